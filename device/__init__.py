@@ -1,0 +1,1 @@
+"""The appliance: joins the camera, the rules, the panel and the scoreboard."""

@@ -1,0 +1,37 @@
+"""What the tray is doing, as the page and the panel show it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class TrayState(StrEnum):
+    READY = "ready"
+    ROLLING = "rolling"
+    HAND = "hand"
+    QUESTION = "question"
+    NO_CAMERA = "no_camera"
+
+
+@dataclass(frozen=True)
+class Question:
+    """A throw that is not in the game yet, because the tray is unsure of it."""
+
+    id: int
+    text: str
+    player: str
+    faces: tuple[int, ...]
+    """The best guess."""
+    doubtful: tuple[int, ...]
+    """Which of `faces` are in doubt, by position."""
+
+
+@dataclass(frozen=True)
+class TrayStatus:
+    state: TrayState = TrayState.NO_CAMERA
+    hint: str | None = None
+    """Why the dice did not count, or what the tray is waiting for."""
+    question: Question | None = None
+    faults: tuple[str, ...] = ()
+    """What is wrong with the camera, its picture or the panel, in plain words."""
+    can_reread: bool = False
+    """A camera throw was just undone, and its dice can be read afresh."""

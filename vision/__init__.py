@@ -1,0 +1,1 @@
+"""Frames in, dice out. Knows nothing of the game."""

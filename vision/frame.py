@@ -1,0 +1,25 @@
+"""The pictures and shapes that every stage passes on."""
+
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+
+Image: TypeAlias = NDArray[Any]
+"""An OpenCV array. A *picture* is 8-bit BGR; other kinds say what they hold."""
+
+Point: TypeAlias = tuple[float, float]
+
+Outline: TypeAlias = tuple[Point, ...]
+"""The corners of the tray's inner rim, in order, in a picture's pixels."""
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """One moment of film. Nobody writes to its arrays once it is made."""
+
+    t: float
+    """Seconds on the camera's own clock, which never runs backwards."""
+    picture: Image
+    small: Image | None = None
+    """The same view, grey and shrunk, from a camera that makes one at no cost."""

@@ -1,0 +1,60 @@
+"""What the reader says of a picture. Places and sizes are in that picture's pixels."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Reason(StrEnum):
+    """Why part of a picture is in doubt."""
+
+    UNCLEAR = "unclear"
+    COCKED = "cocked"
+    STACKED = "stacked"
+    HIDDEN = "hidden"
+    STRAY_PIPS = "stray_pips"
+    COUNT = "count"
+
+
+@dataclass(frozen=True)
+class Pip:
+    x: float
+    y: float
+    radius: float
+
+
+@dataclass(frozen=True)
+class Die:
+    """A die's top face: its best value, its centre and the length of its side."""
+
+    value: int
+    x: float
+    y: float
+    size: float
+    confidence: float
+    pips: tuple[Pip, ...] = ()
+    doubt: Reason | None = None
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A place that someone should look at: a doubtful die, or something that may be a die."""
+
+    reason: Reason
+    x: float
+    y: float
+    size: float
+
+
+@dataclass(frozen=True)
+class Reading:
+    dice: tuple[Die, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    """One for each die with a `doubt`, and one for each suspect place that is not among the dice."""
+
+    @property
+    def faces(self) -> list[int]:
+        return sorted(die.value for die in self.dice)
+
+    @property
+    def sure(self) -> bool:
+        return not self.doubts

@@ -1,0 +1,1 @@
+"""The scoreboard: a Flask app and its page. Is handed a table and holds no rules."""
