@@ -1,0 +1,76 @@
+"""Ship, Captain and Crew under any house rules. Pure and immutable: faces and choices in, a new game out."""
+
+from device.rules.correction import Correction, Dropped, correct, replay
+from device.rules.engine import Handover, play
+from device.rules.errors import BadInput, IllegalMove
+from device.rules.game import MOST_PLAYERS, Ending, Game, Phase, Player, Round, RoundState, Seat, Toss
+from device.rules.house import DICE, HouseRules, NextStarter, Order, Scoring, Starter, Ties
+from device.rules.moves import (
+    ChooseStarter,
+    EndEarly,
+    HandTurn,
+    Join,
+    Leave,
+    Move,
+    Skip,
+    Stand,
+    Throw,
+    move_from_json,
+    move_to_json,
+)
+from device.rules.names import clean_name, name_key
+from device.rules.outlook import Legal, legal, standing_wins
+from device.rules.places import RollOff, Stake
+from device.rules.seating import new_game
+from device.rules.turn import ROLE_NAMES, Roll, Turn, TurnEnd, take_aboard
+
+__all__ = [
+    "DICE",
+    "MOST_PLAYERS",
+    "ROLE_NAMES",
+    "BadInput",
+    "ChooseStarter",
+    "Correction",
+    "Dropped",
+    "EndEarly",
+    "Ending",
+    "Game",
+    "HandTurn",
+    "Handover",
+    "HouseRules",
+    "IllegalMove",
+    "Join",
+    "Leave",
+    "Legal",
+    "Move",
+    "NextStarter",
+    "Order",
+    "Phase",
+    "Player",
+    "Roll",
+    "RollOff",
+    "Round",
+    "RoundState",
+    "Scoring",
+    "Seat",
+    "Skip",
+    "Stake",
+    "Stand",
+    "Starter",
+    "Throw",
+    "Ties",
+    "Toss",
+    "Turn",
+    "TurnEnd",
+    "clean_name",
+    "correct",
+    "legal",
+    "move_from_json",
+    "move_to_json",
+    "name_key",
+    "new_game",
+    "play",
+    "replay",
+    "standing_wins",
+    "take_aboard",
+]

@@ -1,0 +1,93 @@
+"""Replaying a game from its moves, as they were or with one throw put right."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import reduce
+
+from device.rules.engine import play
+from device.rules.errors import IllegalMove
+from device.rules.game import Game
+from device.rules.moves import ChooseStarter, EndEarly, HandTurn, Join, Leave, Move, Skip, Stand, Throw
+
+
+@dataclass(frozen=True)
+class Dropped:
+    """A move that no longer fits."""
+
+    index: int
+    move: Move
+    text: str
+    """The move in words, such as "Round 2: Blue threw 4 3 3"."""
+
+
+@dataclass(frozen=True)
+class Correction:
+    game: Game
+    moves: tuple[Move, ...]
+    """The moves that make `game`."""
+    kept: tuple[int, ...]
+    """Where each of `moves` stood in the list before."""
+    dropped: tuple[Dropped, ...]
+
+
+def replay(start: Game, moves: Iterable[Move]) -> Game:
+    """Raises IllegalMove at the first move that does not fit."""
+    return reduce(play, moves, start)
+
+
+def correct(start: Game, moves: Sequence[Move], index: int, throw: Throw) -> Correction:
+    """Replays `moves` with `throw` in place of the throw at `index`.
+
+    A later move is kept if it is still legal and still falls to the same player at the same point of the same
+    round. So nobody is ever credited with another's dice, and play carries on past a roll-off or a throw that
+    is no longer needed. Raises IllegalMove if `throw` itself does not fit.
+    """
+    if not 0 <= index < len(moves) or not isinstance(moves[index], Throw):
+        raise IllegalMove("There is no such throw in this game.")
+    before = replay(start, moves[:index])
+    was, game = play(before, moves[index]), play(before, throw)
+    kept, dropped = list(range(index + 1)), []
+    for later, move in enumerate(moves[index + 1 :], index + 1):
+        if played := _play_if_it_fits(game, move, was):
+            game = played
+            kept.append(later)
+        else:
+            dropped.append(Dropped(later, move, f"Round {was.round}: {_describe(was, move)}"))
+        was = play(was, move)
+    return Correction(game, tuple(throw if at == index else moves[at] for at in kept), tuple(kept), tuple(dropped))
+
+
+def _play_if_it_fits(game: Game, move: Move, was: Game) -> Game | None:
+    try:
+        return play(game, move) if _occasion(game, move) == _occasion(was, move) else None
+    except IllegalMove:
+        return None
+
+
+def _occasion(game: Game, move: Move) -> tuple[object, ...]:
+    """All that must be unchanged for a move to mean what it meant."""
+    if game.turn is None or isinstance(move, ChooseStarter | Join | Leave | EndEarly):
+        return (game.round,)
+    stake = game.roll_off.stake if game.roll_off else None
+    return game.round, stake, game.turn.player, game.turn.rolls_used if isinstance(move, Throw) else None
+
+
+def _describe(game: Game, move: Move) -> str:
+    player = game.turn.player if game.turn else ""
+    match move:
+        case Throw(faces):
+            return f"{player} threw {' '.join(map(str, faces))}"
+        case Stand():
+            return f"{player} stood"
+        case Skip():
+            return f"{player} was skipped"
+        case ChooseStarter(name):
+            return f"{player} chose {name} to start"
+        case HandTurn(name):
+            return f"the turn was handed to {name}"
+        case Join(name):
+            return f"{name} joined"
+        case Leave(name):
+            return f"{name} left"
+        case EndEarly():
+            return "the game was ended early"

@@ -1,0 +1,119 @@
+"""Everything a table can do to a game. A move checks its own form as it is made, so a malformed one cannot exist."""
+
+from collections.abc import Mapping
+from dataclasses import MISSING, dataclass, fields
+from typing import Any
+
+from device.rules.errors import BadInput, quote
+from device.rules.house import FACES
+from device.rules.names import clean_name
+
+
+def _check_face(face: object, what: str) -> None:
+    if type(face) is not int or face not in FACES:
+        raise BadInput(f"{what} must be a whole number from 1 to 6, not {quote(face)}.")
+
+
+@dataclass(frozen=True)
+class Throw:
+    faces: tuple[int, ...]
+    """The dice thrown, not the kept ones."""
+    keep: int | None = None
+    """When one cargo die is thrown alone, the one that stays. None keeps the higher."""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.faces, list | tuple) or not self.faces:
+            raise BadInput('"faces" must list the dice thrown, such as [6, 5, 2, 2, 1].')
+        for face in self.faces:
+            _check_face(face, 'Each die in "faces"')
+        if self.keep is not None:
+            _check_face(self.keep, 'The die to "keep"')
+        object.__setattr__(self, "faces", tuple(self.faces))
+
+
+@dataclass(frozen=True)
+class Stand:
+    """Ends the turn with the cargo as it lies."""
+
+
+@dataclass(frozen=True)
+class Skip:
+    """Ends the turn, or passes a throw in a roll-off, for 0."""
+
+
+@dataclass(frozen=True)
+class EndEarly:
+    """Voids the unfinished round. The leaders win."""
+
+
+@dataclass(frozen=True)
+class ChooseStarter:
+    """The admiral names who opens the next round."""
+
+    player: str
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "player", clean_name(self.player))
+
+
+@dataclass(frozen=True)
+class HandTurn:
+    """Gives a turn to the player who really threw it. `handover` says which turn, and who may have it."""
+
+    player: str
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "player", clean_name(self.player))
+
+
+@dataclass(frozen=True)
+class Join:
+    name: str
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", clean_name(self.name))
+
+
+@dataclass(frozen=True)
+class Leave:
+    name: str
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", clean_name(self.name))
+
+
+Move = Throw | Stand | Skip | EndEarly | ChooseStarter | HandTurn | Join | Leave
+
+# Journals and exports store these words, so they never change.
+_KINDS: dict[str, type[Move]] = {
+    "throw": Throw,
+    "stand": Stand,
+    "skip": Skip,
+    "end": EndEarly,
+    "starter": ChooseStarter,
+    "hand": HandTurn,
+    "join": Join,
+    "leave": Leave,
+}
+_WORDS = {kind: word for word, kind in _KINDS.items()}
+
+
+def move_to_json(move: Move) -> dict[str, Any]:
+    """For example `{"move": "throw", "faces": [5], "keep": 4}`."""
+    given = {key: value for key, value in vars(move).items() if value is not None}
+    if isinstance(move, Throw):
+        given["faces"] = list(move.faces)
+    return {"move": _WORDS[type(move)], **given}
+
+
+def move_from_json(data: object) -> Move:
+    """Reads what `move_to_json` writes, ignoring keys that are not the move's own."""
+    if not isinstance(data, Mapping) or not isinstance(word := data.get("move"), str) or word not in _KINDS:
+        raise BadInput(f'A move is an object whose "move" is one of {", ".join(_KINDS)}.')
+    values = {}
+    for field in fields(_KINDS[word]):
+        if field.name in data:
+            values[field.name] = data[field.name]
+        elif field.default is MISSING:
+            raise BadInput(f'This move needs "{field.name}".')
+    return _KINDS[word](**values)

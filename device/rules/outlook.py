@@ -1,0 +1,54 @@
+"""What can be done now, and what standing would bring: the questions a scoreboard asks of a game."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from device.rules.engine import Handover, handover, play
+from device.rules.game import Game, Phase
+from device.rules.moves import Stand
+from device.rules.seating import has_free_seat, may_leave
+from device.rules.turn import throw_sizes
+
+
+@dataclass(frozen=True)
+class Legal:
+    """Exactly the moves that `play` would accept."""
+
+    throw: tuple[int, ...] = ()
+    """How many dice may be thrown, the usual number first."""
+    stand: bool = False
+    skip: bool = False
+    starters: tuple[str, ...] = ()
+    join: bool = False
+    leave: tuple[str, ...] = ()
+    hand: Handover | None = None
+    end: bool = False
+
+
+def legal(game: Game) -> Legal:
+    if game.turn is None:
+        return Legal(hand=handover(game))
+    choosing, between = game.phase is Phase.CHOOSING, game.between_rounds
+    return Legal(
+        throw=() if choosing else throw_sizes(game.turn, game.rules),
+        stand=game.turn.can_stand,
+        skip=not choosing,
+        starters=tuple(player.name for player in game.still_in if choosing),
+        join=between and has_free_seat(game),
+        leave=tuple(player.name for player in game.players if between and may_leave(game, player)),
+        hand=handover(game),
+        end=True,
+    )
+
+
+def standing_wins(game: Game) -> Literal["game", "round"] | None:
+    """What the player would win, alone and at once, by standing. A round counts only where it is played for."""
+    if game.turn is None or not game.turn.can_stand:
+        return None
+    after, alone = play(game, Stand()), (game.turn.player,)
+    if after.winners == alone:
+        return "game"
+    if game.rules.is_race or len(game.owed) > 1:
+        return None
+    stood = after.rounds[game.round - 1]
+    return "round" if stood.places[0] == alone else None
