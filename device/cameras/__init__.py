@@ -5,11 +5,15 @@ from typing import Protocol
 
 from vision.frame import Frame
 
-__all__ = ["Camera", "CameraError"]
+__all__ = ["Camera", "CameraError", "FilmEndedError"]
 
 
 class CameraError(Exception):
     """There is no film. The message is a sentence that names the cause."""
+
+
+class FilmEndedError(CameraError):
+    """Opening the camera again would not help: a video would only be scored twice."""
 
 
 class Camera(Protocol):

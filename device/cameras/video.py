@@ -11,7 +11,7 @@ from typing import BinaryIO
 
 import cv2
 
-from device.cameras import Camera, CameraError
+from device.cameras import Camera, CameraError, FilmEndedError
 from device.cameras.capture import open_capture
 from vision.frame import Frame
 
@@ -67,7 +67,7 @@ class VideoFile:
         # A trimmed MP4 counts frames from before its start, which are never shown.
         slack = stated / 2 if self._is_whole_mp4 else max(LENGTH_SLACK_SECONDS, stated * LENGTH_SLACK_SHARE)
         if reached < stated - slack:
-            raise CameraError(f"{self._path} is cut off or damaged: it stops at {reached:.1f} s of {stated:.1f} s.")
+            raise FilmEndedError(f"{self._path} is cut off or damaged: it stops at {reached:.1f} s of {stated:.1f} s.")
 
 
 class Paced:

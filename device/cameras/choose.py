@@ -1,0 +1,49 @@
+"""Turns `auto`, `pi`, `usb:N`, `virtual`, `none` or a file's name into a camera."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from device.board import pi_model
+from device.cameras import Camera, CameraError
+from device.cameras.pi import PiCamera
+from device.cameras.usb import UsbCamera
+from device.cameras.video import Paced, VideoFile
+from device.settings import Settings
+
+__all__ = ["CameraChoice", "CameraKind", "choose_camera"]
+
+
+class CameraKind(StrEnum):
+    PI = "pi"
+    USB = "usb"
+    FILE = "file"
+    VIRTUAL = "virtual"
+    NONE = "none"
+
+
+@dataclass(frozen=True)
+class CameraChoice:
+    kind: CameraKind
+    open: Callable[[], Camera] | None = None
+    """None for no camera, and for the virtual tray, which the caller makes because it also throws its dice."""
+
+
+def choose_camera(source: str, settings: Settings) -> CameraChoice:
+    """Raises `CameraError` for a name that can never work. A camera that is merely absent fails when opened."""
+    if source == "auto":
+        source = "pi" if pi_model() else "virtual"
+    if source in (CameraKind.VIRTUAL, CameraKind.NONE):
+        return CameraChoice(CameraKind(source))
+    if source == CameraKind.PI:
+        return CameraChoice(CameraKind.PI, lambda: PiCamera(settings.mains_hz, settings.focus_mm))
+    if usb := re.fullmatch(r"usb:([0-9]{1,3})", source):
+        number = int(usb[1])
+        return CameraChoice(CameraKind.USB, lambda: UsbCamera(number, settings.mains_hz))
+    path = Path(source).absolute()
+    if not path.suffix and not path.is_file():
+        raise CameraError(f"The camera must be auto, pi, usb:N, virtual, none or a video file, not {source!r}.")
+    VideoFile(source).close()
+    return CameraChoice(CameraKind.FILE, lambda: Paced(VideoFile(path)))
