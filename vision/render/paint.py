@@ -1,0 +1,139 @@
+"""Colours and lights a ray-cast die."""
+
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import cv2
+import numpy as np
+
+from vision.frame import Image
+from vision.layouts import LAYOUTS
+from vision.render.surface import Surface
+
+Colour: TypeAlias = tuple[float, float, float]
+"""Blue, green and red, 0 to 255."""
+
+FACE_VALUES = (2, 5, 3, 4, 1, 6)
+"""The values on a die's +x, -x, +y, -y, +z and -z faces."""
+
+_HAS_PIP = np.array(
+    [[(column, row) in LAYOUTS.get(value, ()) for column in (-1, 0, 1) for row in (-1, 0, 1)] for value in range(7)]
+).ravel()
+
+
+@dataclass(frozen=True, eq=False)
+class Style:
+    """How a set of dice looks. Lengths are in half sides."""
+
+    body: Colour = (235, 240, 242)
+    pip: Colour = (25, 22, 22)
+    pip_radius: float = 0.19
+    spread: float = 0.5
+    """From the middle of a face to a row of pips."""
+    six_columns: float = 1.0
+    """The gap between the columns of the six, as a share of that in the four."""
+    six_rows: float = 1.0
+    one_scale: float = 1.0
+    """How much bigger the pip of the one is."""
+    accent: Colour = (35, 30, 200)
+    accented: tuple[int, ...] = ()
+    """The values whose pips have the accent colour, such as the red one and four."""
+    edge: float = 0.16
+    """The radius of the rounded edges, above 0."""
+    ball: float = 1.75
+    """The radius of the ball that cuts the corners: 1.74 cuts nothing, and 1.41 makes the faces round."""
+    dimple: float = 0.7
+    """The slope at the rim of a pip's hollow."""
+    gloss: float = 0.3
+    pip_gloss: float = 0.3
+    shininess: float = 40.0
+    translucency: float = 0.0
+    """How strongly the far face's pips show through, 0 to 1."""
+    grain: Image | None = None
+    """A square map of brightness about 1, for wood or marbling."""
+    numerals: Image | None = None
+    """Seven square maps of ink, 0 to 1, indexed by value, which replace the pips."""
+
+
+@dataclass(frozen=True)
+class Light:
+    direction: tuple[float, float, float] = (-0.35, -0.45, 1.0)
+    """Towards the lamp; any length."""
+    ambient: float = 0.55
+    """The share of the light that comes from all round."""
+
+
+def paint(surface: Surface, style: Style, light: Light, values: tuple[int, ...] = FACE_VALUES) -> Image:
+    """The 8-bit BGRA sprite of a surface. A flat top face gets the style's own colours, plus any glare."""
+    value = np.array(values)[surface.face]
+    colour = _body_colour(surface, style, value)
+    if style.numerals is None:
+        ink, across, along = _pips(style, value, surface.u, surface.v, softness=1.6 / surface.size)
+        normal = _dimpled(surface, ink * style.dimple, across, along)
+    else:
+        ink, normal = _look_up(style.numerals, surface, value), surface.normal
+    inks = np.array([style.accent if n in style.accented else style.pip for n in range(7)], np.float32).T
+    colour = colour + (inks.take(value, axis=1) - colour) * ink
+
+    lamp = _unit(light.direction)
+    halfway = _unit(lamp + _unit((-surface.lean[0], -surface.lean[1], 1)))
+    direct = np.maximum(lamp @ normal, 0) / max(float(lamp[2]), 0.5)
+    colour *= light.ambient * (0.55 + 0.45 * normal[2]) + (1 - light.ambient) * direct
+    glare = np.exp(np.maximum((halfway @ normal - 1) * style.shininess, -20))
+    colour += glare * 255 * (style.gloss + (style.pip_gloss - style.gloss) * ink)
+    return _sprite(surface, colour, 255 - (1 - ink) * (90 * style.translucency))
+
+
+def _unit(vector: Image | tuple[float, float, float]) -> Image:
+    array = np.asarray(vector, np.float32)
+    return np.asarray(array / np.sqrt(array @ array))
+
+
+def _look_up(maps: Image, surface: Surface, which: Image | int) -> Image:
+    half = (maps.shape[-1] - 1) / 2.05
+    return np.asarray(maps[which, ((surface.v + 1.02) * half).astype(int), ((surface.u + 1.02) * half).astype(int)])
+
+
+def _body_colour(surface: Surface, style: Style, value: Image) -> Image:
+    colour = np.array(style.body, np.float32)[:, None]
+    if style.grain is not None:
+        colour = colour * _look_up(style.grain[None], surface, 0)
+    if style.translucency:
+        # The far face is seen smaller and, through a slanted view, shifted; the edges gather light.
+        shift_u, shift_v = surface.lean[0] * 0.7, surface.lean[1] * 0.7
+        ghost = _pips(style, 7 - value, surface.u * 1.08 + shift_u, surface.v * 1.08 + shift_v, softness=0.1)[0]
+        rim = np.maximum(np.abs(surface.u), np.abs(surface.v)) ** 6
+        colour = colour * (1 - 0.5 * style.translucency) + (colour * 0.9 + 25) * style.translucency * (ghost + rim / 2)
+    return colour
+
+
+def _pips(style: Style, value: Image, u: Image, v: Image, softness: float) -> tuple[Image, Image, Image]:
+    """How much of each ray is in a pip, and its offset from that pip's centre in radii."""
+    column_gap = np.array([style.spread] * 6 + [style.spread * style.six_columns], np.float32)[value]
+    row_gap = np.array([style.spread, 9] + [style.spread] * 4 + [style.spread * style.six_rows], np.float32)[value]
+    column_gap[value == 1] = 9  # one cell covers the whole face, since the pip of a one may be big
+    radius = np.array([1, style.one_scale, 1, 1, 1, 1, 1], np.float32)[value] * style.pip_radius
+    column = np.where(value == 6, np.sign(u), np.minimum(np.maximum(np.rint(u / column_gap), -1), 1))
+    row = np.minimum(np.maximum(np.rint(v / row_gap), -1), 1)
+    across, along = (u - column * column_gap) / radius, (v - row * row_gap) / radius
+    inside = (1 - np.sqrt(across * across + along * along)) * radius / softness + 0.5
+    present = _HAS_PIP[value * 9 + (column * 3 + row + 4).astype(int)]
+    return np.minimum(np.maximum(inside, 0), 1) * present, across, along
+
+
+def _dimpled(surface: Surface, slope: Image, across: Image, along: Image) -> Image:
+    u_axis = surface.rotation[:, [1, 1, 2, 2, 0, 0]].take(surface.face, axis=1)
+    v_axis = surface.rotation[:, [2, 2, 0, 0, 1, 1]].take(surface.face, axis=1)
+    normal = surface.normal - u_axis * (across * slope) - v_axis * (along * slope)
+    return np.asarray(normal / np.sqrt((normal * normal).sum(axis=0)))
+
+
+def _sprite(surface: Surface, colour: Image, alpha: Image) -> Image:
+    planes = np.zeros((4, surface.rays**2), np.uint8)
+    # Rays that miss take the mean colour, so that shrinking leaves no dark fringe.
+    for plane, channel in zip(planes, np.minimum(colour, 255).astype(np.uint8), strict=False):
+        plane[:] = channel.mean()
+        plane[surface.index] = channel
+    planes[3, surface.index] = alpha
+    grid = cv2.merge(list(planes.reshape(4, surface.rays, surface.rays)))
+    return cv2.resize(grid, (surface.pixels, surface.pixels), interpolation=cv2.INTER_AREA)
