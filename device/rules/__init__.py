@@ -1,5 +1,6 @@
 """Ship, Captain and Crew under any house rules. Pure and immutable: faces and choices in, a new game out."""
 
+from device.rules.advice import Advice, Goal, Option, advise
 from device.rules.correction import Correction, Dropped, correct, replay
 from device.rules.engine import Handover, play
 from device.rules.errors import BadInput, IllegalMove
@@ -19,7 +20,7 @@ from device.rules.moves import (
     move_to_json,
 )
 from device.rules.names import clean_name, name_key
-from device.rules.outlook import Legal, legal, standing_wins
+from device.rules.outlook import Legal, legal, stand_score, standing_wins
 from device.rules.places import RollOff, Stake
 from device.rules.seating import new_game
 from device.rules.turn import ROLE_NAMES, Roll, Turn, TurnEnd, take_aboard
@@ -28,6 +29,7 @@ __all__ = [
     "DICE",
     "MOST_PLAYERS",
     "ROLE_NAMES",
+    "Advice",
     "BadInput",
     "ChooseStarter",
     "Correction",
@@ -35,6 +37,7 @@ __all__ = [
     "EndEarly",
     "Ending",
     "Game",
+    "Goal",
     "HandTurn",
     "Handover",
     "HouseRules",
@@ -44,6 +47,7 @@ __all__ = [
     "Legal",
     "Move",
     "NextStarter",
+    "Option",
     "Order",
     "Phase",
     "Player",
@@ -62,6 +66,7 @@ __all__ = [
     "Toss",
     "Turn",
     "TurnEnd",
+    "advise",
     "clean_name",
     "correct",
     "legal",
@@ -71,6 +76,7 @@ __all__ = [
     "new_game",
     "play",
     "replay",
+    "stand_score",
     "standing_wins",
     "take_aboard",
 ]

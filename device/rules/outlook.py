@@ -7,7 +7,7 @@ from device.rules.engine import Handover, handover, play
 from device.rules.game import Game, Phase
 from device.rules.moves import Stand
 from device.rules.seating import has_free_seat, may_leave
-from device.rules.turn import throw_sizes
+from device.rules.turn import after_stand, throw_sizes
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,11 @@ def legal(game: Game) -> Legal:
         hand=handover(game),
         end=True,
     )
+
+
+def stand_score(game: Game) -> int | None:
+    """What standing now would score, or None if the player cannot stand."""
+    return after_stand(game.turn, game.rules).score if game.turn and game.turn.can_stand else None
 
 
 def standing_wins(game: Game) -> Literal["game", "round"] | None:

@@ -1,0 +1,35 @@
+"""The logbook's statistics, from each player's summed tallies."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from device.logbook.fairness import fairness
+from device.logbook.tally import Tally
+from device.rules import name_key
+from device.rules.house import FACES
+
+
+def statistics(totals: Sequence[Tally]) -> dict[str, Any]:
+    """JSON with `players`, most wins first, and `fairness`. A mean of nothing is null."""
+    ranked = sorted(totals, key=lambda tally: (-tally.wins, -tally.games, name_key(tally.name)))
+    counts = [sum(tally.faces[face - 1] for tally in totals) for face in FACES]
+    return {"players": [_player(tally) for tally in ranked], "fairness": fairness(counts)}
+
+
+def _player(tally: Tally) -> dict[str, Any]:
+    return {
+        "name": tally.name,
+        "games": tally.games,
+        "finished": tally.finished,
+        "wins": tally.wins,
+        "turns": tally.turns,
+        "crew_rate": _mean(tally.crews, tally.turns),
+        "mean_cargo": _mean(tally.cargo, tally.crews),
+        "luck": _mean(tally.luck, tally.turns),
+        "skill": _mean(tally.best_choices, tally.choices),
+        "choices": tally.choices,
+    }
+
+
+def _mean(total: float, count: int) -> float | None:
+    return total / count if count else None

@@ -1,0 +1,136 @@
+"""Exact odds within one turn, by dynamic programming over every way the dice can fall.
+
+A turn is a walk of at most three steps between a few dozen positions. Give each way of ending it a payoff, and
+working back from the last throw gives the best choice everywhere. Mean score, the chance of a crew and the chance
+of beating a score differ only in that payoff.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from functools import cache
+from itertools import combinations_with_replacement
+from math import factorial, prod
+from typing import NamedTuple, Self
+
+from device.rules.house import DICE, FACES, HouseRules
+from device.rules.turn import take_aboard
+
+Payoff = Callable[[int, int], float]
+"""What it is worth to end the turn, given the score and the throws left unused."""
+
+
+class TurnRules(NamedTuple):
+    """The house rules that bear on a single turn."""
+
+    roles: tuple[int, ...]
+    may_shift: bool
+    dropping_anchor: bool
+
+    @classmethod
+    def of(cls, rules: HouseRules) -> Self:
+        return cls(rules.roles, rules.may_shift, rules.dropping_anchor)
+
+
+class Position(NamedTuple):
+    """What a player has between throws."""
+
+    aboard: int = 0
+    cargo: tuple[int, ...] = ()
+
+
+class Choice(NamedTuple):
+    """Stand, throw all the dice that are not aboard, or keep one cargo die and throw the other."""
+
+    stand: bool = False
+    keep: int | None = None
+
+
+STAND = Choice(stand=True)
+THROW = Choice()
+
+
+@cache
+def _landings(roles: tuple[int, ...], aboard: int, keep: int | None) -> tuple[tuple[Position, float], ...]:
+    """Every position that one throw can lead to, with its chance."""
+    kept = (keep,) if keep else ()
+    thrown = DICE - aboard - len(kept)
+    ways: Counter[Position] = Counter()
+    for faces in combinations_with_replacement(FACES, thrown):
+        new, others = take_aboard(roles[aboard:], faces)
+        cargo = tuple(sorted(kept + others)) if aboard + len(new) == len(roles) else ()
+        orders = factorial(thrown) // prod(map(factorial, Counter(faces).values()))
+        ways[Position(aboard + len(new), cargo)] += orders
+    return tuple((position, count / len(FACES) ** thrown) for position, count in ways.items())
+
+
+class Plan:
+    """The play that makes a payoff's mean as large as it can be. `left` always counts throws not yet made."""
+
+    def __init__(self, rules: TurnRules, payoff: Payoff) -> None:
+        self._rules = rules
+        self._payoff = payoff
+        self._throws: dict[tuple[int, int | None, int], float] = {}
+        self._best: dict[tuple[Position, int], tuple[Choice, float]] = {}
+
+    def choices(self, position: Position, left: int) -> list[Choice]:
+        """Standing comes first, so that it is preferred when nothing is better."""
+        if not left:
+            return [STAND]
+        if not position.cargo:
+            return [THROW]
+        keeps = sorted(set(position.cargo), reverse=True) if self._rules.may_shift else []
+        return [STAND, THROW, *(Choice(keep=face) for face in keeps)]
+
+    def worth(self, position: Position, left: int, choice: Choice) -> float:
+        """The mean payoff of making this choice and playing best afterwards."""
+        if choice.stand:
+            return self._payoff(self._score(position, left), left)
+        key = (position.aboard, choice.keep, left)
+        if key not in self._throws:
+            landings = _landings(self._rules.roles, position.aboard, choice.keep)
+            self._throws[key] = sum(chance * self.best(landed, left - 1)[1] for landed, chance in landings)
+        return self._throws[key]
+
+    def best(self, position: Position, left: int) -> tuple[Choice, float]:
+        """The best choice, and its worth."""
+        key = (position, left)
+        if key not in self._best:
+            options = [(choice, self.worth(position, left, choice)) for choice in self.choices(position, left)]
+            self._best[key] = max(options, key=lambda option: option[1])
+        return self._best[key]
+
+    def value(self, position: Position, left: int) -> float:
+        return self.best(position, left)[1]
+
+    def scores(self, allowed: int) -> dict[int, float]:
+        """The chance of each score when a whole turn is played to this plan."""
+        scores: defaultdict[int, float] = defaultdict(float)
+        reached = {Position(): 1.0}
+        for left in range(allowed, -1, -1):
+            throwing: defaultdict[tuple[int, int | None], float] = defaultdict(float)
+            for position, chance in reached.items():
+                choice = self.best(position, left)[0]
+                if choice.stand:
+                    scores[self._score(position, left)] += chance
+                else:
+                    throwing[position.aboard, choice.keep] += chance
+            reached = defaultdict(float)
+            for (aboard, keep), chance in throwing.items():
+                for landed, step in _landings(self._rules.roles, aboard, keep):
+                    reached[landed] += chance * step
+        return dict(scores)
+
+    def _score(self, position: Position, left: int) -> int:
+        return sum(position.cargo) + (left if self._rules.dropping_anchor else 0)
+
+
+@cache
+def plan_for_points(rules: TurnRules) -> Plan:
+    """Its values are mean scores."""
+    return Plan(rules, lambda score, left: score)
+
+
+@cache
+def plan_to_beat(rules: TurnRules, mark: int) -> Plan:
+    """Its values are chances of scoring more than `mark`. To beat 0 is to get a full crew."""
+    return Plan(rules, lambda score, left: score > mark)
