@@ -1,0 +1,99 @@
+"""Turns a scene into a camera's picture. What has not changed since the last picture is not drawn again."""
+
+import math
+from functools import cache, lru_cache
+from random import Random
+
+import cv2
+import numpy as np
+
+from device.cameras.virtual.backdrop import draw_backdrop
+from device.cameras.virtual.die_sprites import die_sprite
+from device.cameras.virtual.hand_sprite import draw_hand
+from device.cameras.virtual.lighting import UNIT_GAIN, Lighting, draw_leds
+from device.cameras.virtual.look import HEIGHT, WIDTH, Look, Player
+from device.cameras.virtual.sprite import Sprite
+from device.cameras.virtual.timeline import Grip, Pose, Scene
+from vision.frame import Image, Point
+
+STILL_PICTURES = 6
+"""A still scene is drawn with this many different noises, which are then shown in no fixed order."""
+_SPARE_ROWS = 64
+_NOISE_SPREAD = 32
+
+_backdrop = lru_cache(maxsize=2)(draw_backdrop)
+
+
+class Painter:
+    def __init__(self, look: Look, seed: int) -> None:
+        self._look = look
+        self._rng = Random(f"noise {seed}")
+        self._backdrop = _backdrop(look)
+        self._lighting = Lighting(look)
+        self._hands: dict[tuple[Player, Grip], Sprite] = {}
+        self._noise = cv2.convertScaleAbs(_noise(), alpha=look.noise / _NOISE_SPREAD)
+        self._stage = self._backdrop
+        self._staged: tuple[tuple[Pose, ...], tuple[int, int]] = ((), (0, 0))
+        self._scene: Scene | None = None
+        self._clean = self._backdrop
+        self._stills: list[Image] = []
+
+    def paint(self, scene: Scene, t: float) -> Image:
+        if scene != self._scene:
+            self._scene, self._clean, self._stills = scene, self._draw(scene), []
+        if self._look.flicker:
+            picture = cv2.multiply(self._clean, self._lighting.flicker(t), scale=1 / UNIT_GAIN)
+            return cv2.add(picture, self._some_noise(), picture)
+        if len(self._stills) < STILL_PICTURES:
+            self._stills.append(cv2.add(self._clean, self._some_noise()))
+        else:
+            self._stills.append(self._stills.pop(self._rng.randrange(STILL_PICTURES - 2)))
+        return self._stills[-1]
+
+    def _draw(self, scene: Scene) -> Image:
+        picture = self._set_stage(tuple(pose for pose in scene.dice if not pose.moving), scene.shift).copy()
+        for pose in sorted((pose for pose in scene.dice if pose.moving), key=lambda pose: pose.height):
+            die_sprite(pose, self._look).paste(picture, _shifted(pose.place, scene.shift))
+        if scene.leds_lit:
+            draw_leds(picture, self._look, scene.shift)
+        if hand := scene.hand:
+            self._hand(hand.player, hand.grip).paste(picture, _shifted(hand.place, scene.shift))
+        return cv2.multiply(picture, self._lighting.gains(scene), picture, scale=1 / UNIT_GAIN)
+
+    def _set_stage(self, resting: tuple[Pose, ...], shift: tuple[int, int]) -> Image:
+        """The tray with the dice that lie still."""
+        if (resting, shift) != self._staged:
+            self._staged, self._stage = (resting, shift), _moved(self._backdrop, *shift)
+            # Dice further from the middle go first: each leans outwards, over its outer neighbour's side.
+            for pose in sorted(
+                resting, key=lambda pose: (pose.height, -math.dist(pose.place, (WIDTH / 2, HEIGHT / 2)))
+            ):
+                die_sprite(pose, self._look).paste(self._stage, _shifted(pose.place, shift))
+        return self._stage
+
+    def _hand(self, player: Player, grip: Grip) -> Sprite:
+        if (player, grip) not in self._hands:
+            self._hands[player, grip] = draw_hand(player, grip, self._look.dice.size, self._look.shadow_direction)
+        return self._hands[player, grip]
+
+    def _some_noise(self) -> Image:
+        start = self._rng.randrange(_SPARE_ROWS * WIDTH) * 3
+        return self._noise.reshape(-1)[start : start + HEIGHT * WIDTH * 3].reshape(HEIGHT, WIDTH, 3)
+
+
+@cache
+def _noise() -> Image:
+    """Grain two pixels wide, mostly of brightness, as a camera's processing leaves it. It is only ever added."""
+    rng, shape = np.random.default_rng(0), ((HEIGHT + _SPARE_ROWS) // 2, WIDTH // 2)
+    coarse = 0.9 * rng.standard_normal((*shape, 1), np.float32) + 0.45 * rng.standard_normal((*shape, 3), np.float32)
+    grain = cv2.resize(coarse, None, fx=2, fy=2)
+    return np.clip((grain / grain.std() + 2.5) * _NOISE_SPREAD, 0, 255).astype(np.uint8)
+
+
+def _shifted(place: Point, shift: tuple[int, int]) -> Point:
+    return place[0] + shift[0], place[1] + shift[1]
+
+
+def _moved(picture: Image, dx: int, dy: int) -> Image:
+    kept = picture[max(0, -dy) : HEIGHT - max(0, dy), max(0, -dx) : WIDTH - max(0, dx)]
+    return cv2.copyMakeBorder(kept, max(0, dy), max(0, -dy), max(0, dx), max(0, -dx), cv2.BORDER_REPLICATE)
