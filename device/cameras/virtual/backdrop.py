@@ -52,7 +52,7 @@ def _facets(look: Look) -> Image:
 def _material(colour: Colour, surface: Surface, rng: np.random.Generator) -> Image:
     if surface is Surface.WOOD:
         rings = np.sin(_clouds(rng, 4, 14) * 9)
-        texture = 0.045 * rings + 0.05 * _clouds(rng, 10, 260) + 0.025 * _clouds(rng, 90, 360)
+        texture: Image = 0.045 * rings + 0.05 * _clouds(rng, 10, 260) + 0.025 * _clouds(rng, 90, 360)
     elif surface is Surface.FELT:
         texture = 0.03 * _clouds(rng, 9, 7) + 0.015 * _clouds(rng, 80, 60) + 0.04 * _clouds(rng, 480, 360)
     elif surface is Surface.WEAVE:
@@ -65,7 +65,8 @@ def _material(colour: Colour, surface: Surface, rng: np.random.Generator) -> Ima
 
 def _clouds(rng: np.random.Generator, across: int, down: int) -> Image:
     """Smooth noise with about that many lumps each way."""
-    return cv2.resize(rng.standard_normal((down, across), np.float32), (WIDTH, HEIGHT), interpolation=cv2.INTER_CUBIC)
+    lumps: Image = rng.standard_normal((down, across), np.float32)
+    return cv2.resize(lumps, (WIDTH, HEIGHT), interpolation=cv2.INTER_CUBIC)
 
 
 def _shade(picture: Image, gain: Image) -> Image:

@@ -51,7 +51,7 @@ def _exposed(layer: Image, half: int, scale: float, yaw: float, smear: Point, sw
     for index in range(exposures):
         share = (index + 0.5) / exposures - 0.5
         matrix = cv2.getRotationMatrix2D((middle, middle), -math.degrees(yaw + swept * share), scale)
-        matrix[:, 2] += (half - 0.5 - middle + smear[0] * share, half - 0.5 - middle + smear[1] * share)
+        matrix[:, 2] += np.multiply(smear, share) + half - 0.5 - middle
         glimpse = cv2.warpAffine(layer, matrix, (2 * half, 2 * half))
         mean = cv2.addWeighted(mean, index / (index + 1), glimpse, 1 / (index + 1), 0) if index else glimpse
     return mean

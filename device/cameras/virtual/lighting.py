@@ -7,11 +7,10 @@ import numpy as np
 
 from device.cameras.virtual.floor import Floor, step
 from device.cameras.virtual.look import HEIGHT, WIDTH, Look
+from device.cameras.virtual.sprite import UNIT_GAIN
 from device.cameras.virtual.timeline import Scene
 from vision.frame import Image, Point
 
-UNIT_GAIN = 128
-"""What leaves a pixel as it is, so that 8 bits reach twice as bright."""
 SHADOW_DEPTH = 0.4
 SHADOW_RADIUS = 260
 SHADOW_EDGE = 70

@@ -58,7 +58,7 @@ class Light:
     """About the share of the light that is lost at the picture's far corner."""
 
 
-_IVORY = DiceSet(Style(body=(212, 232, 240), edge=0.22, ball=1.6), 52)
+_IVORY = DiceSet(Style(body=(196, 218, 226), edge=0.22, ball=1.6, gloss=0.15), 52)
 _PLAYERS = (
     Player(NEAR - 0.18, DiceSet(Style((40, 36, 190), (238, 240, 240), ball=1.6), 48), (140, 168, 222), (110, 62, 36)),
     Player(LEFT - 0.15, DiceSet(Style((170, 80, 28), (238, 240, 240), ball=1.6), 58), (70, 98, 146), (60, 150, 196)),

@@ -1,6 +1,7 @@
 """Turns a scene into a camera's picture. What has not changed since the last picture is not drawn again."""
 
 import math
+from dataclasses import replace
 from functools import cache, lru_cache
 from random import Random
 
@@ -10,9 +11,9 @@ import numpy as np
 from device.cameras.virtual.backdrop import draw_backdrop
 from device.cameras.virtual.die_sprites import die_sprite
 from device.cameras.virtual.hand_sprite import draw_hand
-from device.cameras.virtual.lighting import UNIT_GAIN, Lighting, draw_leds
+from device.cameras.virtual.lighting import Lighting, draw_leds
 from device.cameras.virtual.look import HEIGHT, WIDTH, Look, Player
-from device.cameras.virtual.sprite import Sprite
+from device.cameras.virtual.sprite import UNIT_GAIN, Sprite
 from device.cameras.virtual.timeline import Grip, Pose, Scene
 from vision.frame import Image, Point
 
@@ -32,10 +33,11 @@ class Painter:
         self._lighting = Lighting(look)
         self._hands: dict[tuple[Player, Grip], Sprite] = {}
         self._noise = cv2.convertScaleAbs(_noise(), alpha=look.noise / _NOISE_SPREAD)
-        self._stage = self._backdrop
-        self._staged: tuple[tuple[Pose, ...], tuple[int, int]] = ((), (0, 0))
+        # Three layers, each kept until the part of the scene that it shows changes.
+        self._bare = self._stage = self._clean = self._backdrop
+        self._bare_scene: Scene | None = None
+        self._resting: dict[Pose, Sprite] = {}
         self._scene: Scene | None = None
-        self._clean = self._backdrop
         self._stills: list[Image] = []
 
     def paint(self, scene: Scene, t: float) -> Image:
@@ -51,24 +53,28 @@ class Painter:
         return self._stills[-1]
 
     def _draw(self, scene: Scene) -> Image:
-        picture = self._set_stage(tuple(pose for pose in scene.dice if not pose.moving), scene.shift).copy()
-        for pose in sorted((pose for pose in scene.dice if pose.moving), key=lambda pose: pose.height):
-            die_sprite(pose, self._look).paste(picture, _shifted(pose.place, scene.shift))
+        gains = self._lighting.gains(scene)
+        picture = self._set_stage(scene, gains).copy()
+        for pose in sorted((pose for pose in scene.dice if pose.moving), key=_depth):
+            die_sprite(pose, self._look).paste(picture, _shifted(pose.place, scene.shift), gains)
         if scene.leds_lit:
             draw_leds(picture, self._look, scene.shift)
         if hand := scene.hand:
-            self._hand(hand.player, hand.grip).paste(picture, _shifted(hand.place, scene.shift))
-        return cv2.multiply(picture, self._lighting.gains(scene), picture, scale=1 / UNIT_GAIN)
+            self._hand(hand.player, hand.grip).paste(picture, _shifted(hand.place, scene.shift), gains)
+        return picture
 
-    def _set_stage(self, resting: tuple[Pose, ...], shift: tuple[int, int]) -> Image:
-        """The tray with the dice that lie still."""
-        if (resting, shift) != self._staged:
-            self._staged, self._stage = (resting, shift), _moved(self._backdrop, *shift)
-            # Dice further from the middle go first: each leans outwards, over its outer neighbour's side.
-            for pose in sorted(
-                resting, key=lambda pose: (pose.height, -math.dist(pose.place, (WIDTH / 2, HEIGHT / 2)))
-            ):
-                die_sprite(pose, self._look).paste(self._stage, _shifted(pose.place, shift))
+    def _set_stage(self, scene: Scene, gains: Image) -> Image:
+        """The lit tray with the dice that lie still."""
+        resting = sorted((pose for pose in scene.dice if not pose.moving), key=_depth)
+        bare = replace(scene, dice=(), hand=None)
+        if bare != self._bare_scene:
+            self._bare = cv2.multiply(_moved(self._backdrop, *scene.shift), gains, scale=1 / UNIT_GAIN)
+        elif resting == list(self._resting):
+            return self._stage
+        self._resting = {pose: self._resting.get(pose) or die_sprite(pose, self._look) for pose in resting}
+        self._bare_scene, self._stage = bare, self._bare.copy()
+        for pose, sprite in self._resting.items():
+            sprite.paste(self._stage, _shifted(pose.place, scene.shift), gains)
         return self._stage
 
     def _hand(self, player: Player, grip: Grip) -> Sprite:
@@ -87,7 +93,12 @@ def _noise() -> Image:
     rng, shape = np.random.default_rng(0), ((HEIGHT + _SPARE_ROWS) // 2, WIDTH // 2)
     coarse = 0.9 * rng.standard_normal((*shape, 1), np.float32) + 0.45 * rng.standard_normal((*shape, 3), np.float32)
     grain = cv2.resize(coarse, None, fx=2, fy=2)
-    return np.clip((grain / grain.std() + 2.5) * _NOISE_SPREAD, 0, 255).astype(np.uint8)
+    return np.asarray(np.clip((grain / grain.std() + 2.5) * _NOISE_SPREAD, 0, 255), np.uint8)
+
+
+def _depth(pose: Pose) -> tuple[float, float]:
+    """Dice further from the middle are drawn first: each leans outwards, over its outer neighbour's side."""
+    return pose.height, -math.dist(pose.place, (WIDTH / 2, HEIGHT / 2))
 
 
 def _shifted(place: Point, shift: tuple[int, int]) -> Point:

@@ -33,8 +33,10 @@ def beside(die: Die, sides: float, others: Sequence[Die], floor: Floor, rng: Ran
 
 
 def in_the_corner(die: Die, others: Sequence[Die], floor: Floor, seat: float) -> Point:
-    """The first place along the wall opposite the seat where the die fits, square to the wall."""
-    places = floor.along_wall(seat + math.pi + 0.6, 0.6 * die.size)
+    """The first place where the die fits square to the wall, going round from a corner opposite the seat."""
+    far_left = step(floor.centre, seat + math.pi - 0.8, 1000)
+    corner = min(floor.corners, key=lambda corner: math.dist(corner, far_left))
+    places = floor.along_wall(bearing(floor.centre, corner), 0.6 * die.size)
     return next(place for place in places if all(_clears(place, die, other, floor) for other in others))
 
 

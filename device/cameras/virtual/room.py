@@ -1,4 +1,4 @@
-"""The room's doings, which have nothing to do with the game: light, shadows, the panel's LEDs and the camera's stand."""
+"""What goes on apart from the game: light, shadows, the panel's LEDs and the camera's stand."""
 
 import math
 from dataclasses import replace

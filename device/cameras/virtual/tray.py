@@ -168,11 +168,11 @@ class VirtualTray:
         """Moves dice, the same way up, to a row in the tray's far corner or on the table beside it."""
         dice = self._find(which, self.dice)
         self._gather(dice)
-        seat = self._arm.player.seat
         for die in dice:
-            die.place = (
-                in_the_corner(die, self.dice, self._floor, seat) if where == "corner" else self._on_the_table(die)
-            )
+            if where == "corner":
+                die.place = in_the_corner(die, self.dice, self._floor, self._arm.player.seat)
+            else:
+                die.place = on_the_table(die, self.outside, Floor(self.look.ring(self.look.rim_width)))
             wall = self._floor.nearest_wall(die.place)
             die.yaw = math.atan2(wall[1], wall[0]) + self._rng.uniform(-0.06, 0.06)
             self._put_down(die)
@@ -280,9 +280,6 @@ class VirtualTray:
         die.vanish(gone)
         self._filmed.append(die)
         return gone
-
-    def _on_the_table(self, die: Die) -> Point:
-        return on_the_table(die, self.outside, Floor(self.look.ring(self.look.rim_width)))
 
     def _gather(self, dice: Sequence[Die]) -> None:
         """Goes from die to nearest die, and closes on all those under the hand."""
