@@ -144,6 +144,7 @@ class PiCamera:
 
 
 def _open() -> Any:
+    os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "*:WARN")  # Otherwise every retry adds a dozen lines to the journal.
     try:
         from picamera2 import Picamera2
     except (ImportError, ValueError) as error:

@@ -24,6 +24,9 @@ LENGTH_SLACK_SECONDS = 0.5
 LENGTH_SLACK_SHARE = 0.1
 """Outside MP4 the stated length is an estimate that includes the sound, so only a clear shortfall is a fault."""
 
+TEXT_CODEC = int.from_bytes(b"ansi", "little")
+"""FFmpeg will gladly play a text file as a film of a terminal."""
+
 
 class VideoFile:
     """Gives frames as fast as they decode, each with the file's own timestamp, counted from the first frame."""
@@ -138,6 +141,6 @@ def _open(path: Path) -> cv2.VideoCapture:
         # OpenCV crashes on a name that is not valid Unicode.
         with path.open("rb") as file:
             capture = open_capture(f"/dev/fd/{file.fileno()}", cv2.CAP_FFMPEG)
-    if not capture.isOpened():
+    if not capture.isOpened() or capture.get(cv2.CAP_PROP_FOURCC) == TEXT_CODEC:
         raise CameraError(f"{path} is not a video that can be played, or it is cut off.")
     return capture

@@ -1,0 +1,82 @@
+// Every size, in millimetres. Change the first group to suit what you have; the rest follows from it.
+// The origin is the middle of the tray at the baseboard's surface; the post stands behind, towards +y.
+
+camera = "module3"; // [module2, module3, module3_wide]
+pi = "full_size"; // [full_size, zero]
+// Inside the tray, left to right. For a round tray, give its diameter for both.
+tray_width = 200;
+// Inside the tray, front to back.
+tray_depth = 200;
+// The walls' height above the felt.
+tray_rim = 30;
+tray_wall = 10;
+// The felt's height above the baseboard.
+tray_floor = 5;
+die = 16;
+// The side of the square wooden batten that makes the post and the arm.
+batten = 20;
+// Added to each socket. Raise it if your printer makes holes tight.
+fit = 0.4;
+// The lens's height above the felt. 0 picks the lowest that works.
+lens_height = 0;
+button_hole = 16.2;
+led_hole = 5.1;
+// false leaves the panel's face blank, for labels of your own.
+engraved = true;
+print_bed = 220;
+
+/* [Hidden] */
+$fn = 32;
+
+// [name, field of view across, field of view down, rows of the picture that the tray reads]
+CAMERAS = [["module2", 62.2, 48.8, 866], ["module3", 66, 41, 756], ["module3_wide", 102, 67, 756]];
+optics = [for (entry = CAMERAS) if (entry[0] == camera) entry][0];
+assert(optics != undef, "camera must be module2, module3 or module3_wide");
+
+AIMING_SLACK = 3;  // seen beyond the rim on every side
+ARM_ROOM = 180;    // from the rim up to the lens: a hand shaking five dice
+LEAST_DIE_PIXELS = 45;
+RIBBON = 500;
+
+function view(angle, distance) = 2 * distance * tan(angle / 2);
+function distance_to_see(size, angle) = (size + 2 * AIMING_SLACK) / view(angle, 1);
+
+lens = lens_height > 0 ? lens_height
+    : ceil(tray_rim + max(distance_to_see(tray_width, optics[1]), distance_to_see(tray_depth, optics[2]), ARM_ROOM));
+die_pixels = die * optics[3] / view(optics[2], lens - die);
+
+wall = 4;
+socket = batten + fit;
+sleeve = socket + 2 * wall;
+wood_screw = 3.8;
+standoff = 5;
+camera_thickness = 10;  // from the back of its board to the front of its lens
+foot_size = [90, 70, 6];
+foot_height = 55;
+elbow_height = 60;
+elbow_reach = 50;
+head_length = 32;
+pi_plate = [70, 4, 62];
+panel_size = [196, 64, 30];
+
+// The picture's edge where it meets the baseboard. The post and the panel's lights stay beyond it.
+picture_edge = view(optics[2], lens + tray_floor) / 2;
+tray_edge = tray_depth / 2 + tray_wall;
+post_y = ceil(max(tray_edge + foot_size[1] / 2 + 2, picture_edge + sleeve / 2));
+panel_y = -ceil(max(tray_edge + 8, picture_edge) + panel_size[1] / 2);
+arm_z = tray_floor + lens + camera_thickness + standoff + sleeve / 2;
+pi_z = max(foot_height + pi_plate[2] / 2 + 30, arm_z - 170);
+post_length = ceil(arm_z + sleeve / 2 + 20 - foot_size[2]);  // 20 spare, for raising the camera
+arm_length = ceil(post_y - sleeve / 2 + head_length / 2 + 15);  // 15 spare, for centring it
+board_front = panel_y - panel_size[1] / 2 - 5;
+board_size = [max(tray_width + 2 * tray_wall, panel_size[0]) + 20, post_y + foot_size[1] / 2 + 5 - board_front, 12];
+
+assert(view(optics[1], lens - tray_rim) >= tray_width && view(optics[2], lens - tray_rim) >= tray_depth,
+    "The camera does not see the whole tray: raise lens_height");
+assert(lens - tray_rim >= ARM_ROOM, "There is no room to throw: raise lens_height");
+assert(die_pixels >= LEAST_DIE_PIXELS, "The dice are too small in the picture: use a smaller tray or larger dice");
+assert(post_y + arm_z - pi_z + 100 <= RIBBON, "The camera's ribbon cable does not reach the Pi");
+assert(max(concat(panel_size, foot_size, pi_plate, [sleeve + elbow_reach])) <= print_bed, "A part is larger than the print bed");
+
+echo(str("lens ", lens, " mm above the felt, dice ", round(die_pixels), " px, post ", post_length, " mm, arm ",
+    arm_length, " mm, baseboard ", board_size[0], " x ", board_size[1], " mm"));

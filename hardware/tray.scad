@@ -1,0 +1,168 @@
+// The camera stand and the button panel. Sizes are in dimensions.scad.
+// Each part comes out lying as it should be printed, and needs no supports.
+include <dimensions.scad>
+
+part = "assembly"; // [assembly, all_parts, foot, elbow, head, pi_mount, panel]
+
+module box(size, z = 0) translate([-size[0] / 2, -size[1] / 2, z]) cube(size);
+module cross_hole() rotate([0, 90, 0]) cylinder(d = wood_screw, h = sleeve + 2, center = true);
+
+// Screws to the baseboard and holds the post.
+module foot() difference() {
+    union() {
+        box(foot_size);
+        box([sleeve, sleeve, foot_height]);
+        for (rib = [[foot_size[0], wall], [wall, foot_size[1]]]) hull() {
+            box([rib[0], rib[1], foot_size[2]]);
+            box([min(rib[0], sleeve), min(rib[1], sleeve), foot_height - 16]);
+        }
+    }
+    box([socket, socket, foot_height], z = foot_size[2]);
+    translate([0, 0, foot_height - 8]) cross_hole();
+    for (x = [-1, 1], y = [-1, 1]) translate([x * (foot_size[0] / 2 - 10), y * (foot_size[1] / 2 - 10), -1])
+        cylinder(d = wood_screw, h = foot_size[2] + 2);
+}
+
+// Slides on the post and holds the arm. Its origin is where their centre lines cross.
+module elbow() difference() {
+    union() {
+        box([sleeve, sleeve, elbow_height], z = sleeve / 2 - elbow_height);
+        translate([0, -elbow_reach / 2, 0]) box([sleeve, sleeve + elbow_reach, sleeve], z = -sleeve / 2);
+        hull() {
+            translate([0, -elbow_reach / 4, 0]) box([sleeve, sleeve + elbow_reach / 2, 1], z = -sleeve / 2);
+            box([sleeve, sleeve, 1], z = sleeve / 2 - elbow_height);
+        }
+    }
+    cube([socket, socket, 2 * elbow_height], center = true);
+    translate([0, -sleeve / 2 - elbow_reach, 0]) cube([socket, 2 * elbow_reach, socket], center = true);
+    for (place = [[0, 0, 0], [0, 0, sleeve / 2 - elbow_height + 10], [0, -elbow_reach + 2, 0]])
+        translate(place) cross_hole();
+}
+
+// Slides on the arm, with the camera under it: lens down, ribbon towards the post.
+module head() {
+    holes = [for (x = [-10.5, 10.5], y = [0, -12.5]) [x, y, -sleeve / 2 - standoff]];
+    difference() {
+        union() {
+            cube([max(sleeve, 27), head_length, sleeve], center = true);
+            for (hole = holes) translate(hole) cylinder(d = 4.4, h = standoff + 1);
+        }
+        cube([socket, head_length + 2, socket], center = true);
+        cross_hole();
+        for (hole = holes) translate(hole - [0, 0, 1]) cylinder(d = 1.7, h = standoff + 3);
+    }
+}
+
+// Slides on the post. A Pi 4 or 5 has holes 58 x 49 apart, and a Zero 58 x 23.
+module pi_mount() {
+    face = sleeve / 2;
+    holes = [for (x = [-29, 29], z = [pi == "zero" ? 1.5 : -24.5, 24.5]) [x, face, z]];
+    difference() {
+        union() {
+            cube([sleeve, sleeve, pi_plate[2]], center = true);
+            translate([0, face - pi_plate[1] / 2, 0]) cube(pi_plate, center = true);
+            // Tapered, so that they print sideways without support.
+            for (hole = holes) translate(hole) rotate([-90, 0, 0]) cylinder(d1 = 11, d2 = 5, h = 3);
+        }
+        cube([socket, socket, pi_plate[2] + 2], center = true);
+        cross_hole();
+        for (hole = holes) translate(hole) rotate([-90, 0, 0]) cylinder(d = 2.2, h = 12, center = true);
+    }
+}
+
+LIGHTS = [["SHIP", "gold"], ["CAPT", "gold"], ["CREW", "gold"], ["MATE", "gold"], ["1", "orange"], ["2", "orange"],
+    ["3", "orange"], ["STAND", "lime"], ["!", "red"]];
+BUTTONS = [["UNDO", -64, -51, "left"], ["STAND", 64, 51, "right"]];
+BUTTON_Y = -14;
+ENGRAVING = 0.6;
+function light_place(index) = [(index - 4) * 20, 19, 0];
+
+module lettering(words, size, align = "center")
+    text(words, size, "Liberation Sans:style=Bold", halign = align, valign = "center", $fn = 8);
+
+module labels(z) translate([0, 0, z]) linear_extrude(ENGRAVING + 0.1) {
+    for (index = [0 : len(LIGHTS) - 1]) translate(light_place(index) - [0, 9, 0]) lettering(LIGHTS[index][0], 3.6);
+    for (button = BUTTONS) translate([button[2], BUTTON_Y]) lettering(button[0], 5.5, button[3]);
+}
+
+// An open-bottomed box that screws to the baseboard through its corners.
+module panel(engraved = engraved) {
+    skin = 2.4;
+    corners = [for (x = [-1, 1], y = [-1, 1]) [x * (panel_size[0] / 2 - 5), y * (panel_size[1] / 2 - 5), 0]];
+    difference() {
+        hull() for (corner = corners) translate(corner) cylinder(r = 5, h = panel_size[2]);
+        translate([0, 0, -skin]) linear_extrude(panel_size[2]) difference() {
+            square([panel_size[0] - 2 * skin, panel_size[1] - 2 * skin], center = true);
+            for (corner = corners) translate(corner) square(10, center = true);
+        }
+        for (corner = corners) translate(corner) cylinder(d = wood_screw, h = 99, center = true);
+        for (index = [0 : len(LIGHTS) - 1]) translate(light_place(index)) cylinder(d = led_hole, h = 99, $fn = 20);
+        for (button = BUTTONS) translate([button[1], BUTTON_Y, 0]) cylinder(d = button_hole, h = 99);
+        if (engraved) labels(panel_size[2] - ENGRAVING);
+        // The buzzer is glued behind these.
+        for (x = [-4, 0, 4]) translate([x, BUTTON_Y, 0]) cylinder(d = 2, h = 99, $fn = 12);
+        // The way out for the wires.
+        translate([panel_size[0] / 2 - 24, panel_size[1] / 2, 0]) cube([20, 10, 12], center = true);
+    }
+}
+
+module printable(name) {
+    if (name == "foot") foot();
+    else if (name == "elbow") translate([0, 0, sleeve / 2]) rotate([0, 90, 0]) elbow();
+    else if (name == "head") translate([0, 0, sleeve / 2]) rotate([180, 0, 0]) head();
+    else if (name == "pi_mount") translate([0, 0, pi_plate[2] / 2]) pi_mount();
+    else if (name == "panel") translate([0, 0, panel_size[2]]) rotate([180, 0, 0]) panel();
+    else assert(false, "part must be assembly, all_parts, foot, elbow, head, pi_mount or panel");
+}
+
+module all_parts() color("steelblue") for (entry = [["foot", -70, 0], ["elbow", 35, 25], ["head", 85, -15],
+    ["pi_mount", 85, 60], ["panel", 0, -85]]) translate([entry[1], entry[2], 0]) render() printable(entry[0]);
+
+module dice_tray() {
+    color("saddlebrown") render() difference() {
+        box([tray_width + 2 * tray_wall, tray_depth + 2 * tray_wall, tray_floor + tray_rim]);
+        box([tray_width, tray_depth, 99], z = tray_floor - 1);
+    }
+    color("darkgreen") box([tray_width, tray_depth, 1], z = tray_floor - 1);
+    color("white") for (place = [[-40, 20, 10], [5, 45, 40], [30, -10, 70], [-15, -20, 25], [55, 35, 5]])
+        translate([place[0], place[1], 0]) rotate(place[2]) box([die, die, die], z = tray_floor);
+}
+
+// The edges of what the camera sees, down to the rim.
+module sight_lines() color("red") {
+    reach = [view(optics[1], lens - tray_rim) / 2, view(optics[2], lens - tray_rim) / 2];
+    corners = [for (c = [[-1, -1], [1, -1], [1, 1], [-1, 1]]) [c[0] * reach[0], c[1] * reach[1], tray_floor + tray_rim]];
+    for (index = [0 : 3], end = [[0, 0, tray_floor + lens], corners[(index + 1) % 4]])
+        hull() for (point = [corners[index], end]) translate(point) cube(0.7, center = true);
+}
+
+module assembly() {
+    color("wheat") translate([0, board_front + board_size[1] / 2, 0]) box(board_size, z = -board_size[2]);
+    dice_tray();
+    color("burlywood") {
+        translate([0, post_y, 0]) box([batten, batten, post_length], z = foot_size[2]);
+        translate([0, post_y - sleeve / 2 - arm_length / 2, arm_z]) cube([batten, arm_length, batten], center = true);
+    }
+    color("steelblue") {
+        translate([0, post_y, 0]) render() foot();
+        translate([0, post_y, arm_z]) render() elbow();
+        translate([0, post_y, pi_z]) render() pi_mount();
+        translate([0, 0, arm_z]) render() head();
+        translate([0, panel_y, 0]) render() panel(engraved = false);
+    }
+    color("green") {
+        translate([0, -2.5, 0]) box([25, 24, 1], z = arm_z - sleeve / 2 - standoff - 1);
+        translate([10, post_y + sleeve / 2 + 4, pi_z]) cube([85, 1.6, 56], center = true);
+    }
+    color("black") translate([0, 0, tray_floor + lens]) cylinder(d = 9, h = camera_thickness - 1);
+    translate([0, panel_y, panel_size[2]]) {
+        for (index = [0 : len(LIGHTS) - 1]) color(LIGHTS[index][1]) translate(light_place(index)) sphere(d = 6);
+        for (button = BUTTONS) color("silver") translate([button[1], BUTTON_Y, 0]) cylinder(d = 18, h = 3);
+        color("white") labels(-ENGRAVING);
+    }
+    sight_lines();
+}
+
+if (part == "assembly") assembly();
+else if (part == "all_parts") all_parts();
+else printable(part);
