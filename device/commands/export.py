@@ -1,0 +1,74 @@
+"""`cargotray export`: every stored game as CSV or JSON."""
+
+import itertools
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from device.logbook import export_csv, export_json
+from device.scoreboard.games import stored_games
+from device.settings import default_data_dir
+from device.table import StorageError
+
+_WRITERS = {"csv": export_csv, "json": export_json}
+
+
+@click.command()
+@click.option(
+    "--data",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="The folder that `run` keeps games in.",
+)
+@click.option("--format", "form", type=click.Choice(list(_WRITERS)), help="Default: the output's ending, or else csv.")
+@click.option("--json", "form", flag_value="json", help="The same as --format json.")
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
+    default="-",
+    help="A file to write, instead of standard output.",
+)
+def export(data: Path | None, form: str | None, output: Path) -> None:
+    """Write out every game, throw by throw. The tray may be running."""
+    folder = data or default_data_dir()
+    write = _WRITERS[form or ("json" if output.suffix.lower() == ".json" else "csv")]
+    try:
+        games = iter(stored_games(folder))
+        # Reading starts before writing, so that unreadable data gives an error and no half of a file.
+        first = list(itertools.islice(games, 1))
+        chunks = (chunk.encode() for chunk in write(itertools.chain(first, games)))
+        _save(chunks, output)
+    except StorageError as error:
+        raise click.ClickException(str(error)) from error
+    except BrokenPipeError:
+        raise  # click ends quietly when a reader such as `head` has had enough
+    except OSError as error:
+        place = "the export" if output == Path("-") else output
+        raise click.ClickException(f"Cannot write {place}: {error.strerror}.") from error
+    if not first:
+        click.echo(f"There are no games in {folder}. If the tray keeps them elsewhere, give --data.", err=True)
+
+
+def _save(chunks: Iterable[bytes], output: Path) -> None:
+    if output == Path("-"):
+        sys.stdout.buffer.writelines(chunks)
+        sys.stdout.buffer.flush()
+    elif output.exists() and not output.is_file():
+        with output.open("wb") as pipe:
+            pipe.writelines(chunks)
+    else:
+        _replace(chunks, output.resolve())
+
+
+def _replace(chunks: Iterable[bytes], output: Path) -> None:
+    """An earlier export is replaced only by a complete one."""
+    partial = output.with_name(f".export-{os.getpid()}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.writelines(chunks)
+        partial.replace(output)
+    finally:
+        partial.unlink(missing_ok=True)
