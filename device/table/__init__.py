@@ -1,0 +1,25 @@
+"""The one owner of the game, and its journal on disk."""
+
+from device.table.errors import NoSuchThing, StaleVersion, StorageError, WouldDrop
+from device.table.folder import RECORDINGS, read_games
+from device.table.record import GameRecord, Played, Source
+from device.table.snapshot import Change, ChangeKind, Mending, Snapshot, Storage
+from device.table.table import Table
+
+__all__ = [
+    "RECORDINGS",
+    "Change",
+    "ChangeKind",
+    "GameRecord",
+    "Mending",
+    "NoSuchThing",
+    "Played",
+    "Snapshot",
+    "Source",
+    "StaleVersion",
+    "Storage",
+    "StorageError",
+    "Table",
+    "WouldDrop",
+    "read_games",
+]

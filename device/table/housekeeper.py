@@ -1,0 +1,76 @@
+"""The work that no move should wait for: backups, the logbook's sums, and saving what could not be saved."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+
+from device.table.errors import StorageError
+from device.table.folder import Folder
+from device.table.tallies import Tallies
+
+log = logging.getLogger(__name__)
+
+_ROUND_SECONDS = 1
+BACKUP_SECONDS = 60  # at most this much play is lost with a damaged journal
+_QUICK_BACKUP_BYTES = 2 << 20  # small enough to copy on an SD card while shutting down
+_STOP_SECONDS = 0.3
+
+
+class Housekeeper:
+    """Owns the folder from when it is made, and closes it."""
+
+    def __init__(
+        self, folder: Folder, tallies: Tallies, save: Callable[[], None], clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self._folder = folder
+        self._tallies = tallies
+        self._save = save
+        self._clock = clock
+        # What a kill left in the journal may be newer than the backup, so the first round always makes one.
+        self._backed_up_writes = -1
+        self._next_backup = clock()
+        self._last_complaint = ""
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._run, name="housekeeper", daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        if self._stop.is_set():
+            return
+        self._stop.set()
+        self._thread.join(_STOP_SECONDS)
+        if not self._thread.is_alive():
+            self._attempt(self._last_backup)
+        self._folder.close()
+
+    def do_round(self) -> None:
+        for job in (self._save, self._back_up_when_due, self._tally):
+            self._attempt(job)
+
+    def _run(self) -> None:
+        while not self._stop.wait(_ROUND_SECONDS):
+            self.do_round()
+
+    def _attempt(self, job: Callable[[], None]) -> None:
+        """A job that fails is tried again next round, and the same complaint is not logged twice running."""
+        try:
+            job()
+        except Exception as error:
+            if str(error) != self._last_complaint and not self._stop.is_set():
+                log.warning("Housekeeping failed. %s", error, exc_info=not isinstance(error, StorageError))
+            self._last_complaint = str(error)
+
+    def _tally(self) -> None:
+        self._tallies.catch_up(in_play=False, give_up=self._stop.is_set)
+
+    def _back_up_when_due(self) -> None:
+        writes = self._folder.journal.writes
+        if writes != self._backed_up_writes and self._clock() >= self._next_backup:
+            self._next_backup = self._clock() + BACKUP_SECONDS
+            self._folder.back_up(self._stop.is_set)
+            self._backed_up_writes = writes
+
+    def _last_backup(self) -> None:
+        if self._folder.journal.writes != self._backed_up_writes and self._folder.size <= _QUICK_BACKUP_BYTES:
+            self._folder.back_up()

@@ -1,0 +1,196 @@
+"""A game as it is stored: its settings, and a log of steps and corrections.
+
+Folding the log gives the moves that count, and replaying those gives the game. A correction is an entry like any other
+and leaves the earlier ones alone, so Undo is always the same thing: forget the last entry.
+"""
+
+import json
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from functools import cached_property
+from typing import Any, Self
+
+from device.rules import (
+    ChooseStarter,
+    Game,
+    HandTurn,
+    HouseRules,
+    IllegalMove,
+    Join,
+    Leave,
+    Move,
+    Throw,
+    move_from_json,
+    move_to_json,
+    name_key,
+    new_game,
+    replay,
+)
+from device.table.errors import DamageError
+
+FORMER_PLAYER = "Former player"
+_FAST = 1  # zlib level: the whole record is packed again for every move
+
+
+class Source(StrEnum):
+    CAMERA = "camera"
+    """Real dice."""
+    VIRTUAL = "virtual"
+    BUTTON = "button"
+    TABLET = "tablet"
+
+    @property
+    def is_filmed(self) -> bool:
+        return self in (Source.CAMERA, Source.VIRTUAL)
+
+
+@dataclass(frozen=True)
+class Played:
+    """A move that counts, and where it came from."""
+
+    move: Move
+    step: int
+    """The table's version once it was played."""
+    source: Source
+    unconfirmed: bool = False
+    corrected: bool = False
+
+
+@dataclass(frozen=True)
+class Step:
+    """Moves that one Undo takes back."""
+
+    version: int
+    moves: tuple[Move, ...]
+    source: Source
+    unconfirmed: bool = False
+
+    @cached_property
+    def played(self) -> tuple[Played, ...]:
+        return tuple(
+            Played(move, self.version, self.source, self.unconfirmed and isinstance(move, Throw)) for move in self.moves
+        )
+
+    @cached_property
+    def text(self) -> str:
+        moves = [move_to_json(move) for move in self.moves]
+        marks = {"unconfirmed": True} if self.unconfirmed else {}
+        return json.dumps({"step": self.version, "source": self.source, "moves": moves, **marks})
+
+
+@dataclass(frozen=True)
+class Fix:
+    """A correction. Positions count the moves that counted when it was made."""
+
+    position: int
+    throw: Throw
+    dropped: tuple[int, ...] = ()
+
+    @cached_property
+    def text(self) -> str:
+        return json.dumps({"fix": self.position, "throw": move_to_json(self.throw), "dropped": self.dropped})
+
+    def apply(self, played: list[Played]) -> list[Played]:
+        old, dropped = played[self.position], set(self.dropped)
+        new = replace(old, move=self.throw, unconfirmed=False, corrected=old.corrected or old.move != self.throw)
+        return [new if at == self.position else each for at, each in enumerate(played) if at not in dropped]
+
+
+@dataclass(frozen=True)
+class GameRecord:
+    id: int
+    started: str
+    """By the wall clock, which may be wrong. It is only ever shown; `id` gives the order."""
+    names: tuple[str, ...]
+    rules: HouseRules
+    coach: bool = False
+    former: tuple[str, ...] = ()
+    """The stand-in names of players who have been deleted."""
+    log: tuple[Step | Fix, ...] = ()
+
+    @cached_property
+    def played(self) -> tuple[Played, ...]:
+        """The moves that count, in order. The rules' record refers to a throw by its position here."""
+        played: list[Played] = []
+        for entry in self.log:
+            if isinstance(entry, Step):
+                played += entry.played
+            else:
+                played = entry.apply(played)
+        return tuple(played)
+
+    @property
+    def moves(self) -> list[Move]:
+        return [each.move for each in self.played]
+
+    @property
+    def everyone(self) -> list[str]:
+        """All who ever sat down, apart from former players."""
+        steps = (entry for entry in self.log if isinstance(entry, Step))
+        joined = [move.name for step in steps for move in step.moves if isinstance(move, Join)]
+        return [name for name in (*self.names, *joined) if name not in self.former]
+
+    def opening(self) -> Game:
+        return new_game(self.names, self.rules)
+
+    def replay(self) -> Game:
+        try:
+            return replay(self.opening(), self.moves)
+        except (IllegalMove, ValueError, IndexError) as error:
+            raise DamageError(f"Game {self.id} in the logbook is damaged: its moves do not fit together.") from error
+
+    def with_log(self, log: Iterable[Step | Fix]) -> Self:
+        return replace(self, log=tuple(log))
+
+    def without(self, name: str) -> Self:
+        """The same game, with a stand-in wherever this player is named."""
+        taken = {name_key(each) for each in (*self.everyone, *self.former)}
+        numbered = (f"{FORMER_PLAYER} {number}" for number in range(2, len(taken) + 3))
+        stand_in = next(each for each in (FORMER_PLAYER, *numbered) if name_key(each) not in taken)
+
+        def rename(old: str) -> str:
+            return stand_in if name_key(old) == name_key(name) else old
+
+        def rename_in(move: Move) -> Move:
+            match move:
+                case Join(old) | Leave(old) | ChooseStarter(old) | HandTurn(old):
+                    return type(move)(rename(old))
+            return move
+
+        log = (replace(e, moves=tuple(map(rename_in, e.moves))) if isinstance(e, Step) else e for e in self.log)
+        return replace(self, names=tuple(map(rename, self.names)), former=(*self.former, stand_in), log=tuple(log))
+
+    def pack(self) -> bytes:
+        """Lines of JSON, compressed: the settings, then the log. The compression's checksum shows up damage."""
+        settings = {
+            "started": self.started,
+            "names": self.names,
+            "rules": self.rules.to_json(),
+            "coach": self.coach,
+            "former": self.former,
+        }
+        return zlib.compress("\n".join([json.dumps(settings), *(entry.text for entry in self.log)]).encode(), _FAST)
+
+    @classmethod
+    def unpack(cls, game_id: int, packed: bytes) -> Self:
+        try:
+            settings, *log = map(json.loads, zlib.decompress(packed).splitlines())
+            return cls(
+                game_id,
+                settings["started"],
+                tuple(settings["names"]),
+                HouseRules.parse(settings["rules"]),
+                settings["coach"],
+                tuple(settings["former"]),
+                tuple(map(_entry, log)),
+            )
+        except (zlib.error, ValueError, KeyError, TypeError) as error:
+            raise DamageError(f"Game {game_id} in the logbook is damaged and cannot be read.") from error
+
+
+def _entry(data: dict[str, Any]) -> Step | Fix:
+    if "fix" in data:
+        return Fix(data["fix"], Throw(data["throw"]["faces"], data["throw"].get("keep")), tuple(data["dropped"]))
+    return Step(data["step"], tuple(map(move_from_json, data["moves"])), Source(data["source"]), "unconfirmed" in data)

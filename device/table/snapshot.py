@@ -1,0 +1,64 @@
+"""What the table publishes: the game at one moment, and what brought it there."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from device.rules import Game, Move, Throw
+from device.table.record import GameRecord, Source
+
+
+class ChangeKind(StrEnum):
+    START = "start"
+    NEW_GAME = "new_game"
+    """Another game is on the table: a new one, one resumed from the logbook, or none."""
+    MOVE = "move"
+    UNDO = "undo"
+    CORRECTION = "correction"
+    PAUSE = "pause"
+    RESUME = "resume"
+    OTHER = "other"
+    """The game and its version are as they were."""
+
+
+@dataclass(frozen=True)
+class Mending:
+    position: int
+    was: Throw
+    now: Throw
+    dropped: int
+
+
+@dataclass(frozen=True)
+class Change:
+    kind: ChangeKind
+    source: Source | None = None
+    camera_step: int | None = None
+    """The version at which the filmed throw that was just undone or corrected had been played."""
+    moves: tuple[Move, ...] = ()
+    """The moves just made or, after an undo, just taken back."""
+    before: Game | None = None
+    """The game without those moves, or without `mending`."""
+    mending: Mending | None = None
+    """The correction just made or taken back."""
+
+
+@dataclass(frozen=True)
+class Storage:
+    notices: tuple[str, ...] = ()
+    """What happened to the stored games as they were opened."""
+    fault: str | None = None
+    """Why the latest change could not be saved."""
+    unsaved: bool = False
+    """The players chose to play on regardless."""
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    version: int
+    game: Game | None
+    paused: bool = False
+    change: Change = Change(ChangeKind.START)
+    record: GameRecord | None = None
+    storage: Storage = Storage()
+    pictured: frozenset[int] = frozenset()
+    """The steps of which the table holds a picture."""
