@@ -1,0 +1,96 @@
+"""What just happened, as a list of events that a page can announce."""
+
+from collections.abc import Iterator
+
+from device.rules import (
+    ChooseStarter,
+    EndEarly,
+    Game,
+    HandTurn,
+    Join,
+    Leave,
+    Move,
+    Phase,
+    RoundState,
+    Skip,
+    Stand,
+    Throw,
+    play,
+)
+from device.scoreboard.sheet import outcome, throw_id
+from device.table import ChangeKind, Mending, Snapshot
+from web.board import Json
+
+_NAMED = {ChooseStarter: "starter", HandTurn: "hand_turn", Join: "join", Leave: "leave"}
+
+
+def describe(snapshot: Snapshot) -> Json:
+    change = snapshot.change
+    return {"kind": change.kind.value, "source": change.source and change.source.value, "events": [*_events(snapshot)]}
+
+
+def _events(snapshot: Snapshot) -> Iterator[Json]:
+    change, game = snapshot.change, snapshot.change.before
+    if game is None or snapshot.game is None:
+        return
+    if change.mending:
+        yield _corrected(change.mending, game)
+        if change.kind is ChangeKind.CORRECTION:
+            yield from _game_over(game, snapshot.game)
+    for move in change.moves:
+        after = play(game, move)
+        yield _move(move, game, after)
+        yield from _consequences(game, after)
+        game = after
+
+
+def _move(move: Move, before: Game, after: Game) -> Json:
+    player = before.turn.player if before.turn else None
+    match move:
+        case Throw(faces):
+            thrown = {"id": throw_id(before.moves_played), "faces": list(faces), "aboard": _aboard(before, after)}
+            return {"type": "throw", "player": player, "phase": before.phase.value, **thrown}
+        case Stand():
+            return {"type": "stand", "player": player}
+        case Skip():
+            return {"type": "skip", "player": player}
+        case EndEarly():
+            return {"type": "end_early"}
+        case ChooseStarter(name) | HandTurn(name) | Join(name) | Leave(name):
+            seated = after.player(name) or before.player(name)
+            return {"type": _NAMED[type(move)], "player": seated.name if seated else name}
+
+
+def _aboard(before: Game, after: Game) -> list[int]:
+    turn = after.turn if after.last_turn is before.last_turn else after.last_turn
+    if before.phase is not Phase.PLAYING or not before.turn or not turn:
+        return []
+    return list(turn.crew[len(before.turn.crew) :])
+
+
+def _consequences(before: Game, after: Game) -> Iterator[Json]:
+    if after.last_turn and after.last_turn is not before.last_turn:
+        yield {"type": "turn_over", **outcome(after.last_turn)}
+    for round_ in after.rounds[before.round - 1 :]:
+        if round_.state is RoundState.FINISHED and round_ not in before.rounds[-1:]:
+            yield {"type": "round_over", "round": round_.number, "winners": list(round_.winners)}
+    yield from _game_over(before, after)
+
+
+def _game_over(before: Game, after: Game) -> Iterator[Json]:
+    if after.winners and after.winners != before.winners:
+        yield {"type": "game_over", "winners": list(after.winners)}
+
+
+def _corrected(mending: Mending, before: Game) -> Json:
+    turns = [turn for round_ in before.rounds for turn in round_.turns] + ([before.turn] if before.turn else [])
+    throwers = {roll.move: turn.player for turn in turns for roll in turn.throws}
+    throwers |= {toss.move: toss.player for toss in before.tosses}
+    return {
+        "type": "corrected",
+        "player": throwers.get(mending.position),
+        "id": throw_id(mending.position),
+        "faces": list(mending.now.faces),
+        "was": list(mending.was.faces),
+        "dropped": mending.dropped,
+    }

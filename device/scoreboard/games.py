@@ -1,0 +1,76 @@
+"""The logbook as JSON."""
+
+import time
+from collections.abc import Iterator, Set
+from contextlib import suppress
+from pathlib import Path
+
+from device.logbook import export_csv, export_json, statistics
+from device.rules import Game, HouseRules, Seat
+from device.scoreboard.refusals import refusals
+from device.scoreboard.sheet import Sheet
+from device.scoreboard.state import rules_state
+from device.table import GameRecord, StorageError, Table, read_games
+from device.table.journal import result
+from web.board import Json
+
+PAGE = 50
+_NAMES = 200
+_TALLY_SECONDS = 0.05  # spent on the latest games as the logbook opens; the housekeeper does any others
+
+
+def stored_games(data_dir: Path) -> Iterator[Json]:
+    """Every game in a data folder with its whole sheet, oldest first. Works while the tray runs."""
+    return (_whole(record, record.replay()) for record in read_games(data_dir))
+
+
+class Games:
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._journal = table.journal
+
+    @refusals()
+    def overview(self) -> Json:
+        tallies, deadline = self._table.tallies, time.monotonic() + _TALLY_SECONDS
+        with suppress(StorageError):  # a full disk is no reason to hide the logbook
+            tallies.catch_up(in_play=True, give_up=lambda: time.monotonic() > deadline)
+        counts = {"count": self._journal.count(), "uncounted": tallies.behind()}
+        return {**counts, **self.games(None), **statistics(tallies.totals())}
+
+    @refusals()
+    def games(self, before: int | None) -> Json:
+        lines, current = self._journal.results(before, PAGE + 1), self._table.snapshot.record
+        games = [{**line, "current": current is not None and line["id"] == current.id} for line in lines[:PAGE]]
+        return {"games": games, "more": len(lines) > PAGE}
+
+    @refusals()
+    def game(self, game_id: int) -> Json:
+        now = self._table.snapshot
+        if now.record and now.game and now.record.id == game_id:
+            return {**_whole(now.record, now.game, now.pictured), "current": True}
+        record = self._journal.record(game_id)
+        return {**_whole(record, record.replay()), "current": False}
+
+    @refusals()
+    def remembered(self) -> Json:
+        now, names = self._table.snapshot, self._journal.names()[:_NAMES]
+        record = now.record or next((self._journal.record(line["id"]) for line in self._journal.results(None, 1)), None)
+        if record is None:
+            return {"names": names, "players": [], "rules": HouseRules().to_json(), "coach": False}
+        seated = (now.game or record.replay()).players
+        players = [each.name for each in seated if each.seat is not Seat.LEFT and each.name not in record.former]
+        return {"names": names, "players": players, "rules": record.rules.to_json(), "coach": record.coach}
+
+    def export_csv(self) -> Iterator[str]:
+        return export_csv(self._every_game())
+
+    def export_json(self) -> Iterator[str]:
+        return export_json(self._every_game())
+
+    def _every_game(self) -> Iterator[Json]:
+        return (_whole(record, record.replay()) for record in self._journal.records())
+
+
+def _whole(record: GameRecord, game: Game, pictured: Set[int] = frozenset()) -> Json:
+    sheet = Sheet(record, game, pictured).rounds()
+    return {"id": record.id, **result(record, game), **rules_state(record.rules), "sheet": sheet}

@@ -1,0 +1,55 @@
+"""Puts the scoreboard on the network."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from device.scoreboard.board import Scoreboard
+from device.scoreboard.code import Codes
+from device.scoreboard.games import Games
+from device.scoreboard.tray import Tray
+from device.table import Table
+from web.access import Access
+from web.addresses import urls_for
+from web.app import create_app
+from web.proof import Doorkeeper
+from web.server import WebServer, listen
+
+
+@dataclass(frozen=True)
+class Server:
+    address: str
+    port: int
+    _board: Scoreboard
+    _web: WebServer
+
+    @property
+    def urls(self) -> list[str]:
+        """Where the page can be opened, the best for another device first."""
+        return urls_for(self.address, self.port)
+
+    def close(self) -> None:
+        """Ends every stream and returns promptly. The table and the tray stay open."""
+        self._board.close()
+        self._web.close()
+
+
+def serve(
+    table: Table,
+    tray: Tray,
+    *,
+    host: str,
+    port: int,
+    data_dir: Path,
+    host_names: Sequence[str] = (),
+    guard_all_writes: bool = False,
+    trust_loopback: bool = True,
+) -> Server:
+    """Listens at once and serves on threads of its own. Raises ListenError, for example if the port is busy."""
+    listening = listen(host, port)
+    address, port = listening.getsockname()[:2]
+    board = Scoreboard(table, tray, Codes(Path(data_dir)))
+    access = Access(Doorkeeper(board), (host, *host_names), guard_all_writes, trust_loopback)
+    app = create_app(board, Games(table), access, partial(urls_for, address, port))
+    return Server(address, port, board, WebServer(app, listening))

@@ -1,0 +1,102 @@
+"""The state that pages are sent. Its size does not grow with the length of the game."""
+
+from dataclasses import asdict
+
+from device.rules import Game, HouseRules, Seat, Turn, legal, stand_score, standing_wins
+from device.scoreboard import change
+from device.scoreboard.sheet import Sheet
+from device.scoreboard.tray import Tray
+from device.table import Snapshot
+from web.board import Json
+
+_SHEET_TURNS = 16
+_FEWEST_ROUNDS = 2  # the one in play, which may be empty, and the one before
+
+
+def game_state(snapshot: Snapshot) -> Json:
+    """All of the state that follows from the table alone."""
+    record, game, storage = snapshot.record, snapshot.game, snapshot.storage
+    return {
+        "version": snapshot.version,
+        **(_playing(Sheet(record, game, snapshot.pictured)) if record and game else _idle()),
+        "paused": snapshot.paused,
+        "change": change.describe(snapshot),
+        "storage": {
+            "notices": [*storage.notices, *([storage.fault] if storage.fault else [])],
+            "refusing": storage.fault is not None and not storage.unsaved,
+            "unsaved": storage.unsaved,
+        },
+    }
+
+
+def tray_state(tray: Tray) -> Json:
+    return {
+        "camera": tray.camera,
+        **asdict(tray.status),
+        "outline": tray.outline,
+        "lights": [{"name": name, "state": state} for name, state in tray.lights.items()],
+        "presses": dict(tray.presses),
+        "has_stand_button": tray.has_stand_button,
+    }
+
+
+def rules_state(rules: HouseRules) -> Json:
+    return {"rules": rules.to_json(), "roles": list(rules.roles), "target": rules.goal}
+
+
+def _idle() -> Json:
+    return {
+        "phase": "idle",
+        "round": 0,
+        "pot": 0,
+        **rules_state(HouseRules()),
+        **dict.fromkeys(("game", "turn", "last_turn", "to_beat", "ending", "hand_turn")),
+        **{key: [] for key in ("winners", "players", "sheet", "may_leave", "starters")},
+        **dict.fromkeys(("can_undo", "can_join", "coach"), False),
+    }
+
+
+def _playing(sheet: Sheet) -> Json:
+    game, record = sheet.game, sheet.record
+    allowed, best = legal(game), game.to_beat
+    last = next((round_ for round_ in reversed(game.rounds) if round_.turns), None)
+    return {
+        "game": record.id,
+        "phase": game.phase.value,
+        "round": game.round,
+        "pot": game.pot,
+        "winners": list(game.winners),
+        "ending": game.ending and game.ending.value,
+        "players": [
+            {"name": each.name, "total": each.total, "out": each.seat is Seat.OUT, "left": each.seat is Seat.LEFT}
+            for each in game.players
+        ],
+        **rules_state(game.rules),
+        "turn": game.turn and {**_turn(game, game.turn), "throws": sheet.throws(game.turn)},
+        "last_turn": last and {**sheet.turn(last.turns[-1]), "round": last.number},
+        "to_beat": best and {"player": best.player, "score": best.score},
+        "sheet": sheet.rounds(max(_FEWEST_ROUNDS, _SHEET_TURNS // len(game.players))),
+        "can_undo": bool(record.log),
+        "can_join": allowed.join,
+        "may_leave": list(allowed.leave),
+        "starters": list(allowed.starters),
+        "hand_turn": allowed.hand and {**asdict(allowed.hand), "to": list(allowed.hand.to)},
+        "coach": record.coach,
+    }
+
+
+def _turn(game: Game, turn: Turn) -> Json:
+    wins = standing_wins(game)
+    return {
+        "player": turn.player,
+        "rolls_used": turn.rolls_used,
+        "rolls_allowed": turn.rolls_allowed,
+        "crew": list(turn.crew),
+        "cargo": list(turn.cargo),
+        "to_throw": turn.to_throw,
+        "can_stand": turn.can_stand,
+        "score": stand_score(game),
+        "stand_wins": wins == "game",
+        "stand_wins_round": wins == "round",
+        "keep_choices": sorted(set(turn.cargo), reverse=True) if game.rules.may_shift else [],
+    }

@@ -1,0 +1,66 @@
+"""The tray as the scoreboard sees it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Literal, Protocol
+
+from device.status import TrayStatus
+
+Corners = list[tuple[float, float]]
+"""As fractions of the picture's width and height."""
+
+
+class Tray(Protocol):
+    """Used from many threads. A method refuses by raising BadInput, IllegalMove or StorageError."""
+
+    @property
+    def status(self) -> TrayStatus: ...
+
+    @property
+    def camera(self) -> str:
+        """pi, usb, file, virtual or none."""
+
+    @property
+    def outline(self) -> Corners | None: ...
+
+    @property
+    def lights(self) -> Mapping[str, str]:
+        """on, off or blink, by name and in panel order."""
+
+    @property
+    def presses(self) -> Mapping[str, int]:
+        """How often stand and undo have been pressed."""
+
+    @property
+    def has_stand_button(self) -> bool:
+        """A real one."""
+
+    def subscribe(self, callback: Callable[[], None]) -> None:
+        """It is called when any of the above has changed, and only queues."""
+
+    def picture(self, *, whole: bool, annotated: bool) -> bytes | None:
+        """A JPEG of the full frame. Unless `whole`, everything outside the tray is blanked."""
+
+    def question_picture(self) -> bytes | None: ...
+
+    def answer(self, question_id: int, faces: Sequence[int]) -> None: ...
+
+    def dismiss(self, question_id: int) -> None: ...
+
+    def reread(self) -> None: ...
+
+    def propose_outline(self) -> Corners | None: ...
+
+    def set_outline(self, corners: Corners | None) -> None: ...
+
+    def test_light(self, name: str) -> None: ...
+
+    def test_buttons(self) -> None:
+        """For a while presses are counted and are not moves."""
+
+    def claim_next_stand(self, on_press: Callable[[], None], seconds: float) -> None:
+        """If Stand is pressed in time, that press calls back and is not a move."""
+
+    def virtual_throw(self, keep: int | None = None) -> None:
+        """With `keep`, that cargo die stays and the other is thrown."""
+
+    def virtual_press(self, button: Literal["stand", "undo"], long: bool) -> None: ...

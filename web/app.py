@@ -1,0 +1,76 @@
+"""The application factory."""
+
+import gzip
+import mimetypes
+from collections.abc import Callable, Sequence
+
+from flask import Flask, Response, jsonify, request
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
+
+from web import guards
+from web.access import Access, proof_routes
+from web.board import Board, Code, Logbook, RefusalError
+from web.routes import address_routes, game_routes, logbook_routes, picture_routes
+
+_COMPRESSIBLE = ("text/html", "text/css", "text/javascript", "image/svg+xml")
+_GZIP_LEVEL = 5  # higher levels cost a Pi much more time for a few bytes
+
+_HTTP_REFUSALS = {
+    404: (Code.NOT_FOUND, "There is nothing at that address."),
+    405: (Code.BAD_METHOD, "That address does not take this method. Reads are GET and writes are POST."),
+    500: (Code.FAULT, "Something went wrong inside the tray. Its log has the details."),
+}
+
+
+def create_app(board: Board, logbook: Logbook, access: Access, urls: Callable[[], Sequence[str]]) -> Flask:
+    # Browsers run a module only under this type, and some systems list another.
+    mimetypes.add_type("text/javascript", ".js")
+    app = Flask("web")
+    app.url_map.merge_slashes = False
+    names = guards.own_names(access.host_names)
+
+    @app.before_request
+    def check_sender() -> None:
+        guards.check_host(names)
+        guards.check_origin()
+
+    @app.get("/")
+    def page() -> Response:
+        return app.send_static_file("index.html")
+
+    app.register_blueprint(game_routes(board, access))
+    app.register_blueprint(picture_routes(board, access))
+    app.register_blueprint(logbook_routes(logbook, access))
+    app.register_blueprint(address_routes(urls))
+    app.register_blueprint(proof_routes(access))
+    app.register_error_handler(RefusalError, _refuse)
+    app.register_error_handler(HTTPException, _refuse_http)
+    app.after_request(guards.add_headers)
+    app.after_request(_compress)
+    return app
+
+
+def _refuse(refusal: RefusalError) -> tuple[Response, int]:
+    return jsonify(refusal.body), refusal.status
+
+
+def _refuse_http(error: HTTPException) -> tuple[Response, int]:
+    status = error.code or 500
+    code, sentence = _HTTP_REFUSALS.get(status, (Code.BAD_INPUT, "That request makes no sense to the tray."))
+    response, _ = _refuse(RefusalError(code, sentence))
+    if isinstance(error, MethodNotAllowed):
+        response.allow.update(error.valid_methods or ())
+    return response, status
+
+
+def _compress(response: Response) -> Response:
+    if response.status_code != 200 or response.mimetype not in _COMPRESSIBLE:
+        return response
+    response.vary.add("Accept-Encoding")
+    if request.accept_encodings["gzip"]:
+        response.direct_passthrough = False
+        response.set_data(gzip.compress(response.get_data(), _GZIP_LEVEL))
+        response.content_encoding = "gzip"
+        if tag := response.get_etag()[0]:
+            response.set_etag(tag, weak=True)
+    return response
