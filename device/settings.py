@@ -22,6 +22,8 @@ PIN_RANGE = range(2, 28)
 """The header's GPIO numbers, without 0 and 1, which identify add-on boards."""
 FOCUS_RANGE_MM = range(50, 2001)
 HOST_NAME = re.compile(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*")
+PLAIN_TYPING = str.maketrans({"\r": "\n", "\u00a0": " ", "\u201c": '"', "\u201d": '"'})
+"""Undoes what word processors and web pages do to line ends, spaces and quotes."""
 
 # GPIO 0 to 8 are pulled high at boot, which would light an LED; the rest of the header belongs to buses.
 LIGHT_PINS = {
@@ -113,7 +115,7 @@ def _read(path: Path) -> str:
         text = data.decode("cp1252", errors="replace")
     if "\0" in text:
         raise SettingsError("this is not a text file. Save it as UTF-8.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").translate(PLAIN_TYPING)
 
 
 def _parse(text: str) -> dict[str, Any]:
@@ -126,7 +128,7 @@ def _parse(text: str) -> dict[str, Any]:
         reason = str(error).partition(" (at ")[0]
         raise SettingsError(
             f"line {number}, {_shorten(repr(lines[number - 1].strip()))}, is not understood: {reason}. "
-            'Write each key once, as key = 12, key = true or key = "text in straight quotes".'
+            'Write each key once, as key = 12, key = true or key = "text in quotes".'
         ) from None
     except (RecursionError, ValueError):
         raise SettingsError("a value is nested too deeply or is too long.") from None
@@ -141,7 +143,7 @@ def _apply(document: dict[str, Any], defaults: Settings) -> Settings:
             if key not in CHECKS[section]:
                 raise _unknown(key, section)
             try:
-                values[section][key] = CHECKS[section][key](value)
+                values[section][key] = CHECKS[section][key](_unquote(value))
             except ValueError as allowed:
                 raise SettingsError(f"{section}.{key} must be {allowed}, not {_show(value)}.") from None
     pins = Pins(
@@ -152,6 +154,16 @@ def _apply(document: dict[str, Any], defaults: Settings) -> Settings:
     _refuse_shared_pins(pins)
     camera = values["camera"].pop("source", defaults.camera)
     return replace(defaults, camera=camera, pins=pins, **values["camera"], **values["server"])
+
+
+def _unquote(value: object) -> object:
+    """A number or a switch in quotes, or a word in capitals, can mean only one thing."""
+    if not isinstance(value, str):
+        return value
+    word = value.strip().lower()
+    if re.fullmatch("[0-9]{1,9}", word):
+        return int(word)
+    return {"true": True, "false": False, "auto": "auto"}.get(word, value)
 
 
 def _unknown(key: str, section: str | None) -> SettingsError:

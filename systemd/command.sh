@@ -1,6 +1,6 @@
 #!/bin/bash
-# Installed as /usr/local/bin/cargotray. The commands that concern the installed tray run just as the service
-# does: as its user, with its settings and its games. The others run as whoever typed them.
+# Installed as /usr/local/bin/cargotray. The commands that concern the installed tray get the service's settings
+# and games, and doctor and code also run as its user. The others run as whoever typed them.
 set -euo pipefail
 
 PROGRAM=/opt/cargotray/bin/cargotray
@@ -28,6 +28,8 @@ set -a
 # shellcheck source=systemd/service.env
 source /opt/cargotray/service.env
 set +a
+# Exporting only reads the games, and may write its file wherever the person asks.
+[[ $1 != export ]] || exec "$PROGRAM" "$@"
 cd "$CARGOTRAY_DATA"
 HOME=$CARGOTRAY_DATA setpriv --reuid cargotray --regid cargotray --init-groups \
   --inh-caps +net_bind_service --ambient-caps +net_bind_service "$PROGRAM" "$@"

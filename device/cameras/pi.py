@@ -83,11 +83,10 @@ class PiCamera:
     def _start(self, mains_hz: int) -> None:
         camera = self._camera
         mode = _full_view_mode(self.model, camera.sensor_resolution)
-        width = min(math.sqrt(PICTURE_PIXELS * mode[0] / mode[1]) + WIDTH_STEP / 2, mode[0]) // WIDTH_STEP * WIDTH_STEP
         flicker = {"AeFlickerMode": 1, "AeFlickerPeriod": flicker_period(mains_hz)}
         configuration = camera.create_preview_configuration(
             # "RGB888" is blue first in memory, as OpenCV wants. Before the Pi 5, the small stream must be YUV.
-            main={"size": _scaled(mode, int(width)), "format": "RGB888"},
+            main={"size": picture_size(mode), "format": "RGB888"},
             lores={"size": _scaled(mode, SMALL_WIDTH), "format": "YUV420"},
             sensor={"output_size": mode, "bit_depth": 10},
             controls={"FrameRate": FRAME_RATE} | self._offered(flicker),
@@ -178,6 +177,12 @@ def _is_usb(camera_id: str) -> bool:
 def _full_view_mode(model: str, resolution: Size) -> Size:
     """A sensor that is not listed nearly always has a whole-view mode at half its size."""
     return FULL_VIEW_MODES.get(model.partition("_")[0], (resolution[0] // 2, resolution[1] // 2))
+
+
+def picture_size(mode: Size) -> Size:
+    """The large stream's size for a sensor mode."""
+    width = math.sqrt(PICTURE_PIXELS * mode[0] / mode[1])
+    return _scaled(mode, min(round(width / WIDTH_STEP), mode[0] // WIDTH_STEP) * WIDTH_STEP)
 
 
 def _scaled(mode: Size, width: int) -> Size:

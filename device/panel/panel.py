@@ -38,7 +38,7 @@ def open_panel(
     try:
         panel = Panel(settings.pins, header_pins() if pi_model() else mock_pins(), on_press, on_change)
     except GpioError as error:
-        fault = f"The lights and buttons do not work: {error}" if settings.pins.by_key() else None
+        fault = f"The lights and buttons do not work. {error}" if settings.pins.by_key() else None
         log.error("No GPIO: %s", error)
         panel = Panel(settings.pins, None, on_press, on_change, fault=fault)
     panel.start()

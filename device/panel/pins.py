@@ -68,5 +68,5 @@ def _open_header_chip(lgpio: Any) -> tuple[int, int]:
             refused = True
         lgpio.gpiochip_close(handle)
     if refused:
-        raise GpioError("the GPIO chip cannot be opened. Add this user to the gpio group.")
-    raise GpioError("no GPIO chip of a Raspberry Pi was found. Update the system and restart.")
+        raise GpioError("The GPIO chip cannot be opened. Add this user to the gpio group.")
+    raise GpioError("No GPIO chip of a Raspberry Pi was found. Update the system and restart.")

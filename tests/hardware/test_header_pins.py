@@ -80,7 +80,7 @@ def fault_of(settings):
     return panel.fault
 
 
-@pytest.mark.parametrize(("labels", "cure"), [({0: None}, "gpio group"), ({0: "other"}, "no GPIO chip")])
+@pytest.mark.parametrize(("labels", "cure"), [({0: None}, "gpio group"), ({0: "other"}, "No GPIO chip")])
 def test_on_a_pi_a_failure_is_reported_and_never_hidden_behind_mock_pins(with_chips, labels, cure):
     with_chips(labels)
     assert cure in fault_of(Settings())

@@ -35,6 +35,11 @@ def test_a_file_saved_by_any_editor_works(load, encoding, line_end):
     assert [settings.pins.lights[name] for name in ("ship", "captain", "mate")] == [23, 27, None]
 
 
+def test_text_pasted_from_a_web_page_or_typed_loosely_means_what_it_says(load):
+    settings = load('[camera]\nsource =\u00a0\u201cUSB:1\u201d\nmains_hz = "60"\nfocus_mm = "AUTO"\nrecord = "False"')
+    assert settings == Settings(camera="usb:1", mains_hz=60, focus_mm=None, record=False)
+
+
 def test_the_service_serves_the_network_on_port_80_unless_told_otherwise(load, monkeypatch, tmp_path):
     monkeypatch.setenv("CARGOTRAY_SERVICE", "1")
     monkeypatch.setenv("CARGOTRAY_CONFIG", str(tmp_path / "tray.toml"))
@@ -56,7 +61,7 @@ def test_a_video_is_found_beside_the_settings(load, tmp_path):
         ('[camera]\nsource = "webcam"', 'camera.source must be "auto", "pi", "usb:0"'),
         ("[camera]\nfocus_mm = 30", 'camera.focus_mm must be "auto" or a whole number from 50 to 2000, not 30.'),
         ('[camera]\nrecord = "no"', 'camera.record must be true or false, not "no".'),
-        ('[server]\nport = "80"', 'server.port must be a whole number from 1 to 65535, not "80".'),
+        ('[server]\nport = "8o"', 'server.port must be a whole number from 1 to 65535, not "8o".'),
         ("[server]\nport = true", "server.port must be"),
         ('[server]\nhost = "192.168.1.300"', "server.host must be"),
         ('[server]\nhost_names = ["http://dice"]', "server.host_names must be a list of names with no http://"),
@@ -71,7 +76,6 @@ def test_a_video_is_found_beside_the_settings(load, tmp_path):
         ("[buzzer]\nstand = 4", "'buzzer.stand' belongs under [lights] or [buttons]."),
         ("buzzer = false", "'buzzer' is a section: write [buzzer], and below it pin."),
         ("[camera]\nsource = pi", "line 2, 'source = pi', is not understood"),
-        ("[camera]\nsource = \u201cpi\u201d", "straight quotes"),
         ("[server]\nport = 80\nport = 81\n", "line 3, 'port = 81'"),
         ("a = " + "[" * 5000, "nested too deeply"),
         ("[server]\nport = 0x" + "f" * 9000, "server.port must be"),

@@ -64,6 +64,9 @@ post stand '{}'
 cargotray code
 cargotray export | grep Red >/dev/null
 stop_service
+cargotray export --output /root/games.csv
+grep -q Red /root/games.csv
+[[ -z $(find /var/lib/cargotray ! -user cargotray) ]]
 
 step "The doctor finds nothing wrong"
 cargotray doctor

@@ -1,0 +1,33 @@
+"""`cargotray doctor`: checks an installation."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from device.doctor import Finding, Grade, examine
+from device.settings import default_data_dir
+
+COLOURS = {Grade.OK: "green", Grade.WARNING: "yellow", Grade.FAILED: "red"}
+
+
+@click.command()
+@click.option("--camera", metavar="auto|pi|usb:N|virtual|none|FILE", help="Instead of the one in the settings.")
+@click.option("--data", type=click.Path(path_type=Path), metavar="DIR", help="The folder that `run` keeps games in.")
+@click.option("--config", type=click.Path(path_type=Path), metavar="FILE", help="The settings file.")
+@click.option("--json", "as_json", is_flag=True, help="One JSON object a line: check, grade, text and cure.")
+def doctor(camera: str | None, data: Path | None, config: Path | None, as_json: bool) -> None:
+    """Check the camera, the wiring and the computer. Put five dice in the tray first."""
+    failed = []
+    for finding in examine(config, data or default_data_dir(), camera):
+        click.echo(json.dumps(asdict(finding)) if as_json else _describe(finding))
+        if finding.grade is Grade.FAILED:
+            failed.append(finding.check)
+    if failed:
+        raise click.ClickException(f"These checks failed: {', '.join(failed)}.")
+
+
+def _describe(finding: Finding) -> str:
+    line = f"{click.style(finding.grade.ljust(8), fg=COLOURS.get(finding.grade))} {finding.check:<9} {finding.text}"
+    return f"{line}\n{'':9}{'cure':<9} {finding.cure}" if finding.cure else line

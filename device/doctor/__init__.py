@@ -1,0 +1,37 @@
+"""Checks an installation. It changes nothing, and gives each failure with its cure."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from device.doctor import system
+from device.doctor.finding import Finding, Grade
+from device.settings import SettingsError, load_settings
+
+__all__ = ["Finding", "Grade", "examine"]
+
+
+def examine(config: Path | None, data: Path, camera: str | None = None) -> Iterator[Finding]:
+    """Gives each finding as soon as it is made. Checks that depend on one that failed are left out."""
+    versions = system.check_versions()
+    yield versions
+    yield system.check_groups()
+    yield system.check_disk(data)
+    try:
+        settings = load_settings(config)
+    except SettingsError as error:
+        yield Finding("settings", Grade.FAILED, str(error), "Mend the file, and run this again.")
+        return
+    settings = replace(settings, camera=camera or settings.camera)
+    yield Finding("settings", Grade.OK, f"camera {settings.camera}, mains {settings.mains_hz} Hz")
+    yield system.check_port(settings.host, settings.port)
+    if versions.grade is Grade.FAILED:
+        return
+    # Only now is it known that the libraries which these need can be loaded.
+    from device.doctor import pins, sight
+
+    yield pins.check_pins(settings)
+    reader = sight.time_reader()
+    yield reader
+    if reader.grade is not Grade.FAILED:
+        yield from sight.check_camera(settings)

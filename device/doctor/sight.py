@@ -1,0 +1,148 @@
+"""Checks of what the tray sees: camera, light, focus, the size of the dice, and the reader's speed."""
+
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from statistics import median
+
+import cv2
+import numpy as np
+
+from device.cameras import Camera, CameraError
+from device.cameras.choose import CameraKind, choose_camera
+from device.cameras.pi import PiCamera
+from device.cameras.virtual import VirtualTray
+from device.doctor.finding import Finding, Grade
+from device.settings import Settings
+from vision.frame import Image
+from vision.quality import picture_fault
+from vision.reader import read
+
+FILM_SECONDS = 4.5
+"""Long enough for exposure and focus to settle."""
+LEAST_FRAME_RATE = 10
+"""Fewer, and a quick throw may show no tumbling."""
+DARK_LEVEL = 50
+"""For the brightest thousandth of the picture, which is the dice or their pips. Felt may be as dark as it likes."""
+GLARE_LEVEL = 253
+GLARE_SHARE = 0.15
+GOOD_DIE_PIXELS = 45
+LEAST_DIE_PIXELS = 25
+SAMPLE_FACES = (6, 5, 4, 2, 1)
+TIMED_READINGS = 5
+SLOW_READING_SECONDS = 0.4
+"""As long as the hastiest player leaves the dice lying."""
+
+CAMERA_CURES = {
+    CameraKind.PI: "With the tray stopped, rpicam-hello --list-cameras should list it. Switch off before reseating it.",
+    CameraKind.USB: "Try another USB socket, and close other programs that use it. lsusb should list it.",
+}
+READER_CURE = "Install Cargo Tray again: its model or OpenCV is damaged."
+SOURCE_CURE = "Set source under [camera], or give --camera."
+
+
+def check_camera(settings: Settings) -> Iterator[Finding]:
+    cure = SOURCE_CURE
+    try:
+        choice = choose_camera(settings.camera, settings)
+        if choice.open is None:
+            reason = "Games are scored by hand." if choice.kind is CameraKind.NONE else "The virtual tray is in use."
+            yield Finding("camera", Grade.SKIPPED, reason)
+            return
+        cure = CAMERA_CURES.get(choice.kind, cure)
+        with closing(choice.open()) as camera:
+            picture, rate = _film(camera)
+    except CameraError as error:
+        yield Finding("camera", Grade.FAILED, str(error), cure)
+        return
+    module = camera if isinstance(camera, PiCamera) else None
+    yield _check_rate(module.model if module else choice.kind, picture, rate)
+    light = _check_light(picture)
+    yield light
+    if light.grade is not Grade.FAILED:
+        yield _check_focus(picture, module)
+        yield _check_dice(picture)
+
+
+def _film(camera: Camera) -> tuple[Image, float]:
+    """The last picture of a few seconds' film, and the frames a second."""
+    times = []
+    for frame in camera.frames():
+        times.append(frame.t)
+        if frame.t - times[0] >= FILM_SECONDS:
+            break
+    return frame.picture, (len(times) - 1) / (times[-1] - times[0]) if len(times) > 1 else 0.0
+
+
+def _check_rate(name: str, picture: Image, rate: float) -> Finding:
+    text = f"{name}, {picture.shape[1]}x{picture.shape[0]}, {rate:.0f} frames a second"
+    if round(rate) >= LEAST_FRAME_RATE:
+        return Finding("camera", Grade.OK, text)
+    return Finding(
+        "camera", Grade.WARNING, text, "Quick throws may be missed. Webcams slow down in dim light: add more."
+    )
+
+
+def _check_light(picture: Image) -> Finding:
+    grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+    typical, brightest = np.percentile(np.asarray(grey, np.uint8), (50, 99.9))
+    glare = np.count_nonzero(grey >= GLARE_LEVEL) / grey.size
+    text = f"grey level {typical:.0f} of 255, brightest {brightest:.0f}, {glare:.0%} burnt out"
+    if brightest < DARK_LEVEL:
+        return Finding("light", Grade.FAILED, text, "Take any cap or film off the lens, and bring a lamp nearer.")
+    if glare > GLARE_SHARE:
+        return Finding("light", Grade.WARNING, text, "Shade the lamp or move it aside, and keep the sun off the tray.")
+    return Finding("light", Grade.OK, text)
+
+
+def _check_focus(picture: Image, module: PiCamera | None) -> Finding:
+    has_motor = module is not None and module.focus_mm is not None
+    cure = (
+        "Run this again with dice in the middle of the tray, or set focus_mm under [camera] to the lens's height."
+        if has_motor
+        else "Clean the lens and turn it until the pips are sharp on the set-up page, or change the camera's height."
+    )
+    if fault := picture_fault(picture, None):
+        return Finding("focus", Grade.FAILED, fault, cure)
+    if module and module.focus_is_guess:
+        return Finding("focus", Grade.WARNING, f"Autofocus found nothing, and {module.focus_mm} mm is assumed.", cure)
+    return Finding("focus", Grade.OK, f"sharp, fixed at {module.focus_mm} mm" if module and has_motor else "sharp")
+
+
+def _check_dice(picture: Image) -> Finding:
+    reading = read(picture)
+    if not reading.dice:
+        return Finding("dice", Grade.WARNING, "None are in view.", "Put five dice in the tray, and run this again.")
+    size = round(median(die.size for die in reading.dice))
+    text = f"{size} pixels across, showing {' '.join(str(face) for face in reading.faces)}"
+    if size < GOOD_DIE_PIXELS:
+        grade = Grade.FAILED if size < LEAST_DIE_PIXELS else Grade.WARNING
+        return Finding("dice", grade, text, f"Lower the camera or use larger dice, for {GOOD_DIE_PIXELS} or more.")
+    if not reading.sure:
+        cure = "Lay them flat, clear other things out of view, and soften any glare or hard shadow."
+        return Finding("dice", Grade.WARNING, f"{text}, with doubts", cure)
+    return Finding("dice", Grade.OK, text)
+
+
+def time_reader() -> Finding:
+    """Reads a rendered throw as in play, with the outline and the dice's size and number known."""
+    tray = VirtualTray()
+    tray.throw(*SAMPLE_FACES)
+    tray.wait()
+    picture = tray.picture()
+    seconds = []
+    for _ in range(TIMED_READINGS):
+        start = time.perf_counter()
+        try:
+            reading = read(picture, outline=tray.outline, die_size=tray.look.dice.size, count=len(SAMPLE_FACES))
+        except (OSError, cv2.error) as error:
+            return Finding("reader", Grade.FAILED, " ".join(str(error).split()), READER_CURE)
+        seconds.append(time.perf_counter() - start)
+    if reading.faces != sorted(SAMPLE_FACES):
+        text = f"A rendered throw of {sorted(SAMPLE_FACES)} was read as {reading.faces}."
+        return Finding("reader", Grade.FAILED, text, READER_CURE)
+    text = f"{median(seconds) * 1000:.0f} ms to read a rendered throw"
+    if median(seconds) > SLOW_READING_SECONDS:
+        cure = "Scores will lag. Close other programs; on a Pi, vcgencmd get_throttled shows heat or a weak supply."
+        return Finding("reader", Grade.WARNING, text, cure)
+    return Finding("reader", Grade.OK, text)

@@ -1,0 +1,118 @@
+"""Holds the wiring, the printed parts and their documents to the code."""
+
+import re
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+import yaml
+
+from device.cameras.pi import FULL_VIEW_MODES, picture_size
+from device.panel.pins import mock_pins
+from device.settings import CHECKS, Pins, load_settings
+
+ROOT = Path(__file__).parents[2]
+HARDWARE = ROOT / "hardware"
+WIRING = yaml.safe_load((HARDWARE / "wiring.yml").read_text())
+
+
+def table_rows(path):
+    rows = [line.strip("|\n ").split("|") for line in path.read_text().splitlines() if line.startswith("|")]
+    return [[cell.strip(" `") for cell in row] for row in rows[2:]]
+
+
+def drawn_name(key):
+    section, name = key.split(".")
+    return "buzzer" if section == "buzzer" else f"{name}_{section.removesuffix('s')}"
+
+
+def test_the_wiring_the_pin_table_and_the_defaults_agree_with_a_real_header():
+    header = {pin.name: number for number, pin in mock_pins().board_info.headers["J8"].pins.items()}
+    wanted = {key: (gpio, header[f"GPIO{gpio}"]) for key, gpio in Pins().by_key().items()}
+    *signals, ground = table_rows(HARDWARE / "wiring.md")
+    assert {key: (int(gpio), int(place)) for key, gpio, place, _ in signals} == wanted
+    assert mock_pins().board_info.headers["J8"].pins[int(ground[2])].name == "GND"
+
+    pi = WIRING["connectors"]["Pi"]
+    labels = dict(zip(pi["pins"], pi["pinlabels"], strict=True))
+    drawn = {str(chain[-1]): chain[0]["Pi"] for chain in WIRING["connections"] if "Pi" in chain[0]}
+    assert drawn.pop("Ground.") == int(ground[2])
+    assert {part: (labels[place], place) for part, place in drawn.items()} == {
+        str({drawn_name(key): 1}): (f"GPIO{gpio}", place) for key, (gpio, place) in wanted.items()
+    }
+
+
+def test_every_output_has_a_resistor_and_every_part_a_ground():
+    for key in Pins().by_key():
+        (feed,) = [chain for chain in WIRING["connections"] if chain[-1] == {drawn_name(key): 1}]
+        assert ("R." in feed) == (not key.startswith("buttons"))
+        assert [{drawn_name(key): 2}, "--", "Ground."] in WIRING["connections"]
+
+
+def test_the_drawing_was_made_from_this_wiring():
+    pi = WIRING["connectors"]["Pi"]
+    drawn = re.findall(r">Pi:(\d+):(\w+)<", (HARDWARE / "wiring.svg").read_text())
+    assert drawn == [(str(place), label) for place, label in zip(pi["pins"], pi["pinlabels"], strict=True)]
+
+
+def test_the_manual_names_every_setting_and_its_example_works(tmp_path):
+    manual = (ROOT / "docs/settings.md").read_text()
+    assert [key for section in CHECKS for key in CHECKS[section] if f"`{section}.{key}`" not in manual] == []
+    (tmp_path / "example.toml").write_text(manual.split("```toml")[1].split("```")[0])
+    settings = load_settings(tmp_path / "example.toml")
+    assert (settings.camera, settings.mains_hz, settings.pins.buzzer) == ("usb:0", 60, None)
+
+
+@pytest.fixture
+def openscad(program, tmp_path):
+    def openscad(output, **values):
+        defined = [f"-D{name}={value!r}".replace("'", '"') for name, value in values.items()]
+        command = [program("openscad"), *defined, "-o", tmp_path / output, HARDWARE / "tray.scad"]
+        return subprocess.run(command, capture_output=True, text=True)
+
+    return openscad
+
+
+@pytest.mark.parametrize("part", ["foot", "elbow", "head", "pi_mount", "panel"])
+def test_each_part_is_one_solid_that_lies_on_a_220_mm_bed(openscad, tmp_path, part):
+    result = openscad("part.stl", part=part)
+    assert result.returncode == 0, result.stderr
+    # OpenSCAD counts the space outside as a volume. Its newer engine does not count them.
+    assert re.findall(r"Volumes: +(\d+)", result.stderr) in (["2"], [])
+    assert "WARNING" not in result.stderr
+    corners = np.array(re.findall(r"vertex (\S+) (\S+) (\S+)", (tmp_path / "part.stl").read_text()), float)
+    assert corners[:, 2].min() == pytest.approx(0, abs=0.001)
+    assert np.ptp(corners, axis=0).max() <= 220
+
+
+@pytest.mark.parametrize(
+    ("values", "complaint"),
+    [
+        ({"lens_height": 280}, "does not see the whole tray"),
+        ({"tray_width": 400, "lens_height": 306}, "does not see the whole tray"),
+        ({"camera": "module3_wide", "lens_height": 190}, "no room to throw"),
+        ({"tray_depth": 300}, "dice are too small"),
+        ({"print_bed": 180}, "larger than the print bed"),
+    ],
+)
+def test_a_stand_that_would_not_work_is_refused(openscad, values, complaint):
+    result = openscad("part.stl", part="head", **values)
+    assert result.returncode == 1
+    assert complaint in result.stderr
+
+
+@pytest.mark.parametrize("row", table_rows(HARDWARE / "rig.md"), ids=lambda row: " ".join(row[:2]))
+def test_the_table_of_heights_is_what_the_model_calculates(openscad, tmp_path, row):
+    name, tray, lens, pixels, post, arm, board = row
+    camera = name.lower().replace(" ", "", 1).replace(" ", "_")
+    openscad("sizes.echo", camera=camera, tray_width=int(tray), tray_depth=int(tray))
+    assert (tmp_path / "sizes.echo").read_text().strip() == (
+        f'ECHO: "lens {lens} mm above the felt, dice {pixels} px, post {post} mm, arm {arm} mm, baseboard {board} mm"'
+    )
+
+
+def test_the_model_assumes_the_pictures_that_the_camera_takes():
+    rows = dict(re.findall(r'\["(\w+)", [\d.]+, [\d.]+, (\d+)\]', (HARDWARE / "dimensions.scad").read_text()))
+    sensors = {"module2": "imx219", "module3": "imx708", "module3_wide": "imx708"}
+    assert rows == {camera: str(picture_size(FULL_VIEW_MODES[sensor])[1]) for camera, sensor in sensors.items()}
