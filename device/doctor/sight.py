@@ -106,7 +106,8 @@ def _check_focus(picture: Image, module: PiCamera | None) -> Finding:
         return Finding("focus", Grade.FAILED, fault, cure)
     if module and module.focus_is_guess:
         return Finding("focus", Grade.WARNING, f"Autofocus found nothing, and {module.focus_mm} mm is assumed.", cure)
-    return Finding("focus", Grade.OK, f"sharp, fixed at {module.focus_mm} mm" if module and has_motor else "sharp")
+    lens = f", with the lens fixed at {module.focus_mm} mm" if module and has_motor else ""
+    return Finding("focus", Grade.OK, f"no blur found{lens}")
 
 
 def _check_dice(picture: Image) -> Finding:
