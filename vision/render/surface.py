@@ -10,8 +10,7 @@ import numpy as np
 
 from vision.frame import Image, Point
 
-RAYS_PER_PIXEL = 1.5  # along each side; the sprite is shrunk afterwards, which smooths its edges
-NEWTON_STEPS = 4
+NEWTON_STEPS = 3
 HIT_DISTANCE = 0.015
 BALL_BLEND = 0.05  # polishing softens the line where a face meets the ball
 
@@ -38,11 +37,14 @@ class Surface:
     """`u` and `v` run from -1 to 1 across the face, along the die's next two axes."""
 
 
-def cast(size: float, rotation: Image, lean: Point, edge: float, ball: float) -> Surface:
-    """The visible surface of a die `size` pixels wide; `edge` and `ball` are as in `Style`."""
+def cast(size: float, rotation: Image, lean: Point, edge: float, ball: float, fineness: float = 1.5) -> Surface:
+    """The visible surface of a die `size` pixels wide; `edge` and `ball` are as in `Style`.
+
+    `fineness` is the rays to a pixel along each side; more than one smooths the sprite's edges.
+    """
     projection = np.array([[1, 0, lean[0]], [0, 1, lean[1]]]) @ rotation
     pixels = 2 * math.ceil(np.abs(projection).sum(axis=1).max() * size / 2) + 2
-    rays = round(pixels * RAYS_PER_PIXEL)
+    rays = round(pixels * fineness)
     steps = ((np.arange(rays) + 0.5) / rays * 2 - 1).astype(np.float32) * (pixels / size)
     axes = rotation.astype(np.float32)
     start = (axes[0, :, None, None] * steps + axes[1, :, None, None] * steps[:, None]).reshape(3, -1)

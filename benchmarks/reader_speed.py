@@ -1,0 +1,53 @@
+"""Times the reader beside the blob baseline, on the same rendered 960x720 five-dice frames and one thread."""
+
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from statistics import mean, median
+
+import cv2
+
+from benchmarks.blob_baseline import read_blobs
+from training.scenes import Scene, Studio
+from vision.reader import read
+
+FRAMES = 150
+IN_PLAY, NOTHING_KNOWN, BASELINE = "in play (size and count known)", "nothing known", "blob baseline"
+TARGETS = {IN_PLAY: 1.0, NOTHING_KNOWN: 5.0}
+
+READERS: dict[str, Callable[[Scene], list[int]]] = {
+    BASELINE: lambda scene: read_blobs(scene.picture),
+    IN_PLAY: lambda scene: read(scene.picture, die_size=scene.dice[0].size, count=5).faces,
+    NOTHING_KNOWN: lambda scene: read(scene.picture).faces,
+}
+
+
+def main() -> int:
+    cv2.setNumThreads(1)
+    studio = Studio("speed benchmark")
+    read(studio.tray(FRAMES).picture)  # loads the networks
+    times: dict[str, list[float]] = defaultdict(list)
+    right: dict[str, int] = defaultdict(int)
+    for number in range(FRAMES):
+        scene = studio.tray(number)
+        for name, reader in READERS.items():  # in turn, so that a busy spell slows all alike
+            started = time.process_time()
+            faces = reader(scene)
+            times[name].append((time.process_time() - started) * 1000)
+            right[name] += faces == sorted(die.value for die in scene.dice)
+
+    print(f"{FRAMES} rendered frames of 960x720, dice of 45 to 90 px, CPU time on one thread, OpenCV {cv2.__version__}")
+    missed = False
+    for name, spent in times.items():
+        ratios = [average(spent) / average(times[BASELINE]) for average in (median, mean)]
+        line = f"{name}: median {median(spent):.1f} ms, mean {mean(spent):.1f} ms, {right[name]} right"
+        if name in TARGETS:
+            line += f"; {ratios[0]:.2f} and {ratios[1]:.2f} of the baseline (target: at most {TARGETS[name]:g})"
+            missed |= max(ratios) > TARGETS[name]
+        print(line)
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

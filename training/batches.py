@@ -1,0 +1,133 @@
+"""Turns scenes into what each network is shown, and what it should answer."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from training.chance import Chance
+from training.scenes import LESSON_PIXELS, Scene, Truth
+from vision import finder, inspector
+from vision.frame import Image
+from vision.reading import Reason
+from vision.scaling import resized
+
+IGNORED = -1  # a label that is neither rewarded nor punished
+FINDER_INPUTS = (96, 104, 112, 120, 128)
+FINDER_SIZES = (9, 26.5)
+FINDER_TOO_LARGE = 38
+ENOUGH_SHOWING = 0.35  # less of a face than this need not be noticed
+BARELY_COVERED = 0.87  # from here up a die may be called hidden or not
+DIE_SHARE = 0.7  # of the inspector's crops
+
+
+@dataclass(frozen=True)
+class Place:
+    """Somewhere in a scene that the inspector is asked about."""
+
+    scene: Scene
+    x: float
+    y: float
+    size: float
+
+
+def finder_batch(chance: Chance, scenes: list[Scene], count: int) -> tuple[Image, Image]:
+    """Pictures, and for each cell: is a die here, its shift and growth, and whether those count."""
+    pixels = chance.choice(FINDER_INPUTS)
+    pictures, targets = [], []
+    for scene in chance.choices(scenes, k=count):
+        picture = _recoloured(chance, resized(scene.picture, pixels, pixels))
+        target = _finder_target(scene, pixels)
+        if chance.happens(0.5):
+            picture, target = cv2.transpose(picture), target.transpose(0, 2, 1)[[0, 2, 1, 3, 4]]
+        for axis in (0, 1):
+            if chance.happens(0.5):
+                picture, target = cv2.flip(picture, axis), np.flip(target, axis + 1).copy()
+                target[2 - axis] *= -1
+        pictures.append(finder.normalise(picture))
+        targets.append(target)
+    return np.stack(pictures), np.stack(targets)
+
+
+def _finder_target(scene: Scene, pixels: int) -> Image:
+    cells, scale = pixels // finder.STRIDE, pixels / LESSON_PIXELS
+    target = np.zeros((5, cells, cells), np.float32)
+    rows, columns = np.mgrid[:cells, :cells] + 0.5
+    nearest = np.full((cells, cells), np.inf)
+    for die in sorted(scene.dice, key=lambda die: die.showing):
+        size = die.size * scale
+        if size > FINDER_TOO_LARGE or die.showing == 0:
+            continue
+        across, down = (die.x + 0.5) * scale / finder.STRIDE - columns, (die.y + 0.5) * scale / finder.STRIDE - rows
+        distance = np.hypot(across, down)
+        near = distance < max(0.9, 0.45 * size / finder.STRIDE)
+        target[0, near & (target[0] == 0)] = IGNORED
+        if FINDER_SIZES[0] < size < FINDER_SIZES[1] and die.showing >= ENOUGH_SHOWING:
+            target[0, np.maximum(abs(across), abs(down)) <= 0.5] = 1
+            own = near & (distance < nearest)
+            nearest[own] = distance[own]
+            target[1, own], target[2, own] = across[own], down[own]
+            target[3, own], target[4, own] = math.log(size / finder.BEST_SIZE), 1
+    return target
+
+
+def dice_places(scenes: list[Scene]) -> list[Place]:
+    return [Place(scene, d.x, d.y, d.size) for scene in scenes for d in scene.dice if d.showing >= ENOUGH_SHOWING]
+
+
+def decoy_places(chance: Chance, scenes: list[Scene]) -> list[Place]:
+    """Things that are not dice, the gaps between dice, and parts and groups of dice."""
+    places = []
+    for scene in scenes:
+        places += [Place(scene, *decoy) for decoy in scene.decoys]
+        for die in chance.sample(scene.dice, min(1, len(scene.dice))):
+            ratio = chance.choice([1, 1, chance.uniform(0.2, 0.45), chance.uniform(0.2, 0.45), chance.uniform(2.2, 4)])
+            shift = chance.vector(die.size * (chance.uniform(0.5, 0.8) if ratio == 1 else chance.uniform(0, 0.5)))
+            places.append(Place(scene, die.x + shift[0], die.y + shift[1], max(14, die.size * ratio)))
+    return places
+
+
+def die_at(place: Place) -> tuple[Truth | None, bool]:
+    """The die that a place is a view of, if any, and whether that is beyond argument."""
+    plain, best, least = True, None, math.inf
+    for die in place.scene.dice:
+        offset = math.hypot(die.x - place.x, die.y - place.y) / die.size
+        misfit = abs(math.log(die.size / place.size))
+        if offset < (0.7 if die.trouble else 0.48) and misfit < 0.7 and die.showing > 0:
+            plain = False
+            if offset < min(0.36, least) and misfit < 0.45 and die.showing >= ENOUGH_SHOWING:
+                best, least = die, offset
+    return best, plain or best is not None
+
+
+def inspector_batch(chance: Chance, places: list[Place]) -> tuple[Image, Image]:
+    """Crops near the places, and for each: presence, value, trouble, shift (2), growth and rise (2)."""
+    crops, targets = [], []
+    for exact in places:
+        slack = 0.15 if chance.happens(0.25) else 0.05
+        x, y = (at + chance.gauss(0, slack) * exact.size for at in (exact.x, exact.y))
+        place = Place(exact.scene, x, y, exact.size * math.exp(chance.gauss(0, slack + 0.05)))
+        directions = inspector.axes(chance.angle(), chance.happens(0.5))
+        crop = inspector.close_up(place.scene.picture, x, y, place.size / inspector.SIDE, directions)
+        crops.append(inspector.normalise(_recoloured(chance, crop)))
+        targets.append(_inspector_target(place, directions))
+    return np.stack(crops), np.array(targets, np.float32)
+
+
+def _inspector_target(place: Place, directions: Image) -> list[float]:
+    die, certain = die_at(place)
+    if die is None:
+        return [0 if certain else IGNORED, IGNORED, IGNORED, 0, 0, 0, 0, 0]
+    arguable = die.trouble is Reason.HIDDEN and die.showing > BARELY_COVERED
+    shift = np.array([die.x - place.x, die.y - place.y]) @ directions / place.size
+    measures = np.array([*shift, math.log(die.size / place.size), *(np.array(die.rise) @ directions)])
+    trouble = IGNORED if arguable else inspector.TROUBLES.index(die.trouble)
+    return [1, die.value - 1, trouble, *(measures / inspector.SHIFT_UNIT)]
+
+
+def _recoloured(chance: Chance, picture: Image) -> Image:
+    """Sometimes swaps the colour channels, which multiplies the colours seen at no cost."""
+    if chance.happens(0.65):
+        return picture
+    return cv2.transform(picture, np.eye(3)[chance.sample(range(3), 3)])

@@ -1,0 +1,208 @@
+"""Whole pictures with their truth: crowded ones to learn from, and five-dice trays to be measured on."""
+
+import itertools
+import math
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from training import props
+from training.arrange import Arrangement, Placed
+from training.camera import add_glare, photograph
+from training.chance import Chance
+from training.floors import Floors
+from training.styles import numeral_style, pip_style
+from vision.frame import Image, Point
+from vision.reading import Reason
+from vision.render import Light, Style, cast, paint
+
+LESSON_PIXELS = 256
+LESSON_DIE_SIZES = (24, 52)
+RAYS_PER_SIDE = 36  # enough for smooth edges at the size that the networks see
+_CUBE = np.array(list(itertools.product((-0.46, 0.46), repeat=3)))
+_FACE_GRID = np.array([(u, v, 0.5) for u in np.linspace(-0.32, 0.32, 5) for v in np.linspace(-0.32, 0.32, 5)])
+
+
+@dataclass(frozen=True)
+class Truth:
+    """A pip die's top face."""
+
+    value: int
+    x: float
+    y: float
+    size: float
+    rise: Point
+    trouble: Reason | None
+    showing: float
+    """The share of the pips' area that nothing covers."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    picture: Image
+    dice: list[Truth]
+    decoys: list[tuple[float, float, float]]
+    """The x, y and size of things that are not pip dice."""
+
+
+class Studio:
+    """Makes pictures by number. The same seed and number always give the same picture."""
+
+    def __init__(self, seed: str) -> None:
+        self._seed = seed
+        self._floors = Floors(seed)
+
+    def lesson(self, number: int) -> Scene:
+        """A small picture crowded with dice, trouble and decoys."""
+        chance = Chance(f"{self._seed}/lesson/{number}")
+        giant = chance.happens(0.05)  # its pips must not be taken for small dice
+        size = chance.scale(75, 170) if giant else chance.scale(*LESSON_DIE_SIZES)
+        stage = _Stage(chance, self._floors.floor(chance, LESSON_PIXELS, LESSON_PIXELS, min(size, 60)))
+        arrangement = Arrangement(chance, LESSON_PIXELS, LESSON_PIXELS, margin=0.3 if chance.happens(0.7) else -0.1)
+        count = chance.randint(1, 2) if giant else round(chance.uniform(0.1, 1) ** 0.5 * 400 / size)
+        _fill(chance, arrangement, size, count)
+        for _ in range(chance.choice([0, 1, 2, 4, 6])):
+            stage.add_clutter(props.clutter(chance, min(size, 60)), size, arrangement.dice)
+        stage.add_dice(arrangement.dice)
+        if not giant and chance.happens(0.4):
+            over = chance.choice(arrangement.dice).top if arrangement.dice else np.full(2, LESSON_PIXELS / 2)
+            stage.add_cover(props.cover(chance, size), over + chance.vector(size * chance.uniform(0.3, 1.2)), size)
+        return stage.shoot(min([die.size for die in arrangement.dice] + [60]))
+
+    def tray(self, number: int, width: int = 960, height: int = 720, sizes: tuple[float, float] = (45, 90)) -> Scene:
+        """Five dice lying flat and in full view, with the floors, dice, clutter and cameras of the lessons."""
+        chance = Chance(f"{self._seed}/tray/{number}")
+        size = chance.scale(*sizes)
+        stage = _Stage(chance, self._floors.floor(chance, width, height, size))
+        arrangement = Arrangement(chance, width, height, margin=0.9)
+        styles = _sets(chance)
+        while len(arrangement.dice) < 5:
+            if chance.happens(0.15):
+                arrangement.line_up(chance.choice(styles))
+            else:
+                arrangement.scatter(chance.choice(styles), size)
+        for _ in range(chance.choice([0, 0, 1, 2])):
+            stage.add_clutter(props.clutter(chance, size), size, arrangement.dice)
+        stage.add_dice(arrangement.dice)
+        return stage.shoot(size)
+
+
+def _sets(chance: Chance) -> list[Style]:
+    return [pip_style(chance) for _ in range(chance.choice([1, 1, 2, 5]))]
+
+
+def _fill(chance: Chance, arrangement: Arrangement, size: float, count: int) -> None:
+    styles, mixed_sizes, in_rows = _sets(chance), chance.happens(0.25), chance.choice([0.05, 0.1, 0.6])
+    for _ in range(count):
+        style = chance.choice(styles)
+        own_size = max(22.0, size * chance.scale(0.7, 1.25)) if mixed_sizes else size
+        if chance.happens(in_rows):
+            arrangement.line_up(style)
+        elif chance.happens(0.07):
+            arrangement.cock(style, own_size)
+        elif chance.happens(0.04):
+            arrangement.stack(style)
+        else:
+            arrangement.scatter(numeral_style(chance) if chance.happens(0.07) else style, own_size)
+
+
+class _Stage:
+    """A scene being painted from the floor up, which remembers what is on top at each pixel."""
+
+    def __init__(self, chance: Chance, floor: Image) -> None:
+        self._chance = chance
+        self._canvas = floor
+        self._owner = np.zeros(floor.shape[:2], np.uint8)
+        self._dice: list[tuple[Placed, int]] = []
+        self._decoys: list[tuple[float, float, float]] = []
+        self._slant = chance.vector(chance.scale(0.12, 1.6))
+        self._light = Light((self._slant[0], self._slant[1], 1), chance.uniform(0.25, 0.85))
+        if chance.happens(0.2):
+            add_glare(chance, floor)
+
+    def add_clutter(self, sprite: Image, size: float, dice: list[Placed]) -> None:
+        height, width = self._owner.shape
+        place = np.array([self._chance.uniform(0, width), self._chance.uniform(0, height)])
+        if all(math.dist(place, die.centre) > die.size for die in dice):
+            self._paste(_shadow_of(sprite, 0.5), place - self._slant * size * self._chance.uniform(0, 0.2), 0)
+            self._paste(sprite, place, 0)
+            self._decoys.append((place[0], place[1], min(size, len(sprite) * 0.8)))
+
+    def add_cover(self, sprite: Image, place: Image, size: float) -> None:
+        self._paste(_shadow_of(sprite, self._chance.uniform(0, 0.5)), place - self._slant * size * 0.5, None)
+        self._paste(sprite, place, 0)
+        self._decoys.append((place[0], place[1], size))
+
+    def add_dice(self, dice: list[Placed]) -> None:
+        if not dice:
+            return
+        self._cast_shadows(dice)
+        rise = dice[0].rise
+        for die in sorted(dice, key=lambda die: (die.level, -die.centre @ rise)):
+            if die.level:
+                self._cast_shadows([die])
+            value = self._chance.randint(1, 6)
+            surface = cast(
+                die.size, die.rotation, die.lean, die.style.edge, die.style.ball, max(1, RAYS_PER_SIDE / die.size)
+            )
+            sprite = paint(surface, die.style, self._light, _values_with_top(self._chance, value))
+            # Sprites land on whole pixels, and the truth must say where they landed.
+            self._dice.append((replace(die, centre=np.rint(die.centre) - 0.5), value))
+            self._paste(sprite, die.centre, len(self._dice))
+
+    def shoot(self, die_size: float) -> Scene:
+        truths = []
+        for owner, (die, value) in enumerate(self._dice, start=1):
+            x, y = die.top.tolist()
+            if die.style.numerals is not None:
+                self._decoys.append((x, y, die.size))
+                continue
+            columns, rows = np.rint(die.project(_FACE_GRID)).astype(int).T
+            inside = (columns >= 0) & (rows >= 0) & (columns < self._owner.shape[1]) & (rows < self._owner.shape[0])
+            showing = float((self._owner[rows[inside], columns[inside]] == owner).sum() / len(_FACE_GRID))
+            trouble = die.trouble or (Reason.HIDDEN if showing < 1 else None)
+            truths.append(Truth(value, x, y, die.size, (die.rise[0], die.rise[1]), trouble, showing))
+        return Scene(photograph(self._chance, self._canvas, die_size), truths, self._decoys)
+
+    def _cast_shadows(self, dice: list[Placed]) -> None:
+        """The lamp's shadow of each die, and the dimness close round its foot."""
+        chance, size = self._chance, dice[0].size
+        height, width = self._owner.shape
+        shadow, contact = np.zeros((2, height // 2, width // 2), np.uint8)
+        for die in dice:
+            corners = _CUBE @ die.rotation.T * die.size
+            above_floor = corners[:, 2:] + die.size / 2
+            feet = die.centre + corners[:, :2] - np.array(die.lean) * die.size / 2
+            for mask, points in ((shadow, feet - self._slant * above_floor), (contact, feet)):
+                cv2.fillConvexPoly(mask, cv2.convexHull((points * 8).astype(np.int32)), (255,), cv2.LINE_8, 4)
+        shadow = cv2.GaussianBlur(shadow, (0, 0), min(size, 60) * chance.scale(0.01, 0.12))
+        contact = cv2.GaussianBlur(contact, (0, 0), min(size, 60) * 0.06)
+        depth = (1 - self._light.ambient) * chance.uniform(0.6, 1.15)
+        shade = (1 - shadow * np.float32(depth / 255)) * (1 - contact * np.float32(chance.uniform(0.15, 0.7) / 255))
+        self._canvas *= cv2.resize(cv2.merge([shade.astype(np.float32)] * 3), (width, height))
+
+    def _paste(self, sprite: Image, centre: Image, owner: int | None) -> None:
+        left, top = np.rint(centre).astype(int) - len(sprite) // 2
+        window = np.s_[max(top, 0) : max(top + len(sprite), 0), max(left, 0) : max(left + len(sprite), 0)]
+        target = self._canvas[window]
+        part = sprite[max(-top, 0) :, max(-left, 0) :][: target.shape[0], : target.shape[1]]
+        if target.size:
+            alpha = part[..., 3].astype(np.float32) / 255
+            colour = cv2.cvtColor(part, cv2.COLOR_BGRA2BGR).astype(np.float32)
+            target[:] = cv2.blendLinear(colour, target, alpha, 1 - alpha)
+            if owner is not None:
+                self._owner[window][alpha > 0.5] = owner
+
+
+def _shadow_of(sprite: Image, depth: float) -> Image:
+    shadow = np.zeros_like(sprite)
+    shadow[..., 3] = cv2.convertScaleAbs(cv2.blur(sprite[..., 3], (5, 5)), alpha=depth)
+    return shadow
+
+
+def _values_with_top(chance: Chance, top: int) -> tuple[int, ...]:
+    """The values on the six faces, in the order of FACE_VALUES, with `top` on the +z face."""
+    first = chance.choice([value for value in range(1, 7) if value not in (top, 7 - top)])
+    second = chance.choice([value for value in range(1, 7) if value not in (top, 7 - top, first, 7 - first)])
+    return first, 7 - first, second, 7 - second, top, 7 - top

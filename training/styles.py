@@ -1,0 +1,85 @@
+"""Random sets of dice: their colours, shapes, pips and finish."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from training.chance import LUMA, Chance
+from training.numerals import draw_numeral
+from vision.frame import Image
+from vision.render import Style
+
+LEAST_CONTRAST = 65  # grey levels between pips and body; nobody makes dice that are harder to read
+MAP = 40  # pixels across a face's grain or numeral
+
+
+def pip_style(chance: Chance) -> Style:
+    kind = chance.choices(["white", "colour", "black", "wood", "translucent", "any"], [36, 25, 10, 7, 14, 8])[0]
+    body = _body(chance, kind)
+    oriental = kind == "white" and chance.happens(0.25)
+    ball = chance.choice([1.75, chance.uniform(1.45, 1.7), chance.uniform(1.33, 1.48)])
+    spread = chance.uniform(0.36, 0.49) if ball < 1.48 else chance.uniform(0.4, 0.61)
+    six_rows = chance.uniform(1, min(1.25, 0.63 / spread)) if chance.happens(0.5) else 1.0
+    radius = min(chance.uniform(0.125, 0.25), spread * six_rows * 0.48)
+    marbled = kind == "wood" or (kind in ("colour", "any") and chance.happens(0.2))
+    return Style(
+        body=tuple(body),
+        pip=tuple(_ink(chance, body, light=kind == "translucent")),
+        pip_radius=radius,
+        spread=spread,
+        six_columns=chance.uniform(0.62, 1) if chance.happens(0.45) else 1.0,
+        six_rows=six_rows,
+        one_scale=chance.uniform(1.2, 0.48 / radius) if oriental or chance.happens(0.1) else 1.0,
+        accent=tuple(chance.colour((-0.03, 0.03), (0.65, 1), (0.55, 0.9))),
+        accented=chance.choice([(1,), (1, 4)]) if oriental else (),
+        edge=chance.scale(0.04, 0.42),
+        ball=ball,
+        dimple=0.0 if chance.happens(0.15) else chance.uniform(0.3, 1.2),
+        gloss=chance.random() ** 2 * 0.6,
+        pip_gloss=chance.random() ** 1.5 * 0.9,
+        shininess=chance.scale(15, 150),
+        translucency=chance.uniform(0.15, 0.7) if kind == "translucent" else 0.0,
+        grain=_grain(chance) if marbled else None,
+    )
+
+
+def numeral_style(chance: Chance) -> Style:
+    """Dice with digits, which must never be read as pips."""
+    ink = np.zeros((7, MAP, MAP), np.uint8)
+    height, weight = MAP * chance.uniform(0.35, 0.62), chance.uniform(0.08, 0.22)
+    for value in range(1, 7):
+        draw_numeral(ink[value], value, np.array([MAP / 2, MAP / 2]), height, 0, 255, weight)
+    if chance.happens(0.5):
+        ink[6, int(MAP / 2 + height * 0.62) :][:2, 14:26] = 255
+    grain = _grain(chance, 2.2) if chance.happens(0.5) else None
+    return replace(pip_style(chance), numerals=ink.astype(np.float32) / 255, grain=grain, translucency=0.0)
+
+
+def _body(chance: Chance, kind: str) -> Image:
+    match kind:
+        case "white":
+            return chance.colour((0.08, 0.17), (0, chance.choice([0.08, 0.4])), (0.72, 0.98))
+        case "black":
+            return chance.colour(saturation=(0, 0.4), value=(0.05, 0.22))
+        case "wood":
+            return chance.colour((0.05, 0.12), (0.3, 0.7), (0.4, 0.9))
+        case "translucent":
+            return chance.colour(saturation=(0.65, 1), value=(0.25, 0.7))
+        case "colour":
+            return chance.colour(saturation=(0.6, 1), value=(0.35, 0.95))
+    return chance.colour()
+
+
+def _ink(chance: Chance, body: Image, *, light: bool) -> Image:
+    while True:
+        white = chance.colour(saturation=(0, 0.15), value=(0.75, 1))
+        black = chance.colour(saturation=(0, 0.4), value=(0.02, 0.2))
+        gold = chance.colour((0.1, 0.17), (0.4, 0.9), (0.7, 1))
+        ink = chance.choices([white, black, gold, chance.colour(saturation=(0.6, 1))], [5, 0 if light else 5, 1, 2])[0]
+        if abs((ink - body) @ LUMA) > LEAST_CONTRAST:
+            return ink
+
+
+def _grain(chance: Chance, strength: float = 1.0) -> Image:
+    field = chance.noise(MAP, MAP, chance.scale(2, 9), chance.scale(5, 40))
+    return np.asarray(np.maximum(1 + field * chance.uniform(0.04, 0.17) * strength, 0.1))

@@ -1,0 +1,148 @@
+"""Reads the dice in a picture: the finder proposes, each proposal is examined, and the verdicts are reconciled."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import median
+
+import cv2
+import numpy as np
+
+from vision.finder import Proposal, propose
+from vision.frame import Image, Outline
+from vision.inspector import Look
+from vision.reading import Die, Doubt, Reading, Reason
+from vision.verdict import LIKELY, PRESENT, SUSPECT, Verdict, examine
+
+__all__ = ["read"]
+
+LEAST_PIXELS = 16  # a smaller picture cannot hold a readable die
+FINEST_SWEEP = 26.0  # finds dice down to about 16 pixels
+FINEST_SHARE = 1 / 40  # of the picture's long side, so that a huge picture costs no more than a small one
+WORTH_A_LOOK = 0.12  # the finder's score
+WORTH_A_LOOK_WHEN_SHORT = 0.02
+MOST_FALSE_LEADS = 24  # proposals that come to nothing, after which only likely ones are examined
+SAME_DIE = 0.68  # sides between centres; flush dice are a whole side apart
+SIZE_SPREAD = 2.0  # a faint find this many times larger or smaller than the clear dice is not one of them
+
+
+def read(
+    picture: Image,
+    *,
+    outline: Outline | None = None,
+    die_size: float | None = None,
+    count: int | None = None,
+    known: Sequence[Die] = (),
+) -> Reading:
+    """The dice in an 8-bit BGR picture, and whatever is in doubt. Safe to call from several threads.
+
+    `outline` limits the search, and leaves out dice whose centre is outside it. `die_size`, a side in
+    pixels, makes it several times quicker; dice within about a third of it are found. `count` is how many
+    dice there should be: the search widens if there are fewer, and a different number is a doubt.
+    `known` dice have not changed since an earlier reading, and are returned as they are.
+    """
+    if picture.ndim != 3 or picture.shape[2] != 3 or picture.dtype != np.uint8:
+        raise ValueError(f"a picture must be 8-bit BGR, not {picture.dtype} of shape {picture.shape}")
+    if die_size is not None and not 0 < die_size < math.inf:
+        raise ValueError(f"a die's size must be a positive number of pixels, not {die_size}")
+
+    search = _Search(picture, outline, known)
+    search.sweep([max(die_size, LEAST_PIXELS)] if die_size else search.every_size(), WORTH_A_LOOK)
+    reading = search.reading(count)
+    if count is not None and len(reading.dice) < count:
+        # Sizes between the first ones, and beyond them in case the dice have been changed.
+        between = [die_size * 0.7, die_size * 1.5] if die_size else [size * 1.4 for size in search.every_size()]
+        search.sweep([max(size, LEAST_PIXELS) for size in between], WORTH_A_LOOK_WHEN_SHORT)
+        reading = search.reading(count)
+    return reading
+
+
+class _Search:
+    """The verdicts so far on one picture."""
+
+    def __init__(self, picture: Image, outline: Outline | None, known: Sequence[Die]) -> None:
+        self._picture = picture
+        self._outline = np.array(outline, np.float32) if outline else None
+        self._known = tuple(known)
+        self._verdicts: list[Verdict] = []
+
+    def every_size(self) -> list[float]:
+        """Die sizes an octave apart, up to one that nearly fills the picture."""
+        finest = max(FINEST_SWEEP, max(self._picture.shape[:2]) * FINEST_SHARE)
+        octaves = math.log2(max(1.0, min(self._picture.shape[:2]) * 0.8 / finest))
+        return [finest * 2**octave for octave in range(int(octaves) + 1)]
+
+    def sweep(self, sizes: list[float], least_score: float) -> None:
+        left, top, region = self._region(margin=min(sizes))
+        if min(region.shape[:2]) < LEAST_PIXELS:
+            return
+        false_leads = 0
+        for found in propose(region, sizes, least_score):
+            proposal = replace(found, x=found.x + left, y=found.y + top)
+            if false_leads >= MOST_FALSE_LEADS and proposal.score < LIKELY:
+                break
+            if not self._inside(proposal, slack=proposal.size / 3) or self._accounted_for(proposal):
+                continue
+            verdict = examine(self._picture, proposal)
+            if verdict:
+                self._verdicts.append(verdict)
+            false_leads += verdict is None or verdict.look.presence < LIKELY
+
+    def reading(self, count: int | None) -> Reading:
+        verdicts = [verdict for verdict in self._survivors() if self._inside(verdict.look)]
+        dice = [*self._known, *(verdict.die for verdict in verdicts if verdict.look.presence >= LIKELY)]
+        suspects = [verdict for verdict in verdicts if SUSPECT <= verdict.look.presence < LIKELY]
+        if count is not None and len(dice) <= count:
+            # The count says how many of the suspects are dice; they keep their doubts.
+            dice += [verdict.die for verdict in suspects[: count - len(dice)]]
+            suspects = []
+        doubtful = [*dice, *(verdict.die for verdict in suspects)]
+        doubts = [Doubt(die.doubt, die.x, die.y, die.size) for die in doubtful if die.doubt]
+        if count is not None and len(dice) != count:
+            left, top, region = self._region(margin=0)
+            height, width = region.shape[:2]
+            doubts.append(Doubt(Reason.COUNT, left + width / 2, top + height / 2, min(width, height)))
+        return Reading(tuple(sorted(dice, key=lambda die: (die.x, die.y))), tuple(doubts))
+
+    def _region(self, margin: float) -> tuple[int, int, Image]:
+        if self._outline is None:
+            return 0, 0, self._picture
+        left, top = np.maximum(self._outline.min(axis=0) - margin * 0.6, 0).astype(int).tolist()
+        right, bottom = np.maximum(self._outline.max(axis=0) + margin * 0.6, 0).astype(int).tolist()
+        return left, top, self._picture[top:bottom, left:right]
+
+    def _inside(self, place: Proposal | Look, slack: float = 0.0) -> bool:
+        return self._outline is None or cv2.pointPolygonTest(self._outline, (place.x, place.y), True) >= -slack
+
+    def _accounted_for(self, proposal: Proposal) -> bool:
+        """Whether a proposal is only another view of a die that is already certain."""
+        certain = [verdict.look for verdict in self._verdicts if verdict.doubt is None]
+        return any(_clash(proposal, die) for die in self._known) or any(
+            _clash(proposal, look) and proposal.size < look.size * SIZE_SPREAD for look in certain
+        )
+
+    def _survivors(self) -> list[Verdict]:
+        """One verdict for each die, the most believable first."""
+        kept: list[Verdict] = []
+        for verdict in sorted(self._verdicts, key=_precedence, reverse=True):
+            taken: list[Die | Look] = [*self._known, *(other.look for other in kept)]
+            if not any(_clash(verdict.look, other) for other in taken):
+                kept.append(verdict)
+        clear = [die.size for die in self._known] + [verdict.look.size for verdict in kept if verdict.doubt is None]
+        if not clear:
+            return kept
+        usual = median(clear)
+        return [v for v in kept if v.look.presence > PRESENT or 1 / SIZE_SPREAD < v.look.size / usual < SIZE_SPREAD]
+
+
+def _precedence(verdict: Verdict) -> tuple[bool, bool, float]:
+    """Counted layouts first: a pip can pass for a one, and a huddle of dice for the pips of a giant."""
+    look = verdict.look
+    several_pips = look.presence > PRESENT and look.value > 1
+    return several_pips and verdict.agreed, several_pips, look.presence
+
+
+def _clash(one: Proposal | Look, other: Die | Look) -> bool:
+    """Whether two finds are too close to be two dice."""
+    reach = max(SAME_DIE * (one.size + other.size) / 2, max(one.size, other.size) / 2)
+    return math.hypot(one.x - other.x, one.y - other.y) < reach

@@ -1,0 +1,88 @@
+"""Weighs the inspector's looks and the pip counter's count for one place.
+
+A die is sure when the two agree, or when the inspector is beyond doubt and the counter cannot tell.
+One look settles most dice; further looks are spent only on the rest.
+"""
+
+import math
+from dataclasses import dataclass
+
+from vision.finder import Proposal
+from vision.frame import Image
+from vision.inspector import TROUBLES, Look, inspect, pooled
+from vision.pips import count_pips
+from vision.reading import Die, Pip, Reason
+
+# Turns (radians) and mirrorings of the further looks, which are taken in two rounds.
+SECOND_LOOKS = ((0.8, True), (3.5, False))
+LAST_LOOKS = ((1.6, False), (2.7, True), (4.4, True), (5.5, False))
+
+# Beliefs that a pip die is there.
+NOTHING = 0.04
+SUSPECT = 0.3
+LIKELY = 0.5
+PRESENT = 0.85
+
+AGREED = 0.7  # belief in a value that is enough when the counter finds the same
+BEYOND_DOUBT = 0.95  # and when it cannot tell
+SETTLED = 0.985  # belief at which more looks would change nothing
+TROUBLED = 0.5
+WELL_PLACED = 0.18  # sides; a look from further off is only good for finding the centre
+
+
+@dataclass(frozen=True)
+class Verdict:
+    look: Look
+    pips: tuple[Pip, ...]
+
+    @property
+    def agreed(self) -> bool:
+        return len(self.pips) == self.look.value
+
+    @property
+    def doubt(self) -> Reason | None:
+        look = self.look
+        if 1 - look.troubles[0] > TROUBLED:
+            return TROUBLES[1 + int(look.troubles[1:].argmax())]
+        if look.presence < LIKELY and len(self.pips) > 1:
+            return Reason.STRAY_PIPS
+        # A lone spot is no layout, so agreeing on a one does not show that there is a die.
+        present = look.presence > (LIKELY if self.agreed and look.value > 1 else PRESENT)
+        belief = look.values.max()
+        readable = belief > AGREED if self.agreed else belief > BEYOND_DOUBT and not self.pips
+        return None if present and readable else Reason.UNCLEAR
+
+    @property
+    def die(self) -> Die:
+        look = self.look
+        confidence = float(look.presence * look.values.max() * look.troubles[0])
+        return Die(look.value, look.x, look.y, look.size, confidence, self.pips if self.agreed else (), self.doubt)
+
+
+def examine(picture: Image, proposal: Proposal) -> Verdict | None:
+    """What is at a proposed place, or None if it is plainly no pip die."""
+    look = inspect(picture, proposal.x, proposal.y, proposal.size)
+    if look.presence < NOTHING and proposal.score < LIKELY:
+        return None
+    moved = math.hypot(look.x - proposal.x, look.y - proposal.y) / look.size
+    looks = [look] if max(moved, abs(math.log(look.size / proposal.size))) < WELL_PLACED else []
+    if looks and _settled(look):
+        verdict = _counted(picture, look)
+        if verdict.agreed:
+            return verdict
+    for poses in (SECOND_LOOKS, LAST_LOOKS):
+        looks += [inspect(picture, look.x, look.y, look.size, *pose) for pose in poses]
+        look = pooled(looks)
+        if look.presence < NOTHING:
+            return None
+        if _settled(look):
+            break
+    return _counted(picture, look)
+
+
+def _settled(look: Look) -> bool:
+    return bool(min(look.presence, look.values.max()) > SETTLED and look.troubles[0] > PRESENT)
+
+
+def _counted(picture: Image, look: Look) -> Verdict:
+    return Verdict(look, count_pips(picture, look.x, look.y, look.size))
