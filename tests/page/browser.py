@@ -1,0 +1,138 @@
+"""Chromium as a tablet on the tray's Wi-Fi: plain http, under a name that is not localhost.
+
+    with Tablet(server.port) as tablet:
+        tablet.start_game("Red", "Blue", preset="To 50")
+        tablet.type_throw(6, 5, 4, 3, 3)
+
+The server must accept `HOST` as one of its names.
+"""
+
+import atexit
+import os
+import shutil
+from functools import cache
+
+from playwright.sync_api import expect, sync_playwright
+
+HOST = "dice.test"
+LANDSCAPE, PORTRAIT, LAPTOP, PHONE = (1024, 768), (768, 1024), (1280, 800), (390, 844)
+PATIENCE_MS = 20_000
+
+_FLAGS = [
+    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    "--no-proxy-server",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+]
+
+
+@cache
+def chromium():
+    """The one browser of this process: $CHROMIUM, or the one on PATH, or else Playwright's own."""
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    playwright = sync_playwright().start()
+    atexit.register(playwright.stop)
+    expect.set_options(timeout=PATIENCE_MS)
+    return playwright.chromium.launch(executable_path=path, args=_FLAGS)
+
+
+class Tablet:
+    """An open page, and what a player does with it. Leaving the `with` fails on a script or policy error."""
+
+    def __init__(self, port, size=LANDSCAPE, *, prepare=None, **context):
+        """`prepare(page)` runs before the page is loaded. Other options are those of a Playwright context."""
+        options = {"reduced_motion": "reduce", "locale": "en-GB"} | context
+        self.context = chromium().new_context(viewport={"width": size[0], "height": size[1]}, **options)
+        self.context.set_default_timeout(PATIENCE_MS)
+        self.page = self.context.new_page()
+        self.address = f"http://{HOST}:{port}/"
+        self.errors = []
+        self.page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
+        self.page.on("console", self._note)
+        if prepare:
+            prepare(self.page)
+        self.page.goto(self.address)
+        self.page.locator("main[data-screen]").wait_for()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.context.close()
+        assert not self.errors, self.errors
+
+    def _note(self, message):
+        # Chromium also logs every refused request, and refusals are part of playing.
+        if message.type == "error" and "Failed to load resource" not in message.text:
+            self.errors.append(message.text)
+
+    def __call__(self, selector):
+        return self.page.locator(selector)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=isinstance(name, str))
+
+    def tap(self, name):
+        self.button(name).click()
+
+    def open(self, link):
+        self.page.get_by_role("link", name=link, exact=True).first.click()
+
+    def choose(self, group, option):
+        self.page.get_by_role("radiogroup", name=group, exact=True).get_by_label(option, exact=True).check()
+
+    def switch(self, name):
+        self.page.get_by_role("switch", name=name).click()
+
+    def resize(self, size):
+        self.page.set_viewport_size({"width": size[0], "height": size[1]})
+
+    def wait_for_version(self, version):
+        expect(self(".frame")).to_have_attribute("data-version", str(version))
+
+    def move(self, action):
+        """Does `action`, and waits until the page shows the game moved on."""
+        before = self(".frame").get_attribute("data-version")
+        action()
+        expect(self(".frame")).not_to_have_attribute("data-version", before)
+
+    def seat(self, *names):
+        """On the new-game screen, makes these the players."""
+        seats = self(".roster input")
+        expect(seats.first).to_be_visible()
+        while seats.count() > len(names):
+            self(".roster li").last.get_by_role("button", name="Remove").click()
+        for index, name in enumerate(names):
+            if index == seats.count():
+                self.tap("Add a player")
+            seats.nth(index).fill(name)
+
+    def start_game(self, *names, preset=None):
+        """From the new-game screen. With no names, the players it offers."""
+        if names:
+            self.seat(*names)
+        if preset:
+            self(".preset").filter(has_text=preset).click()
+        self.tap("Start the game")
+        self("[data-screen=playing]").wait_for()
+
+    def type_throw(self, *faces):
+        self.move(lambda: self.page.keyboard.type("".join(map(str, faces))))
+
+    def stand(self):
+        self.move(lambda: self.tap("Stand"))
+
+    def expect_turn(self, player, order=None):
+        expect(self(".orders h1")).to_have_text(player)
+        if order:
+            expect(self(".order")).to_have_text(order)
+
+    def expect_totals(self, *totals):
+        """In seat order while playing, and best first once the game is over."""
+        expect(self(".standing .total")).to_have_text([str(total) for total in totals])
+
+    def expect_winner(self, name):
+        expect(self("[data-screen=finish] h1")).to_have_text(f"{name} wins!")

@@ -1,0 +1,59 @@
+"""The real table and server, behind a tray that is steered by hand."""
+
+from device.rules import HouseRules, Stand, Throw
+from device.scoreboard import serve
+from device.table import Source, Table
+from tests.page.browser import HOST
+from tests.web.fake_tray import FakeTray
+
+
+class Rig:
+    def __init__(self, folder, *, camera="pi", tray_type=FakeTray, **serving):
+        self.folder = folder
+        self.port = 0
+        self._make_tray = lambda table: tray_type(table, camera)
+        self._serving = serving
+        self.start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.stop()
+
+    def start(self):
+        self.table = Table.open(self.folder)
+        self.tray = self._make_tray(self.table)
+        self._server = serve(
+            self.table,
+            self.tray,
+            host="127.0.0.1",
+            port=self.port,
+            data_dir=self.folder,
+            host_names=[HOST],
+            **self._serving,
+        )
+        self.port = self._server.port
+
+    def stop(self):
+        self._server.close()
+        self.table.close()
+
+    @property
+    def game(self):
+        return self.table.snapshot.game
+
+    @property
+    def version(self):
+        return self.table.snapshot.version
+
+    def new_game(self, *names, coach=False, **rules):
+        self.table.new_game(list(names or ("Red", "Blue")), HouseRules.parse(rules), coach=coach)
+
+    def play(self, script):
+        """Plays throws and stands, written like "65221 433 stand"."""
+        for word in script.split():
+            if word == "stand":
+                self.table.play([Stand()], Source.BUTTON)
+            else:
+                self.table.play([Throw(tuple(map(int, word)))], Source.CAMERA)

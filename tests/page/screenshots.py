@@ -1,0 +1,123 @@
+"""Takes the manual's screenshots, or every screen at every size. The camera's pictures in them are rendered.
+
+python -m tests.page.screenshots                 # into docs/images
+python -m tests.page.screenshots --all FOLDER    # to look over after a change
+"""
+
+import io
+import tempfile
+from pathlib import Path
+
+import click
+import cv2
+from PIL import Image
+
+from device.cameras.virtual import VirtualTray
+from device.panel.lights import lights_for
+from device.rules import Throw
+from device.table import Source
+from tests.page.browser import LANDSCAPE, LAPTOP, PHONE, PORTRAIT, Tablet
+from tests.page.rig import Rig
+from tests.page.tour import EIGHT, TWO, tour
+from tests.web.fake_tray import FakeTray
+from vision.annotate import annotate
+from vision.reading import Doubt, Reading, Reason
+
+IMAGES = Path(__file__).parents[2] / "docs" / "images"
+SIZES = (LANDSCAPE, PORTRAIT, LAPTOP, PHONE)
+MANUAL = {
+    (TWO, "play-virtual", LANDSCAPE, "light"): "playing",
+    (TWO, "new-game", LANDSCAPE, "light"): "new-game",
+    (TWO, "mend", LANDSCAPE, "light"): "mending",
+    (TWO, "play-finish", LANDSCAPE, "light"): "finish",
+    (EIGHT, "play-cargo", LANDSCAPE, "dark"): "night",
+    (TWO, "play-cargo", PHONE, "light"): "phone",
+}
+
+
+class PicturedTray(FakeTray):
+    """Its pictures show the dice that it is said to see, and its lights follow the game."""
+
+    def __init__(self, table, camera):
+        super().__init__(table, camera)
+        self._scene = VirtualTray(seed=3)
+        table.subscribe(self._light_up)
+
+    def _light_up(self, snapshot):
+        self.lights = {name: str(light) for name, light in lights_for(snapshot, self.status).items()}
+        self._changed()
+
+    def _throw(self, faces, **how):
+        crew = self.table.snapshot.game.turn.crew
+        self._scene = VirtualTray(seed=3)
+        if crew:
+            self._scene.throw(*crew)
+            self._scene.set_aside(*crew)
+        dice = self._scene.throw(*faces, **how)
+        self._scene.wait(1)
+        return dice
+
+    def sees(self, *faces, **marks):
+        self._throw(faces)
+        return self.table.play([Throw(faces)], Source.CAMERA, picture=self.picture(), **marks)
+
+    def asks(self, *faces, **question):
+        leaning = self._throw(faces, lands="cocked")[-1]
+        self._doubt = Doubt(Reason.COCKED, *leaning.place, self._scene.look.dice.size)
+        super().asks(*faces, **question)
+
+    def picture(self, **kind):
+        return _jpeg(self._scene.picture())
+
+    def question_picture(self):
+        return _jpeg(annotate(self._scene.picture(), Reading(doubts=(self._doubt,))))
+
+    def propose_outline(self):
+        height, width = self._scene.picture().shape[:2]
+        return [(x / width, y / height) for x, y in self._scene.outline]
+
+
+def _jpeg(picture):
+    return cv2.imencode(".jpg", picture)[1].tobytes()
+
+
+def _take(names, shots):
+    """`shots(scene)` gives the size, colours and file of each screenshot wanted of a scene."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Rig(Path(folder), tray_type=PicturedTray, trust_loopback=False) as rig,
+        Tablet(rig.port) as tablet,
+    ):
+        for scene in tour(rig, tablet, names):
+            for size, colours, path in shots(scene):
+                tablet.resize(size)
+                tablet.page.emulate_media(color_scheme=colours)
+                tablet("html.dark" if colours == "dark" else "html:not(.dark)").wait_for()
+                tablet.page.wait_for_timeout(150)  # for pictures to be decoded
+                _save(tablet.page.screenshot(), path)
+
+
+def _save(png, path):
+    picture = Image.open(io.BytesIO(png)).convert("RGB")
+    if path.parent == IMAGES:  # a third of the size, for the repository
+        picture = picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=3, dither=Image.Dither.NONE)
+    picture.save(path, optimize=path.parent == IMAGES)
+
+
+@click.command(help=__doc__)
+@click.option("--all", "folder", type=click.Path(file_okay=False, path_type=Path))
+def main(folder):
+    (folder or IMAGES).mkdir(parents=True, exist_ok=True)
+    for names, colours in ((TWO, "light"), (EIGHT, "dark")):
+
+        def everything(scene, names=names, colours=colours):
+            return [(size, colours, folder / f"{len(names)}-{size[0]}-{scene}.png") for size in SIZES]
+
+        def manual(scene, names=names):
+            return [(*key[2:], IMAGES / f"{file}.png") for key, file in MANUAL.items() if key[:2] == (names, scene)]
+
+        _take(names, everything if folder else manual)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,152 @@
+"""A walk through every screen and dialog, for the checks and screenshots that must see them all."""
+
+import random
+import re
+
+from playwright.sync_api import expect
+
+from device.rules import ChooseStarter, Phase, Stand, Throw
+from device.status import TrayState
+from device.table import Source
+
+TWO = ("Red", "Blue")
+EIGHT = (
+    "Wolfeschlegelsteinhausen",
+    "Great-Aunt Wilhelmina M.",
+    "Bo",
+    "Captain Barnacle 🦜",
+    "美咲",
+    "Александра",
+    "Maximilian the Unlucky",
+    "Zoë",
+)
+STAND_FROM = 7
+
+
+def play_at_random(rig, until, seed=4):
+    dice = random.Random(seed)
+    while not until(game := rig.game):
+        if game.phase is Phase.CHOOSING:
+            move = ChooseStarter(game.turn.player)
+        elif game.turn.can_stand and sum(game.turn.cargo) >= STAND_FROM:
+            move = Stand()
+        else:
+            move = Throw(tuple(dice.randint(1, 6) for _ in range(game.turn.to_throw)))
+        rig.table.play([move], Source.CAMERA)
+
+
+def tour(rig, tablet, names):
+    """Yields the name of each scene while it is on show. The rig must not trust loopback."""
+    for part in (_starting, _playing, _mending, _finishing, _house_rules, _virtual, _logbook, _setting_up):
+        for scene in part(rig, tablet, names):
+            tablet.wait_for_version(rig.version)
+            yield scene
+
+
+def _starting(rig, tablet, names):
+    tablet.seat(*names)
+    yield "new-game"
+    tablet.tap(re.compile("^House rules"))
+    yield "house-rules"
+    tablet.start_game()
+    yield "play-first-throw"
+
+
+def _playing(rig, tablet, names):
+    play_at_random(rig, lambda game: game.round == 9 and game.turn.player == names[0])
+    rig.play("65432 54 stand")
+    rig.tray.sees(6, 2, 5, 1, 3)
+    yield "play-needs-crew"
+    rig.tray.show(state=TrayState.HAND, hint="The 5 needs a ship first, so pick it up and throw it with the others.")
+    tablet(".callout").wait_for()
+    yield "play-hint"
+    rig.tray.show(state=TrayState.READY, hint=None)
+    rig.tray.sees(5, 4, 3)
+    yield "play-cargo"
+
+
+def _mending(rig, tablet, names):
+    tablet.tap("Ship aboard: 6. Change")
+    yield "mend"
+    tablet.tap("1")
+    tablet.tap("Save")
+    tablet(".dropped").wait_for()
+    yield "mend-drops"
+    tablet.tap("Cancel")
+    tablet.tap("Cancel")
+    rig.tray.asks(6, 2, doubtful=(1,), text="One die is leaning. Is it a 2?")
+    tablet(".badge").wait_for()
+    yield "question"
+    tablet.tap("That was not a throw")
+    tablet.tap("Menu")
+    yield "menu"
+    tablet.tap("Join or leave")
+    yield "join-or-leave"
+    tablet.tap("Close")
+    tablet.open("Sheet")
+    tablet(".rounds").wait_for()
+    yield "sheet"
+    tablet.open("Game")
+
+
+def _finishing(rig, tablet, names):
+    play_at_random(rig, lambda game: game.phase is Phase.OVER)
+    tablet(".race svg.courses").wait_for()
+    yield "play-finish"
+
+
+def _house_rules(rig, tablet, names):
+    rig.tray.show(state=TrayState.NO_CAMERA, faults=("No camera was found. Check its cable, or type the throws in.",))
+    rig.new_game(*names, scoring="chips", starter="high_die", next_starter="admirals_choice", shifting_cargo=True)
+    rig.play(" ".join("6" + "3125421"[: len(names) - 2]))
+    yield "play-high-die"
+    rig.play("2" + " 65433 stand" * len(names) + " 66" + " 21" * (len(names) - 2))
+    yield "play-roll-off"
+    rig.play("11")
+    yield "play-admiral"
+    tablet.move(lambda: tablet(".player-buttons button").first.click())
+    rig.table.set_coach(True)
+    rig.play("65462")
+    tablet(".coach .best").get_by_text("Keep 6").wait_for()
+    tablet.page.keyboard.type("4")
+    yield "play-by-hand"
+    rig.tray.show(state=TrayState.READY, faults=())
+    rig.new_game(*names, scoring="rounds", mate=True)
+    rig.play("65432 stand" + " 65431 stand" * (len(names) - 1) + " 65432 stand")
+    rig.play("11111 11111 11111 " * (len(names) - 2) + "65436")
+    yield "play-stand-wins"
+    rig.table.set_paused(True)
+    yield "play-paused"
+
+
+def _virtual(rig, tablet, names):
+    rig.tray.camera = "virtual"
+    rig.new_game(*names, target=50)
+    play_at_random(rig, lambda game: game.round == 4 and game.turn.player == names[0], seed=8)
+    rig.play("65432 54 stand")
+    rig.tray.sees(6, 2, 5, 1, 3)
+    rig.tray.sees(5, 4, 3)
+    tablet("canvas[data-painted]").wait_for()
+    yield "play-virtual"
+
+
+def _logbook(rig, tablet, names):
+    tablet.open("Logbook")
+    tablet(".games li").first.wait_for()
+    yield "logbook"
+    tablet(".games a").last.click()
+    tablet(".rounds").wait_for()
+    yield "past-game"
+
+
+def _setting_up(rig, tablet, names):
+    tablet.open("Tray")
+    tablet(".camera canvas[data-painted]").wait_for()
+    yield "tray"
+    tablet.tap("Set the outline")
+    tablet.page.get_by_text("Press Stand on the tray now").wait_for()
+    yield "proof"
+    rig.tray.press("stand")
+    expect(tablet(".handle").first).to_be_visible()
+    tablet(".camera canvas[data-painted]").wait_for()
+    yield "outline"

@@ -1,0 +1,39 @@
+// Sends what a player asks for, and deals with each kind of refusal.
+
+import { request } from './core/http.js';
+import { accept, store } from './core/store.js';
+import { askForProof } from './dialogs/proof.js';
+import { clearToast, toast } from './parts/toast.js';
+
+/**
+ * POST a command based on the version on show. Resolves to whether it was carried out.
+ * `handlers` maps a refusal's code to a function that deals with it; any other refusal is shown.
+ */
+export async function send(path, body = {}, handlers = {}) {
+  const state = await attempt(path, Object.assign({ version: store.state.version }, body), handlers);
+  if (state) accept(state);
+  return state !== null;
+}
+
+/** GET something that may need proof of being at the table. Resolves to null if it was refused. */
+export function ask(path) {
+  return attempt(path, null, {});
+}
+
+/** Open the playing screen. */
+export function showGame() {
+  location.hash = '#/';
+}
+
+async function attempt(path, body, handlers) {
+  try {
+    const answer = await request(path, body);
+    clearToast();
+    return answer;
+  } catch (refusal) {
+    if (refusal.code === 'needs_proof') return (await askForProof()) ? attempt(path, body, handlers) : null;
+    if (handlers[refusal.code]) handlers[refusal.code](refusal);
+    else toast(refusal.message);
+    return null;
+  }
+}

@@ -1,0 +1,78 @@
+// Changing a throw that is already in the game, beside what the camera saw.
+
+import { send } from '../commands.js';
+import { h } from '../core/dom.js';
+import { redraw, store } from '../core/store.js';
+import { button, choice } from '../parts/controls.js';
+import { DiceEditor } from '../parts/dice-editor.js';
+import { looseFaces } from '../parts/throws.js';
+import { confirm, openDialog } from './dialog.js';
+
+// After these a throw's id may mean another throw. Play going on does not disturb a correction.
+const REWRITES = ['undo', 'correction', 'new_game'];
+
+/** Open the turn whose throws are `throws`, at the die in position `at` of throw number `index`. */
+export function openMend(throws, index, at) {
+  const { version, game } = store.state;
+  const mend = { throws };
+  select(mend, index, at);
+  mend.close = openDialog({
+    title: ['Change ', h('bdi', throws[index].player), '’s throw'],
+    wide: throws.some((thrown) => thrown.picture),
+    view: () => view(mend),
+    key: (event) => {
+      if (event.key === 'Enter' && event.target.tagName !== 'BUTTON') save(mend);
+      else mend.editor.key(event);
+    },
+    outdated: (state) => state.game !== game || (state.version !== version && REWRITES.includes(state.change.kind)),
+  });
+}
+
+function select(mend, index, at) {
+  const thrown = mend.throws[index];
+  Object.assign(mend, { index, thrown, keep: thrown.keep, editor: new DiceEditor(thrown.faces, at) });
+  redraw();
+}
+
+function changed(mend) {
+  return mend.editor.changed || mend.keep !== mend.thrown.keep;
+}
+
+function view(mend) {
+  const { thrown, throws } = mend;
+  const tabs = throws.map((other, index) => ({ value: index, label: `Throw ${index + 1}` }));
+  const confirming = thrown.unconfirmed && !changed(mend);
+  return [
+    h('div.beside',
+      thrown.picture && h('figure', h('img.picture', { src: thrown.picture, alt: '' }), h('figcaption', 'What the camera saw')),
+      h('div',
+        throws.length > 1 && choice('Which throw', tabs, mend.index, (tab) => select(mend, tab.value, 0)),
+        thrown.unconfirmed && h('p.remark', 'The camera guessed this throw, and nobody has checked it.'),
+        mend.editor.view(),
+        thrown.keep !== null && keptDie(mend))),
+    h('footer', button('Cancel', mend.close),
+      button(confirming ? 'It is right' : 'Save', () => save(mend), { kind: 'primary', icon: 'check', enabled: confirming || changed(mend) })),
+  ];
+}
+
+function keptDie(mend) {
+  const faces = Array.from(new Set(looseFaces(mend.throws[mend.index - 1])));
+  return choice('Cargo die kept', faces.map((face) => ({ value: face, label: `Kept the ${face}` })), mend.keep, (option) => {
+    mend.keep = option.value;
+    redraw();
+  });
+}
+
+async function save(mend) {
+  if (!changed(mend) && !mend.thrown.unconfirmed) return;
+  const body = { throw: mend.thrown.id, faces: mend.editor.faces, keep: mend.keep, version: store.state.version };
+  const askFirst = async (refusal) => {
+    const dropped = () => [
+      h('p', 'With these dice, what came after no longer fits. This would be taken off the sheet:'),
+      h('ul.dropped', { tabindex: 0, 'aria-label': 'Moves to drop' }, refusal.dropped.map((sentence) => h('li', sentence))),
+      h('p', 'Undo brings it all back.'),
+    ];
+    if (await confirm('Drop later moves?', dropped, 'Change and drop them')) send('/api/correct', Object.assign({ confirm: true }, body));
+  };
+  if (await send('/api/correct', body, { would_drop: askFirst })) mend.close();
+}

@@ -1,0 +1,82 @@
+// Proof of being at the table: a press of the tray's Stand button, or a one-time code.
+
+import { h } from '../core/dom.js';
+import { request } from '../core/http.js';
+import { redraw } from '../core/store.js';
+import { icon } from '../parts/art.js';
+import { button } from '../parts/controls.js';
+import { openDialog } from './dialog.js';
+
+const POLL_MS = 500;
+
+/** Resolves to true once this device has proved itself, or to false if the dialog is closed first. */
+export function askForProof() {
+  return new Promise((resolve) => {
+    const proof = { open: true, standing: null, error: null, code: '', poll: null };
+    const close = openDialog({
+      title: 'Are you at the table?',
+      view: () => view(proof),
+      closed: () => {
+        proof.open = false;
+        resolve(false);
+      },
+    });
+    proof.succeed = () => {
+      resolve(true);
+      close();
+    };
+    begin(proof);
+  });
+}
+
+async function begin(proof) {
+  await exchange(proof);
+  if (proof.open && proof.standing && proof.standing.method === 'button') exchange(proof, {});
+}
+
+/** Ask how this device stands, or send `body`; then keep asking for as long as the tray waits for a press. */
+async function exchange(proof, body) {
+  if (body) proof.error = null;
+  try {
+    proof.standing = await request('/api/proof', body);
+  } catch (refusal) {
+    proof.error = refusal.message;
+  }
+  redraw();
+  clearTimeout(proof.poll);
+  if (!proof.open || !proof.standing) return;
+  if (proof.standing.proved) proof.succeed();
+  else if (proof.standing.waiting > 0) proof.poll = setTimeout(() => exchange(proof), POLL_MS);
+}
+
+function view(proof) {
+  const byButton = proof.standing !== null && proof.standing.method === 'button';
+  return [
+    h('p', 'Only someone at the table may do this.'),
+    byButton && pressView(proof),
+    proof.standing && codeView(proof, byButton),
+    h('p.problem', { role: 'alert' }, proof.error),
+  ];
+}
+
+function pressView(proof) {
+  const seconds = Math.ceil(proof.standing.waiting);
+  if (seconds === 0) return h('div.press', button('Wait for a press of Stand', () => exchange(proof, {}), { kind: 'primary', icon: 'again' }));
+  return h('div.press', icon('hand'), h('strong', { role: 'status' }, 'Press Stand on the tray now'),
+    h('small', `It will not count as a move. ${seconds} s left.`));
+}
+
+function codeView(proof, alternative) {
+  const onsubmit = (event) => {
+    event.preventDefault();
+    exchange(proof, { code: proof.code.trim() });
+  };
+  const oninput = (event) => {
+    proof.code = event.target.value;
+  };
+  return h('form', { onsubmit },
+    h('label', { for: 'code' }, alternative ? 'Or run ' : 'Run ', h('code', 'cargotray code'), ' on the tray, and type the code it prints:'),
+    h('div.field-row',
+      h('input', { id: 'code', type: 'text', inputmode: 'numeric', autocomplete: 'off', value: proof.code, oninput }),
+      h('button.button.plain', { type: 'submit' }, 'Use the code')));
+}

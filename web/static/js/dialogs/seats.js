@@ -1,0 +1,56 @@
+// Who is at the table: joining, leaving, and handing a turn to the player who really threw it.
+
+import { send } from '../commands.js';
+import { h } from '../core/dom.js';
+import { redraw, store } from '../core/store.js';
+import { player } from '../parts/art.js';
+import { button } from '../parts/controls.js';
+import { openDialog } from './dialog.js';
+
+export function playerButtons(state, names, choose) {
+  return h('div.player-buttons', names.map((name) => button(player(state, name), () => choose(name), { key: name })));
+}
+
+export function openHandTurn() {
+  const owner = store.state.hand_turn.player;
+  const close = openDialog({
+    title: 'Whose turn was it really?',
+    outdated: (state) => !state.hand_turn || state.hand_turn.player !== owner,
+    view: (state) => [
+      h('p', state.hand_turn.finished ? 'The turn that just ended' : 'This turn', ' is down to ', h('bdi', owner), '. Give it, dice and all, to:'),
+      playerButtons(state, state.hand_turn.to, async (name) => (await send('/api/hand-turn', { player: name })) && close()),
+    ],
+  });
+}
+
+export function openSeats() {
+  const newcomer = { name: '' };
+  openDialog({
+    title: 'Join or leave',
+    outdated: (state) => !state.turn,
+    view: (state) => [
+      !state.can_join && state.may_leave.length === 0 &&
+        h('p.remark', { role: 'status' }, 'Players can join or leave between rounds. Finish this round first.'),
+      h('ul.seats', state.players.filter((entry) => !entry.left).map((entry) => h('li', { key: entry.name },
+        player(state, entry.name),
+        button('Leave', () => send('/api/leave', { player: entry.name }), { name: `Leave: ${entry.name}`, enabled: state.may_leave.includes(entry.name) })))),
+      joinForm(state, newcomer),
+    ],
+  });
+}
+
+function joinForm(state, newcomer) {
+  const onsubmit = async (event) => {
+    event.preventDefault();
+    if (await send('/api/join', { player: newcomer.name })) newcomer.name = '';
+    redraw();
+  };
+  const oninput = (event) => {
+    newcomer.name = event.target.value;
+  };
+  return h('form', { onsubmit },
+    h('label', { for: 'newcomer' }, 'New player'),
+    h('div.field-row',
+      h('input', { id: 'newcomer', type: 'text', dir: 'auto', autocomplete: 'off', value: newcomer.name, oninput }),
+      h('button.button.primary', { type: 'submit', 'aria-disabled': state.can_join ? null : true }, 'Join')));
+}

@@ -1,0 +1,58 @@
+// The drawings in /static/art, as views. All are hidden from screen readers: whoever uses one supplies the words.
+
+import { h } from '../core/dom.js';
+
+const SHEETS = ['dice', 'flags', 'icons', 'scene'];
+const RETRY_MS = 1000;
+
+export const FLAG_COUNT = 8;
+
+/** Copy the sheets into `holder`. Safari draws gradients only from the page's own document. */
+export function loadArt(holder) {
+  return Promise.all(SHEETS.map(async (name) => {
+    const sheet = new DOMParser().parseFromString(await download(`/static/art/${name}.svg`), 'image/svg+xml');
+    holder.appendChild(document.importNode(sheet.documentElement, true));
+  }));
+}
+
+async function download(path) {
+  for (;;) {
+    const text = await fetch(path).then((response) => response.ok && response.text()).catch(() => null);
+    if (text) return text;
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+  }
+}
+
+export function use(id, attributes) {
+  return h('use', Object.assign({ 'xlink:href': `#${id}` }, attributes));
+}
+
+export function icon(name) {
+  return h('svg.icon', { viewBox: '0 0 24 24', 'aria-hidden': true }, use(`icon-${name}`));
+}
+
+export function die(face, attributes) {
+  return h('svg.die', Object.assign({ viewBox: '0 0 100 100', 'aria-hidden': true, 'data-face': face }, attributes),
+    use('die-body'), use(`pips-${face}`));
+}
+
+/** The place for a die that has not come yet, with the face it waits for if there is one. */
+export function emptyDie(face) {
+  return h('svg.die.wanted', { viewBox: '0 0 100 100', 'aria-hidden': true },
+    h('rect', { x: 4, y: 4, width: 92, height: 90, rx: 20 }), face && use(`pips-${face}`, { y: 3 }));
+}
+
+export function flag(seat, attributes) {
+  return h('svg.flag', Object.assign({ viewBox: '0 0 40 30', 'aria-hidden': true }, attributes),
+    use(`flag-${seat % FLAG_COUNT}`), h('rect', { width: 40, height: 30 }));
+}
+
+/** A player's flag and name. The name is isolated, so that a right-to-left one cannot reorder its neighbours. */
+export function player(game, name) {
+  const seat = seatOf(game, name);
+  return h('span.player', seat >= 0 && flag(seat), h('bdi', name));
+}
+
+export function seatOf(game, name) {
+  return game.players.findIndex((other) => other.name === name);
+}

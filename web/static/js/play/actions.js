@@ -1,0 +1,66 @@
+// The buttons along the bottom of the playing screen, and their keys.
+
+import { send } from '../commands.js';
+import { h } from '../core/dom.js';
+import { store } from '../core/store.js';
+import { button, iconButton } from '../parts/controls.js';
+import { faceOfKey } from '../parts/dice-editor.js';
+import { standWins } from '../words/instruction.js';
+import { canThrow, eraseFace, keepButtons, keypad, keypadIsOpen, showKeypad, typeFace } from './keypad.js';
+
+export function actions(state) {
+  const typing = keypadIsOpen(state) && !state.paused;
+  const hasCamera = state.tray.state !== 'no_camera';
+  return h('section.actions', { 'aria-label': 'Moves', class: { typing } },
+    h('div.mending',
+      undoButton(state),
+      typing && hasCamera && iconButton('close', 'Put the keys away', () => showKeypad(false)),
+      !typing && button('Type a throw', () => showKeypad(true), { icon: 'pencil', enabled: canThrow(state) }),
+      !typing && state.tray.can_reread && button('Read the dice again', () => send('/api/reread'), { icon: 'again' })),
+    typing && keypad(state),
+    h('div.moves', moves(state, typing)));
+}
+
+export function undoButton(state) {
+  return button('Undo', undo, { icon: 'undo', enabled: state.can_undo });
+}
+
+export function shortcut(event) {
+  const state = store.state;
+  const key = event.key.toLowerCase();
+  if (event.repeat) return;
+  if (faceOfKey(event)) typeFace(faceOfKey(event));
+  else if (key === 'backspace') eraseFace();
+  else if (key === 's' && canStand(state)) stand();
+  else if (key === 'u' && state.can_undo) undo();
+  else if (key === 't' && state.tray.camera === 'virtual' && canThrow(state)) throwVirtual(null);
+  else return;
+  event.preventDefault();
+}
+
+function moves(state, typing) {
+  if (state.paused) return button('Carry on', () => send('/api/pause', { paused: false }), { kind: 'primary', icon: 'play' });
+  const throwing = state.tray.camera === 'virtual' && !typing;
+  const standLeads = !throwing || standWins(state.turn);
+  return keepButtons(state) || [
+    button('Stand', stand, { kind: standLeads ? 'primary' : 'strong', icon: 'anchor', enabled: canStand(state) }),
+    throwing && button('Throw', () => throwVirtual(null), { kind: standLeads ? 'strong' : 'primary', icon: 'die', enabled: canThrow(state) }),
+  ];
+}
+
+export function throwVirtual(keep) {
+  send('/api/virtual/throw', keep === null ? {} : { keep });
+}
+
+function canStand(state) {
+  return state.turn !== null && state.turn.can_stand && !state.paused;
+}
+
+// When two people tap Stand together, the slower tap has had its wish and needs no error.
+function stand() {
+  send('/api/stand', {}, { stale: () => {} });
+}
+
+function undo() {
+  send('/api/undo');
+}

@@ -1,0 +1,33 @@
+// The turn that just ended, kept on show while the next is played.
+
+import { h } from '../core/dom.js';
+import { openMend } from '../dialogs/mend.js';
+import { die, player } from '../parts/art.js';
+import { looseOrigins, roleOrigin } from '../parts/throws.js';
+import { listed, outcome } from '../words/phrases.js';
+
+export function lastTurn(state) {
+  const turn = state.last_turn;
+  if (!turn) return h('section.card.last-turn', h('p.remark', 'Take a ship, a captain and a crew aboard, in that order. The dice left over are your score.'));
+  return h('section.card.last-turn', { key: `${turn.round} ${turn.player}`, 'aria-label': 'Last turn' },
+    h('div.who', h('small', caption(state)), player(state, turn.player)),
+    turn.throws.length > 0 && finalDice(turn),
+    h('strong.outcome', { class: { scored: turn.score > 0 } }, outcome(turn)));
+}
+
+function caption(state) {
+  const round = state.sheet.find((candidate) => candidate.round === state.last_turn.round);
+  if (!round || !round.finished || state.rules.scoring === 'target') return 'Last turn';
+  return round.winners.length > 0 ? `Round ${round.round} went to ${listed(round.winners)}` : `Nobody won round ${round.round}`;
+}
+
+function finalDice(turn) {
+  const origins = turn.crew.map((face) => roleOrigin(turn.throws, face)).concat(looseOrigins(turn.throws));
+  const onclick = (event) => {
+    const { index, at } = origins[event.target.getAttribute('data-at') || origins.length - 1];
+    openMend(turn.throws, index, at);
+  };
+  const name = `Last turn’s dice: ${origins.map((origin) => origin.face).join(' ')}. Change`;
+  return h('button.throw', { type: 'button', 'aria-label': name, onclick },
+    origins.map((origin, place) => die(origin.face, { 'data-at': place, class: { aboard: place < turn.crew.length } })));
+}

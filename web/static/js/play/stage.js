@@ -1,0 +1,71 @@
+// The heart of the playing screen: whose turn it is and what to do, over the sea with their ship.
+
+import { h } from '../core/dom.js';
+import { openQuestion } from '../dialogs/question.js';
+import { icon, player } from '../parts/art.js';
+import { button } from '../parts/controls.js';
+import { scene } from '../parts/scene.js';
+import { instruction, standWins, understoodStand } from '../words/instruction.js';
+import { coach } from './coach.js';
+import { deck } from './deck.js';
+
+const ROOM_FOR_LETTERS = 8;
+const TRAY_STATES = {
+  ready: ['check', 'Tray ready'],
+  rolling: ['die', 'Dice rolling'],
+  hand: ['hand', 'Hand in the tray'],
+  question: ['question', 'The tray has a question'],
+  no_camera: ['no-camera', 'No camera'],
+};
+
+export function stage(state) {
+  const { order, reason } = instruction(state);
+  const aside = note(state);
+  return h('section.stage', { class: { winning: standWins(state.turn) && !state.paused, noted: Boolean(aside) } },
+    h('div.sky',
+      h('div.orders',
+        trayState(state.tray),
+        h('h1', { class: { long: isLong(state.turn.player) } }, player(state, state.turn.player)),
+        h('p.order', order),
+        aside || h('p.reason', reason)),
+      scene(voyage(state), departing(state))),
+    deck(state));
+}
+
+/** Whether a name must be set smaller to stay clear of the ship. Wide letters, and most other scripts, count double. */
+export function isLong(name) {
+  return name.replace(/[MWmw]|[^ -\u052f]/g, '__').length > ROOM_FOR_LETTERS;
+}
+
+function trayState(tray) {
+  const [picture, words] = TRAY_STATES[tray.state];
+  return h('p.tray-state', { 'data-state': tray.state }, icon(picture), words);
+}
+
+/** The one thing, if any, that matters more than the reason for the instruction. */
+function note(state) {
+  const tray = state.tray;
+  const stood = understoodStand(state);
+  if (state.paused) return null;
+  if (tray.question) return callout('question', tray.question.text, button('Answer', () => openQuestion(state)));
+  if (tray.hint) return callout('warning', tray.hint);
+  if (stood) return callout('anchor', stood);
+  return state.coach && state.phase === 'playing' && coach(state.advice);
+}
+
+function callout(picture, text, action) {
+  return h('div.callout', { key: text }, icon(picture), h('p', text), action);
+}
+
+function voyage(state) {
+  const turn = state.turn;
+  if (state.phase === 'playing') return { key: `${state.round} ${turn.player}`, crew: turn.crew, cargo: turn.cargo };
+  return { key: state.phase, crew: state.roles, cargo: [] };
+}
+
+function departing(state) {
+  const last = state.last_turn;
+  const justEnded = state.change.kind === 'move' && state.change.events.some((event) => event.type === 'turn_over');
+  if (!justEnded || !last || last.crew.length === 0 || voyage(state).crew.length > 0) return null;
+  return { key: state.version, crew: last.crew, cargo: last.cargo };
+}

@@ -1,0 +1,67 @@
+// With no real tray: the virtual camera's picture, and the panel's lights and buttons.
+
+import { send } from '../commands.js';
+import { h } from '../core/dom.js';
+import { button } from '../parts/controls.js';
+import { lamp } from '../parts/lamp.js';
+import { livePicture } from '../parts/live-picture.js';
+import { throwVirtual } from './actions.js';
+
+const FRAME_REST_MS = 70;
+const HOLD_MS = 800;
+const LAMP_GROUPS = [
+  ['Aboard', ['ship', 'captain', 'crew', 'mate']],
+  ['Throws', ['throw_1', 'throw_2', 'throw_3']],
+  ['Stand', ['stand']],
+  ['Look', ['attention']],
+];
+
+let holdTimer = null;
+let held = false;
+
+export function virtualTray(state) {
+  const keeps = state.turn && !state.paused ? state.turn.keep_choices : [];
+  return h('section.virtual-tray', { 'aria-label': 'Virtual tray' },
+    h('div.viewfinder',
+      livePicture('What the camera sees of the virtual tray', 'annotated=0', FRAME_REST_MS),
+      h('div.keeps', keeps.map((keep) => button(`Keep ${keep}, throw one`, () => throwVirtual(keep), { key: `keep ${keep}` })))),
+    h('div.panel',
+      LAMP_GROUPS.map(([label, names]) => h('div.lamps',
+        h('div', state.tray.lights.filter((light) => names.includes(light.name)).map(lamp)),
+        h('small', { 'aria-hidden': true }, label))),
+      panelButtons()));
+}
+
+export function panelButtons() {
+  return [pushButton('undo', 'Undo', 'pause'), pushButton('stand', 'Stand', 'a rematch')];
+}
+
+// Like the real ones, these can be held. From the keyboard, Shift stands for holding.
+function pushButton(name, label, heldMeaning) {
+  const press = (long) => send('/api/virtual/press', { button: name, long });
+  const release = () => clearTimeout(holdTimer);
+  const begin = () => {
+    release();
+    held = false;
+    holdTimer = setTimeout(() => {
+      held = true;
+      press(true);
+    }, HOLD_MS);
+  };
+  const onclick = (event) => {
+    if (!held) press(event.shiftKey);
+    held = false;
+  };
+  return h(`button.push.${name}`, {
+    type: 'button',
+    'aria-label': `Panel’s ${label} button`,
+    title: `Hold for ${heldMeaning}`,
+    onmousedown: begin,
+    ontouchstart: begin,
+    onmouseup: release,
+    onmouseleave: release,
+    ontouchend: release,
+    ontouchcancel: release,
+    onclick,
+  }, label);
+}

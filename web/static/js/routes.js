@@ -1,0 +1,36 @@
+// Which screen the address names.
+
+import { redraw, store } from './core/store.js';
+import { closeDialogs } from './dialogs/dialog.js';
+import { finishScreen } from './screens/finish.js';
+import { leaveLogbook, logbookScreen } from './screens/logbook.js';
+import { leaveNewGame, newGameScreen } from './screens/new-game.js';
+import { playingScreen } from './screens/playing.js';
+import { recordScreen } from './screens/record.js';
+import { leaveTraySetup, traySetupScreen } from './screens/tray-setup.js';
+
+/** The screen to show: its `name`, the `tab` it is under, and its `view(state)`. */
+export function currentScreen() {
+  const [place, id] = location.hash.slice(2).split('/');
+  const phase = store.state ? store.state.phase : 'idle';
+  if (place === 'tray') return { name: 'tray', tab: 'tray', view: traySetupScreen };
+  if (place === 'logbook' && /^\d+$/.test(id)) {
+    return { name: 'record', tab: 'logbook', view: (state) => recordScreen(state, Number(id)) };
+  }
+  if (place === 'logbook') return { name: 'logbook', tab: 'logbook', view: logbookScreen };
+  if (place === 'sheet') return { name: 'sheet', tab: 'sheet', view: (state) => recordScreen(state, state.game) };
+  if (place === 'new' || phase === 'idle') return { name: 'new', tab: 'new', view: newGameScreen };
+  if (phase === 'over') return { name: 'finish', tab: 'game', view: finishScreen };
+  return { name: 'playing', tab: 'game', view: playingScreen };
+}
+
+export function followAddress() {
+  window.addEventListener('hashchange', async () => {
+    [closeDialogs, leaveLogbook, leaveNewGame, leaveTraySetup].forEach((leave) => leave());
+    await redraw();
+    // Start a screen reader, and the Tab key, at the top of the new screen.
+    const main = document.querySelector('main');
+    if (main) main.focus();
+    window.scrollTo(0, 0);
+  });
+}

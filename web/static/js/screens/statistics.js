@@ -1,0 +1,52 @@
+// The logbook's figures: each player's record, and how often each face has come up.
+
+import { send } from '../commands.js';
+import { h } from '../core/dom.js';
+import { confirm } from '../dialogs/dialog.js';
+import { die } from '../parts/art.js';
+import { card, iconButton } from '../parts/controls.js';
+
+const COLUMNS = ['Player', 'Wins', 'Mean cargo', 'Luck', 'Skill'];
+
+/** `deleted` is called after a player has been deleted. */
+export function playersCard(players, deleted) {
+  if (players.length === 0) return card('Players', 'players', h('p.remark', 'Finish a game to see wins, luck and skill.'));
+  return card('Players', 'players',
+    h('table',
+      h('thead', h('tr', COLUMNS.map((name) => h('th', { scope: 'col' }, name)), h('th', { scope: 'col' }, h('span.unseen', 'Delete')))),
+      h('tbody', players.map((entry) => playerRow(entry, deleted)))),
+    h('p.remark', 'Luck is the points a turn that the dice gave beyond the exact odds. Skill is how often a choice was the best one.'));
+}
+
+function playerRow(entry, deleted) {
+  return h('tr', { key: entry.name },
+    h('th', { scope: 'row' }, h('bdi', entry.name)),
+    h('td', h('strong', entry.wins), h('small', ` of ${entry.games}`)),
+    h('td', entry.mean_cargo === null ? '–' : entry.mean_cargo.toFixed(1)),
+    h('td', signed(entry.luck)),
+    h('td', entry.skill === null ? '–' : `${Math.round(entry.skill * 100)}%`),
+    h('td', iconButton('bin', `Delete ${entry.name}`, () => deletePlayer(entry.name, deleted))));
+}
+
+function signed(value) {
+  if (value === null) return '–';
+  const size = Math.abs(value).toFixed(1);
+  return Number(size) === 0 ? '0' : `${value > 0 ? '+' : '−'}${size}`;
+}
+
+async function deletePlayer(name, deleted) {
+  const body = () => h('p', 'The figures of ', h('bdi', name), ' go for good, with any games they played alone. In other games they become “Former player”.');
+  if (await confirm('Delete this player?', body, 'Delete the player') && await send('/api/players/delete', { player: name })) deleted();
+}
+
+export function fairnessCard(fairness) {
+  const most = Math.max(1, ...fairness.counts);
+  return card('Are the dice fair?', 'fairness',
+    h('ol', fairness.counts.map((times, index) => h('li',
+      h('span.unseen', `Face ${index + 1}: `),
+      h('svg.column', { 'aria-hidden': true }, h('rect', { y: `${100 - 100 * times / most}%`, width: '100%', height: '110%', rx: 4 })),
+      die(index + 1),
+      h('strong', times)))),
+    h('p.verdict', fairness.text),
+    h('p.remark', 'Only real dice read by the camera are counted.'));
+}

@@ -1,0 +1,37 @@
+// The one thing the current player should do, in words a child can follow.
+
+import { dice, ROLES } from './phrases.js';
+
+/** `order` is set large, and `reason` under it. */
+export function instruction(state) {
+  const turn = state.turn;
+  const throwThem = `Throw ${dice(turn.to_throw)}`;
+  if (state.paused) return { order: 'Paused', reason: 'Dice do not count until you carry on.' };
+  if (state.phase === 'first_player') return { order: throwThem, reason: 'The highest throw starts the game.' };
+  if (state.phase === 'roll_off') return { order: `Roll-off! ${throwThem}`, reason: 'The highest throw breaks the tie.' };
+  if (state.phase === 'choosing') return { order: 'Choose who starts', reason: 'You won the round, so you are the admiral.' };
+  if (turn.stand_wins) return { order: 'Stand to win!', reason: `Your ${turn.score} is enough to win the game.` };
+  if (turn.stand_wins_round) return { order: 'Stand to win the round!', reason: `Your ${turn.score} is the best cargo.` };
+  if (turn.can_stand) return { order: `Stand on ${turn.score}, or throw again`, reason: rethrow(turn) };
+  const next = turn.crew.length;
+  return {
+    order: next === 0 ? 'Throw all five dice' : throwThem,
+    reason: `You need a ${state.roles[next]} for your ${ROLES[next]}.`,
+  };
+}
+
+export function standWins(turn) {
+  return turn.stand_wins || turn.stand_wins_round;
+}
+
+function rethrow(turn) {
+  if (turn.keep_choices.length > 0) return 'You may throw one cargo die, or both.';
+  return turn.to_throw === 1 ? 'A new cargo counts even if it is lower.' : 'Both cargo dice go together.';
+}
+
+/** Tells the table when throwing five dice was taken to mean that the player before had stood. */
+export function understoodStand(state) {
+  const [stand, thrown] = ['stand', 'throw'].map((type) => state.change.events.find((event) => event.type === type));
+  if (state.change.kind !== 'move' || !stand || !thrown) return null;
+  return `All five were thrown, so ${stand.player} stood. Undo takes back both.`;
+}
