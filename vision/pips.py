@@ -30,9 +30,11 @@ CORNER_DISTANCES = (0.18, 0.5)
 LEAST_ROUNDNESS = 0.56  # a spot's area over that of the circle round it
 MOST_SIZE_RATIO = 1.5
 
-_WIDER_THAN_A_PIP = np.ones((21, 21), np.uint8)
+_PAST_A_PIP = np.ones((21, 21), np.uint8)
 _MIDDLE = (CROP - 1) / 2
-_FACE = cv2.circle(np.zeros((CROP, CROP), np.uint8), (CROP // 2, CROP // 2), round(SIDE * INNER_REACH), (1,), -1)
+_FROM_MIDDLE = np.hypot(*(np.mgrid[:CROP, :CROP] - _MIDDLE)) / SIDE
+_FACE = (_FROM_MIDDLE < INNER_REACH).astype(np.uint8)
+_FACE_AND_RIM = _FROM_MIDDLE < 0.45
 
 
 class _Spot(NamedTuple):
@@ -44,10 +46,10 @@ def count_pips(picture: Image, x: float, y: float, size: float) -> tuple[Pip, ..
     """The pips of the face centred at a point, or none if they do not plainly form a layout."""
     grey = cv2.cvtColor(close_up(picture, x, y, size / SIDE, np.eye(2), CROP), cv2.COLOR_BGR2GRAY)
     grey = cv2.GaussianBlur(grey, (3, 3), 0)
-    dark, light = (
-        _steady_layout(cv2.morphologyEx(grey, polarity, _WIDER_THAN_A_PIP))
-        for polarity in (cv2.MORPH_BLACKHAT, cv2.MORPH_TOPHAT)
-    )
+    # A pip differs both from its surroundings and from the face as a whole; the gap between four pips does not.
+    body = np.full_like(grey, np.median(grey[_FACE_AND_RIM]))
+    dark = _steady_layout(cv2.min(cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, _PAST_A_PIP), cv2.subtract(body, grey)))
+    light = _steady_layout(cv2.min(cv2.morphologyEx(grey, cv2.MORPH_TOPHAT, _PAST_A_PIP), cv2.subtract(grey, body)))
     # A glint in each dark pip makes a light layout too, but a smaller one.
     spots = max(dark, light, key=lambda spots: sum(spot.radius**2 for spot in spots))
     return tuple(Pip(x + spot.place.real * size, y + spot.place.imag * size, spot.radius * size) for spot in spots)
