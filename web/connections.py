@@ -63,8 +63,9 @@ class Connection(HTTPChannel):
         return now - self.waiting_since > limits.STALLED_SECONDS
 
 
-def make_room(connections: Collection[Connection], now: float) -> None:
+def make_room(connections: Collection[Connection]) -> None:
     """Closes the overdue and, when there are too many, the stalest of the device that holds the most."""
+    now = time.monotonic()
     for connection in [each for each in connections if each.is_overdue(now)]:
         connection.handle_close()
     if len(connections) > limits.CONNECTIONS:

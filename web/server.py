@@ -5,7 +5,6 @@ import logging
 import socket
 import sys
 import threading
-import time
 from typing import Any
 
 from flask import Flask
@@ -81,7 +80,7 @@ class WebServer:
         while not self._closing.is_set():
             try:
                 wasyncore.loop(_LOOP_SECONDS, use_poll=True, map=self._sockets, count=1)
-                make_room(connections, time.monotonic())
+                make_room(connections)
             except Exception:
                 log.exception("The web server's loop failed, and carries on")
                 self._closing.wait(_LOOP_SECONDS)

@@ -30,7 +30,7 @@ class Scoreboard:
         self._press_timer: threading.Timer | None = None
         self._in_order = threading.Lock()
         self._advisor = Advisor(self._publish)
-        self.commands = commands(table, tray)
+        self.commands = commands(table, tray, self._awaits_proof)
         self.feed = Feed(partial(self._describe, table.snapshot))
         table.subscribe(lambda _: self._on_table())
         tray.subscribe(self._publish)
@@ -80,6 +80,9 @@ class Scoreboard:
     def redeem(self, code: str) -> bool:
         return self._codes.redeem(code)
 
+    def _awaits_proof(self) -> bool:
+        return self._press_timer is not None
+
     def _stop_awaiting(self) -> None:
         timer, self._press_timer = self._press_timer, None
         if timer:
@@ -99,5 +102,5 @@ class Scoreboard:
             **game_state(snapshot),
             "advice": self._advisor.advice(snapshot.game),
             "tray": tray_state(self._tray),
-            "proof_asked": self._press_timer is not None,
+            "proof_asked": self._awaits_proof(),
         }

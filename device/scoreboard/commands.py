@@ -10,6 +10,7 @@ from device.rules import (
     EndEarly,
     HandTurn,
     HouseRules,
+    IllegalMove,
     Join,
     Leave,
     Move,
@@ -39,8 +40,8 @@ _CHECKS: dict[object, tuple[Callable[[object], bool], str]] = {
 _CHECKS[Version] = _CHECKS[int]
 
 
-def commands(table: Table, tray: Tray) -> dict[str, Command]:
-    game, device = _GameCommands(table), _TrayCommands(table, tray)
+def commands(table: Table, tray: Tray, awaits_proof: Callable[[], bool]) -> dict[str, Command]:
+    game, device = _GameCommands(table), _TrayCommands(table, tray, awaits_proof)
     for_anyone: dict[str, Callable[..., object]] = {
         "game": game.start,
         "rematch": game.rematch,
@@ -147,9 +148,10 @@ class _GameCommands:
 
 
 class _TrayCommands:
-    def __init__(self, table: Table, tray: Tray) -> None:
+    def __init__(self, table: Table, tray: Tray, awaits_proof: Callable[[], bool]) -> None:
         self._table = table
         self._tray = tray
+        self._awaits_proof = awaits_proof
 
     def answer(self, id: int, faces: Any, version: Version = None) -> None:
         checked = Throw(faces).faces
@@ -168,6 +170,8 @@ class _TrayCommands:
     def virtual_press(self, button: Any, long: bool = False, version: Version = None) -> None:
         if button not in ("stand", "undo"):
             raise BadInput(f'"button" must be stand or undo, not {quote(button)}.')
+        if self._awaits_proof():
+            raise IllegalMove("A device is waiting for a press of the tray's own Stand button.")
         self._at(version).virtual_press(button, long)
 
     def set_outline(self, corners: Any = None, version: Version = None) -> None:

@@ -12,7 +12,8 @@ from device.table.tallies import Tallies
 log = logging.getLogger(__name__)
 
 _ROUND_SECONDS = 1
-BACKUP_SECONDS = 60  # at most this much play is lost with a damaged journal
+BACKUP_SECONDS = 15  # about this much play is lost with a damaged journal
+_BACKUP_BYTES_A_SECOND = 50_000  # a large journal is copied less often, to spare the SD card
 _QUICK_BACKUP_BYTES = 2 << 20  # small enough to copy on an SD card while shutting down
 _STOP_SECONDS = 0.3
 
@@ -67,7 +68,7 @@ class Housekeeper:
     def _back_up_when_due(self) -> None:
         writes = self._folder.journal.writes
         if writes != self._backed_up_writes and self._clock() >= self._next_backup:
-            self._next_backup = self._clock() + BACKUP_SECONDS
+            self._next_backup = self._clock() + max(BACKUP_SECONDS, self._folder.size / _BACKUP_BYTES_A_SECOND)
             self._folder.back_up(self._stop.is_set)
             self._backed_up_writes = writes
 

@@ -1,0 +1,225 @@
+"""Streams, sizes, and clients that stall. The sockets here only ever reach the test's own server on loopback."""
+
+import gzip
+import http.client
+import itertools
+import json
+import socket
+import threading
+import time
+from contextlib import ExitStack, closing
+
+import pytest
+
+from device.scoreboard import ListenError
+from tests.web.site import PHONE, STRANGER
+from web import connections, events, limits
+from web.addresses import is_local_only, urls_for
+from web.feed import BACKLOG, Feed
+from web.server import listen
+
+PATIENCE = 20  # seconds; only ever waited out when a test fails
+JSON = {"Content-Type": "application/json"}
+STREAM = b"GET /api/events HTTP/1.1\r\nHost: localhost\r\n\r\n"
+STALLS = [
+    b"",
+    b"GET /api/sta",
+    b"POST /api/undo HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\n{",
+    b"GET /api/state HTTP/1.1\r\nHost: localhost\r\n\r\n" * 100,
+]
+
+
+def connect(server, sent=b""):
+    connection = socket.create_connection(("127.0.0.1", server.port), PATIENCE)
+    connection.sendall(sent)
+    return connection
+
+
+def ask(server, method, path, body=None, headers=JSON):
+    with closing(http.client.HTTPConnection("127.0.0.1", server.port, timeout=PATIENCE)) as connection:
+        connection.request(method, path, body, headers)
+        response = connection.getresponse()
+        return response.status, json.load(response)
+
+
+def start_game(server):
+    return ask(server, "POST", "/api/game", '{"players": ["Red", "Blue"]}')
+
+
+def states(connection):
+    response = http.client.HTTPResponse(connection)
+    response.begin()
+    assert response.status == 200
+    return (json.loads(line[5:]) for line in response if line.startswith(b"data:") and line.strip() != b"data: {}")
+
+
+def is_closed(connection):
+    try:
+        while connection.recv(65536):
+            pass
+    except ConnectionResetError:
+        pass
+    return True
+
+
+def test_two_pages_get_the_state_at_once_and_every_move_after(server):
+    with connect(server, STREAM) as one, connect(server, STREAM) as other:
+        pages = [states(one), states(other)]
+        assert [next(page)["phase"] for page in pages] == ["idle", "idle"]
+        start_game(server)
+        assert [next(page)["version"] for page in pages] == [1, 1]
+
+
+def test_a_quiet_stream_has_heartbeats_and_ends_after_a_while(monkeypatch):
+    monkeypatch.setattr(events, "LOOK_UP_SECONDS", 0)
+    sent = list(events.stream(Feed(dict), lambda: False, itertools.count().__next__))
+    assert sent[0].startswith(b"data: {")
+    assert set(sent[1:]) == {b"event: heartbeat\ndata: {}\n\n"}
+    assert len(sent) > events.STREAM_SECONDS / events.HEARTBEAT_SECONDS / 2
+
+
+def test_a_stream_far_behind_skips_ahead_and_nobody_writes_out_what_it_missed():
+    feed, written = Feed(dict), []
+    for number in range(100):
+        feed.publish(lambda number=number: written.append(number) or {})
+    assert feed.after(1, 0)[-1] == feed.latest()
+    assert written == list(range(100 - BACKLOG, 100))
+
+
+def test_one_device_cannot_take_all_the_streams_and_a_closed_one_is_free_again(site):
+    stranger, phone = site.visitor(STRANGER).client, site.visitor(PHONE).client
+    held = [stranger.get("/api/events") for _ in range(limits.STREAMS_PER_DEVICE + 1)]
+    assert [each.status_code for each in held] == [200] * limits.STREAMS_PER_DEVICE + [503]
+    assert phone.get("/api/events").status_code == 200
+    held[0].close()
+    assert stranger.get("/api/events").status_code == 200
+
+
+def test_with_every_stream_taken_the_next_is_refused_and_moves_still_go_through(server):
+    with ExitStack() as stack:
+        for _ in range(limits.STREAMS):
+            next(states(stack.enter_context(connect(server, STREAM))))
+        status, body = ask(server, "GET", "/api/events")
+        assert (status, body["code"]) == (503, "busy")
+        assert start_game(server)[0] == 200
+
+
+def test_more_stalled_clients_than_there_are_connections_do_not_keep_a_tablet_out(server, monkeypatch):
+    monkeypatch.setattr(limits, "CONNECTIONS", 30)
+    with ExitStack() as stack:
+        page = states(stack.enter_context(connect(server, STREAM)))
+        next(page)
+        stalled = [stack.enter_context(connect(server, sent)) for sent in STALLS * 20]
+        assert start_game(server)[0] == 200
+        assert next(page)["version"] == 1
+        assert is_closed(stalled[0])
+
+
+class Clock:
+    def __init__(self):
+        self.ahead = 0
+
+    def monotonic(self):
+        return time.monotonic() + self.ahead
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    monkeypatch.setattr(connections, "time", Clock())
+    return connections.time
+
+
+def test_a_client_that_drips_its_request_is_dropped_and_a_live_page_is_not(server, clock):
+    with connect(server, b"GET /api/sta") as dripping, connect(server, STREAM) as live:
+        page = states(live)
+        next(page)
+        clock.ahead = limits.IDLE_SECONDS + 1
+        dripping.sendall(b"t")
+        assert is_closed(dripping)
+        start_game(server)
+        assert next(page)["version"] == 1
+
+
+def test_a_page_that_stops_reading_is_dropped(server, clock):
+    with connect(server, STREAM) as asleep:
+        next(states(asleep))
+        (held,) = server._web._waitress.active_channels.values()
+        for _ in range(2000):  # a bound; it takes as many as fill the system's buffers
+            server._board.feed.publish(lambda: {"padding": "x" * 200_000})
+            clock.ahead += limits.STALLED_SECONDS / 2
+            if ask(server, "GET", "/api/proof")[0] != 200 or not held.connected:
+                break
+        assert not held.connected
+
+
+def test_a_jump_of_the_wall_clock_drops_nobody(server, monkeypatch):
+    with closing(http.client.HTTPConnection("127.0.0.1", server.port, timeout=PATIENCE)) as kept:
+        for year in (2000, 2100, 1980):
+            monkeypatch.setattr(time, "time", lambda year=year: (year - 1970) * 365 * 86400.0)
+            start_game(server)
+            kept.request("GET", "/api/state")
+            assert json.load(kept.getresponse())["phase"] == "playing"
+
+
+def test_closing_ends_open_streams_and_leaves_no_thread(server):
+    with connect(server, STREAM) as page, connect(server, STALLS[2]) as stalled:
+        next(states(page))
+        server.close()
+        assert is_closed(page)
+        assert is_closed(stalled)
+    for thread in threading.enumerate():
+        if thread.name.startswith(("waitress", "web", "advisor")):
+            thread.join(PATIENCE)
+            assert not thread.is_alive()
+
+
+@pytest.mark.parametrize(
+    ("headers", "status", "words"),
+    [
+        ({**JSON, "Content-Length": str(10**9)}, 413, "64 kB"),
+        ({"Cookie": "x" * limits.HEADER_BYTES}, 431, "32 kB"),
+        ({**JSON, "Content-Length": "many"}, 400, "HTTP"),
+        ({**JSON, "Transfer-Encoding": "gzip"}, 400, "HTTP"),
+    ],
+)
+def test_a_request_past_a_limit_is_refused_in_plain_words_before_it_is_read(server, headers, status, words):
+    found, body = ask(server, "POST", "/api/game", None, headers)
+    assert (found, words in body["error"]) == (status, True)
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "words"),
+    [
+        ("[" * 30_000 + "]" * 30_000, 400, "nested"),
+        ('{"players": ' + "[" * 9 + "]" * 9 + "}", 400, "nested"),
+        ('{"players": ["Red", "Blue"]' + " " * limits.BODY_BYTES + "}", 413, "64 kB"),
+        ('{"version": ' + "9" * 5000 + "}", 400, "JSON"),
+        ('{"players": ["\\ud800", "Blue"]}', 400, "JSON"),
+        ('{"version": NaN}', 400, "JSON"),
+        ("", 400, "{}"),
+        ("[]", 400, "object"),
+    ],
+    ids=range(8),
+)
+def test_an_absurd_body_is_refused_in_plain_words(tablet, body, status, words):
+    response = tablet.client.post("/api/game", data=body, headers=JSON)
+    assert (response.status_code, words in response.json["error"]) == (status, True)
+
+
+def test_the_page_is_sent_compressed_and_not_twice(tablet):
+    with tablet.client.get("/") as plain, tablet.client.get("/", headers={"Accept-Encoding": "gzip"}) as packed:
+        assert gzip.decompress(packed.data) == plain.data
+    with tablet.client.get("/", headers={"Accept-Encoding": "gzip", "If-None-Match": packed.headers["ETag"]}) as again:
+        assert again.status_code == 304
+
+
+def test_a_busy_port_is_named(server):
+    with pytest.raises(ListenError, match=f"port {server.port}: the port is already in use"):
+        listen("127.0.0.1", server.port)
+
+
+def test_addresses_say_whether_another_device_can_join(monkeypatch):
+    assert (urls_for("::1", 80), is_local_only(urls_for("127.0.0.1", 8654))) == (["http://[::1]/"], True)
+    monkeypatch.setattr("web.addresses._own_addresses", lambda: ["127.0.0.1", PHONE])
+    monkeypatch.setattr(socket, "gethostname", lambda: "dice")
+    assert urls_for("0.0.0.0", 8654) == [f"http://{PHONE}:8654/", "http://dice.local:8654/"]
