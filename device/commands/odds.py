@@ -6,7 +6,8 @@ from itertools import combinations_with_replacement
 
 import click
 
-from device.rules import BadInput, HouseRules
+from device.commands._rules import rules_option
+from device.rules import HouseRules
 from device.rules.house import FACES, THROWS
 from device.rules.odds import STAND, THROW, Plan, Position, TurnRules, plan_for_points, plan_to_beat
 
@@ -14,11 +15,10 @@ _COLUMN = 30
 
 
 @click.command()
-@click.option("--rules", "rules_json", default="{}", metavar="JSON", help="House rules, such as '{\"mate\": true}'.")
+@rules_option
 @click.option("--json", "as_json", is_flag=True, help='Print only {"qualify", "mean"}.')
-def odds(rules_json: str, as_json: bool) -> None:
+def odds(rules: HouseRules, as_json: bool) -> None:
     """Show the exact odds of a turn, and when to stand."""
-    rules = _read_rules(rules_json)
     turn = TurnRules.of(rules)
     qualify, mean = plan_to_beat(turn, 0).value(Position(), THROWS), plan_for_points(turn).value(Position(), THROWS)
     if as_json:
@@ -26,15 +26,6 @@ def odds(rules_json: str, as_json: bool) -> None:
         return
     heading = [f"Chance of a full crew: {qualify:.2%}", f"Mean score with best play: {mean:.3f}"]
     click.echo("\n".join(line.rstrip() for line in [*heading, "", *_stand_or_throw(rules), "", *_to_beat(turn)]))
-
-
-def _read_rules(text: str) -> HouseRules:
-    try:
-        return HouseRules.parse(json.loads(text))
-    except BadInput as error:
-        raise click.ClickException(str(error)) from error
-    except (ValueError, RecursionError) as error:
-        raise click.ClickException(f"--rules must be JSON, such as '{{\"mate\": true}}' ({error}).") from error
 
 
 def _stand_or_throw(rules: HouseRules) -> Iterator[str]:

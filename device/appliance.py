@@ -1,0 +1,100 @@
+"""Starts the parts of the appliance, keeps their threads, and stops them in order."""
+
+import random
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from device.cameras import Camera, CameraError
+from device.cameras.choose import CameraKind, choose_camera
+from device.cameras.filming import keep_filming
+from device.cameras.virtual import VirtualCamera, VirtualTray
+from device.framing import Framing, as_corners
+from device.panel import open_panel
+from device.recorder import Recorder
+from device.scoreboard import Server, serve
+from device.settings import Settings
+from device.systemd import Notifier
+from device.table import RECORDINGS, Table
+from device.tray import LiveTray
+from vision.frame import Frame
+
+_IDLE_S = 0.5
+_JOIN_S = 0.4  # a stalled camera may hang its thread, and must not hold up switching off
+
+
+@dataclass(frozen=True)
+class Appliance:
+    table: Table
+    tray: LiveTray
+    server: Server
+
+
+@contextmanager
+def running(
+    settings: Settings,
+    data_dir: Path,
+    fail: Callable[[str], None],
+    virtual_tray: VirtualTray | None = None,
+) -> Iterator[Appliance]:
+    """The appliance at work. It calls `fail`, with the reason, if only a restart can help it.
+
+    Raises CameraError, StorageError or ListenError if it cannot start.
+    """
+    choice, notifier, stop = choose_camera(settings.camera, settings), Notifier(), threading.Event()
+    open_camera: Callable[[], Camera] | None = choice.open
+    virtual = corners = None
+    if choice.kind is CameraKind.VIRTUAL:
+        scene = virtual_tray or VirtualTray(random.randrange(2**32))
+        virtual = camera = VirtualCamera(scene)
+        corners, open_camera = as_corners(scene.outline, scene.picture(0)), lambda: camera
+    with ExitStack() as stack:
+        table = stack.enter_context(closing(Table.open(data_dir)))
+        recorder = None
+        if open_camera and settings.record:
+            recorder = stack.enter_context(closing(Recorder(data_dir / RECORDINGS)))
+        framing = Framing(data_dir / f"outline-{choice.kind}.json", corners)
+        tray = LiveTray(
+            table, partial(open_panel, settings), framing, camera=choice.kind, virtual=virtual, recorder=recorder
+        )
+        stack.callback(tray.panel.close)
+        server = serve(
+            table,
+            tray,
+            host=settings.host,
+            port=settings.port,
+            data_dir=data_dir,
+            host_names=settings.host_names,
+            guard_all_writes=settings.guard_all_writes,
+        )
+        stack.callback(server.close)
+
+        def follow() -> None:
+            while not stop.is_set():
+                item = tray.backlog.take(_IDLE_S)
+                tray.work(item)
+                # A camera's thread that hangs delivers nothing, and so starves the watchdog as this one would.
+                if open_camera is None or isinstance(item, Frame | CameraError):
+                    notifier.beat()
+
+        def camera_is_stuck() -> None:
+            if notifier.supervised and choice.kind is CameraKind.PI and not table.snapshot.storage.unsaved:
+                fail("The camera will not come back without a restart.")
+
+        _start(stack, "tray", follow)
+        if open_camera:
+            _start(stack, "camera", partial(keep_filming, open_camera, tray.backlog.put, stop, camera_is_stuck))
+        stack.callback(tray.backlog.wake)
+        stack.callback(stop.set)
+        stack.callback(notifier.stopping)
+        notifier.ready()
+        yield Appliance(table, tray, server)
+
+
+def _start(stack: ExitStack, name: str, work: Callable[[], None]) -> None:
+    thread = threading.Thread(target=work, name=name, daemon=True)
+    thread.start()
+    stack.callback(thread.join, _JOIN_S)

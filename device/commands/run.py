@@ -1,0 +1,74 @@
+"""`cargotray run`: the appliance."""
+
+import io
+import ipaddress
+import logging
+import queue
+import signal
+import sys
+import threading
+from dataclasses import replace
+from pathlib import Path
+
+import click
+import segno
+
+from device.appliance import Appliance, running
+from device.cameras import CameraError
+from device.scoreboard import ListenError
+from device.settings import SettingsError, default_data_dir, load_settings
+from device.table import StorageError
+
+_CAMERAS = {
+    "virtual": "The camera is a virtual tray: press Throw on the page.",
+    "none": "There is no camera: tap each throw in on the page.",
+}
+
+
+@click.command()
+@click.option("--camera", metavar="auto|pi|usb:N|virtual|none|FILE", help="auto: a Pi's camera, or the virtual tray.")
+@click.option("--host", help="The address to listen on. Default: this computer only; 0.0.0.0 lets tablets join.")
+@click.option("--port", type=click.IntRange(0, 65535), help="Default: 8654; 0 takes any free port.")
+@click.option("--data", type=click.Path(file_okay=False, path_type=Path), help="The folder to keep games in.")
+@click.option("--config", type=click.Path(path_type=Path), help="A settings file.")
+def run(camera: str | None, host: str | None, port: int | None, data: Path | None, config: Path | None) -> None:
+    """Watch the tray, drive the panel and serve the scoreboard."""
+    logging.basicConfig(level=logging.INFO, format="%(levelname)s: %(message)s")
+    # A SimpleQueue, unlike an Event, may be written by a signal handler that interrupts its own reader.
+    endings: queue.SimpleQueue[str | None] = queue.SimpleQueue()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: endings.put(None))
+
+    def on_thread_death(death: threading.ExceptHookArgs) -> None:
+        threading.__excepthook__(death)
+        endings.put(f"The {death.thread.name if death.thread else 'unnamed'} thread failed: {death.exc_value}")
+
+    threading.excepthook = on_thread_death
+    try:
+        settings = load_settings(config)
+        settings = replace(
+            settings,
+            camera=camera or settings.camera,
+            host=host or settings.host,
+            port=settings.port if port is None else port,
+        )
+        with running(settings, (data or default_data_dir()).absolute(), endings.put) as appliance:
+            _announce(appliance)
+            failure = endings.get()
+    except (SettingsError, CameraError, StorageError, ListenError) as error:
+        raise click.ClickException(str(error)) from error
+    if failure:
+        raise click.ClickException(failure)
+
+
+def _announce(appliance: Appliance) -> None:
+    urls = appliance.server.urls
+    click.echo(f"Cargo Tray is at {' and '.join(urls)}")
+    if advice := _CAMERAS.get(appliance.tray.camera):
+        click.echo(advice)
+    if ipaddress.ip_address(appliance.server.address).is_loopback:
+        click.echo("Only this computer can open it. To let a tablet join, run with --host 0.0.0.0.")
+    elif (sys.stdout.encoding or "").lower().startswith("utf"):
+        drawing = io.StringIO()
+        segno.make_qr(urls[0]).terminal(drawing, compact=True, border=2)
+        click.echo(drawing.getvalue())

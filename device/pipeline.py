@@ -1,0 +1,181 @@
+"""Frames and presses in, moves out: the watcher, the referee and the table, joined.
+
+It has no thread and no clock, so a live camera, a film and a test all drive the very same thing.
+"""
+
+import queue
+from collections.abc import Sequence
+from typing import Protocol
+
+from device import views
+from device.panel import Press
+from device.referee import Referee, events, step
+from device.rules import BadInput, IllegalMove, Throw
+from device.status import TrayState, TrayStatus
+from device.table import Snapshot, Source, StaleVersion, StorageError, Table
+from vision import reader
+from vision.frame import Frame, Image, Outline
+from vision.reading import Die
+from vision.watch import Activity, Read, Rest, Watcher
+
+_LONGEST_GAP_S = 2.0  # after a longer break in the film, nobody can say how the dice came to lie as they do
+_STATES = {Activity.STILL: TrayState.READY, Activity.HAND: TrayState.HAND, Activity.ROLLING: TrayState.ROLLING}
+
+
+class Listener(Protocol):
+    def rested(self, frame: Frame, rest: Rest) -> None:
+        """The dice have stopped, and the referee is about to hear of it."""
+
+    def counted(self, snapshot: Snapshot) -> None:
+        """A throw that the camera saw is in the game."""
+
+    def refused(self) -> None:
+        """A press, or a move, was not allowed."""
+
+
+class Pipeline:
+    """Call it from one thread at a time. The table may be changed from any."""
+
+    def __init__(
+        self,
+        table: Table,
+        *,
+        outline: Outline | None = None,
+        source: Source = Source.CAMERA,
+        read: Read = reader.read,
+        listener: Listener | None = None,
+    ) -> None:
+        self._table, self._outline, self._read, self._listener = table, outline, read, listener
+        self._sources = {events.By.CAMERA: source, events.By.BUTTON: Source.BUTTON, events.By.TABLET: Source.TABLET}
+        self._changes: queue.SimpleQueue[Snapshot] = queue.SimpleQueue()
+        table.subscribe(self._changes.put)
+        self._referee = Referee(table.snapshot)
+        self._watcher: Watcher | None = None
+        self._frame: Frame | None = None
+        self._rested: tuple[Image, Rest] | None = None
+        self.question_picture: bytes | None = None
+        """The tray as it was when the latest question arose, with the doubtful dice ringed."""
+
+    @property
+    def status(self) -> TrayStatus:
+        self._catch_up()
+        referee = self._referee
+        question = referee.question
+        state = TrayState.QUESTION if question else _STATES[referee.activity] if self._watcher else TrayState.NO_CAMERA
+        return TrayStatus(state, referee.hint, question, can_reread=referee.can_reread and self._watcher is not None)
+
+    def see(self, frame: Frame) -> None:
+        self._catch_up()
+        last, self._frame = self._frame, frame
+        unbroken = last and last.picture.shape == frame.picture.shape and 0 <= frame.t - last.t <= _LONGEST_GAP_S
+        if self._watcher is None or not unbroken:
+            self._tell(events.Blind(frame.t))
+            self._watcher = Watcher(frame, self._read, self._outline)
+        elif rest := self._watcher.see(frame):
+            self._rested = frame.picture, rest
+            if self._listener:
+                self._listener.rested(frame, rest)
+            self._tell(rest)
+        self._tell(events.Tick(frame.t, self._watcher.activity))
+
+    def go_blind(self, t: float) -> None:
+        """Time passes with no camera. Dice that lie there when it is back are not counted."""
+        self._catch_up()
+        self._watcher = None
+        self._tell(events.Blind(t))
+
+    def set_outline(self, outline: Outline | None) -> None:
+        if self._watcher and outline != self._outline:
+            self._watcher.set_outline(outline)
+        self._outline = outline
+
+    def start_afresh(self) -> None:
+        """Forgets all that it knew of the dice. The game is untouched."""
+        self._watcher, self._referee = None, Referee(self._table.snapshot, questions=self._referee.questions)
+
+    def press(self, press: Press) -> None:
+        self._catch_up()
+        if press in (Press.STAND, Press.UNDO):
+            self._tell(events.Button[press.name])
+            return
+        try:
+            if press is Press.STAND_HELD:
+                self._table.rematch(source=Source.BUTTON)
+            elif press is Press.UNDO_HELD:
+                self._table.set_paused(not self._table.snapshot.paused, source=Source.BUTTON)
+        except (IllegalMove, StorageError):
+            self._refuse()
+
+    def answer(self, question_id: int, faces: Sequence[int] | None) -> None:
+        """Settles the open question with these faces or, with None, as no throw. Raises BadInput or IllegalMove."""
+        question = self.status.question
+        if question is None or question.id != question_id:
+            raise IllegalMove("That question has been settled already.")
+        if faces is not None and len(Throw(tuple(faces)).faces) != len(question.faces):
+            raise BadInput(f"The answer must have {len(question.faces)} dice, not {len(faces)}.")
+        self._tell(events.Answer(None if faces is None else tuple(faces)))
+
+    def reread(self) -> None:
+        """Counts the dice that lie in the tray as a throw. Raises IllegalMove unless the status offers it."""
+        if not self.status.can_reread:
+            raise IllegalMove("There are no dice to read again. Throw them, or tap them in.")
+        self._tell(events.Reread())
+
+    def _catch_up(self) -> None:
+        while not self._changes.empty():
+            snapshot = self._changes.get()
+            if snapshot.version > self._referee.table.version:
+                self._tell(events.Changed(snapshot))
+
+    def _tell(self, event: events.Event) -> None:
+        asked = self._referee.proposal
+        self._referee, action = step(self._referee, event)
+        proposal = self._referee.proposal
+        if proposal is not asked and proposal and self._referee.question:
+            ringed = [die.die for die in proposal.doubtful or proposal.dice]
+            self.question_picture = self._close_up(ringed)
+        match action:
+            case events.Play():
+                self._play(action)
+            case events.TakeBack(version):
+                self._take_back(version)
+            case events.Blink():
+                self._refuse()
+            case events.ReadAfresh() if self._watcher:
+                self._watcher.read_afresh()
+
+    def _play(self, play: events.Play) -> None:
+        thrown = any(isinstance(move, Throw) for move in play.moves)
+        try:
+            snapshot = self._table.play(
+                play.moves,
+                self._sources[play.by],
+                version=play.version,
+                unconfirmed=play.unconfirmed,
+                amend=play.amend,
+                picture=self._close_up() if thrown else None,
+            )
+        except StaleVersion:
+            self._catch_up()
+        except (IllegalMove, StorageError) as refusal:
+            self._tell(events.Refused(str(refusal)))
+        else:
+            if thrown and self._listener:
+                self._listener.counted(snapshot)
+            self._tell(events.Played(snapshot))
+
+    def _close_up(self, ringed: Sequence[Die] = ()) -> bytes | None:
+        if self._rested is None:
+            return None
+        picture, rest = self._rested
+        return views.close_up(picture, self._outline or views.around([lying.die for lying in rest.dice]), ringed)
+
+    def _take_back(self, version: int) -> None:
+        try:
+            self._table.undo(source=Source.BUTTON, version=version)
+        except (IllegalMove, StorageError):
+            self._refuse()
+
+    def _refuse(self) -> None:
+        if self._listener:
+            self._listener.refused()

@@ -1,0 +1,80 @@
+"""Finds hands, sleeves and cups, by being large and not the tray. Their colour is never assumed.
+
+All of it works on a *view*: a very small colour picture in log brightness, where a die is 5 to 12 px wide.
+"""
+
+import cv2
+import numpy as np
+
+from vision.frame import Image
+from vision.watch.thumbs import disc, halve, log_levels
+
+_DIFFERENT = 0.16  # in log brightness, in any one colour
+_THINNEST = 0.45  # die widths; thinner changes are edges that a bump of the camera shifted
+_PALM = 1.9  # die widths that fit inside a palm or a cup, and not inside a heap of dice
+_LEAST_AREA = 9.0  # die faces
+_LEAST_AREA_AT_EDGE = 2.0  # die faces; fingers that reach in from outside the picture
+_SHARP_EDGE = 0.12  # log brightness across 3 px: a thing's edge has it, a soft shadow's does not
+
+
+def view_of(thumb: Image) -> Image:
+    return log_levels(halve(thumb))
+
+
+def _largest(colours: Image) -> Image:
+    blue, green, red = cv2.split(colours)
+    return cv2.max(cv2.max(blue, green), red)
+
+
+def relit(floor: Image, view: Image) -> Image:
+    """`floor` as it would look under the light of `view`."""
+    gain = np.median((view[::4, ::4] - floor[::4, ::4]).reshape(-1, 3), axis=0)
+    return cv2.transform(floor, np.column_stack([np.eye(3), gain]))
+
+
+def differs(view: Image, floor: Image) -> Image:
+    """1 where `view` shows something that `floor` does not."""
+    mask: Image = (_largest(cv2.absdiff(view, relit(floor, view))) > _DIFFERENT).view(np.uint8)
+    return mask
+
+
+def large_things(changed: Image, die: float) -> Image:
+    """The parts of a mask that are too large to be dice, with their fingers and shadows."""
+    solid = cv2.morphologyEx(changed, cv2.MORPH_CLOSE, disc(3))
+    solid = cv2.morphologyEx(solid, cv2.MORPH_OPEN, disc(max(3, _THINNEST * die)))
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(solid)
+    left, top, width, height, area = stats.T
+    at_edge = (left == 0) | (top == 0) | (left + width == solid.shape[1]) | (top + height == solid.shape[0])
+    thick = np.bincount(labels[cv2.erode(solid, disc(_PALM * die)) > 0], minlength=count) > 0
+    large = (thick & (area >= _LEAST_AREA * die**2)) | (at_edge & (area >= _LEAST_AREA_AT_EDGE * die**2))
+    large[0] = False
+    mask: Image = np.take(large, labels).view(np.uint8)
+    return mask
+
+
+def _edges(view: Image) -> Image:
+    return _largest(cv2.morphologyEx(view, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
+
+
+def standing_cover(view: Image, floor: Image, die: float) -> Image:
+    """The large things that are in `view` now.
+
+    A large change is also left by a soft shadow, or by a thing that was in `floor` and has gone. Only a thing that
+    is there has a sharp rim in `view` that `floor` lacks.
+    """
+    large = large_things(differs(view, floor), die)
+    if not large.any():
+        return large
+    count, labels = cv2.connectedComponents(large)
+    rim = large > cv2.erode(large, np.ones((3, 3), np.uint8))
+    sharper = (_edges(view) - _edges(floor))[rim]
+    present = np.bincount(labels[rim], sharper, count) > _SHARP_EDGE * np.bincount(labels[rim], minlength=count)
+    mask: Image = np.take(present, labels).view(np.uint8)
+    return mask
+
+
+def floor_behind(view: Image, cover: Image, floor: Image) -> Image:
+    """The tray as it looks now, with what `cover` hides filled in from the earlier `floor`."""
+    if not cover.any():
+        return view
+    return np.where(cv2.dilate(cover, disc(5))[..., None] > 0, relit(floor, view), view)

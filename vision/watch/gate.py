@@ -1,0 +1,106 @@
+"""The motion gate: tells things that move from light that changes.
+
+Each frame is compared with the last one that showed motion, so a slow creep adds up. Whatever changed smoothly
+over an area is taken out first, which leaves lamps, mains flicker and soft shadows unnoticed.
+"""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.frame import Image
+from vision.watch.thumbs import log_levels
+
+_SMOOTH_PX = 11  # a change that is even over about a die's width is light
+_LEAST_CHANGE = 0.09  # in log brightness; above video compression's shimmer on a die's edge
+_NOISE_MARGIN = 7.0  # times the mean noise, which single pixels of a still picture do not reach
+_LEAST_PIXELS = 5
+_FLIPS_OF_A_LAMP = 3  # on, off, on: a die never comes and goes in one place that often
+_LAMP_PERIOD_S = 2.0
+_LAMP_MEMORY_S = 120.0
+_ONE_WAY = 0.9  # share of a spot's change that has one sign when a lamp switches; a moving thing has two edges
+_LARGEST_LAMP = 0.03  # of the picture
+
+
+@dataclass(frozen=True, eq=False)
+class Motion:
+    mask: Image | None
+    """Where something moved, or None if nothing did."""
+    repeated: bool = False
+    """The very same picture as the last, which says nothing of whether the dice have stopped."""
+
+
+@dataclass
+class _Spot:
+    """A small place that got brighter or darker all at once, and may be a blinking lamp."""
+
+    box: tuple[slice, slice]
+    brighter: bool
+    t: float
+    flips: int = 1
+
+    def holds(self, x: float, y: float) -> bool:
+        rows, columns = self.box
+        return bool(rows.start <= y < rows.stop and columns.start <= x < columns.stop)
+
+    @property
+    def is_lamp(self) -> bool:
+        return self.flips >= _FLIPS_OF_A_LAMP
+
+
+class MotionGate:
+    def __init__(self, first: Image) -> None:
+        self.watched: Image = np.full_like(first, 255)
+        """Motion counts only where this is 255."""
+        self._previous = first
+        self._anchor = log_levels(first)
+        self._noise: float | None = None
+        self._spots: list[_Spot] = []
+
+    def see(self, t: float, grey: Image) -> Motion:
+        if cv2.norm(grey, self._previous, cv2.NORM_INF) == 0:
+            return Motion(None, repeated=True)
+        self._previous = grey
+        levels = log_levels(grey)
+        change = cv2.subtract(levels, self._anchor)
+        sharp = cv2.absdiff(change, cv2.blur(change, (_SMOOTH_PX, _SMOOTH_PX)))
+        mask = cv2.bitwise_and((sharp > self._threshold(sharp)).view(np.uint8), self.watched)
+        if cv2.countNonZero(mask) < _LEAST_PIXELS:
+            return Motion(None)
+        self._anchor = levels
+        self._keep_moving_things(t, mask, change)
+        return Motion(mask if cv2.countNonZero(mask) else None)
+
+    def _threshold(self, sharp: Image) -> float:
+        """Follows the camera's noise: down at once, and up only slowly, since motion looks like noise too."""
+        noise = float(np.median(sharp[::7, ::7]))
+        self._noise = noise if self._noise is None else self._noise + (noise - self._noise) * 0.2
+        return max(_LEAST_CHANGE, _NOISE_MARGIN * self._noise)
+
+    def _keep_moving_things(self, t: float, mask: Image, change: Image) -> None:
+        """Wipes specks and blinking lamps from the mask."""
+        self._spots = [s for s in self._spots if t - s.t < (_LAMP_MEMORY_S if s.is_lamp else _LAMP_PERIOD_S)]
+        count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(mask, np.ones((5, 5), np.uint8)))
+        sizes = np.bincount(labels[mask > 0], minlength=count)
+        mask[np.take(sizes < _LEAST_PIXELS, labels)] = 0
+        for label in np.flatnonzero(sizes >= _LEAST_PIXELS):
+            x, y, width, height, _ = (int(n) for n in stats[label])
+            box = slice(y, y + height), slice(x, x + width)
+            if width * height <= _LARGEST_LAMP * mask.size and self._blinked(t, box, change[box]):
+                mask[box] = 0
+
+    def _blinked(self, t: float, box: tuple[slice, slice], change: Image) -> bool:
+        strong = change[np.abs(change) > _LEAST_CHANGE]
+        total = float(strong.sum())
+        if abs(total) <= _ONE_WAY * float(np.abs(strong).sum()):
+            return False
+        rows, columns = box
+        x, y = (columns.start + columns.stop) / 2, (rows.start + rows.stop) / 2
+        spot = next((spot for spot in self._spots if spot.holds(x, y)), None)
+        if spot is None:
+            self._spots.append(_Spot(box, total > 0, t))
+            return False
+        spot.flips += spot.brighter != (total > 0)
+        spot.brighter, spot.t = total > 0, t
+        return spot.is_lamp

@@ -1,0 +1,64 @@
+"""Small copies of frames, which are all that the watcher looks at until the dice stop."""
+
+import cv2
+import numpy as np
+
+from vision.frame import Image, Outline
+
+THUMB_PIXELS = 80_000  # leaves a die about 10 to 25 px wide: enough to tell one face from another
+_DARK_OFFSET = 16  # grey levels; keeps the noise in dark places from looking like a large change
+_LOG = np.log(np.arange(256, dtype=np.float32) + _DARK_OFFSET)
+
+
+def halve(image: Image) -> Image:
+    height, width = image.shape[0] // 2, image.shape[1] // 2
+    return cv2.resize(image[: height * 2, : width * 2], (width, height), interpolation=cv2.INTER_AREA)
+
+
+def shrink(image: Image) -> Image:
+    """Halves until it is thumbnail-sized; exact halving is several times faster than any other ratio."""
+    while image.shape[0] * image.shape[1] > THUMB_PIXELS:
+        image = halve(image)
+    return image
+
+
+def grey(picture: Image) -> Image:
+    return cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+
+
+def log_levels(image: Image) -> Image:
+    """Brightness on a scale where a change of light adds the same to bright and dark things."""
+    return cv2.LUT(image, _LOG)
+
+
+def tray_mask(outline: Outline | None, shape: tuple[int, ...], picture_width: int) -> Image:
+    """255 inside the tray and 0 outside, for an image of `shape`. With no outline, all is tray."""
+    if outline is None:
+        return np.full(shape[:2], 255, np.uint8)
+    mask = np.zeros(shape[:2], np.uint8)
+    corners = np.rint(np.array(outline) * shape[1] / picture_width).astype(np.int32)
+    cv2.fillPoly(mask, [corners], (255,))
+    return mask
+
+
+def disc(diameter: float) -> Image:
+    side = max(1, round((diameter - 1) / 2) * 2 + 1)
+    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side))
+
+
+def likeness(patches: Image, model: Image) -> Image:
+    """The correlation of each of a stack of grey patches with `model`: 1 for the same thing under any light."""
+    rows = patches.reshape(len(patches), -1).astype(np.float32)
+    rows -= rows.mean(axis=1, keepdims=True)
+    wanted = model.ravel().astype(np.float32)
+    wanted -= wanted.mean()
+    scores: Image = (rows * wanted).sum(axis=1) / (np.linalg.norm(rows, axis=1) * np.linalg.norm(wanted) + 1e-3)
+    return scores
+
+
+def window(x: float, y: float, side: float) -> tuple[slice, slice]:
+    """The rows and columns of a square about a point, cut off at the picture's edge."""
+    half = max(side, 2) / 2
+    return slice(max(0, round(y - half)), max(1, round(y + half))), slice(
+        max(0, round(x - half)), max(1, round(x + half))
+    )

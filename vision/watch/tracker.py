@@ -1,0 +1,110 @@
+"""Gives each die an id that lasts from rest to rest, and says how it came to be where it is."""
+
+import itertools
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from vision.frame import Image
+from vision.reading import Die, Reason
+from vision.watch.events import Arrival, Lying
+from vision.watch.history import Hindsight
+from vision.watch.thumbs import grey, likeness, window
+
+_PORTRAIT_PX = 24
+_UNCHANGED = 0.92  # correlation of two portraits of a die that nobody touched
+_SAME_PLACE = 0.25  # die widths
+_REMEMBERED = 12  # dice that went out of sight, and may turn out to have been there all along
+_LONGEST_KNOCK_S = 1.5  # from leaving its place to lying still again
+_FARTHEST_KNOCK = 9.0  # in the units of `_knock_cost`
+_TURNED_OVER = 2.0  # a knock seldom turns a die, so a new face counts as this many die widths of distance
+_PER_COLOUR = 8.0  # and so does each unit of log brightness between two dice's colours
+_CLOSE_CALL = 1.0  # die widths
+_IDS = itertools.count(1)  # shared, so that a new watcher never reuses the ids of the one before
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    lying: Lying
+    portrait: Image
+    face: Image
+    colour: Image
+
+    def is_in(self, picture: Image) -> bool:
+        return float(likeness(_portrait(picture, self.lying.die)[None], self.portrait)[0]) >= _UNCHANGED
+
+
+def _portrait(picture: Image, die: Die) -> Image:
+    crop = picture[window(die.x, die.y, die.size)]
+    return grey(cv2.resize(crop, (_PORTRAIT_PX, _PORTRAIT_PX), interpolation=cv2.INTER_AREA))
+
+
+def distance(one: Die, other: Die) -> float:
+    """In die widths."""
+    return math.hypot(one.x - other.x, one.y - other.y) / max(one.size, other.size)
+
+
+def _knock_cost(old: Track, new: Track) -> float:
+    before, after = old.lying.die, new.lying.die
+    colour = float(np.abs(old.colour - new.colour).max())
+    turned = before.value != after.value and before.doubt is None
+    return distance(before, after) + _TURNED_OVER * turned + _PER_COLOUR * max(0.0, colour - 0.2)
+
+
+class Tracker:
+    def __init__(self) -> None:
+        self._tracks: list[Track] = []
+        self._lost: deque[Track] = deque(maxlen=_REMEMBERED)
+
+    def unchanged(self, picture: Image) -> list[Die]:
+        """The surely read dice that still lie exactly as they did, and need no second reading."""
+        return [track.lying.die for track in self._tracks if not track.lying.die.doubt and track.is_in(picture)]
+
+    def identify(self, picture: Image, dice: Sequence[Die], suspects: Sequence[Die], past: Hindsight) -> list[Track]:
+        """Tells each die's story. Nothing is remembered until `accept`."""
+        tracks: list[Track] = []
+        old = [*self._tracks, *reversed(self._lost)]
+        for die in (*dice, *suspects):
+            same = next((t for t in old if distance(t.lying.die, die) < _SAME_PLACE and t.is_in(picture)), None)
+            if same:
+                old.remove(same)
+                lying = Lying(same.lying.id, die, Arrival.STAYED, same.lying.since, die in suspects)
+            else:
+                lying = Lying(next(_IDS), die, *past.arrival(die), die in suspects)
+            tracks.append(Track(lying, _portrait(picture, die), past.face(die), past.colour(die)))
+        return _follow_knocks([track for track in self._tracks if track in old], tracks, past)
+
+    def accept(self, tracks: Sequence[Track]) -> None:
+        ids = {track.lying.id for track in tracks}
+        lost = [track for track in (*self._lost, *self._tracks) if track.lying.id not in ids]
+        self._lost = deque(lost, maxlen=_REMEMBERED)
+        self._tracks = list(tracks)
+
+
+def _follow_knocks(gone: list[Track], tracks: list[Track], past: Hindsight) -> list[Track]:
+    """A die that left its place with no hand near is one of those that came to rest just after: the likeliest."""
+    pairs = []
+    for old in gone:
+        left = past.departure(old.lying.die, old.face)
+        for index, new in enumerate(tracks):
+            rolled = new.lying.arrival is Arrival.ROLLED and new.lying.since - left.t < _LONGEST_KNOCK_S
+            in_place = new.lying.arrival is not Arrival.STAYED and distance(old.lying.die, new.lying.die) < _SAME_PLACE
+            if not left.by_hand and (in_place or (rolled and not old.lying.suspect)):
+                pairs.append((_knock_cost(old, new), old, index))
+    pairs = sorted((pair for pair in pairs if pair[0] < _FARTHEST_KNOCK), key=lambda pair: pair[0])
+    tracks = list(tracks)
+    while pairs:
+        cost, old, index = pairs[0]
+        lying = replace(tracks[index].lying, id=old.lying.id, arrival=Arrival.KNOCKED)
+        tracks[index] = replace(tracks[index], lying=lying)
+        for rival_cost, rival_old, rival in pairs[1:]:
+            other = tracks[rival].lying
+            if rival_old is old and rival_cost - cost < _CLOSE_CALL and other.die.value != lying.die.value:
+                doubted = replace(other, die=replace(other.die, doubt=other.die.doubt or Reason.UNCLEAR))
+                tracks[rival] = replace(tracks[rival], lying=doubted)
+        pairs = [pair for pair in pairs if pair[1] is not old and pair[2] != index]
+    return tracks

@@ -1,0 +1,206 @@
+"""Watches frames cheaply, and calls the reader when the dice have stopped.
+
+There is a look when everything has been still for a moment, and also when dice that were rolling have stopped
+though a hand still moves: it may be on its way to scoop them up. A look that leaves a new die in doubt is repeated
+on a later frame before anyone hears of it.
+"""
+
+import statistics
+from collections import deque
+from collections.abc import Sequence
+from typing import Protocol
+
+import cv2
+import numpy as np
+
+from vision.frame import Frame, Image, Outline
+from vision.reading import Die, Reading, Reason
+from vision.watch.cover import differs, floor_behind, large_things, standing_cover, view_of
+from vision.watch.events import Activity, Arrival, Lying, Rest
+from vision.watch.gate import MotionGate
+from vision.watch.history import History, Moment
+from vision.watch.leftovers import leftovers
+from vision.watch.thumbs import disc, grey, shrink, tray_mask, window
+from vision.watch.tracker import Track, Tracker, distance
+
+_STILL_S = 0.19  # longer than a die teeters, and well short of the 0.4 s after which it may be scooped up
+_REPEATS_S = 0.45  # a camera that sends one picture for this long has nothing new to show
+_MOMENT_S = 0.05  # history needs no more than 20 frames a second
+_REFRESH_S = 0.5  # how often a still tray's look is learned again, to follow the light
+_SECOND_LOOKS = 2
+_SECOND_LOOK_S = 0.06
+_SHADOW_S = 1.5  # a cover that stays this long with dice showing through it is a shadow
+_FURNITURE_S = 20.0  # and one that stays this long is part of the scene
+_LOOSE_PIXELS = 8
+_DICE_ACROSS = 12  # the picture's short side in dice, until a die has been measured
+_BLIND_GUESS = 1  # the face that is most easily missed
+
+
+class Read(Protocol):
+    def __call__(
+        self, picture: Image, *, outline: Outline | None, die_size: float | None, known: Sequence[Die]
+    ) -> Reading: ...
+
+
+class Watcher:
+    """Follows one camera's frames, which are all of one size, from `first` on."""
+
+    def __init__(self, first: Frame, read: Read, outline: Outline | None = None) -> None:
+        self._read, self._width = read, first.picture.shape[1]
+        thumb = shrink(first.picture)
+        self._scale: float = thumb.shape[1] / self._width
+        self._floor = view_of(thumb)
+        self._gate = MotionGate(_small(first)[0])
+        self.set_outline(outline)
+        self._last_cover: Image = np.zeros_like(self._tray)
+        self._history, self._tracker = History(), Tracker()
+        self._history.add(Moment(first.t, thumb, self._floor, 0), first.t)
+        self._sizes: deque[float] = deque(maxlen=5)
+        self._usual_size: float = min(first.picture.shape[:2]) / _DICE_ACROSS
+        self._t = self._moved_at = self._kept_at = self._rested_at = self._refreshed_at = first.t
+        self._rolled_at: float | None = None
+        self._covered_since: float | None = None
+        self._next_look: float | None = first.t
+        self._second_looks = 0
+        self._confirmed = self._withheld = self._afresh = self._hand_moves = False
+
+    @property
+    def activity(self) -> Activity:
+        if self._rolled_at is not None or self._second_looks:
+            return Activity.ROLLING
+        return Activity.HAND if self._hand_moves or self._covered_since is not None else Activity.STILL
+
+    def set_outline(self, outline: Outline | None) -> None:
+        """Only what is inside is watched and read."""
+        self._outline = outline
+        self._tray = tray_mask(outline, self._floor.shape, self._width)
+        self._gate.watched = tray_mask(outline, self._gate.watched.shape, self._width)
+
+    def read_afresh(self) -> None:
+        """The next still frame is read again, trusting nothing that was read before."""
+        self._afresh, self._next_look = True, self._t
+
+    def see(self, frame: Frame) -> Rest | None:
+        """Takes the next frame, and returns the tray's contents if they have just come to rest."""
+        small, thumb = _small(frame)
+        motion = self._gate.see(frame.t, small)
+        interval, self._t = frame.t - self._t, frame.t
+        self._confirmed |= not motion.repeated
+        if motion.mask is not None:
+            self._note_motion(frame.t, shrink(frame.picture) if thumb is None else thumb, motion.mask)
+        if self._look_is_due(interval):
+            return self._look(frame)
+        if self._next_look is None and frame.t - self._refreshed_at >= _REFRESH_S:
+            self._refresh(frame)
+        return None
+
+    @property
+    def _die_size(self) -> float:
+        return statistics.median(self._sizes) if self._sizes else self._usual_size
+
+    @property
+    def _die_in_view(self) -> float:
+        return self._die_size * self._scale / 2
+
+    def _note_motion(self, t: float, thumb: Image, moved: Image) -> None:
+        if t - self._kept_at >= _MOMENT_S:
+            self._history.add(Moment(t, thumb, self._floor, cv2.countNonZero(moved)), self._rested_at)
+            self._kept_at = t
+        cover = large_things(differs(view_of(thumb), self._floor), self._die_in_view)
+        hand = cv2.bitwise_or(cover, self._last_cover) if self._hand_moves else cover
+        near_hand = cv2.resize(cv2.dilate(hand, disc(self._die_in_view)), moved.shape[::-1])
+        if np.count_nonzero(moved > near_hand) >= _LOOSE_PIXELS:
+            self._rolled_at, self._confirmed, self._second_looks = t, False, 0
+        elif self._rolled_at is None:
+            self._confirmed = False
+        self._last_cover = cover
+        self._moved_at = self._next_look = t
+        self._hand_moves = True
+
+    def _look_is_due(self, interval: float) -> bool:
+        if self._next_look is None or self._t < self._next_look:
+            return False
+        quiet = self._t - (self._moved_at if self._rolled_at is None else self._rolled_at)
+        # The dice stopped, on average, half a frame before the first frame that shows them still.
+        return quiet >= _REPEATS_S or (self._confirmed and quiet > 0 and quiet + interval / 2 >= _STILL_S)
+
+    def _look(self, frame: Frame) -> Rest | None:
+        thumb = shrink(frame.picture)
+        view = view_of(thumb)
+        cover = standing_cover(view, self._floor, self._die_in_view)
+        floor = floor_behind(view, cover, self._floor)
+        self._history.add(Moment(frame.t, thumb, self._floor, view.size), self._rested_at)
+        dice, suspects = self._read_tray(frame.picture, view, cover)
+        past = self._history.look_back(floor, self._scale, self._die_size)
+        tracks = self._tracker.identify(frame.picture, dice, suspects, past)
+        free = [track for track in tracks if not self._in_hand(track.lying, cover)]
+        if self._second_looks < _SECOND_LOOKS and any(_is_new_doubt(track.lying) for track in free):
+            self._second_looks += 1
+            self._next_look = frame.t + _SECOND_LOOK_S
+            return None
+        self._withheld = len(free) < len(tracks)
+        self._accept(free, floor, cover)
+        return Rest(frame.t, tuple(track.lying for track in free), self._covered_since is not None)
+
+    def _read_tray(self, picture: Image, view: Image, cover: Image) -> tuple[list[Die], list[Die]]:
+        """The dice, and the places where one may lie unread."""
+        thorough = self._afresh or self._second_looks == _SECOND_LOOKS or not self._sizes
+        known = () if self._afresh else self._tracker.unchanged(picture)
+        size = None if thorough else self._die_size
+        reading = self._read(picture, outline=self._outline, die_size=size, known=known)
+        open_tray = (self._tray > 0) & (cv2.dilate(cover, disc(self._die_in_view)) == 0)
+        places = [(doubt.x, doubt.y, doubt.size) for doubt in reading.doubts]
+        places += leftovers(picture, view, self._floor, open_tray, reading.dice, self._die_size)
+        suspects: list[Die] = []
+        for x, y, side in places:
+            suspect = Die(_BLIND_GUESS, x, y, max(side, self._die_size / 2), 0.0, doubt=Reason.UNCLEAR)
+            if all(distance(suspect, die) > 0.6 for die in (*reading.dice, *suspects)):
+                suspects.append(suspect)
+        return list(reading.dice), suspects
+
+    def _in_hand(self, lying: Lying, cover: Image) -> bool:
+        """Whether a die may be held, or half hidden, by a hand that is still there. It is judged when that goes."""
+        die, scale = lying.die, self._scale / 2
+        if lying.arrival is not Arrival.STAYED and lying.since >= self._t:
+            return True
+        settled = not die.doubt and lying.arrival is not Arrival.UNCOVERED
+        return not settled and float(cover[window(die.x * scale, die.y * scale, 2 * die.size * scale)].mean()) > 0.2
+
+    def _accept(self, tracks: list[Track], floor: Image, cover: Image) -> None:
+        self._tracker.accept(tracks)
+        self._sizes.extend(
+            track.lying.die.size
+            for track in tracks
+            if not track.lying.die.doubt and (track.lying.arrival is not Arrival.STAYED or not self._sizes)
+        )
+        self._learn(floor, cover)
+        self._hand_moves = self._t - self._moved_at < _STILL_S / 2
+        self._next_look = self._t if self._hand_moves else None
+        self._rested_at, self._rolled_at, self._second_looks, self._afresh = self._t, None, 0, False
+
+    def _learn(self, floor: Image, cover: Image) -> None:
+        self._floor, self._refreshed_at = floor, self._t
+        if cv2.countNonZero(cv2.bitwise_and(cover, self._tray)) < self._die_in_view**2:
+            self._covered_since = None
+        elif self._covered_since is None:
+            self._covered_since = self._t
+
+    def _refresh(self, frame: Frame) -> None:
+        view = view_of(shrink(frame.picture))
+        stood = 0.0 if self._covered_since is None else frame.t - self._covered_since
+        if stood >= (_SHADOW_S if self._withheld else _FURNITURE_S):
+            self._floor, self._next_look = view, frame.t
+        cover = standing_cover(view, self._floor, self._die_in_view)
+        self._learn(floor_behind(view, cover, self._floor), cover)
+
+
+def _small(frame: Frame) -> tuple[Image, Image | None]:
+    """The frame small and grey, and its colour thumbnail if that had to be made on the way."""
+    if frame.small is not None:
+        return shrink(frame.small), None
+    thumb = shrink(frame.picture)
+    return grey(thumb), thumb
+
+
+def _is_new_doubt(lying: Lying) -> bool:
+    return lying.die.doubt is not None and lying.arrival is not Arrival.STAYED
