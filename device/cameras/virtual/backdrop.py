@@ -66,7 +66,7 @@ def _material(colour: Colour, surface: Surface, rng: np.random.Generator) -> Ima
 def _clouds(rng: np.random.Generator, across: int, down: int) -> Image:
     """Smooth noise with about that many lumps each way."""
     lumps: Image = rng.standard_normal((down, across), np.float32)
-    return cv2.resize(lumps, (WIDTH, HEIGHT), interpolation=cv2.INTER_CUBIC)
+    return np.asarray(cv2.resize(lumps, (WIDTH, HEIGHT), interpolation=cv2.INTER_CUBIC))
 
 
 def _shade(picture: Image, gain: Image) -> Image:

@@ -53,12 +53,12 @@ def plan_throw(
         thrown = [_launch(release, seat, slot, size, floor.centre, rng) for slot in _IN_THE_HAND[:count]]
         others = {die: Puck(*die.place, die.size, fixed=die is not target) for die in lying}
         if target:
-            _aim(thrown[0], bearing(thrown[0].place, target.place) + rng.uniform(-0.1, 0.1), SPEEDS[1])
+            _aim(thrown[0], bearing(thrown[0].place, target.place) + rng.uniform(-0.2, 0.2), SPEEDS[1])
             if distance_to(target.place, [puck.place for puck in thrown]) < APART * max(size, target.size):
                 continue
         if not roll([*thrown, *others.values()], floor):
             continue
-        if target and math.dist(others[target].place, target.place) < KNOCKED_AT_LEAST * target.size:
+        if target and not _is_a_glancing_blow(target, others[target].place, thrown):
             continue
         return Plan(release, [_journey(puck) for puck in thrown], _journey(others[target]) if target else None)
     raise NoRoomError(f"There is no way to throw {count} dice" + (f" at {target}" if target else " into this tray"))
@@ -69,6 +69,12 @@ def out_of_the_tray(release: Point, seat: float, size: float, rng: Random) -> Jo
     heading = seat + math.pi + rng.uniform(-SPREAD, SPREAD)
     stride = SPEEDS[1] * size * STEP_S
     return Journey(0.0, [step(release, heading, stride * index) for index in range(round(1100 / stride))])
+
+
+def _is_a_glancing_blow(target: Die, end: Point, thrown: Sequence[Puck]) -> bool:
+    """The die has moved, and no thrown die has ended nearer its old place: then nobody could say which was which."""
+    moved = math.dist(end, target.place)
+    return KNOCKED_AT_LEAST * target.size <= moved < distance_to(target.place, [puck.place for puck in thrown])
 
 
 def _launch(release: Point, seat: float, slot: Point, size: float, centre: Point, rng: Random) -> Puck:

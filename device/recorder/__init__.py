@@ -1,0 +1,76 @@
+"""The flight recorder: keeps film of the last throws, and saves one that somebody undoes or corrects."""
+
+import logging
+import threading
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from queue import Queue
+from typing import Any
+
+from device.recorder.reel import Reel
+from device.recorder.shelf import shelve
+from vision.frame import Frame
+
+__all__ = ["Recorder"]
+
+_log = logging.getLogger(__name__)
+
+
+class Recorder:
+    """Does its work on a thread of its own. `see`, `mark` and `save` return at once and never raise."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._reel = Reel()
+        self._jobs: Queue[Callable[[], None] | None] = Queue()
+        self._frame_waits = False
+        self._t = 0.0
+        self._thread = threading.Thread(target=self._work, name="recorder", daemon=True)
+        self._thread.start()
+
+    def see(self, frame: Frame) -> None:
+        """Offers the next frame. It is passed over if the one before is still waiting."""
+
+        def film() -> None:
+            self._frame_waits = False
+            self._reel.see(frame)
+
+        self._t = frame.t
+        if not self._frame_waits:
+            self._frame_waits = True
+            self._jobs.put(film)
+
+    def mark(self, step: int, context: Mapping[str, Any]) -> None:
+        """The frames so far have led to a throw, played as table version `step`. `context` is saved with them."""
+        t, noted = self._t, dict(context)
+        self._jobs.put(lambda: self._reel.mark(step, t, noted))
+
+    def save(self, step: int) -> None:
+        """Writes out that throw, unless it is too old or saved already. A failure is only logged."""
+        self._jobs.put(lambda: self._save(step))
+
+    def flush(self) -> None:
+        """Waits until all that was asked for is done, for a caller whose frames come faster than real time."""
+        if self._thread.is_alive():
+            self._jobs.join()
+
+    def close(self) -> None:
+        """Finishes what was asked for, and stops."""
+        self._jobs.put(None)
+        self._thread.join()
+
+    def _save(self, step: int) -> None:
+        if take := self._reel.cut(step):
+            try:
+                _log.info("Saved the film of a mended throw as %s", shelve(take, self._folder))
+            except OSError as error:
+                _log.warning("The film of a mended throw was not saved in %s: %s", self._folder, error.strerror)
+
+    def _work(self) -> None:
+        while job := self._jobs.get():
+            try:
+                job()
+            except Exception:
+                _log.exception("The flight recorder failed, and carries on")
+            finally:
+                self._jobs.task_done()

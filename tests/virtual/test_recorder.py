@@ -1,0 +1,179 @@
+import json
+import shutil
+import threading
+from collections import namedtuple
+
+import cv2
+import numpy as np
+import pytest
+
+from device.cameras.video import VideoFile
+from device.cameras.virtual import VirtualTray, random_look
+from device.recorder import Recorder, reel, shelf
+from vision.frame import Frame
+
+
+@pytest.fixture
+def recorder(tmp_path):
+    recorder = Recorder(tmp_path)
+    yield recorder
+    recorder.close()
+
+
+def film(recorder, frames):
+    frames = list(frames)
+    for frame in frames:
+        recorder.see(frame)
+        recorder.flush()
+    return frames
+
+
+def a_square_moves(start, count=4):
+    for index in range(count):
+        picture = np.zeros((90, 120, 3), np.uint8)
+        picture[20:40, index * 10 : index * 10 + 20] = 255
+        yield Frame(start + index / 10, picture)
+
+
+def throw_and_save(recorder, step):
+    film(recorder, a_square_moves(step * 10))
+    recorder.mark(step, {})
+    recorder.save(step)
+    recorder.flush()
+
+
+def names(folder):
+    return sorted(path.name for path in folder.iterdir())
+
+
+def test_an_undone_throw_is_saved_with_its_true_times_and_its_context(recorder, tmp_path):
+    tray = VirtualTray(drops=0.2)
+    tray.wait(3)
+    tray.throw(6, 5, 2, 2)
+    tray.wait(4)
+    tray.throw(1)
+    tray.wait(0.3)
+    seen = film(recorder, tray.frames())
+    recorder.mark(7, {"players": ["Red", "Blue"]})
+    recorder.save(7)
+    recorder.flush()
+
+    note = json.loads((tmp_path / "throw-00001.json").read_text())
+    assert (note["format"], note["step"], note["context"]) == (1, 7, {"players": ["Red", "Blue"]})
+    video = VideoFile(tmp_path / "throw-00001.mkv")
+    saved = list(video.frames())
+    start = seen[-1].t - note["played_at"]
+    assert len(saved) == video.frame_count
+    assert max(np.diff([frame.t for frame in saved])) > 3
+    for frame in saved:
+        [original] = [other for other in seen if abs(other.t - start - frame.t) < 0.002]
+        assert cv2.PSNR(frame.picture, original.picture) > 30
+
+
+def test_a_recording_begins_with_the_dice_of_the_throw_before(recorder, tmp_path):
+    tray = VirtualTray()
+    for step in (1, 2):
+        tray.pick_up()
+        tray.throw(count=2)
+        tray.wait(0.3)
+        film(recorder, tray.frames())
+        recorder.mark(step, {})
+        if step == 1:
+            lying = tray.picture()
+    recorder.save(2)
+    recorder.flush()
+    first = next(VideoFile(tmp_path / "throw-00001.mkv").frames())
+    assert cv2.absdiff(first.picture, lying).max() < 100
+
+
+def test_ten_busy_throws_fit_in_memory_and_the_first_still_ends_sharp():
+    tray, film_reel, at_rest = VirtualTray(1, random_look(1), fps=10), reel.Reel(), None
+    for step in range(10):
+        tray.pick_up()
+        tray.throw(count=5)
+        tray.wait(0.3)
+        for frame in tray.frames():
+            film_reel.see(frame)
+            assert film_reel.size + reel.RAW_FRAMES * frame.picture.nbytes <= 20_000_000
+        film_reel.mark(step, frame.t, {})
+        at_rest = at_rest or frame
+    shots = film_reel.cut(0).shots
+    assert any(shot.halved for shot in shots)
+    assert not next(shot for shot in shots if shot.t == at_rest.t).halved
+    assert {cv2.imdecode(np.frombuffer(shot.full_size(), np.uint8), 1).shape for shot in shots} == {(720, 960, 3)}
+
+
+def test_a_picture_that_never_stops_changing_stays_in_bounds(monkeypatch):
+    monkeypatch.setattr(reel, "MEMORY_BYTES", 0)
+    monkeypatch.setattr(reel, "LEAST_BYTES", 60_000)
+    film_reel, rng = reel.Reel(), np.random.default_rng(0)
+    for index in range(300):
+        film_reel.see(Frame(index / 10, rng.integers(0, 255, (90, 120, 3), np.uint8)))
+    assert 30_000 < film_reel.size <= 60_000
+
+
+@pytest.mark.parametrize("seed", [0, 2, 5])
+def test_a_still_tray_adds_nothing_though_the_lamp_flickers(seed):
+    tray, film_reel = VirtualTray(seed, random_look(seed)), reel.Reel()
+    for frame in tray.frames(until=1):
+        film_reel.see(frame)
+    size = film_reel.size
+    for frame in tray.frames(until=4):
+        film_reel.see(frame)
+    assert film_reel.size == size
+
+
+def test_only_the_last_ten_throws_can_be_saved_and_each_only_once(recorder, tmp_path):
+    for step in range(11):
+        film(recorder, a_square_moves(step * 10))
+        recorder.mark(step, {})
+    for step in (0, 1, 1, 99):
+        recorder.save(step)
+    recorder.flush()
+    assert names(tmp_path) == ["throw-00001.json", "throw-00001.mkv"]
+    assert json.loads((tmp_path / "throw-00001.json").read_text())["step"] == 1
+
+
+@pytest.mark.parametrize(("bound", "value", "left"), [("MOST_RECORDINGS", 2, [3, 4]), ("MOST_BYTES", 1, [4])])
+def test_the_oldest_recordings_make_way_and_other_files_stay(recorder, tmp_path, monkeypatch, bound, value, left):
+    monkeypatch.setattr(shelf, bound, value)
+    (tmp_path / "a keeper.mkv").touch()
+    for step in range(4):
+        throw_and_save(recorder, step)
+    assert names(tmp_path) == ["a keeper.mkv", *(f"throw-{n:05}.{kind}" for n in left for kind in ("json", "mkv"))]
+
+
+def test_a_nearly_full_disk_is_left_to_the_games(recorder, tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: namedtuple("Usage", "free")(5_000_000))
+    throw_and_save(recorder, 1)
+    assert names(tmp_path) == []
+    assert "nearly full" in caplog.text
+
+
+def test_a_disk_that_fills_midway_leaves_no_scraps_and_the_next_save_works(recorder, tmp_path, monkeypatch, caplog):
+    def fail(file, *_, **__):
+        file.write(b"half")
+        raise OSError(28, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(shelf, "write_video", fail)
+        throw_and_save(recorder, 1)
+    assert names(tmp_path) == []
+    assert "No space left" in caplog.text
+    throw_and_save(recorder, 2)
+    assert names(tmp_path) == ["throw-00001.json", "throw-00001.mkv"]
+
+
+def test_a_slow_disk_costs_the_recorder_frames_and_the_caller_nothing(recorder, monkeypatch):
+    writing, let_go, looked_at = threading.Event(), threading.Event(), []
+    monkeypatch.setattr(shelf, "write_video", lambda *_, **__: (writing.set(), let_go.wait(30)))
+    film(recorder, a_square_moves(0))
+    recorder.mark(1, {})
+    recorder.save(1)
+    assert writing.wait(30)
+    monkeypatch.setattr(reel.Reel, "see", lambda _, frame: looked_at.append(frame.t))
+    for frame in a_square_moves(10):
+        recorder.see(frame)
+    let_go.set()
+    recorder.flush()
+    assert looked_at == [10]
