@@ -74,6 +74,7 @@ class WebServer:
             self._closing.set()
             self._waitress.pull_trigger()
             self._thread.join(2 * _CLOSE_SECONDS)
+            wasyncore.close_all(self._sockets)
 
     def _run(self) -> None:
         connections = self._waitress.active_channels.values()
@@ -87,4 +88,3 @@ class WebServer:
         for connection in list(connections):
             connection.handle_close()
         self._waitress.task_dispatcher.shutdown(timeout=_CLOSE_SECONDS)
-        wasyncore.close_all(self._sockets)
