@@ -74,7 +74,7 @@ def _shade(picture: Image, gain: Image) -> Image:
 
 
 def _fixed(corners: Image) -> Image:
-    return np.round(corners * 2**_FINE).astype(np.int32)
+    return np.asarray(np.round(corners * 2**_FINE), np.int32)
 
 
 def _mask(corners: Image, line: int = cv2.LINE_8) -> Image:

@@ -12,7 +12,8 @@ class Shutter:
     def __init__(self, fps: float, repeats: float, drops: float, rng: Random) -> None:
         if fps <= 0:
             raise ValueError(f"A camera cannot take {fps} frames a second")
-        self.fps = fps
+        self.two_frames_s = (4 if repeats or drops else 2) / fps
+        self._fps = fps
         self._repeats = repeats
         self._drops = drops
         self._rng = rng
@@ -21,7 +22,7 @@ class Shutter:
 
     def frames(self, picture_at: Callable[[float], Image], until: float) -> Iterator[Frame]:
         """Goes on from the last frame taken."""
-        while (t := self._count / self.fps) <= until:
+        while (t := self._count / self._fps) <= until:
             self._count += 1
             before, self._fresh, luck = self._fresh, None, self._rng.random()
             if before is None or luck >= self._repeats + self._drops:

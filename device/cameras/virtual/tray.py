@@ -64,6 +64,16 @@ class VirtualTray:
         """The inner rim, as it was before any bump."""
         return self.look.outline
 
+    @property
+    def shift(self) -> tuple[int, int]:
+        """How far bumps have moved the picture."""
+        return self._room.shift.at(math.inf)
+
+    @property
+    def two_frames_s(self) -> float:
+        """The time within which the camera is sure to take two fresh frames."""
+        return self._shutter.two_frames_s
+
     def frames(self, until: float | None = None) -> Iterator[Frame]:
         """The frames not yet taken, up to `until` or else to `now`."""
         return self._shutter.frames(self.picture, self.now if until is None else until)

@@ -1,0 +1,105 @@
+"""What happens between throws. None of it is a move."""
+
+from collections.abc import Callable
+
+from benchmarks.soak.hands import Hands, shown
+from device.panel import Press
+from device.rules import DICE, Phase, TurnEnd
+
+FARTHEST_BUMP = 8
+"""Pixels from where the camera began."""
+
+
+def hover(hands: Hands) -> None:
+    still = hands.rng.random() < 0.5
+    hands.sitting.tell("rest a hand in the tray" if still else "wave a hand")
+    hands.tray.hover(hands.rng.uniform(0.4, 2.5), still=still)
+
+
+def nudge(hands: Hands) -> None:
+    if hands.tray.dice:
+        die = hands.rng.choice(hands.tray.dice)
+        hands.sitting.tell(f"nudge the {die.face}")
+        hands.tray.nudge(die)
+
+
+def light(hands: Hands) -> None:
+    level, seconds = hands.rng.uniform(0.45, 1.15), hands.rng.choice([0.02, 0.3, 3])
+    hands.sitting.tell(f"light to {level:.2f} in {seconds} s")
+    hands.tray.change_light(level, hands.rng.uniform(-0.8, 1), seconds)
+
+
+def bump(hands: Hands) -> None:
+    dx, dy = (hands.rng.randint(-FARTHEST_BUMP, FARTHEST_BUMP) - now for now in hands.tray.shift)
+    hands.sitting.tell(f"bump the camera by {dx},{dy}")
+    hands.tray.bump_camera(dx, dy)
+
+
+def shadow(hands: Hands) -> None:
+    seconds = hands.rng.uniform(1.5, 5)
+    hands.sitting.tell(f"a shadow passes for {seconds:.0f} s")
+    hands.tray.pass_shadow(seconds)
+
+
+def leds(hands: Hands) -> None:
+    seconds = hands.rng.uniform(2, 8)
+    hands.sitting.tell(f"LEDs blink for {seconds:.0f} s")
+    hands.tray.blink_leds(seconds)
+
+
+def early_stand(hands: Hands) -> None:
+    if hands.sitting.game.phase is not Phase.CHOOSING and not hands.turn.can_stand:
+        hands.sitting.press(Press.STAND)
+
+
+def _between_turns(hands: Hands) -> bool:
+    return hands.sitting.game.phase is Phase.PLAYING and hands.opening and bool(hands.crew + hands.loose)
+
+
+def put_back(hands: Hands) -> None:
+    """The dice are gathered and laid in the tray for the next player: as they lay, or anyhow and a few at a time."""
+    if not _between_turns(hands):
+        return
+    dice = hands.crew + hands.loose
+    hands.pick_up(dice)
+    as_they_lay = hands.rng.random() < 0.5
+    faces = [die.face for die in dice] if as_they_lay else hands.faces(len(dice))
+    at_once = DICE if as_they_lay else 2
+    for first in range(0, len(faces), at_once):
+        hands.tray.wait(hands.rng.uniform(0.4, 0.8))
+        laid = hands.tray.put_back(*faces[first : first + at_once])
+        hands.sitting.tell(f"put back {shown(laid)}")
+        hands.loose += laid
+
+
+def fourth_throw(hands: Hands) -> None:
+    last = hands.sitting.game.last_turn
+    if _between_turns(hands) and last and last.end is TurnEnd.LAST_THROW and len(last.cargo) == len(hands.loose) == 2:
+        hands.pick_up(hands.loose)
+        dice = hands.throw(hands.faces(2))
+        hands.sitting.look_for_hint()
+        hands.pick_up(dice)
+
+
+def paused_throw(hands: Hands) -> None:
+    if _between_turns(hands):
+        hands.sitting.press(Press.UNDO_HELD)
+        hands.take_over(hands.turn.player, clear=True)
+        hands.loose = hands.throw(hands.faces(DICE))
+        hands.tray.wait(0.8)
+        hands.sitting.press(Press.UNDO_HELD)
+
+
+FIDGETS: dict[Callable[[Hands], None], float] = {
+    fourth_throw: 0.2,
+    put_back: 0.1,
+    paused_throw: 0.03,
+    early_stand: 0.03,
+    hover: 0.07,
+    nudge: 0.07,
+    bump: 0.04,
+    light: 0.05,
+    shadow: 0.04,
+    leds: 0.04,
+}
+"""The chance of each before a throw. One that is impossible just then does nothing."""

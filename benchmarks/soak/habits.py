@@ -1,0 +1,279 @@
+"""The ways in which people throw. Each ends with one more throw in the truth, and says when it can happen."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from benchmarks.soak.hands import Hands, shown
+from benchmarks.soak.sitting import PATIENCE_S
+from device.cameras.virtual import Die, NoRoomError
+from device.panel import Press
+from device.rules import DICE, Phase, Stand, Throw, play
+from device.table import Source
+
+SCOOP_S = 0.4
+
+Act: TypeAlias = Callable[[Hands], None]
+
+
+@dataclass(frozen=True)
+class Habit:
+    act: Act
+    weight: float
+    possible: Callable[[Hands], object]
+
+
+HABITS: dict[str, Habit] = {}
+
+
+def habit(weight: float, when: Callable[[Hands], object] = lambda _: True) -> Callable[[Act], Act]:
+    """`weight` is how often it is chosen among the habits that are possible."""
+
+    def register(act: Act) -> Act:
+        HABITS[act.__name__] = Habit(act, weight, when)
+        return act
+
+    return register
+
+
+def _look_up(hands: Hands) -> None:
+    hands.tray.wait(hands.rng.uniform(0.45, 0.9))
+    hands.sitting.check()
+
+
+def _complete(hands: Hands, dice: list[Die]) -> None:
+    hands.count_throw(dice)
+    _look_up(hands)
+
+
+def _can_split(hands: Hands) -> bool:
+    """Under Shifting Cargo the first of two cargo dice is a throw by itself."""
+    return hands.count > 1 and not hands.may_shift
+
+
+def _early_roles(hands: Hands) -> list[Die]:
+    return [] if hands.opening else [die for die in hands.loose if die.face in hands.roles_wanted[1:]]
+
+
+def _kept_in_tray(hands: Hands) -> list[Die]:
+    return [die for die in hands.crew if die in hands.tray.dice and die.is_flat]
+
+
+@habit(40)
+def plain(hands: Hands) -> None:
+    hands.get_ready()
+    _complete(hands, hands.throw(hands.faces()))
+
+
+@habit(10)
+def quick(hands: Hands) -> None:
+    """The hand stays in the picture, and scoops the dice up as soon as any camera could have had two looks."""
+    hands.get_ready()
+    hands.count_throw(hands.thrown(hands.tray.throw(*hands.faces(), quick=True), ", quick"))
+    if hands.sitting.game.turn is None or hands.opening or hands.wants_to_stand():
+        _look_up(hands)
+        return
+    hands.last_seen = [die.face for die in hands.tray.dice + hands.tray.outside]
+    hands.sitting.tell(f"scoop {shown(hands.loose)}")
+    hands.tray.scoop(*hands.loose, after=max(SCOOP_S, hands.tray.two_frames_s))
+    hands.loose, hands.holding = [], True
+    hands.sitting.check()
+
+
+@habit(6)
+def cup(hands: Hands) -> None:
+    hands.get_ready()
+    faces = hands.new_faces()
+    try:
+        dice = hands.thrown(hands.tray.throw_from_cup(*faces), " from a cup") if faces else None
+    except NoRoomError:
+        dice = None
+    _complete(hands, dice or hands.throw(hands.faces()))
+
+
+@habit(12, when=lambda hands: hands.turn.cargo)
+def same_faces(hands: Hands) -> None:
+    hands.get_ready()
+    _complete(hands, hands.throw(hands.turn.cargo))
+
+
+@habit(2)
+def covered(hands: Hands) -> None:
+    """A hand comes to rest over the dice as soon as they stop."""
+    hands.get_ready()
+    dice = hands.throw(hands.faces())
+    hands.sitting.tell(f"rest a hand over the {dice[0].face}")
+    hands.tray.hover(hands.rng.uniform(0.5, 2), still=True, over=dice[0])
+    _complete(hands, dice)
+
+
+@habit(2)
+def spinner(hands: Hands) -> None:
+    hands.get_ready()
+    _complete(hands, hands.thrown(hands.tray.throw(*hands.faces(), spins=hands.rng.uniform(1, 4)), ", the last spins"))
+
+
+@habit(8, when=lambda hands: not hands.opening and hands.crew)
+def knock(hands: Hands) -> None:
+    """A thrown die hits a kept one, and half the time turns it over."""
+    hands.get_ready()
+    faces, dice = hands.faces(), None
+    for target in _kept_in_tray(hands):
+        beside = [face for face in range(1, 7) if face not in (target.face, 7 - target.face)]
+        over_to = hands.rng.choice(beside) if hands.rng.random() < 0.5 else None
+        how = f", knocking the {target.face}" + (f" over to {over_to}" if over_to else "")
+        try:
+            dice = hands.thrown(hands.tray.throw(*faces, knocks=target, over_to=over_to), how)
+            break
+        except NoRoomError:
+            continue
+    _complete(hands, dice or hands.throw(faces))
+
+
+@habit(4, when=lambda hands: hands.count > 1)
+def late_die(hands: Hands) -> None:
+    hands.get_ready()
+    faces, first = hands.faces(), hands.first_part()
+    dice = hands.throw(faces[:first])
+    hands.tray.wait(hands.rng.uniform(0.1, 0.8 if hands.may_shift else 2))
+    _complete(hands, dice + hands.thrown(hands.tray.throw(*faces[first:])))
+
+
+@habit(2, when=_can_split)
+def on_the_floor(hands: Hands) -> None:
+    hands.get_ready()
+    *others, last = hands.faces()
+    dice = hands.thrown(hands.tray.throw(*others, lost=1), ", and one on the floor")
+    hands.sitting.look_for_hint()
+    hands.tray.wait(hands.rng.uniform(1, 4))
+    _complete(hands, dice + hands.throw([last]))
+
+
+@habit(1.5, when=_can_split)
+def begun_again(hands: Hands) -> None:
+    """Some dice slip out early, and are picked up for a proper throw."""
+    hands.get_ready()
+    slipped = hands.throw(hands.faces(hands.first_part()))
+    hands.tray.wait(hands.rng.uniform(0.5, 1.2))
+    hands.pick_up(slipped)
+    _complete(hands, hands.throw(hands.faces()))
+
+
+def _leave_one_then_throw_it(hands: Hands, left: Die) -> None:
+    hands.get_ready(leaving=[left])
+    *others, last = hands.faces()
+    dice = hands.throw(others)
+    hands.sitting.look_for_hint()
+    hands.pick_up([left])
+    _complete(hands, dice + hands.throw([last]))
+
+
+@habit(8, when=_early_roles)
+def wrong_keep(hands: Hands) -> None:
+    _leave_one_then_throw_it(hands, _early_roles(hands)[0])
+
+
+@habit(5, when=lambda hands: hands.turn.can_stand and len(hands.loose) == 2 and not hands.may_shift)
+def one_cargo_die(hands: Hands) -> None:
+    _leave_one_then_throw_it(hands, max(hands.loose, key=lambda die: die.face))
+
+
+@habit(60, when=lambda hands: hands.may_shift and len(hands.loose) == 2)
+def shift_cargo(hands: Hands) -> None:
+    kept = hands.rng.choice(hands.loose)
+    hands.get_ready(leaving=[kept])
+    hands.count_throw(hands.throw(hands.faces(1)), keep=kept)
+    hands.lone_cargo_at = hands.tray.rested_at
+    _look_up(hands)
+
+
+@habit(3, when=lambda hands: hands.turn.crew and not hands.turn.can_stand and not hands.holding)
+def all_five(hands: Hands) -> None:
+    """The crew is thrown too, which does not count; the player then holds it back."""
+    hands.pick_up(hands.crew + hands.loose)
+    dice = hands.throw(hands.faces(DICE))
+    hands.sitting.look_for_hint()
+    hands.sitting.check()
+    hands.pick_up(dice)
+    _complete(hands, hands.throw(hands.faces()))
+
+
+@habit(5, when=lambda hands: not hands.stand_forgotten)
+def hasty_stand(hands: Hands) -> None:
+    hands.get_ready()
+    sitting, dice = hands.sitting, hands.throw(hands.faces())
+    # In Admiral's Choice a press means something else, and nobody could say which was meant.
+    if play(sitting.game, Throw(tuple(die.face for die in dice))).phase is not Phase.CHOOSING:
+        sitting.press(Press.STAND, at=hands.tray.rested_at - hands.rng.uniform(0, 0.3))
+    hands.count_throw(dice)
+    if sitting.game.turn and sitting.game.turn.can_stand:
+        sitting.record(Stand())
+    _look_up(hands)
+
+
+@habit(2, when=lambda hands: not hands.stand_forgotten and not hands.may_shift)
+def undone(hands: Hands) -> None:
+    """Someone presses Undo on a good throw. It is then read again with Stand, or typed in."""
+    sitting = hands.sitting
+    plain(hands)
+    if sitting.table.snapshot.change.source is not Source.VIRTUAL:
+        return
+    sitting.press(Press.UNDO)
+    move = sitting.take_back()
+    _look_up(hands)
+    if hands.rng.random() < 0.5:
+        sitting.press(Press.STAND)
+        sitting.record(move)
+    else:
+        sitting.type_in(move)
+    _look_up(hands)
+
+
+@habit(2)
+def cocked(hands: Hands) -> None:
+    hands.get_ready()
+    dice = hands.thrown(hands.tray.throw(*hands.faces(), lands="cocked"), ", the last cocked")
+    _put_right(hands, dice, dice[-1:])
+
+
+@habit(1, when=lambda hands: hands.count > 1)
+def stacked(hands: Hands) -> None:
+    hands.get_ready()
+    dice = hands.thrown(hands.tray.throw(*hands.faces(), lands="stacked"), ", the last stacked")
+    _put_right(hands, dice, [die for die in dice if die in (dice[-1], dice[-1].on_top_of)])
+
+
+def _put_right(hands: Hands, dice: list[Die], bad: list[Die]) -> None:
+    """Takes one of the ways out of the tray's question. If it does not ask, the players flatten the dice."""
+    sitting, version = hands.sitting, hands.sitting.table.snapshot.version
+    sitting.wait_for(lambda: sitting.question or sitting.table.snapshot.version != version, PATIENCE_S)
+    hands.tray.wait(0.4)
+    sitting.film()
+    question = sitting.question
+    sitting.tally.not_flat += 1
+    sitting.tally.not_flat_asked += question is not None
+    way = hands.rng.choice(["flatten", "throw again", "answer", "play on"]) if question else "flatten"
+    if way == "throw again":
+        hands.pick_up(bad)
+        _complete(hands, [die for die in dice if die not in bad] + hands.throw(hands.faces(len(bad))))
+        return
+    hands.count_throw(dice)
+    if question and way == "play on" and len(bad) == 1 and _may_play_on(hands, dice, question.faces):
+        sitting.tell("ignore the question")
+        hands.get_ready()
+        hands.count_throw(hands.throw(hands.faces()))
+        sitting.wait_for(lambda: sitting.agreed, PATIENCE_S)
+    elif question and way != "flatten":
+        sitting.answer(question)
+    if not all(die.is_flat for die in hands.tray.dice):
+        sitting.tell("flatten it")
+        hands.tray.flatten()
+        hands.tray.wait(0)
+        sitting.wait_for(lambda: sitting.agreed, PATIENCE_S)
+    _look_up(hands)
+
+
+def _may_play_on(hands: Hands, dice: list[Die], guess: tuple[int, ...]) -> bool:
+    """The guess is right, the turn goes on, and its next throw cannot be taken for the doubtful die thrown again."""
+    goes_on = hands.sitting.game.turn is not None and not hands.opening and hands.count > 1
+    return goes_on and sorted(guess) == sorted(die.face for die in dice)

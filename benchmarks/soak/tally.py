@@ -1,0 +1,78 @@
+"""What the soak counts."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+MOST_QUESTIONS = 0.01
+"""Of the throws that lie flat."""
+
+
+class Fault(StrEnum):
+    WRONG = "silently wrong"
+    MISSED = "missed"
+    FALSE = "doubled or false"
+    STUCK = "stuck"
+    QUESTION = "question"
+    """About dice that lay flat, or about no throw at all."""
+    NO_HINT = "no hint"
+    """Dice did not count, rightly, and nothing said why."""
+
+
+_NEVER = (Fault.WRONG, Fault.MISSED, Fault.FALSE, Fault.STUCK)
+
+
+@dataclass(frozen=True)
+class Failure:
+    seed: int
+    t: float
+    fault: Fault
+    habit: str
+    done: str
+    response: str
+
+    def __str__(self) -> str:
+        return f"seed {self.seed} at {self.t:.1f} s, {self.fault} [{self.habit}]: {self.done} -> {self.response}"
+
+
+@dataclass
+class Tally:
+    games: int = 0
+    habits: Counter[str] = field(default_factory=Counter)
+    """Throws, by how they were thrown."""
+    not_flat: int = 0
+    not_flat_asked: int = 0
+    failures: list[Failure] = field(default_factory=list)
+
+    def add(self, other: "Tally") -> None:
+        self.games += other.games
+        self.habits += other.habits
+        self.not_flat += other.not_flat
+        self.not_flat_asked += other.not_flat_asked
+        self.failures += other.failures
+
+    @property
+    def throws(self) -> int:
+        return self.habits.total()
+
+    def count(self, fault: Fault) -> int:
+        return sum(failure.fault is fault for failure in self.failures)
+
+    @property
+    def question_rate(self) -> float:
+        return self.count(Fault.QUESTION) / max(1, self.throws - self.not_flat)
+
+    @property
+    def passed(self) -> bool:
+        return not any(map(self.count, _NEVER)) and self.question_rate <= MOST_QUESTIONS
+
+    def __str__(self) -> str:
+        lines = [
+            f"{self.throws} throws in {self.games} games: " + ", ".join(f"{self.count(f)} {f}" for f in _NEVER),
+            f"questions on flat throws: {self.count(Fault.QUESTION)} ({self.question_rate:.2%})",
+            f"cocked or stacked: {self.not_flat}, asked about: {self.not_flat_asked}",
+            f"dice left uncounted with no hint: {self.count(Fault.NO_HINT)}",
+        ]
+        if by_habit := Counter(failure.habit for failure in self.failures):
+            lines.append("by habit: " + ", ".join(f"{h} {n}/{self.habits[h]}" for h, n in by_habit.most_common()))
+        return "\n".join(lines)
