@@ -26,20 +26,20 @@ post() { curl -fsS -H 'Content-Type: application/json' -d "$2" "http://127.0.0.1
 state() { curl -fsS "http://127.0.0.1:$PORT/api/state"; }
 red_total() { state | python3 -c 'import json, sys; print(json.load(sys.stdin)["players"][0]["total"])'; }
 
-# Does what systemd would, from the installed unit's own lines, and waits for READY=1 and a WATCHDOG=1.
+# Does what systemd would, from the installed unit's own lines, and waits for READY=1 and two WATCHDOG=1.
 start_service() {
-  local user listener command environment
+  local user command environment
   user=$(unit_value User)
   read -ra command <<<"$(unit_value ExecStart)"
   mapfile -t environment < <(grep -v '^#' "$(unit_value EnvironmentFile)")
   install -d -o "$user" "/run/$(unit_value RuntimeDirectory)"
-  exec {listener}< <(python3 "$PROJECT/tests/hardware/installer/await_ready.py" cargotray-notify)
-  read -r -u "$listener"
+  exec {LISTENER}< <(python3 "$PROJECT/tests/hardware/installer/listen.py" cargotray-notify)
+  read -r -u "$LISTENER"
   env -C "$(unit_value WorkingDirectory)" "${environment[@]}" NOTIFY_SOCKET=@cargotray-notify WATCHDOG_USEC=4000000 \
     setpriv --reuid "$user" --regid "$(unit_value Group)" --groups "$(unit_value SupplementaryGroups | tr ' ' ,)" \
-    --no-new-privs --inh-caps +net_bind_service --ambient-caps +net_bind_service "${command[@]}" &
+    --no-new-privs --inh-caps +net_bind_service --ambient-caps +net_bind_service "${command[@]}" >/dev/null &
   SERVICE=$!
-  read -r -u "$listener"
+  read -r -u "$LISTENER"
   [[ $REPLY == "ready and alive" ]]
   [[ $(stat -c %U "/proc/$SERVICE/task") == cargotray ]]
 }
@@ -47,6 +47,8 @@ start_service() {
 stop_service() {
   kill "$SERVICE"
   wait "$SERVICE"
+  read -r -u "$LISTENER"
+  [[ $REPLY == stopping ]]
 }
 
 step "The unit is valid and enabled"

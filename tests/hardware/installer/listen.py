@@ -10,4 +10,7 @@ with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel:
     heard = []
     while b"READY=1" not in heard or heard.count(b"WATCHDOG=1") < 2:
         heard.append(channel.recv(100))
-print("ready and alive")
+    print("ready and alive", flush=True)
+    while channel.recv(100) != b"STOPPING=1":
+        pass
+print("stopping")
