@@ -1,1 +1,1 @@
-"""Every figure that the docs publish. Run one as `python -m benchmarks.NAME`."""
+"""Measures what the docs publish. `make bench` runs them all."""

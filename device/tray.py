@@ -18,7 +18,7 @@ from device.panel import Cue, Panel, PowerError, Press, lights_for, power_off
 from device.pipeline import Pipeline
 from device.recorder import Recorder
 from device.referee.wanted import wanted_by
-from device.rules import BadInput, IllegalMove, Throw
+from device.rules import BadInput, IllegalMove, Throw, move_to_json
 from device.scoreboard.tray import Corners
 from device.status import TrayState, TrayStatus
 from device.table import Snapshot, Source, Table
@@ -155,11 +155,12 @@ class LiveTray:
         self._reading = Reading(tuple(lying.die for lying in rest.dice if not lying.suspect), tuple(doubts))
 
     def counted(self, snapshot: Snapshot) -> None:
-        if self._recorder and snapshot.game and self._frame:
+        if self._recorder and (record := snapshot.record) and self._frame:
             context = {
-                "players": [player.name for player in snapshot.game.players],
-                "rules": snapshot.game.rules.to_json(),
-                "tray": self._framing.outline(self._frame.picture),
+                "players": record.names,
+                "rules": record.rules.to_json(),
+                "moves": [move_to_json(move) for move in record.moves[: -len(snapshot.change.moves)]],
+                "outline": self._framing.outline(self._frame.picture),
                 "faces": [face for move in snapshot.change.moves if isinstance(move, Throw) for face in move.faces],
             }
             self._recorder.mark(snapshot.version, context)

@@ -53,7 +53,7 @@ class Arrangement:
         self._span = np.array([width, height])
         self._margin = margin
         """How far from the picture's edge a die's top must stay, in sides."""
-        tilt = math.radians(chance.uniform(0, 27)) if chance.happens(0.4) else 0.0
+        tilt = math.radians(chance.triangular(0, 34, 0)) if chance.happens(0.5) else 0.0
         self._tilt = turn((*chance.vector(), 0), tilt)
         self._perspective = chance.uniform(0, 0.5) / max(width, height)
         self._lean = chance.vector(chance.random() ** 1.5 * 0.6)
@@ -86,7 +86,7 @@ class Arrangement:
         axis = (1, chance.gauss(0, 0.1), 0) if chance.happens(0.7) else (*chance.vector(), 0)
         rotation = die.rotation @ turn(axis, chance.uniform(*COCKED_ANGLES))
         if rotation[2, 2] < math.cos(COCKED_ANGLES[0]):
-            self._add(replace(die, rotation=rotation, trouble=Reason.COCKED))
+            self._add(replace(die, rotation=_best_face_up(rotation, die.lean), trouble=Reason.COCKED))
 
     def stack(self, style: Style) -> None:
         """A die on top of the last."""
@@ -124,6 +124,14 @@ class Arrangement:
             self.dice.append(die)
             return True
         return False
+
+
+def _best_face_up(rotation: Image, lean: tuple[float, float]) -> Image:
+    """The same cube with its axes renamed, so that its top is the face that the camera sees most of."""
+    facing = np.array([-lean[0], -lean[1], 1]) @ rotation
+    axis = int(np.abs(facing).argmax())
+    sign = np.sign(facing[axis])
+    return np.asarray(np.roll(rotation, 2 - axis, axis=1) * (1, sign, sign))
 
 
 def _overlap(one: Placed, other: Placed) -> bool:

@@ -17,9 +17,9 @@ IGNORED = -1  # a label that is neither rewarded nor punished
 FINDER_INPUTS = (96, 104, 112, 120, 128)
 FINDER_SIZES = (9, 26.5)
 FINDER_TOO_LARGE = 38
-ENOUGH_SHOWING = 0.35  # less of a face than this need not be noticed
+ENOUGH_SHOWING = 0.38  # less of a face than this need not be noticed
 BARELY_COVERED = 0.87  # from here up a die may be called hidden or not
-DIE_SHARE = 0.7  # of the inspector's crops
+DIE_SHARE = 0.65  # of the inspector's crops
 
 
 @dataclass(frozen=True)
@@ -81,10 +81,19 @@ def decoy_places(chance: Chance, scenes: list[Scene]) -> list[Place]:
     places = []
     for scene in scenes:
         places += [Place(scene, *decoy) for decoy in scene.decoys]
-        for die in chance.sample(scene.dice, min(1, len(scene.dice))):
-            ratio = chance.choice([1, 1, chance.uniform(0.2, 0.45), chance.uniform(0.2, 0.45), chance.uniform(2.2, 4)])
-            shift = chance.vector(die.size * (chance.uniform(0.5, 0.8) if ratio == 1 else chance.uniform(0, 0.5)))
-            places.append(Place(scene, die.x + shift[0], die.y + shift[1], max(14, die.size * ratio)))
+        if not scene.dice:
+            continue
+        die = chance.choice(scene.dice)
+        beside, side_face = chance.vector(chance.uniform(0.5, 0.8)), -np.array(die.rise) / (math.hypot(*die.rise) + 0.01)
+        shift, ratio = chance.choice(
+            [
+                (beside, 1),
+                (side_face * chance.uniform(0.55, 0.8), chance.uniform(0.4, 1)),
+                (chance.vector(chance.uniform(0, 0.45)), chance.uniform(0.2, 0.45)),
+                (chance.vector(chance.uniform(0, 1.5)), chance.uniform(2.2, 6)),
+            ]
+        )
+        places.append(Place(scene, die.x + shift[0] * die.size, die.y + shift[1] * die.size, max(14, die.size * ratio)))
     return places
 
 

@@ -8,6 +8,7 @@ from vision.frame import Image
 
 COARSE = 4  # light varies slowly, so it is worked out on a smaller grid
 BRIGHTEST_MEAN = 215  # a camera's own exposure control allows no more
+DIM_MEAN = 60  # a camera lifts the shadows of a picture this dark
 LEAST_DIE_PIXELS = 19  # the smallest dice that people can still read
 
 
@@ -21,21 +22,31 @@ def add_glare(chance: Chance, floor: Image) -> None:
 
 def photograph(chance: Chance, scene: Image, die_size: float) -> Image:
     """The 8-bit picture that a camera might take of a float scene whose smallest dice are `die_size` wide."""
-    lit = scene * _illumination(chance, scene.shape[1], scene.shape[0], die_size)
-    gain = min(1.0, BRIGHTEST_MEAN / float(lit[::8, ::8].mean()))
-    picture = _softened(chance, cv2.convertScaleAbs(lit, alpha=gain), die_size)
-    picture = _noisy(chance, picture)
-    if chance.happens(0.25):  # a phone's sharpening, which leaves halos
+    height, width = scene.shape[:2]
+    lit = _softened(chance, scene * _illumination(chance, width, height, die_size), die_size)
+    mean = float(lit[::8, ::8].mean())
+    # Blurring comes before clipping, so that a blown white face eats into its pips as it does in a camera.
+    picture = cv2.convertScaleAbs(lit, alpha=min(1.0, BRIGHTEST_MEAN / mean))
+    coarse = chance.happens(0.22) and die_size > LEAST_DIE_PIXELS
+    if coarse:  # few pixels on each die, enlarged afterwards
+        shrink = chance.scale(LEAST_DIE_PIXELS, min(die_size, 32)) / die_size
+        picture = cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+    picture = _developed(chance, _noisy(chance, picture), dim=mean < DIM_MEAN)
+    return cv2.resize(picture, (width, height)) if coarse else picture
+
+
+def _developed(chance: Chance, picture: Image, *, dim: bool) -> Image:
+    if chance.happens(0.3):  # a phone's sharpening, which leaves halos
         amount = chance.uniform(0.3, 1.3)
         blurred = cv2.GaussianBlur(picture, (0, 0), chance.uniform(0.8, 2))
         picture = cv2.addWeighted(picture, 1 + amount, blurred, -amount, 0)
     haze = chance.uniform(0, 40) if chance.happens(0.25) else 0
-    tone = (np.arange(256) / 255) ** chance.scale(0.75, 1.35) * (255 - haze) + haze
+    tone = (np.arange(256) / 255) ** chance.scale(0.7, 1 if dim else 1.35) * (255 - haze) + haze
     picture = cv2.LUT(picture, tone.astype(np.uint8))
-    if chance.happens(0.1):
+    if chance.happens(0.12):
         picture = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
     if chance.happens(0.75):
-        encoded = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, chance.randint(40, 95)])[1]
+        encoded = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, chance.randint(50, 95)])[1]
         picture = np.asarray(cv2.imdecode(encoded, cv2.IMREAD_COLOR))
     return picture
 
@@ -45,9 +56,9 @@ def _illumination(chance: Chance, width: int, height: int, die_size: float) -> I
     field = np.exp(chance.noise(columns, rows, columns * chance.uniform(0.5, 1.5)) * chance.uniform(0, 0.25))
     if chance.happens(0.35):  # the shadow of a wall, a hand or a player, which falls across dice too
         edge = chance.noise(columns, rows, die_size / COARSE * chance.scale(1.5, 8)) - chance.uniform(0, 0.8)
-        field *= 1 - np.clip(edge * chance.scale(2, 30), 0, 1) * chance.uniform(0.2, 0.6)
+        field *= 1 - np.clip(edge * chance.scale(2, 30), 0, 1) * chance.uniform(0.2, 0.55)
     exposure = chance.choices(
-        [chance.uniform(0.75, 1.1), chance.uniform(0.28, 0.75), chance.uniform(1.1, 1.6)], [5, 3, 2]
+        [chance.uniform(0.75, 1.1), chance.uniform(0.33, 0.75), chance.uniform(1.1, 1.75)], [5, 3, 2]
     )
     warmth = chance.gauss(0.03, 0.13)
     tint = np.exp(np.array([-warmth * 1.3, chance.gauss(0, 0.04), warmth]))
@@ -56,24 +67,19 @@ def _illumination(chance: Chance, width: int, height: int, die_size: float) -> I
 
 
 def _softened(chance: Chance, picture: Image, die_size: float) -> Image:
-    height, width = picture.shape[:2]
-    if chance.happens(0.2) and die_size > LEAST_DIE_PIXELS:  # few pixels on each die, enlarged afterwards
-        shrink = chance.uniform(LEAST_DIE_PIXELS / die_size, 1)
-        small = cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
-        return cv2.resize(_noisy(chance, small), (width, height))
     if chance.happens(0.1):  # a shaken camera
         reach = chance.vector(min(3.0, die_size * chance.uniform(0.03, 0.08)))
         streak = np.zeros((7, 7), np.float32)
         cv2.line(streak, np.rint(3 - reach).astype(int).tolist(), np.rint(3 + reach).astype(int).tolist(), (1,))
         return cv2.filter2D(picture, -1, streak / streak.sum())
-    return cv2.GaussianBlur(picture, (0, 0), 0.3 + die_size * 0.045 * chance.random() ** 2)
+    return cv2.GaussianBlur(picture, (0, 0), 0.3 + die_size * 0.04 * chance.random() ** 2)
 
 
 def _noisy(chance: Chance, picture: Image) -> Image:
     height, width = picture.shape[:2]
     grain = 2 if chance.happens(0.3) else 1
     # Uniform bytes are much quicker to draw than a bell curve, and blur and JPEG round them off.
-    speckle = np.frombuffer(chance.arrays.bytes(height // grain * (width // grain) * 3), np.uint8)
+    speckle: Image = np.frombuffer(chance.arrays.bytes(height // grain * (width // grain) * 3), np.uint8)
     speckle = cv2.resize(speckle.reshape(height // grain, width // grain, 3), (width, height))
     strength = chance.scale(0.5, 7) / 74  # 74 is the deviation of such bytes
     return cv2.addWeighted(picture, 1, speckle, strength, -127.5 * strength)

@@ -31,7 +31,7 @@ class Chance(random.Random):
 
     def vector(self, length: float = 1.0) -> Image:
         angle = self.angle()
-        return np.array([math.cos(angle), math.sin(angle)]) * length
+        return np.array([math.cos(angle) * length, math.sin(angle) * length])
 
     def colour(
         self,
@@ -41,7 +41,7 @@ class Chance(random.Random):
     ) -> Image:
         """BGR, 0 to 255."""
         rgb = colorsys.hsv_to_rgb(self.uniform(*hue) % 1, self.uniform(*saturation), self.uniform(*value))
-        return np.array(rgb[::-1], np.float32) * 255
+        return np.array([level * 255 for level in reversed(rgb)], np.float32)
 
     def noise(self, width: int, height: int, grain_x: float, grain_y: float | None = None) -> Image:
         """Smooth noise of deviation about 1, with blobs of the given size in pixels."""

@@ -20,10 +20,10 @@ FINDER_BATCH = 16
 INSPECTOR_BATCH = 96
 MUON_RATE, ADAM_RATE, MOMENTUM, WEIGHT_DECAY = 0.012, 0.004, 0.92, 0.02
 MISS_WEIGHT = 3.0  # a die that the finder misses is lost, while a false one only costs a look
-MINING_SCORE = 0.06
-MINING_INPUTS = (56, 112, 112, 192)  # the finder also sweeps scales at which a die is too large or small for it
-HARD_SHARE = 0.25  # of each inspector batch, taken again from the places that it lately got wrong
-HARD_LOSS = 0.25
+MINING_SCORE = 0.04
+MINING_INPUTS = (32, 56, 112, 112, 160, 224)  # the finder also sweeps scales at which a die is too large or small for it
+HARD_SHARE = 0.33  # of each inspector batch, taken again from the places that it lately got wrong
+HARD_LOSS = 0.2
 HARD_MEMORY = 20_000
 
 
@@ -82,7 +82,7 @@ def fit_inspector(chance: Chance, dice: list[Place], others: list[Place], steps:
             output[:, inspector.SHIFT.start :], target[:, 3:], reduction="none", beta=0.3
         )
         mistakes = found + named + judged * 0.6
-        hard.extend(place for place, cost in zip(fresh, mistakes.tolist(), strict=False) if cost > HARD_LOSS)
+        hard.extend(place for place, cost in zip(fresh, (found + named + judged * 0.2).tolist(), strict=False) if cost > HARD_LOSS)
         del hard[:-HARD_MEMORY]
         return (mistakes + misplaced.sum(dim=1) * (here == 1) * 0.25).mean()
 

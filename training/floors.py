@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 
 from training.chance import Chance
-from training.numerals import draw_numeral
+from training.numerals import GLYPHS, draw_numeral
 from vision.frame import Image
 
 SWATCH = 384
-SWATCHES = 500
+SWATCHES = 1200
 _Y, _X = np.mgrid[:SWATCH, :SWATCH].astype(np.float32)
 
 
@@ -73,6 +73,23 @@ def _dots(chance: Chance) -> Image:
     return ink.astype(np.float32)
 
 
+def _dust(chance: Chance) -> Image:
+    """Lint, dents and stains on a plain surface."""
+    specks = sum(np.maximum(_noise(chance, chance.scale(2, 10)) - chance.uniform(1.5, 2.4), 0) for _ in range(2))
+    return np.asarray(specks + _noise(chance, 2) * chance.uniform(0, 0.1) + _noise(chance, 30) * chance.uniform(0, 0.15))
+
+
+def _print(chance: Chance) -> Image:
+    """Lines of lettering."""
+    ink = np.zeros((SWATCH, SWATCH), np.uint8)
+    height, weight = chance.scale(9, 45), chance.uniform(0.1, 0.28)
+    for y in np.arange(0, SWATCH, height * chance.uniform(1.4, 3)):
+        for x in np.arange(0, SWATCH, height * chance.uniform(0.75, 1)):
+            if chance.happens(0.8):
+                draw_numeral(ink, chance.randrange(GLYPHS), np.array([x, y]), height, 0, 255, weight)
+    return ink.astype(np.float32)
+
+
 def _litter(chance: Chance) -> Image:
     """Overlapping shapes, scratches and print, as on a busy cloth or a newspaper."""
     ink = np.full((SWATCH, SWATCH), 128, np.uint8)
@@ -80,7 +97,7 @@ def _litter(chance: Chance) -> Image:
         shade, reach = chance.randrange(256), chance.scale(4, 70)
         centre = np.array([chance.randrange(SWATCH), chance.randrange(SWATCH)])
         if chance.happens(0.3):
-            draw_numeral(ink, chance.randrange(10), centre, reach / 2, chance.angle(), shade, chance.uniform(0.1, 0.3))
+            draw_numeral(ink, chance.randrange(GLYPHS), centre, reach / 2, chance.angle(), shade, chance.uniform(0.1, 0.3))
         elif chance.happens(0.4):
             box = (centre.tolist(), (reach, reach * chance.uniform(0.2, 1)), chance.uniform(0, 180))
             cv2.ellipse(ink, box, (shade,), chance.choice([-1, -1, 2]), cv2.LINE_AA)
@@ -99,6 +116,8 @@ _PATTERNS: list[tuple[Callable[[Chance], Image], float, tuple[float, float]]] = 
     (_leather, 1, (0.1, 0.6)),
     (_stripes, 1, (0.3, 1)),
     (_blotches, 1, (0.3, 1)),
+    (_dust, 3, (0.1, 0.9)),
+    (_print, 1, (0.3, 1)),
     (_dots, 1, (0.3, 1)),
     (_litter, 2, (0.5, 1)),
 ]
@@ -132,9 +151,9 @@ class Floors:
         swatch, contrasts = self._swatch(chance.randrange(SWATCHES))
         centre = (chance.uniform(128, 256), chance.uniform(128, 256))
         placing = cv2.getRotationMatrix2D(centre, chance.uniform(0, 360), die_size / 36 * chance.scale(0.7, 1.6))
-        placing[:, 2] += (width / 2 - centre[0], height / 2 - centre[1])
+        placing[:, 2] += np.array([width, height]) / 2 - centre
         grey = cv2.warpAffine(swatch, placing, (width, height), borderMode=cv2.BORDER_REFLECT)
-        base = chance.colour(saturation=(0, 0.15) if chance.happens(0.35) else (0.1, 1))
+        base = chance.colour(saturation=(0, 0.15) if chance.happens(0.4) else (0.1, 1))
         contrast = chance.scale(*contrasts)
         shades = [base * (1 - contrast), base, base * (1 + contrast) + 25 * contrast]
         if contrast > 0.5 and chance.happens(0.5):

@@ -1,4 +1,4 @@
-"""Digits as pen strokes. OpenCV's own fonts differ between its versions."""
+"""Digits and a few letters as pen strokes. OpenCV's own fonts differ between its versions."""
 
 import math
 
@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.frame import Image
 
-# One stroke for each digit, as x,y pairs on a grid 0 to 4 wide and 0 to 8 tall.
+# One stroke for each digit and then letter, as x,y pairs on a grid 0 to 4 wide and 0 to 8 tall.
 _STROKES = (
     "20 01 04 07 28 47 44 41 20",
     "02 20 28",
@@ -19,7 +19,15 @@ _STROKES = (
     "00 40 18",
     "24 03 01 20 41 43 05 07 28 47 45 24",
     "07 18 38 46 41 30 10 01 03 14 34 43",
+    "08 20 48 35 15",
+    "00 08 04 44 40 48",
+    "40 00 04 34 04 08 48",
+    "08 00 30 42 34 04 48",
+    "08 00 48 40",
+    "00 40 20 28",
+    "08 00 25 40 48",
 )
+GLYPHS = len(_STROKES)
 _SUBPIXEL_BITS = 4
 
 

@@ -11,7 +11,7 @@ from vision.frame import Image
 
 
 def clutter(chance: Chance, size: float) -> Image:
-    return chance.choices([_disc, _spot, _screw, _pen, _polyhedron, _card], [6, 2, 2, 2, 2, 1])[0](chance, size)
+    return chance.choices([_disc, _spot, _screw, _pen, _polyhedron, _card], [5, 3, 2, 3, 2, 1.5])[0](chance, size)
 
 
 def cover(chance: Chance, size: float) -> Image:
@@ -62,8 +62,8 @@ def _disc(chance: Chance, size: float) -> Image:
         _stamp(
             chance, sprite, [middle], radius * chance.uniform(0.6, 1.2), chance.choice([colour * 0.6, chance.colour()])
         )
-    elif chance.happens(0.3):
-        _line(sprite, middle, middle, radius * chance.uniform(0.3, 0.6), chance.colour())
+    elif chance.happens(0.2):
+        _line(sprite, middle, middle, radius * chance.uniform(0.4, 0.65), chance.colour())
     return _mottled(chance, sprite, 0.25)
 
 
@@ -72,7 +72,9 @@ def _spot(chance: Chance, size: float) -> Image:
     sprite = _blank(size)
     middle = np.full(2, len(sprite) / 2)
     colour = chance.colour(saturation=(0, 0.5), value=chance.choice([(0, 0.3), (0.7, 1), (0, 1)]))
-    _line(sprite, middle, middle, size * chance.scale(0.06, 0.4), colour)
+    sprite[..., :3] = colour
+    _line(sprite, middle, middle, size * chance.scale(0.04, 0.4), colour)
+    sprite[..., 3] = cv2.convertScaleAbs(cv2.blur(sprite[..., 3], (3, 3)), alpha=chance.uniform(0.3, 1.5))
     return sprite
 
 

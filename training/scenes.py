@@ -14,6 +14,7 @@ from training.chance import Chance
 from training.floors import Floors
 from training.styles import numeral_style, pip_style
 from vision.frame import Image, Point
+from vision.layouts import LAYOUTS
 from vision.reading import Reason
 from vision.render import Light, Style, cast, paint
 
@@ -59,7 +60,7 @@ class Studio:
         giant = chance.happens(0.05)  # its pips must not be taken for small dice
         size = chance.scale(75, 170) if giant else chance.scale(*LESSON_DIE_SIZES)
         stage = _Stage(chance, self._floors.floor(chance, LESSON_PIXELS, LESSON_PIXELS, min(size, 60)))
-        arrangement = Arrangement(chance, LESSON_PIXELS, LESSON_PIXELS, margin=0.3 if chance.happens(0.7) else -0.1)
+        arrangement = Arrangement(chance, LESSON_PIXELS, LESSON_PIXELS, margin=0.3 if chance.happens(0.8) else -0.05)
         count = chance.randint(1, 2) if giant else round(chance.uniform(0.1, 1) ** 0.5 * 400 / size)
         _fill(chance, arrangement, size, count)
         for _ in range(chance.choice([0, 1, 2, 4, 6])):
@@ -101,7 +102,7 @@ def _fill(chance: Chance, arrangement: Arrangement, size: float, count: int) -> 
             arrangement.line_up(style)
         elif chance.happens(0.07):
             arrangement.cock(style, own_size)
-        elif chance.happens(0.04):
+        elif chance.happens(0.05):
             arrangement.stack(style)
         else:
             arrangement.scatter(numeral_style(chance) if chance.happens(0.07) else style, own_size)
@@ -113,11 +114,13 @@ class _Stage:
     def __init__(self, chance: Chance, floor: Image) -> None:
         self._chance = chance
         self._canvas = floor
-        self._owner = np.zeros(floor.shape[:2], np.uint8)
+        self._owner: Image = np.zeros(floor.shape[:2], np.uint8)
         self._dice: list[tuple[Placed, int]] = []
         self._decoys: list[tuple[float, float, float]] = []
         self._slant = chance.vector(chance.scale(0.12, 1.6))
-        self._light = Light((self._slant[0], self._slant[1], 1), chance.uniform(0.25, 0.85))
+        across, down = chance.vector(chance.uniform(0.5, 3))
+        sparkle = (across, down, 1) if chance.happens(0.4) else None
+        self._light = Light((self._slant[0], self._slant[1], 1), chance.uniform(0.25, 0.85), sparkle)
         if chance.happens(0.2):
             add_glare(chance, floor)
 
@@ -158,12 +161,18 @@ class _Stage:
             if die.style.numerals is not None:
                 self._decoys.append((x, y, die.size))
                 continue
-            columns, rows = np.rint(die.project(_FACE_GRID)).astype(int).T
-            inside = (columns >= 0) & (rows >= 0) & (columns < self._owner.shape[1]) & (rows < self._owner.shape[0])
-            showing = float((self._owner[rows[inside], columns[inside]] == owner).sum() / len(_FACE_GRID))
+            showing = self._share_showing(die.project(_FACE_GRID), owner)
+            pips = np.array([(*place, 0) for place in LAYOUTS[value]]) * die.style.spread / 2 + (0, 0, 0.5)
+            if showing < 0.5 and not self._share_showing(die.project(pips), owner):
+                showing /= 2  # a blank corner could belong to anything
             trouble = die.trouble or (Reason.HIDDEN if showing < 1 else None)
             truths.append(Truth(value, x, y, die.size, (die.rise[0], die.rise[1]), trouble, showing))
         return Scene(photograph(self._chance, self._canvas, die_size), truths, self._decoys)
+
+    def _share_showing(self, points: Image, owner: int) -> float:
+        columns, rows = np.rint(points).astype(int).T
+        inside = (columns >= 0) & (rows >= 0) & (columns < self._owner.shape[1]) & (rows < self._owner.shape[0])
+        return float((self._owner[rows[inside], columns[inside]] == owner).sum() / len(points))
 
     def _cast_shadows(self, dice: list[Placed]) -> None:
         """The lamp's shadow of each die, and the dimness close round its foot."""

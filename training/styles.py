@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
 from training.chance import LUMA, Chance
@@ -9,22 +10,27 @@ from training.numerals import draw_numeral
 from vision.frame import Image
 from vision.render import Style
 
-LEAST_CONTRAST = 65  # grey levels between pips and body; nobody makes dice that are harder to read
+LEAST_CONTRAST = 75  # grey levels between pips and body; nobody makes dice that are harder to read
 MAP = 40  # pixels across a face's grain or numeral
 
 
 def pip_style(chance: Chance) -> Style:
-    kind = chance.choices(["white", "colour", "black", "wood", "translucent", "any"], [36, 25, 10, 7, 14, 8])[0]
+    kind = chance.choices(["white", "colour", "black", "wood", "translucent", "any"], [34, 22, 11, 6, 19, 8])[0]
     body = _body(chance, kind)
     oriental = kind == "white" and chance.happens(0.25)
-    ball = chance.choice([1.75, chance.uniform(1.45, 1.7), chance.uniform(1.33, 1.48)])
+    ball = chance.choice([1.75, chance.uniform(1.45, 1.7), chance.uniform(1.35, 1.48)])
     spread = chance.uniform(0.36, 0.49) if ball < 1.48 else chance.uniform(0.4, 0.61)
     six_rows = chance.uniform(1, min(1.25, 0.63 / spread)) if chance.happens(0.5) else 1.0
-    radius = min(chance.uniform(0.125, 0.25), spread * six_rows * 0.48)
+    radius = min(chance.uniform(0.125, 0.265), spread * six_rows * 0.48)
     marbled = kind == "wood" or (kind in ("colour", "any") and chance.happens(0.2))
+    clear = kind == "translucent"
+    ink = _ink(chance, body, light=clear)
+    contrast = abs(float((ink - body) @ LUMA))
+    dimple = 0.0 if chance.happens(0.15) else chance.uniform(0.3, 1.2)
+    gloss = chance.random() ** 2 * min(0.6, contrast / 330)
     return Style(
         body=tuple(body),
-        pip=tuple(_ink(chance, body, light=kind == "translucent")),
+        pip=tuple(ink),
         pip_radius=radius,
         spread=spread,
         six_columns=chance.uniform(0.62, 1) if chance.happens(0.45) else 1.0,
@@ -34,11 +40,13 @@ def pip_style(chance: Chance) -> Style:
         accented=chance.choice([(1,), (1, 4)]) if oriental else (),
         edge=chance.scale(0.04, 0.42),
         ball=ball,
-        dimple=0.0 if chance.happens(0.15) else chance.uniform(0.3, 1.2),
-        gloss=chance.random() ** 2 * 0.6,
-        pip_gloss=chance.random() ** 1.5 * 0.9,
-        shininess=chance.scale(15, 150),
-        translucency=chance.uniform(0.15, 0.7) if kind == "translucent" else 0.0,
+        dimple=dimple,
+        gloss=gloss,
+        pip_gloss=chance.random() ** 1.5 * contrast / 230 if dimple else gloss,
+        shininess=chance.scale(20, 150),
+        translucency=chance.uniform(0.1, 0.85) * min(1, contrast / 170) if clear else 0.0,
+        edge_glow=chance.uniform(-0.4, 0.8 if clear else 0.2) if chance.happens(0.75 if clear else 0.2) else 0.0,
+        sheen=_sheen(chance) * contrast if chance.happens(0.4 if clear or kind == "black" else 0.1) else None,
         grain=_grain(chance) if marbled else None,
     )
 
@@ -52,7 +60,8 @@ def numeral_style(chance: Chance) -> Style:
     if chance.happens(0.5):
         ink[6, int(MAP / 2 + height * 0.62) :][:2, 14:26] = 255
     grain = _grain(chance, 2.2) if chance.happens(0.5) else None
-    return replace(pip_style(chance), numerals=ink.astype(np.float32) / 255, grain=grain, translucency=0.0)
+    numerals = ink.astype(np.float32) / 255
+    return replace(pip_style(chance), numerals=numerals, grain=grain, translucency=0.0, accented=())
 
 
 def _body(chance: Chance, kind: str) -> Image:
@@ -64,20 +73,33 @@ def _body(chance: Chance, kind: str) -> Image:
         case "wood":
             return chance.colour((0.05, 0.12), (0.3, 0.7), (0.4, 0.9))
         case "translucent":
-            return chance.colour(saturation=(0.65, 1), value=(0.25, 0.7))
+            return chance.colour(saturation=(0.55, 1), value=(0.15, 0.65))
         case "colour":
             return chance.colour(saturation=(0.6, 1), value=(0.35, 0.95))
     return chance.colour()
 
 
 def _ink(chance: Chance, body: Image, *, light: bool) -> Image:
+    """Clear dice always have pale pips."""
     while True:
         white = chance.colour(saturation=(0, 0.15), value=(0.75, 1))
         black = chance.colour(saturation=(0, 0.4), value=(0.02, 0.2))
         gold = chance.colour((0.1, 0.17), (0.4, 0.9), (0.7, 1))
-        ink = chance.choices([white, black, gold, chance.colour(saturation=(0.6, 1))], [5, 0 if light else 5, 1, 2])[0]
+        inks = [white, black, gold, chance.colour(saturation=(0.6, 1))]
+        ink = chance.choices(inks, [8, 0, 1, 0] if light else [6, 6, 1, 1.5])[0]
         if abs((ink - body) @ LUMA) > LEAST_CONTRAST:
             return ink
+
+
+def _sheen(chance: Chance) -> Image:
+    """A bright streak or a soft patch, as a share of the pips' contrast."""
+    if chance.happens(0.5):
+        return np.asarray(np.clip(chance.noise(MAP, MAP, chance.uniform(12, 30)), 0, 1) * chance.uniform(0.1, 0.4))
+    streak = np.zeros((MAP, MAP), np.float32)
+    middle, along = MAP / 2 + chance.vector(chance.uniform(0, 15)), chance.vector(chance.uniform(8, 20))
+    ends = (middle - along).astype(int).tolist(), (middle + along).astype(int).tolist()
+    cv2.line(streak, *ends, (chance.uniform(0.25, 0.85),), chance.randint(1, 5))
+    return cv2.GaussianBlur(streak, (0, 0), chance.uniform(0.7, 2))
 
 
 def _grain(chance: Chance, strength: float = 1.0) -> Image:

@@ -16,7 +16,7 @@ from vision.reading import Reason
 
 CROP = 40
 SIDE = 22  # a die's side within the crop, which leaves room for its side faces and what it leans on
-CONTRAST_FLOOR = 4.0  # grey levels
+CONTRAST_FLOOR = 6.0  # grey levels
 TROUBLES = (None, Reason.COCKED, Reason.STACKED, Reason.HIDDEN)
 
 # The network's outputs.
@@ -24,6 +24,7 @@ PRESENCE, VALUE, TROUBLE, SHIFT, GROWTH, RISE = 0, slice(1, 7), slice(7, 11), sl
 OUTPUTS = 16
 SHIFT_UNIT = 0.2  # of a side; SHIFT, GROWTH and RISE are counted in these, to be near 1
 
+_LEVELS = np.arange(256.0)[:, None]
 _network = Network(MODELS / "inspector.onnx")
 
 
@@ -56,9 +57,9 @@ def axes(angle: float, mirrored: bool) -> Image:
 def close_up(picture: Image, x: float, y: float, step: float, directions: Image, pixels: int = CROP) -> Image:
     """A square crop centred on a point, each of whose pixels spans `step` of the picture's."""
     fine = min(4, max(1, round(step)))  # sampled finer and then averaged, or small pips would alias
-    matrix = np.empty((2, 3))
-    matrix[:, :2] = directions * (step / fine)
-    matrix[:, 2] = (x, y) - matrix[:, :2].sum(axis=1) * (pixels * fine - 1) / 2
+    (a, b), (c, d) = (directions * (step / fine)).tolist()
+    middle = (pixels * fine - 1) / 2
+    matrix = np.array([[a, b, x - (a + b) * middle], [c, d, y - (c + d) * middle]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     crop = cv2.warpAffine(picture, matrix, (pixels * fine,) * 2, flags=flags, borderMode=cv2.BORDER_REPLICATE)
     return cv2.resize(crop, (pixels, pixels), interpolation=cv2.INTER_AREA)
@@ -69,8 +70,8 @@ def normalise(crop: Image) -> Image:
     border = (CROP - SIDE) // 2
     mean, deviation = cv2.meanStdDev(crop[border:-border, border:-border])
     gain = 1 / (math.sqrt(float((deviation * deviation).sum()) / 3) + CONTRAST_FLOOR)
-    scaled = cv2.transform(crop.astype(np.float32), np.hstack([np.eye(3), -mean]) * gain)
-    return np.asarray(np.clip(scaled, -4, 4))
+    levels = ((_LEVELS - mean.T) * gain).clip(-4, 4).astype(np.float32)
+    return cv2.LUT(crop, levels[None])
 
 
 def inspect(picture: Image, x: float, y: float, size: float, angle: float = 0.0, mirrored: bool = False) -> Look:

@@ -31,9 +31,11 @@ class Feed:
         self._writing = threading.Lock()
         self.closed = False
 
-    def publish(self, describe: Describe) -> None:
+    def publish(self, describe: Describe, *, supersede: bool = False) -> None:
+        """With `supersede` it says all that the state before it did, so streams yet to send that one are spared it."""
         with self._news:
-            self._editions.append(_Edition(self._editions[-1].serial + 1, describe))
+            serial = (self._editions.pop() if supersede else self._editions[-1]).serial + 1
+            self._editions.append(_Edition(serial, describe))
             self._news.notify_all()
 
     def latest(self) -> tuple[int, bytes]:

@@ -14,7 +14,8 @@ from device.referee.wanted import Wanted
 from device.rules import DICE
 from vision.watch import Arrival, Lying, Rest, distance
 
-_TOGETHER_S = 0.8  # a cup uncovers all its dice in less; a hand that puts dice down a few at a time takes longer
+_TOGETHER_S = 0.8  # dice that come to light with shorter pauses between them are one movement of the hand
+_CUP_LIFT_S = 0.6  # a cup uncovers all its dice in less; a hand that puts them down one by one takes longer
 _SAME_LANDING_S = 0.3
 _KNOCKED_WIDTHS = 2.5  # how far a kept die goes when hit under the hand that threw
 _NUDGED_WIDTHS = 1.0
@@ -146,25 +147,28 @@ def _cup_short_of_one(ledger: Ledger, wanted: Wanted) -> list[Lying]:
 
 
 def _batch(dice: Sequence[Lying]) -> list[Lying]:
-    latest = max((die.since for die in dice), default=0.0)
-    return [die for die in dice if die.since > latest - _TOGETHER_S]
+    """The last dice to be uncovered, if they came to light together and not one after another."""
+    batch: list[Lying] = []
+    for die in sorted(dice, key=lambda die: -die.since):
+        if batch and batch[-1].since - die.since > _TOGETHER_S:
+            break
+        batch.append(die)
+    return batch if batch and batch[0].since - batch[-1].since <= _CUP_LIFT_S else []
 
 
 def _after_uncovering(ledger: Ledger, uncovered: list[Lying], wanted: Wanted) -> Ledger:
     ledger = replace(ledger, placed=ledger.placed | _ids(uncovered))
     waiting = ledger.among(ledger.placed)
-    batch = _batch(waiting)
-    real, faces = _real(batch), _faces(_real(batch))
-    seen_before = within(faces, _faces(ledger.lifted))
-    if ledger.covered and seen_before:
+    if ledger.covered and within(_faces(_real(waiting)), _faces(ledger.lifted)):
         return ledger
-    if real and (uncovered or ledger.lifted) and _may_be_cup(ledger, faces, wanted):
-        earlier = len(_real(ledger.among(ledger.thrown)))
-        if {len(real), len(real) + earlier} & set(wanted.sizes) or _one_is_hidden(batch, wanted):
-            only_crew = within(faces + ledger.kept_faces, wanted.crew)
-            ledger = _add(ledger, batch, wanted)
-            return replace(ledger, ambiguous=only_crew)
-    return _slide(ledger, match_faces(_real(waiting), ledger.lifted)) if seen_before or not ledger.covered else ledger
+    batch = _batch(waiting)
+    ledger = _slide(ledger, match_faces(_real(die for die in waiting if die not in batch), ledger.lifted))
+    faces = _faces(_real(batch))
+    earlier = len(_real(ledger.among(ledger.thrown)))
+    fits = bool({len(faces), len(faces) + earlier} & set(wanted.sizes)) or _one_is_hidden(batch, wanted)
+    if faces and fits and (uncovered or ledger.lifted) and _may_be_cup(ledger, faces, wanted):
+        return replace(_add(ledger, batch, wanted), ambiguous=within(faces + ledger.kept_faces, wanted.crew))
+    return ledger if ledger.covered else _slide(ledger, match_faces(_real(batch), ledger.lifted))
 
 
 def _one_is_hidden(batch: Sequence[Lying], wanted: Wanted) -> bool:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 from device.scoreboard.advisor import Advisor
 from device.scoreboard.code import Codes
@@ -31,7 +31,9 @@ class Scoreboard:
         self._in_order = threading.Lock()
         self._advisor = Advisor(self._publish)
         self.commands = commands(table, tray, self._awaits_proof)
-        self.feed = Feed(partial(self._describe, table.snapshot))
+        self._shown = table.snapshot
+        self._game_state = cache(partial(game_state, self._shown))
+        self.feed = Feed(partial(self._describe, self._shown, self._game_state))
         table.subscribe(lambda _: self._on_table())
         tray.subscribe(self._publish)
         self._on_table()
@@ -95,11 +97,15 @@ class Scoreboard:
 
     def _publish(self) -> None:
         with self._in_order:
-            self.feed.publish(partial(self._describe, self._table.snapshot))
+            snapshot = self._table.snapshot
+            is_same = snapshot is self._shown
+            if not is_same:
+                self._shown, self._game_state = snapshot, cache(partial(game_state, snapshot))
+            self.feed.publish(partial(self._describe, snapshot, self._game_state), supersede=is_same)
 
-    def _describe(self, snapshot: Snapshot) -> Json:
+    def _describe(self, snapshot: Snapshot, of_game: Callable[[], Json]) -> Json:
         return {
-            **game_state(snapshot),
+            **of_game(),
             "advice": self._advisor.advice(snapshot.game),
             "tray": tray_state(self._tray),
             "proof_asked": self._awaits_proof(),

@@ -1,4 +1,4 @@
-"""Each game's sums for the logbook, kept beside it so that the statistics of all games cost one query.
+"""Each game's sums for the logbook, and each player's running totals of them, so that opening it adds nothing up.
 
 They are only a cache: a game is marked untallied whenever it is written, and all are when the sums' form changes.
 """
@@ -17,20 +17,30 @@ from device.table.record import GameRecord, Source
 log = logging.getLogger(__name__)
 
 _SUMS = [field.name for field in fields(Tally)][1:]
-_TABLE = (
-    f"CREATE TABLE tallies (game /* sums {SUMMARY_VERSION} */, key, name, {', '.join(_SUMS)}, "
-    "PRIMARY KEY (key, game)) WITHOUT ROWID"
-)
+_COLUMNS = ", ".join(_SUMS)
+# SQLite keeps the text of a definition, comment and all, so this one also tells which form of sums is stored.
+_TOTALS_TABLE = f"CREATE TABLE totals (key PRIMARY KEY /* sums {SUMMARY_VERSION} */, {_COLUMNS})"
 _REBUILD = (
     "UPDATE games SET tallied = 0",
     "DROP TRIGGER IF EXISTS unseat",
     "DROP TABLE IF EXISTS tallies",
-    _TABLE,
-    "CREATE TRIGGER unseat AFTER DELETE ON seats "
-    "BEGIN DELETE FROM tallies WHERE key = old.key AND game = old.game; END",
+    "DROP TABLE IF EXISTS totals",
+    f"CREATE TABLE tallies (game, key, name, {_COLUMNS}, PRIMARY KEY (key, game)) WITHOUT ROWID",
+    _TOTALS_TABLE,
+    """CREATE TRIGGER unseat AFTER DELETE ON seats BEGIN
+        DELETE FROM tallies WHERE key = old.key AND game = old.game;
+    END""",
+    f"""CREATE TRIGGER add_up AFTER INSERT ON tallies BEGIN
+        INSERT OR IGNORE INTO totals VALUES (new.key{", 0" * len(_SUMS)});
+        UPDATE totals SET {", ".join(f"{each} = {each} + new.{each}" for each in _SUMS)} WHERE key = new.key;
+    END""",
+    f"""CREATE TRIGGER take_away AFTER DELETE ON tallies BEGIN
+        UPDATE totals SET {", ".join(f"{each} = {each} - old.{each}" for each in _SUMS)} WHERE key = old.key;
+        DELETE FROM totals WHERE key = old.key AND games = 0;
+    END""",
 )
-# With one max() in a query, SQLite takes plain columns from the row that holds it: here the name as last spelt.
-_TOTALS = f"SELECT max(game), name, {', '.join(f'sum({column})' for column in _SUMS)} FROM tallies GROUP BY key"
+_LATEST_SPELLING = "SELECT name FROM tallies WHERE key = totals.key ORDER BY game DESC LIMIT 1"
+_TOTALS = f"SELECT ({_LATEST_SPELLING}), {_COLUMNS} FROM totals ORDER BY key"
 _UNTALLIED = (
     "SELECT id, version FROM games WHERE NOT tallied AND (? OR id IS NOT (SELECT game FROM head)) "
     "ORDER BY id DESC LIMIT ?"
@@ -45,7 +55,7 @@ class Tallies:
     def totals(self) -> list[Tally]:
         """One for each player, over every game tallied so far."""
         with self._journal.transaction() as database:
-            return [Tally(*row[1:]) for row in database.execute(_TOTALS)] if _is_built(database) else []
+            return [Tally(*row) for row in database.execute(_TOTALS)] if _is_built(database) else []
 
     def behind(self) -> int:
         """How many games `totals` does not yet reflect."""
@@ -90,7 +100,7 @@ def tally(record: GameRecord) -> list[Tally]:
 
 
 def _is_built(database: sqlite3.Connection) -> bool:
-    return database.execute("SELECT 1 FROM sqlite_master WHERE sql = ?", (_TABLE,)).fetchone() is not None
+    return database.execute("SELECT 1 FROM sqlite_master WHERE sql = ?", (_TOTALS_TABLE,)).fetchone() is not None
 
 
 def _store(database: sqlite3.Connection, game_id: int, version: int, tallies: list[Tally]) -> None:

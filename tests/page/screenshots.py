@@ -93,7 +93,7 @@ def _take(names, shots):
                 tablet.resize(size)
                 tablet.page.emulate_media(color_scheme=colours)
                 tablet("html.dark" if colours == "dark" else "html:not(.dark)").wait_for()
-                tablet.page.wait_for_timeout(150)  # for pictures to be decoded
+                tablet.page.wait_for_timeout(150)  # for pictures to be decoded and words fitted
                 _save(tablet.page.screenshot(), path)
 
 

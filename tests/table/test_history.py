@@ -65,8 +65,8 @@ def test_sums_stored_in_another_form_are_rebuilt(table, monkeypatch):
     finish_a_game(table)
     sums(table)
     with table.journal.transaction() as database:
-        database.execute("UPDATE tallies SET wins = 77")
-    monkeypatch.setattr(tallies, "_TABLE", tallies._TABLE.replace("sums", "other sums"))
+        database.execute("UPDATE totals SET wins = 77")
+    monkeypatch.setattr(tallies, "_TOTALS_TABLE", tallies._TOTALS_TABLE.replace("sums", "other sums"))
     monkeypatch.setattr(tallies, "_REBUILD", [each.replace("sums", "other sums") for each in tallies._REBUILD])
     assert sums(table)["Red"].wins == 1
 

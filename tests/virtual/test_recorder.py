@@ -6,9 +6,11 @@ from collections import namedtuple
 import cv2
 import numpy as np
 import pytest
+from click.testing import CliRunner
 
 from device.cameras.video import VideoFile
 from device.cameras.virtual import VirtualTray, random_look
+from device.cli import main
 from device.recorder import Recorder, reel, shelf
 from vision.frame import Frame
 
@@ -84,6 +86,28 @@ def test_a_recording_begins_with_the_dice_of_the_throw_before(recorder, tmp_path
     recorder.flush()
     first = next(VideoFile(tmp_path / "throw-00001.mkv").frames())
     assert cv2.absdiff(first.picture, lying).max() < 100
+
+
+def test_watch_and_replay_see_the_throw_again_in_its_recording(recorder, tmp_path):
+    tray = VirtualTray()
+    for step, faces in enumerate([(1, 1, 2, 2, 3), (6, 5, 2, 2, 1)]):
+        tray.pick_up()
+        tray.throw(*faces)
+        tray.wait(0.3)
+        film(recorder, tray.frames())
+        recorder.mark(step, {})
+        tray.wait(1.5)
+    film(recorder, tray.frames())
+    recorder.save(1)
+    recorder.flush()
+    video = str(tmp_path / "throw-00001.mkv")
+    played_at = json.loads((tmp_path / "throw-00001.json").read_text())["played_at"]
+
+    rests = CliRunner().invoke(main, ["watch", video, "--json"]).stdout.splitlines()
+    assert [json.loads(rest)["faces"] for rest in rests][-1] == [1, 2, 2, 5, 6]
+    [throw] = json.loads(CliRunner().invoke(main, ["replay", video, "--players", "A,B", "--json"]).stdout)["throws"]
+    assert sorted(throw["faces"]) == [1, 2, 2, 5, 6]
+    assert throw["t"] == pytest.approx(played_at, abs=0.3)
 
 
 def test_ten_busy_throws_fit_in_memory_and_the_first_still_ends_sharp():

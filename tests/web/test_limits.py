@@ -86,6 +86,15 @@ def test_a_stream_far_behind_skips_ahead_and_nobody_writes_out_what_it_missed():
     assert written == list(range(100 - BACKLOG, 100))
 
 
+def test_advice_and_lights_merge_into_their_move_but_no_move_is_left_out(site, tablet):
+    serial = tablet.get("state")["serial"]
+    tablet.start()
+    tablet.score(1, 1)
+    site.tray.show(hint="Blue throws all five.")
+    sent = [json.loads(state) for _, state in site.board.feed.after(serial, 0)]
+    assert ([state["version"] for state in sent], sent[-1]["tray"]["hint"]) == ([1, 2, 3], "Blue throws all five.")
+
+
 def test_one_device_cannot_take_all_the_streams_and_a_closed_one_is_free_again(site):
     stranger, phone = site.visitor(STRANGER).client, site.visitor(PHONE).client
     held = [stranger.get("/api/events") for _ in range(limits.STREAMS_PER_DEVICE + 1)]

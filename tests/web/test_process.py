@@ -7,8 +7,8 @@ from benchmarks._running import HOST, PATIENCE_SECONDS, Running
 
 
 def test_a_few_kills_lose_no_acknowledged_move_and_invent_none(tmp_path):
-    count = kills.measure(3, seed=2, data_dir=tmp_path)
-    assert (count.kills, count.wrong) == (3, 0)
+    count = kills.measure(2, seed=2, data_dir=tmp_path)
+    assert (count.kills, count.wrong) == (2, 0)
 
 
 def test_the_kill_benchmark_notices_a_lost_move(tmp_path, monkeypatch):

@@ -49,6 +49,10 @@ class Style:
     shininess: float = 40.0
     translucency: float = 0.0
     """How strongly the far face's pips show through, 0 to 1."""
+    edge_glow: float = 0.0
+    """How much lighter the curved parts are than the faces, as clear or worn dice have them; may be negative."""
+    sheen: Image | None = None
+    """A square map of light to add, 0 to 255: a window or a strip lamp mirrored in the faces."""
     grain: Image | None = None
     """A square map of brightness about 1, for wood or marbling."""
     numerals: Image | None = None
@@ -61,6 +65,8 @@ class Light:
     """Towards the lamp; any length."""
     ambient: float = 0.55
     """The share of the light that comes from all round."""
+    sparkle: tuple[float, float, float] | None = None
+    """Towards a second, small lamp, which only makes glints."""
 
 
 def paint(surface: Surface, style: Style, light: Light, values: tuple[int, ...] = FACE_VALUES) -> Image:
@@ -75,13 +81,21 @@ def paint(surface: Surface, style: Style, light: Light, values: tuple[int, ...] 
     inks = np.array([style.accent if n in style.accented else style.pip for n in range(7)], np.float32).T
     colour = colour + (inks.take(value, axis=1) - colour) * ink
 
-    lamp = _unit(light.direction)
-    halfway = _unit(lamp + _unit((-surface.lean[0], -surface.lean[1], 1)))
-    direct = np.maximum(lamp @ normal, 0) / max(float(lamp[2]), 0.5)
-    colour *= light.ambient * (0.55 + 0.45 * normal[2]) + (1 - light.ambient) * direct
-    glare = np.exp(np.maximum((halfway @ normal - 1) * style.shininess, -20))
+    lamp, eye = _unit(light.direction), _unit((-surface.lean[0], -surface.lean[1], 1))
+    matte = (normal + surface.normal) / 2  # light bounces about inside a pip, which evens out its shading
+    direct = np.maximum(lamp @ matte, 0) / max(float(lamp[2]), 0.5)
+    colour *= light.ambient * (0.55 + 0.45 * matte[2]) + (1 - light.ambient) * direct
+    glare = _highlight(lamp + eye, normal, style.shininess)
+    if light.sparkle:
+        glare += _highlight(_unit(light.sparkle) + eye, normal, style.shininess * 2)
     colour += glare * 255 * (style.gloss + (style.pip_gloss - style.gloss) * ink)
+    if style.sheen is not None:
+        colour += _look_up(style.sheen[None], surface, 0) * (1 - ink) * (surface.normal[2] > 0.8)
     return _sprite(surface, colour, 255 - (1 - ink) * (90 * style.translucency))
+
+
+def _highlight(halfway: Image, normal: Image, shininess: float) -> Image:
+    return np.asarray(np.exp(np.maximum((_unit(halfway) @ normal - 1) * shininess, -20)))
 
 
 def _unit(vector: Image | tuple[float, float, float]) -> Image:
@@ -99,12 +113,15 @@ def _body_colour(surface: Surface, style: Style, value: Image) -> Image:
     if style.grain is not None:
         colour = colour * _look_up(style.grain[None], surface, 0)
     if style.translucency:
-        # The far face is seen smaller and, through a slanted view, shifted; the edges gather light.
+        # The far face is seen smaller and, through a slanted view, shifted. Its pips take the body's colour.
         shift_u, shift_v = surface.lean[0] * 0.7, surface.lean[1] * 0.7
         ghost = _pips(style, 7 - value, surface.u * 1.08 + shift_u, surface.v * 1.08 + shift_v, softness=0.1)[0]
-        rim = np.maximum(np.abs(surface.u), np.abs(surface.v)) ** 6
-        colour = colour * (1 - 0.5 * style.translucency) + (colour * 0.9 + 25) * style.translucency * (ghost + rim / 2)
-    return colour
+        tinted = np.minimum(colour * 2 + 25, np.array(style.pip, np.float32)[:, None])
+        colour = colour + (tinted - colour) * (ghost * style.translucency)
+    if style.edge_glow:
+        flatness = np.abs(surface.rotation.T @ surface.normal).max(axis=0)
+        colour = colour + (colour + 40) * (np.minimum((1 - flatness) * 15, 1) * style.edge_glow)
+    return np.asarray(np.maximum(colour, 0))
 
 
 def _pips(style: Style, value: Image, u: Image, v: Image, softness: float) -> tuple[Image, Image, Image]:

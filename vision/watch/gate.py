@@ -10,11 +10,12 @@ import cv2
 import numpy as np
 
 from vision.frame import Image
-from vision.watch.thumbs import log_levels
+from vision.watch.thumbs import LEVELS, log_levels
 
 _SMOOTH_PX = 11  # a change that is even over about a die's width is light
 _LEAST_CHANGE = 0.09  # in log brightness; above video compression's shimmer on a die's edge
-_NOISE_MARGIN = 7.0  # times the mean noise, which single pixels of a still picture do not reach
+_NOISE_MARGIN = 7.0  # times the median noise, which single pixels of a still picture hardly reach
+_NOISE_LEARNING = 0.2
 _LEAST_PIXELS = 5
 _FLIPS_OF_A_LAMP = 3  # on, off, on: a die never comes and goes in one place that often
 _LAMP_PERIOD_S = 2.0
@@ -65,18 +66,19 @@ class MotionGate:
         levels = log_levels(grey)
         change = cv2.subtract(levels, self._anchor)
         sharp = cv2.absdiff(change, cv2.blur(change, (_SMOOTH_PX, _SMOOTH_PX)))
-        mask = cv2.bitwise_and((sharp > self._threshold(sharp)).view(np.uint8), self.watched)
+        mask = cv2.bitwise_and((sharp > cv2.LUT(grey, self._thresholds(sharp, grey))).view(np.uint8), self.watched)
         if cv2.countNonZero(mask) < _LEAST_PIXELS:
             return Motion(None)
         self._anchor = levels
         self._keep_moving_things(t, mask, change)
         return Motion(mask if cv2.countNonZero(mask) else None)
 
-    def _threshold(self, sharp: Image) -> float:
-        """Follows the camera's noise: down at once, and up only slowly, since motion looks like noise too."""
-        noise = float(np.median(sharp[::7, ::7]))
-        self._noise = noise if self._noise is None else self._noise + (noise - self._noise) * 0.2
-        return max(_LEAST_CHANGE, _NOISE_MARGIN * self._noise)
+    def _thresholds(self, sharp: Image, grey: Image) -> Image:
+        """The change that counts, for each grey level. It follows the camera's noise, which weighs most in the dark."""
+        noise = float(np.median(sharp[::7, ::7] * LEVELS[grey[::7, ::7]]))
+        self._noise = noise if self._noise is None else self._noise + (noise - self._noise) * _NOISE_LEARNING
+        thresholds: Image = np.maximum(np.float32(_LEAST_CHANGE), _NOISE_MARGIN * self._noise / LEVELS)
+        return thresholds
 
     def _keep_moving_things(self, t: float, mask: Image, change: Image) -> None:
         """Wipes specks and blinking lamps from the mask."""

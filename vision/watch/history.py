@@ -8,13 +8,14 @@ from vision.frame import Image
 from vision.reading import Die
 from vision.watch.cover import differs, large_things, view_of
 from vision.watch.events import Arrival
-from vision.watch.thumbs import grey, likeness, window
+from vision.watch.thumbs import grey, likeness, log_levels, window
 
 _MOST_MOMENTS = 72  # about 13 MB
 _NEVER_THINNED = 10  # the newest moments, which show the dice stopping
 _SAME_DIE = 0.85  # correlation of a face with itself in another frame
 _FACE = 1.0  # die widths compared
 _REACH = 1.3  # die widths about a die in which a hand may be touching it
+_REACHING_S = 0.4
 _TOUCHED = 0.15  # share of that square that must be covered
 
 
@@ -72,7 +73,7 @@ class Hindsight:
     def colour(self, die: Die) -> Image:
         """The colour of the die's body, in log brightness."""
         body = self._moments[-1].thumb[self._window(die, 0.8, self._scale)]
-        colour: Image = np.log(np.median(body.reshape(-1, 3), axis=0) + 16)
+        colour: Image = np.median(log_levels(body).reshape(-1, 3), axis=0)
         return colour
 
     def arrival(self, die: Die) -> tuple[Arrival, float]:
@@ -91,7 +92,18 @@ class Hindsight:
         if not len(seen):
             return Departure(self._moments[0].t, by_hand=True)
         last = int(seen[-1])
-        return Departure(self._moments[last].t, self._touched(die, min(last + 1, len(self._moments) - 1)))
+        left = self._moments[last].t
+        # A hand's shadow may hide the die a moment before the hand gets there.
+        for index in range(last + 1, len(self._moments)):
+            if self._touched(die, index):
+                return Departure(left, by_hand=True)
+            if self._is_bare(die, index) or self._moments[index].t - left > _REACHING_S:
+                break
+        return Departure(left, by_hand=False)
+
+    def _is_bare(self, die: Die, index: int) -> bool:
+        changed = differs(view_of(self._moments[index].thumb), self._floor)
+        return float(changed[self._window(die, _FACE, self._scale / 2)].mean()) < _TOUCHED
 
     def _patches(self, die: Die) -> Image:
         rows, columns = self._window(die, _FACE, self._scale)

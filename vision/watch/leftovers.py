@@ -1,5 +1,6 @@
 """Notices a die-sized thing that has come into the tray and that the reader passed over."""
 
+import math
 from collections.abc import Sequence
 
 import cv2
@@ -13,7 +14,9 @@ from vision.watch.thumbs import disc, grey, log_levels, window
 _BODY = 0.9  # die widths from a die's centre that its corners and side faces reach
 _THINNEST = 0.6  # die widths
 _LARGEST = 5.0  # die faces
-_PIPS = 0.15  # spread of log brightness on a face with a single pip; felt and shadows have less
+_MIDDLE = 0.9  # die widths
+_FACE_PX, _PIP_PX = 15, 5
+_PIP = 0.3  # log brightness by which a pip stands out; the grain of felt does less
 
 
 def leftovers(
@@ -31,9 +34,17 @@ def leftovers(
         x, y = ((float(n) + 0.5) / scale for n in centre)
         if area > _LARGEST * (die_size * scale) ** 2:
             continue
-        face = cv2.blur(grey(picture[window(x, y, die_size * 0.7)]), (3, 3))
         place = window(x * scale, y * scale, die_size * scale * 1.6)
         came = np.std(view[place], axis=(0, 1)).sum() > np.std(floor[place], axis=(0, 1)).sum()
-        if came and float(np.std(log_levels(face))) > _PIPS:
+        apart = all(math.hypot(die.x - x, die.y - y) > _BODY * die.size for die in dice)
+        if came and apart and _has_spot(picture[window(x, y, die_size * _MIDDLE)]):
             found.append((x, y, die_size))
     return found
+
+
+def _has_spot(face: Image) -> bool:
+    """Whether something in it is lighter or darker than all that surrounds it, as a pip is and an edge is not."""
+    levels = log_levels(cv2.resize(grey(face), (_FACE_PX, _FACE_PX), interpolation=cv2.INTER_AREA))
+    inner = (slice(_PIP_PX // 2, -(_PIP_PX // 2)),) * 2
+    square = np.ones((_PIP_PX, _PIP_PX), np.uint8)
+    return any(cv2.morphologyEx(levels, hat, square)[inner].max() > _PIP for hat in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT))

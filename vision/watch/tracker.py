@@ -16,7 +16,8 @@ from vision.watch.history import Hindsight
 from vision.watch.thumbs import grey, likeness, window
 
 _PORTRAIT_PX = 24
-_UNCHANGED = 0.92  # correlation of two portraits of a die that nobody touched
+_INSIDE = 0.8  # die widths: the pips, without the outline that every face shares
+_UNCHANGED = 0.9  # correlation of two portraits of a die that nobody touched
 _SAME_PLACE = 0.25  # die widths
 _REMEMBERED = 12  # dice that went out of sight, and may turn out to have been there all along
 _LONGEST_KNOCK_S = 1.5  # from leaving its place to lying still again
@@ -34,12 +35,16 @@ class Track:
     face: Image
     colour: Image
 
+    def matches(self, die: Die) -> bool:
+        was = self.lying.die
+        return distance(was, die) < _SAME_PLACE and (was.value == die.value or bool(was.doubt or die.doubt))
+
     def is_in(self, picture: Image) -> bool:
         return float(likeness(_portrait(picture, self.lying.die)[None], self.portrait)[0]) >= _UNCHANGED
 
 
 def _portrait(picture: Image, die: Die) -> Image:
-    crop = picture[window(die.x, die.y, die.size)]
+    crop = picture[window(die.x, die.y, die.size * _INSIDE)]
     return grey(cv2.resize(crop, (_PORTRAIT_PX, _PORTRAIT_PX), interpolation=cv2.INTER_AREA))
 
 
@@ -69,7 +74,7 @@ class Tracker:
         tracks: list[Track] = []
         old = [*self._tracks, *reversed(self._lost)]
         for die in (*dice, *suspects):
-            same = next((t for t in old if distance(t.lying.die, die) < _SAME_PLACE and t.is_in(picture)), None)
+            same = next((track for track in old if track.matches(die) and track.is_in(picture)), None)
             if same:
                 old.remove(same)
                 lying = Lying(same.lying.id, die, Arrival.STAYED, same.lying.since, die in suspects)
@@ -80,6 +85,8 @@ class Tracker:
 
     def accept(self, tracks: Sequence[Track]) -> None:
         ids = {track.lying.id for track in tracks}
+        if any(track.lying.arrival is Arrival.ROLLED for track in tracks):
+            self._lost.clear()
         lost = [track for track in (*self._lost, *self._tracks) if track.lying.id not in ids]
         self._lost = deque(lost, maxlen=_REMEMBERED)
         self._tracks = list(tracks)

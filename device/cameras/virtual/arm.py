@@ -29,7 +29,7 @@ class Arm:
     @property
     def at_the_rim(self) -> Point:
         """Where the fingertips are over the player's side of the rim, and hide no die."""
-        return step(self._floor.edge(self.player.seat), self.player.seat, REACH * self._unit)
+        return step(self._floor.edge(self.player.seat), self.player.seat, (REACH + 0.3) * self._unit)
 
     def move(self, t: float, place: Point, grip: Grip, seconds: float | None = None) -> float:
         start, t, player = self.place or self._offstage(place), max(t, self.free_at), self.player

@@ -38,6 +38,8 @@ class Puck:
 def roll(pucks: Sequence[Puck], floor: Floor) -> bool:
     """Runs until all are at rest and fills in their paths. False if they jammed or ended up overlapping."""
     loose = [puck for puck in pucks if not puck.fixed]
+    reach = APART * max(puck.size for puck in pucks)
+    open_floor = floor.clearance(floor.centre) - reach
     for puck in loose:
         puck.path.append(puck.place)
     for _ in range(round(LONGEST_S / STEP_S)):
@@ -47,9 +49,10 @@ def roll(pucks: Sequence[Puck], floor: Floor) -> bool:
         for puck in moving:
             _advance(puck)
             for other in pucks:
-                if other is not puck:
+                if other is not puck and abs(other.x - puck.x) < reach and abs(other.y - puck.y) < reach:
                     _collide(puck, other)
-            _rebound(puck, floor)
+            if math.dist(puck.place, floor.centre) > open_floor:
+                _rebound(puck, floor)
         for puck in loose:
             puck.path.append(puck.place)
     return False

@@ -14,7 +14,9 @@ SPEEDS = (14.0, 26.0)
 """Die sides a second on leaving the hand."""
 SPREAD = 0.5
 """Radians to either side of the throw's direction."""
-ATTEMPTS = 150
+ATTEMPTS = 60
+GLANCING = (0.8, 1.3)
+"""Die sides by which a die that is to knock another is aimed beside it."""
 KNOCKED_AT_LEAST = 0.5
 """Die sides."""
 _IN_THE_HAND = [(0.0, -0.5), (-1.0, 0.45), (1.0, 0.45), (0.0, 1.4), (-1.0, 2.35), (1.0, 2.35)]
@@ -53,7 +55,8 @@ def plan_throw(
         thrown = [_launch(release, seat, slot, size, floor.centre, rng) for slot in _IN_THE_HAND[:count]]
         others = {die: Puck(*die.place, die.size, fixed=die is not target) for die in lying}
         if target:
-            _aim(thrown[0], bearing(thrown[0].place, target.place) + rng.uniform(-0.2, 0.2), SPEEDS[1])
+            aside = rng.choice((-1, 1)) * rng.uniform(*GLANCING) * size / math.dist(thrown[0].place, target.place)
+            _aim(thrown[0], bearing(thrown[0].place, target.place) + aside, SPEEDS[1])
             if distance_to(target.place, [puck.place for puck in thrown]) < APART * max(size, target.size):
                 continue
         if not roll([*thrown, *others.values()], floor):

@@ -7,7 +7,7 @@ import { store } from './core/store.js';
 import { dialogIsOpen, dialogView } from './dialogs/dialog.js';
 import { openMenu } from './dialogs/menu.js';
 import { icon } from './parts/art.js';
-import { button, iconButton } from './parts/controls.js';
+import { button } from './parts/controls.js';
 import { toastView } from './parts/toast.js';
 import { currentScreen } from './routes.js';
 
@@ -46,8 +46,9 @@ function topBar(screen, state) {
     h('nav', { 'aria-label': 'Screens' }, TABS.map((tab) =>
       h('a.tab', { href: tab.href, 'aria-current': tab.covers.includes(screen.tab) ? 'page' : null },
         icon(tab.icon), h('span', tab.label)))),
-    caller.available && iconButton(caller.on ? 'sound' : 'mute', caller.on ? 'Turn sound off' : 'Turn sound on', toggleSound),
-    state && button('Menu', openMenu, { icon: 'menu', kind: 'menu' }));
+    caller.available &&
+      button('Sound', toggleSound, { icon: caller.on ? 'sound' : 'mute', name: `Turn sound ${caller.on ? 'off' : 'on'}`, key: 'sound' }),
+    state && button('Menu', openMenu, { icon: 'menu' }));
 }
 
 function notices(state) {

@@ -9,9 +9,15 @@ import { askNewQuestion } from './dialogs/question.js';
 import { frame } from './frame.js';
 import { loadArt } from './parts/art.js';
 import { shortcut } from './play/actions.js';
+import { fitOrders } from './play/fit.js';
 import { forgetOutdatedEntry } from './play/keypad.js';
 import { currentScreen, followAddress } from './routes.js';
 import { followTheme } from './theme.js';
+
+function paint() {
+  render(document.getElementById('app'), frame());
+  fitOrders();
+}
 
 function onKey(event) {
   document.documentElement.classList.remove('pointing');
@@ -31,8 +37,9 @@ followAddress();
 document.addEventListener('keydown', onKey);
 document.addEventListener('mousedown', onPoint);
 document.addEventListener('touchstart', onPoint);
+window.addEventListener('resize', fitOrders);
 stayLive();
 loadArt(document.getElementById('art')).then(() => {
-  setPainter(() => render(document.getElementById('app'), frame()));
+  setPainter(paint);
   redraw();
 });

@@ -64,7 +64,7 @@ export function dialogView(state) {
     'aria-modal': true,
     'aria-labelledby': 'dialog-title',
     tabindex: -1,
-    mounted: (node) => (node.querySelector('input[type="text"]') || node).focus(),
+    mounted: (node) => node.focus(),
   };
   return h('div.backdrop', { key: dialog.number, onclick: (event) => event.target === event.currentTarget && closeTop() },
     h('div.dialog', attributes,

@@ -20,7 +20,7 @@ export function scene(voyage, departing) {
     h('svg.vessel', { viewBox: '0 0 400 290', preserveAspectRatio: 'xMidYMax meet' },
       voyage.crew.length > 0
         ? h('g.arriving', { key: voyage.key }, ship(voyage))
-        : h('g.awaited', { key: voyage.key, class: { late: Boolean(departing) } }, use('sails-shape'), use('hull-shape')),
+        : h('g.awaited', { key: voyage.key, class: { late: Boolean(departing) } }, use('masts-shape'), use('sails-shape'), use('hull-shape')),
       departing && h('g.departing', { key: departing.key }, ship(departing))),
     waves('near', 'swell'));
 }

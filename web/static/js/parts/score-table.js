@@ -5,9 +5,9 @@ import { flag } from './art.js';
 
 const MOST_NAMED = 3; // With more columns than this there is room for flags only.
 
-export function scoreTable(game) {
+export function scoreTable(game, mostRounds = Infinity) {
   const named = game.players.length <= MOST_NAMED;
-  const rounds = game.sheet.slice().reverse();
+  const rounds = game.sheet.slice(-mostRounds).reverse();
   return h('div.score-scroll', { tabindex: 0, role: 'group', 'aria-label': 'Scores by round' },
     h('table.score-table',
       h('thead', h('tr',

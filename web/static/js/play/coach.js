@@ -4,37 +4,38 @@ import { h } from '../core/dom.js';
 import { icon } from '../parts/art.js';
 import { percent } from '../words/phrases.js';
 
-const GOALS = { target: 'Reaches target', lead: 'Takes lead' };
+const GOALS = { target: 'reach the target', lead: 'take the lead' };
 
 export function coach(advice) {
-  return h('section.coach', { 'aria-label': 'Coach' },
-    h('p', icon('compass'), h('span', advice ? advice.text : 'Working out the odds…')),
-    advice && odds(advice));
+  const choosing = advice !== null && advice.options.length > 1;
+  const figures = advice ? figuresFor(advice) : [];
+  return h('section.card.coach', { 'aria-label': 'Coach' },
+    icon('compass'),
+    h('p.explained',
+      h('strong', advice ? advice.text : 'Coach'),
+      choosing && h('small', figures.map((figure) => figure.name).join(' · '))),
+    advice && h('ul', choosing
+      ? advice.options.map((option, index) => optionTile(option, figures, index === advice.best))
+      : figures.map((figure) => h('li', h('strong', figure.of(advice.options[0])), h('small', figure.name)))));
 }
 
-/** The figures worth a column: the mean score, and the chance of whatever is being played for. */
-function columns(advice) {
+/** The mean score, and the odds of whatever is being played for. */
+function figuresFor(advice) {
   return [
-    advice.crew_chance < 1 && ['Full crew', () => percent(advice.crew_chance)],
-    ['Average', (option) => option.mean.toFixed(1)],
-    advice.goal === 'places' && ['Points', (option) => option.points.toFixed(2)],
-    GOALS[advice.goal]
-      ? [GOALS[advice.goal], (option) => percent(option.chance)]
-      : advice.round_chance !== null && ['Wins round', (option) => percent(option.round_chance)],
+    advice.crew_chance < 1 && { name: 'Full crew', of: () => percent(advice.crew_chance) },
+    { name: 'Average score', of: (option) => option.mean.toFixed(1) },
+    stakeFigure(advice),
   ].filter(Boolean);
 }
 
-function odds(advice) {
-  const shown = columns(advice);
-  const choosing = advice.options.length > 1;
-  return h('table',
-    h('thead', h('tr', choosing && h('td'), shown.map(([title]) => h('th', { scope: 'col' }, title)))),
-    h('tbody', advice.options.map((option, index) => h('tr', { class: { best: index === advice.best } },
-      choosing && h('th', { scope: 'row' }, optionName(option)),
-      shown.map(([, figure]) => h('td', figure(option)))))));
+function stakeFigure(advice) {
+  if (advice.goal === 'places') return { name: 'Average points', of: (option) => option.points.toFixed(2) };
+  if (GOALS[advice.goal]) return { name: `To ${GOALS[advice.goal]}`, of: (option) => percent(option.chance) };
+  return advice.round_chance !== null && { name: 'To win the round', of: (option) => percent(option.round_chance) };
 }
 
-function optionName(option) {
-  if (option.action === 'stand') return 'Stand';
-  return option.keep === null ? 'Throw' : `Keep ${option.keep}`;
+function optionTile(option, figures, best) {
+  const name = option.action === 'stand' ? 'Stand' : option.keep === null ? 'Throw' : `Keep ${option.keep}`;
+  return h('li', { class: { best } },
+    h('strong', name, best && icon('check')), h('small', figures.map((figure) => figure.of(option)).join(' · ')));
 }

@@ -10,6 +10,7 @@ import { capital, ROLES } from '../words/phrases.js';
 
 const DICE = 5;
 const MOST_TIE_THROWS = 8;
+const ROOMY_TIE_THROWS = 3;
 
 export function deck(state) {
   if (state.phase === 'choosing') {
@@ -53,8 +54,7 @@ function gauges(state) {
   const best = state.to_beat;
   return h('div.gauges',
     h('p.gauge.throws-left', h('strong', left), h('span', left === 1 ? ' throw left' : ' throws left')),
-    h('p.gauge.to-beat', h('strong', best ? best.score : '–'),
-      h('span', ' to beat', best && h('small', ' ', player(state, best.player)))));
+    best && h('p.gauge.to-beat', h('strong', best.score), h('span', ' to beat', h('small', ' ', player(state, best.player)))));
 }
 
 function throwSlot(turn, index) {
@@ -66,7 +66,7 @@ function throwSlot(turn, index) {
 function tieThrows(state) {
   const round = state.sheet[state.sheet.length - 1];
   const throws = !round ? [] : state.phase === 'first_player' ? round.high_die : round.roll_offs;
-  return h('ul.tie-throws',
+  return h('ul.tie-throws', { class: { few: throws.length < ROOMY_TIE_THROWS } },
     throws.slice(1 - MOST_TIE_THROWS).map((thrown) => h('li', { key: thrown.id },
       throwView(thrown, thrown.player, (at) => openMend([thrown], 0, at)), player(state, thrown.player))),
     h('li', h('span.throw', Array.from({ length: state.turn.to_throw }, () => emptyDie())), player(state, state.turn.player)));

@@ -45,7 +45,8 @@ export function forgetOutdatedEntry(state, previous) {
 export function keypad(state) {
   const places = Array.from({ length: state.turn.to_throw }, (_, at) => (typed[at] ? die(typed[at]) : emptyDie()));
   return h('div.keypad', { role: 'group', 'aria-label': 'Type the throw' },
-    h('div.typed', { role: 'img', 'aria-label': `Typed so far: ${typed.join(' ') || 'nothing'}` }, places),
+    h('div.typed', h('small', places.length > 0 && 'Tap each die thrown'),
+      h('div', { role: 'img', 'aria-label': `Typed so far: ${typed.join(' ') || 'nothing'}` }, places)),
     h('div.face-keys', faceKeys(typeFace, canThrow(state))),
     iconButton('erase', 'Rub out the last die', eraseFace, typed.length > 0));
 }
@@ -54,7 +55,7 @@ export function keypad(state) {
 export function keepButtons(state) {
   if (typed.length !== 1 || state.turn.keep_choices.length === 0) return null;
   return state.turn.keep_choices.map((keep) =>
-    button(`Keep the ${keep}`, () => sendTyped(1, keep), { kind: 'primary', key: `keep ${keep}` }));
+    button(`Keep ${keep}`, () => sendTyped(1, keep), { kind: 'primary', key: `keep ${keep}` }));
 }
 
 function sendIfComplete() {

@@ -4,21 +4,15 @@ import { h } from '../core/dom.js';
 import { openMend } from '../dialogs/mend.js';
 import { die, player } from '../parts/art.js';
 import { looseOrigins, roleOrigin } from '../parts/throws.js';
-import { listed, outcome } from '../words/phrases.js';
+import { outcome } from '../words/phrases.js';
 
 export function lastTurn(state) {
   const turn = state.last_turn;
   if (!turn) return h('section.card.last-turn', h('p.remark', 'Take a ship, a captain and a crew aboard, in that order. The dice left over are your score.'));
   return h('section.card.last-turn', { key: `${turn.round} ${turn.player}`, 'aria-label': 'Last turn' },
-    h('div.who', h('small', caption(state)), player(state, turn.player)),
+    h('div.who', h('small', 'Last turn'), player(state, turn.player)),
     turn.throws.length > 0 && finalDice(turn),
     h('strong.outcome', { class: { scored: turn.score > 0 } }, outcome(turn)));
-}
-
-function caption(state) {
-  const round = state.sheet.find((candidate) => candidate.round === state.last_turn.round);
-  if (!round || !round.finished || state.rules.scoring === 'target') return 'Last turn';
-  return round.winners.length > 0 ? `Round ${round.round} went to ${listed(round.winners)}` : `Nobody won round ${round.round}`;
 }
 
 function finalDice(turn) {

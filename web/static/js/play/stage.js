@@ -5,11 +5,9 @@ import { openQuestion } from '../dialogs/question.js';
 import { icon, player } from '../parts/art.js';
 import { button } from '../parts/controls.js';
 import { scene } from '../parts/scene.js';
-import { instruction, standWins, understoodStand } from '../words/instruction.js';
-import { coach } from './coach.js';
+import { instruction, roundResult, standWins, understoodStand } from '../words/instruction.js';
 import { deck } from './deck.js';
 
-const ROOM_FOR_LETTERS = 8;
 const TRAY_STATES = {
   ready: ['check', 'Tray ready'],
   rolling: ['die', 'Dice rolling'],
@@ -20,21 +18,15 @@ const TRAY_STATES = {
 
 export function stage(state) {
   const { order, reason } = instruction(state);
-  const aside = note(state);
-  return h('section.stage', { class: { winning: standWins(state.turn) && !state.paused, noted: Boolean(aside) } },
+  return h('section.stage', { class: { winning: standWins(state.turn) && !state.paused } },
     h('div.sky',
       h('div.orders',
         trayState(state.tray),
-        h('h1', { class: { long: isLong(state.turn.player) } }, player(state, state.turn.player)),
+        h('h1', player(state, state.turn.player)),
         h('p.order', order),
-        aside || h('p.reason', reason)),
+        note(state) || h('p.reason', reason)),
       scene(voyage(state), departing(state))),
     deck(state));
-}
-
-/** Whether a name must be set smaller to stay clear of the ship. Wide letters, and most other scripts, count double. */
-export function isLong(name) {
-  return name.replace(/[MWmw]|[^ -\u052f]/g, '__').length > ROOM_FOR_LETTERS;
 }
 
 function trayState(tray) {
@@ -46,11 +38,12 @@ function trayState(tray) {
 function note(state) {
   const tray = state.tray;
   const stood = understoodStand(state);
+  const result = roundResult(state);
   if (state.paused) return null;
   if (tray.question) return callout('question', tray.question.text, button('Answer', () => openQuestion(state)));
   if (tray.hint) return callout('warning', tray.hint);
   if (stood) return callout('anchor', stood);
-  return state.coach && state.phase === 'playing' && coach(state.advice);
+  return result && callout('crown', result);
 }
 
 function callout(picture, text, action) {

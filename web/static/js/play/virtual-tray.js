@@ -21,7 +21,8 @@ let held = false;
 
 export function virtualTray(state) {
   const keeps = state.turn && !state.paused ? state.turn.keep_choices : [];
-  return h('section.virtual-tray', { 'aria-label': 'Virtual tray' },
+  return h('section.virtual-tray',
+    h('header', h('h2', 'Virtual tray'), h('small', 'Drawn dice, really read')),
     h('div.viewfinder',
       livePicture('What the camera sees of the virtual tray', 'annotated=0', FRAME_REST_MS),
       h('div.keeps', keeps.map((keep) => button(`Keep ${keep}, throw one`, () => throwVirtual(keep), { key: `keep ${keep}` })))),

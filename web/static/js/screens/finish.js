@@ -2,14 +2,13 @@
 
 import { send } from '../commands.js';
 import { h } from '../core/dom.js';
-import { Remote } from '../core/remote.js';
 import { FLAG_COUNT, flag, player } from '../parts/art.js';
 import { button, card, link } from '../parts/controls.js';
 import { raceChart } from '../parts/race-chart.js';
 import { scene } from '../parts/scene.js';
 import { undoButton } from '../play/actions.js';
 import { lastTurn } from '../play/last-turn.js';
-import { isLong } from '../play/stage.js';
+import { withWholeSheet } from '../play/whole-sheet.js';
 import { amount, victory } from '../words/phrases.js';
 import { scoreSide } from './playing.js';
 
@@ -21,15 +20,13 @@ const ENDINGS = {
   ended_early: 'The game was ended early.',
 };
 
-const record = new Remote();
-
 export function finishScreen(state) {
-  const game = record.get(`/api/games/${state.game}`, state.version);
+  const game = withWholeSheet(state);
   return [
     h('div.board.finish',
       h('div.main-side',
         celebration(state),
-        card('The race', 'race-card', game ? raceChart(game) : h('div.race')),
+        card('The race', 'race-card', game.sheet.length === state.round ? raceChart(game) : h('div.race')),
         state.last_turn && lastTurn(state)),
       scoreSide(state)),
     h('section.actions', { 'aria-label': 'What next' },
@@ -42,12 +39,11 @@ export function finishScreen(state) {
 
 function celebration(state) {
   const winners = state.players.filter((entry) => state.winners.includes(entry.name));
-  const alone = winners.length === 1;
-  const title = alone ? [player(state, winners[0].name), h('span.wins', ' wins!')] : victory(state.winners);
+  const title = winners.length === 1 ? [player(state, winners[0].name), ' wins!'] : victory(state.winners);
   return h('section.stage', h('div.sky',
     h('div.bunting', Array.from({ length: BUNTING_FLAGS }, (_, seat) => flag(seat))),
     h('div.orders',
-      h('h1', { class: { long: !alone || isLong(winners[0].name), crowd: winners.length > 2 } }, title),
+      h('h1', title),
       winners.length > 0 && h('p.reason', `${amount(winners[0].total, state.rules.scoring)} in round ${state.round}. `, ENDINGS[state.ending])),
     scene({ key: 'winner', crew: state.roles, cargo: [] })));
 }

@@ -45,7 +45,7 @@ function welcome() {
     h('div.orders',
       h('h1', 'Ship, Captain and Crew'),
       h('ol.lesson', EXAMPLE.crew.map((face, index) => h('li', die(face), h('span.unseen', `${face}: `), capital(ROLES[index])))),
-      h('p.reason', 'Get them aboard in order, in three throws. The other two dice are your cargo: that is your score.')),
+      h('p.reason', 'Get them aboard in that order, within three throws. The other two dice are your cargo, and your score.')),
     scene(EXAMPLE)));
 }
 

@@ -4,17 +4,28 @@ import { h } from '../core/dom.js';
 import { scoreTable } from '../parts/score-table.js';
 import { standings } from '../parts/standings.js';
 import { actions } from '../play/actions.js';
+import { coach } from '../play/coach.js';
+import { keypadIsOpen } from '../play/keypad.js';
 import { lastTurn } from '../play/last-turn.js';
 import { stage } from '../play/stage.js';
 import { virtualTray } from '../play/virtual-tray.js';
+import { withWholeSheet } from '../play/whole-sheet.js';
+
+const RECENT_ROUNDS = 30;
 
 export function playingScreen(state) {
-  return [h('div.board', h('div.main-side', stage(state), lastTurn(state)), scoreSide(state)), actions(state)];
+  const coached = state.coach && state.phase === 'playing';
+  return [
+    h('div.board', { class: { crowded: coached || keypadIsOpen(state) } },
+      h('div.main-side', stage(state), coached && coach(state.advice), lastTurn(state)),
+      scoreSide(state)),
+    actions(state),
+  ];
 }
 
 export function scoreSide(state) {
   const virtual = state.tray.camera === 'virtual';
   return h('div.score-side', { class: { virtual } },
     standings(state),
-    virtual ? virtualTray(state) : h('section.card.recent', h('h2.unseen', 'Latest rounds'), scoreTable(state)));
+    virtual ? virtualTray(state) : h('section.card.recent', h('h2.unseen', 'Latest rounds'), scoreTable(withWholeSheet(state), RECENT_ROUNDS)));
 }

@@ -21,7 +21,7 @@ export function playersCard(players, deleted) {
 function playerRow(entry, deleted) {
   return h('tr', { key: entry.name },
     h('th', { scope: 'row' }, h('bdi', entry.name)),
-    h('td', h('strong', entry.wins), h('small', ` of ${entry.games}`)),
+    h('td', h('strong', entry.wins), h('small', ` of ${entry.finished}`)),
     h('td', entry.mean_cargo === null ? '–' : entry.mean_cargo.toFixed(1)),
     h('td', signed(entry.luck)),
     h('td', entry.skill === null ? '–' : `${Math.round(entry.skill * 100)}%`),

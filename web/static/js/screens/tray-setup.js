@@ -32,7 +32,8 @@ function joinCard() {
   if (!places) return card('Join from a phone', 'join');
   if (places.local_only) {
     return card('Join from a phone', 'join',
-      h('p', 'Only this computer can reach the game. To let others in, start it with ', h('code', 'cargotray run --host 0.0.0.0'), '.'));
+      h('p', 'Only this computer can reach the game. To let others in, start it with:'),
+      h('p.command', h('code', 'cargotray run --host 0.0.0.0')));
   }
   return card('Join from a phone', 'join', h('div.invitation',
     h('img', { src: '/api/address.svg', alt: `QR code for ${places.urls[0]}` }),
@@ -41,7 +42,7 @@ function joinCard() {
 
 function lightsCard(tray) {
   return card('Lights', 'lights',
-    h('p.remark', 'Tap one, and its light on the tray should come on.'),
+    h('p.remark', 'Tap one to light it on the tray.'),
     h('div.light-tests', tray.lights.map((light) =>
       button([lamp(light), lampName(light)], () => send('/api/tray/test-light', { name: light.name }), { name: `Test the ${lampName(light)} light` }))));
 }

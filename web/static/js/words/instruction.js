@@ -1,6 +1,6 @@
 // The one thing the current player should do, in words a child can follow.
 
-import { dice, ROLES } from './phrases.js';
+import { dice, listed, ROLES } from './phrases.js';
 
 /** `order` is set large, and `reason` under it. */
 export function instruction(state) {
@@ -8,11 +8,11 @@ export function instruction(state) {
   const throwThem = `Throw ${dice(turn.to_throw)}`;
   if (state.paused) return { order: 'Paused', reason: 'Dice do not count until you carry on.' };
   if (state.phase === 'first_player') return { order: throwThem, reason: 'The highest throw starts the game.' };
-  if (state.phase === 'roll_off') return { order: `Roll-off! ${throwThem}`, reason: 'The highest throw breaks the tie.' };
+  if (state.phase === 'roll_off') return { order: `Roll-off! ${unbroken(throwThem)}`, reason: 'The highest throw breaks the tie.' };
   if (state.phase === 'choosing') return { order: 'Choose who starts', reason: 'You won the round, so you are the admiral.' };
   if (turn.stand_wins) return { order: 'Stand to win!', reason: `Your ${turn.score} is enough to win the game.` };
-  if (turn.stand_wins_round) return { order: 'Stand to win the round!', reason: `Your ${turn.score} is the best cargo.` };
-  if (turn.can_stand) return { order: `Stand on ${turn.score}, or throw again`, reason: rethrow(turn) };
+  if (turn.stand_wins_round) return { order: `Stand to win ${unbroken('the round!')}`, reason: `Your ${turn.score} is the best cargo.` };
+  if (turn.can_stand) return { order: `Stand on ${turn.score}, ${unbroken('or throw again')}`, reason: rethrow(turn) };
   const next = turn.crew.length;
   return {
     order: next === 0 ? 'Throw all five dice' : throwThem,
@@ -24,9 +24,20 @@ export function standWins(turn) {
   return turn.stand_wins || turn.stand_wins_round;
 }
 
+function unbroken(words) {
+  return words.replace(/ /g, '\u00a0');
+}
+
 function rethrow(turn) {
   if (turn.keep_choices.length > 0) return 'You may throw one cargo die, or both.';
   return turn.to_throw === 1 ? 'A new cargo counts even if it is lower.' : 'Both cargo dice go together.';
+}
+
+/** How the last round came out, if rounds are played for and nobody has thrown since. */
+export function roundResult(state) {
+  const over = state.change.kind === 'move' && state.change.events.filter((event) => event.type === 'round_over').pop();
+  if (!over || state.rules.scoring === 'target' || state.phase !== 'playing') return null;
+  return over.winners.length > 0 ? `Round ${over.round} went to ${listed(over.winners)}.` : `Nobody won round ${over.round}.`;
 }
 
 /** Tells the table when throwing five dice was taken to mean that the player before had stood. */
