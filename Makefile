@@ -1,0 +1,95 @@
+# Every target installs what it needs first. docs/developing.md describes them.
+PYTHON ?= python3
+ARGS ?=
+
+BENCHMARKS ?= $(filter-out blob_baseline,$(sort \
+  $(patsubst benchmarks/%.py,%,$(wildcard benchmarks/[a-z]*.py)) \
+  $(patsubst benchmarks/%/__main__.py,%,$(wildcard benchmarks/[a-z]*/__main__.py))))
+
+# The camera tests run the real package. Its own dependencies build only with a Pi's libraries.
+PICAMERA2 = --no-deps picamera2==0.3.31
+TRIXIE = numpy==2.2.4 opencv-python-headless==4.10.0.84 flask==3.1.1 waitress==3.0.2
+# These tests take minutes, and do not use the libraries of the environment that runs them.
+ONLY_ONCE = -m "not installs" -k "not each_part"
+
+# A recipe for FOLDER/.stamp sets up the virtual environment in FOLDER.
+PIP = $(@D)/bin/python -m pip install --quiet --disable-pip-version-check
+define VENV
+@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "This needs Python 3.11 or newer: make PYTHON=python3.11")'
+test -x $(@D)/bin/pip || $(PYTHON) -m venv $(@D)
+endef
+
+.PHONY: help run test lint tools test-bookworm test-trixie bench model
+
+help:
+	@echo 'make run            play a game; ARGS="--host 0.0.0.0" lets a tablet join'
+	@echo 'make test           lint, types and tests; ARGS="tests/rules" runs only those tests'
+	@echo 'make lint           lint and types alone'
+	@echo "make test-bookworm  the tests on Debian 12's own OpenCV, numpy and Flask"
+	@echo "make test-trixie    the tests on Debian 13's versions of them, from pip"
+	@echo 'make bench          every benchmark; BENCHMARKS="odds kills" runs only those'
+	@echo "make model          train the reader's models again"
+
+run: .venv/.run
+	@.venv/bin/cargotray run $(ARGS)
+
+test: lint tools
+	.venv/bin/python -m pytest $(ARGS)
+
+lint: .venv/.test
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+
+tools: .venv/.test
+	@tests/tools.sh .venv/bin/python
+
+test-bookworm: .venv-bookworm/.test tools
+	.venv-bookworm/bin/python -m pytest $(ONLY_ONCE) $(ARGS)
+
+test-trixie: .venv-trixie/.test tools
+	.venv-trixie/bin/python -m pytest $(ONLY_ONCE) $(ARGS)
+
+bench: tools
+	@missed=; for name in $(BENCHMARKS); do \
+	  echo "== $$name"; \
+	  .venv/bin/python -m benchmarks.$$name || missed="$$missed $$name"; \
+	done; \
+	[ -z "$$missed" ] || { echo "Missed:$$missed" >&2; exit 1; }
+
+model: .venv-train/.train
+	.venv-train/bin/python -m training $(ARGS)
+
+.venv/.run: pyproject.toml
+	$(VENV)
+	$(PIP) -e .
+	@touch $@
+
+.venv/.test: pyproject.toml Makefile
+	$(VENV)
+	$(PIP) -e '.[test,lint]'
+	$(PIP) $(PICAMERA2)
+	@touch $@ $(@D)/.run
+
+.venv-train/.train: pyproject.toml
+	$(VENV)
+	$(PIP) -e '.[train]'
+	@touch $@
+
+.venv-trixie/.test: pyproject.toml Makefile
+	$(VENV)
+	$(PIP) -e '.[test]' $(TRIXIE)
+	$(PIP) $(PICAMERA2)
+	@touch $@
+
+# pip cannot see apt's OpenCV, so it is told of the test tools alone. Debian's gpiozero is older than Pi OS's.
+.venv-bookworm/.test: pyproject.toml Makefile
+	@grep -qs '^12\.' /etc/debian_version || { echo 'This needs Debian 12 or Raspberry Pi OS Bookworm.' >&2; exit 1; }
+	tests/apt.sh $(addprefix python3-,click flask opencv platformdirs segno setuptools tqdm venv waitress wheel)
+	/usr/bin/python3 -m venv --system-site-packages $(@D)
+	$(PIP) 'gpiozero>=2' $$(/usr/bin/python3 -c \
+	  'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]["test"])')
+	$(PIP) $(PICAMERA2)
+	$(PIP) --no-deps --no-build-isolation -e .
+	$(@D)/bin/python -c 'import cv2, flask, numpy; assert all(m.__file__.startswith("/usr/lib/") for m in (cv2, flask, numpy))'
+	@touch $@

@@ -1,0 +1,17 @@
+#!/bin/bash
+# Installs the programs that the tests drive. The argument is a Python that has Playwright.
+set -euo pipefail
+
+has_chromium() { [[ -n ${CHROMIUM-} ]] || command -v chromium || command -v chromium-browser; } >/dev/null
+
+if command -v apt-get >/dev/null; then
+  packages=(fonts-dejavu-core fonts-liberation fonts-noto-color-emoji git openscad shellcheck systemd)
+  # Ubuntu's package only installs a snap, so there Playwright's own Chromium is used.
+  has_chromium || grep -qsi ubuntu /etc/os-release || packages+=(chromium)
+  "$(dirname "$0")/apt.sh" "${packages[@]}" || echo "Going on. The tests of a missing program are skipped." >&2
+fi
+
+if ! has_chromium && ! "$1" -m playwright install chromium; then
+  echo "The page's tests need Chromium. Install it, or give the path of a Chrome: CHROMIUM=PATH make test" >&2
+  exit 1
+fi
