@@ -11,7 +11,7 @@ import click
 from device.logbook import export_csv, export_json
 from device.scoreboard.games import stored_games
 from device.settings import default_data_dir
-from device.table import StorageError
+from device.table import DamageError, StorageError
 
 _WRITERS = {"csv": export_csv, "json": export_json}
 
@@ -35,8 +35,9 @@ def export(data: Path | None, form: str | None, output: Path) -> None:
     """Write out every game, throw by throw. The tray may be running."""
     folder = data or default_data_dir()
     write = _WRITERS[form or ("json" if output.suffix.lower() == ".json" else "csv")]
+    damaged: list[DamageError] = []
     try:
-        games = iter(stored_games(folder))
+        games = stored_games(folder, damaged.append)
         # Reading starts before writing, so that unreadable data gives an error and no half of a file.
         first = list(itertools.islice(games, 1))
         chunks = (chunk.encode() for chunk in write(itertools.chain(first, games)))
@@ -48,6 +49,8 @@ def export(data: Path | None, form: str | None, output: Path) -> None:
     except OSError as error:
         place = "the export" if output == Path("-") else output
         raise click.ClickException(f"Cannot write {place}: {error.strerror}.") from error
+    if damaged:
+        raise click.ClickException(f"{' '.join(map(str, damaged))} The rest have been written.")
     if not first:
         click.echo(f"There are no games in {folder}. If the tray keeps them elsewhere, give --data.", err=True)
 
@@ -64,7 +67,7 @@ def _save(chunks: Iterable[bytes], output: Path) -> None:
 
 
 def _replace(chunks: Iterable[bytes], output: Path) -> None:
-    """An earlier export is replaced only by a complete one."""
+    """An earlier export is never replaced by one that broke off."""
     partial = output.with_name(f".export-{os.getpid()}.partial")
     try:
         with partial.open("wb") as file:

@@ -26,9 +26,8 @@ def issue(data_dir: Path, clock: Clock = time.monotonic) -> str:
     path.unlink(missing_ok=True)
     with os.fdopen(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, _OWNER_ONLY), "w") as file:
         if sys.platform != "win32" and os.geteuid() == 0:
-            os.fchown(
-                file.fileno(), owner.st_uid, owner.st_gid
-            )  # under sudo, the service must still be able to read it
+            # Under sudo, the service must still be able to read it.
+            os.fchown(file.fileno(), owner.st_uid, owner.st_gid)
         file.write(f"{code} {clock()}\n")
     return code
 

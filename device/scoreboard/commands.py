@@ -138,13 +138,13 @@ class _GameCommands:
         self._table.set_coach(on, version=version)
 
     def resume(self, game: int, version: Version = None) -> None:
-        self._table.resume(game, version=version)
+        self._table.history.resume(game, version=version)
 
     def delete_game(self, game: int, version: Version = None) -> None:
-        self._table.delete_game(game, version=version)
+        self._table.history.delete_game(game, version=version)
 
     def delete_player(self, player: str, version: Version = None) -> None:
-        self._table.delete_player(clean_name(player), version=version)
+        self._table.history.delete_player(clean_name(player), version=version)
 
 
 class _TrayCommands:

@@ -1,7 +1,8 @@
 """The logbook as JSON."""
 
+import logging
 import time
-from collections.abc import Iterator, Set
+from collections.abc import Callable, Iterator, Set
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,18 +11,20 @@ from device.rules import Game, HouseRules, Seat
 from device.scoreboard.refusals import refusals
 from device.scoreboard.sheet import Sheet
 from device.scoreboard.state import rules_state
-from device.table import GameRecord, StorageError, Table, read_games
+from device.table import DamageError, GameRecord, StorageError, Table, read_games
 from device.table.journal import result
 from web.board import Json
+
+log = logging.getLogger(__name__)
 
 PAGE = 50
 _NAMES = 200
 _TALLY_SECONDS = 0.05  # spent on the latest games as the logbook opens; the housekeeper does any others
 
 
-def stored_games(data_dir: Path) -> Iterator[Json]:
+def stored_games(data_dir: Path, on_damage: Callable[[DamageError], None]) -> Iterator[Json]:
     """Every game in a data folder with its whole sheet, oldest first. Works while the tray runs."""
-    return (_whole(record, record.replay()) for record in read_games(data_dir))
+    return (_whole(record, game) for record, game in read_games(data_dir, on_damage))
 
 
 class Games:
@@ -54,7 +57,7 @@ class Games:
     @refusals()
     def remembered(self) -> Json:
         now, names = self._table.snapshot, self._journal.names()[:_NAMES]
-        record = now.record or next((self._journal.record(line["id"]) for line in self._journal.results(None, 1)), None)
+        record = now.record or self._latest_stored()
         if record is None:
             return {"names": names, "players": [], "rules": HouseRules().to_json(), "coach": False}
         seated = (now.game or record.replay()).players
@@ -67,8 +70,15 @@ class Games:
     def export_json(self) -> Iterator[str]:
         return export_json(self._every_game())
 
+    def _latest_stored(self) -> GameRecord | None:
+        with suppress(DamageError):  # no reason to keep anyone from a new game
+            for line in self._journal.results(None, 1):
+                return self._journal.record(line["id"])
+        return None
+
     def _every_game(self) -> Iterator[Json]:
-        return (_whole(record, record.replay()) for record in self._journal.records())
+        games = self._journal.games(lambda damage: log.warning("%s It is left out of the export.", damage))
+        return (_whole(record, game) for record, game in games)
 
 
 def _whole(record: GameRecord, game: Game, pictured: Set[int] = frozenset()) -> Json:

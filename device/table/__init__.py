@@ -1,6 +1,6 @@
 """The one owner of the game, and its journal on disk."""
 
-from device.table.errors import NoSuchThing, StaleVersion, StorageError, WouldDrop
+from device.table.errors import DamageError, NoSuchThing, StaleVersion, StorageError, WouldDrop
 from device.table.folder import RECORDINGS, read_games
 from device.table.record import GameRecord, Played, Source
 from device.table.snapshot import Change, ChangeKind, Mending, Snapshot, Storage
@@ -10,6 +10,7 @@ __all__ = [
     "RECORDINGS",
     "Change",
     "ChangeKind",
+    "DamageError",
     "GameRecord",
     "Mending",
     "NoSuchThing",

@@ -5,7 +5,8 @@ import threading
 import time
 from collections.abc import Callable
 
-from device.table.errors import StorageError
+from device.table.clerk import Clerk
+from device.table.errors import DamageError, StorageError
 from device.table.folder import Folder
 from device.table.tallies import Tallies
 
@@ -16,17 +17,21 @@ BACKUP_SECONDS = 15  # about this much play is lost with a damaged journal
 _BACKUP_BYTES_A_SECOND = 50_000  # a large journal is copied less often, to spare the SD card
 _QUICK_BACKUP_BYTES = 2 << 20  # small enough to copy on an SD card while shutting down
 _STOP_SECONDS = 0.3
+_NO_MORE_BACKUPS = (
+    "The stored games are damaged, so they are no longer backed up. "
+    "Export the logbook, then restart the tray to go back to its last good backup."
+)
 
 
 class Housekeeper:
     """Owns the folder from when it is made, and closes it."""
 
     def __init__(
-        self, folder: Folder, tallies: Tallies, save: Callable[[], None], clock: Callable[[], float] = time.monotonic
+        self, folder: Folder, tallies: Tallies, clerk: Clerk, clock: Callable[[], float] = time.monotonic
     ) -> None:
         self._folder = folder
         self._tallies = tallies
-        self._save = save
+        self._clerk = clerk
         self._clock = clock
         # What a kill left in the journal may be newer than the backup, so the first round always makes one.
         self._backed_up_writes = -1
@@ -46,7 +51,7 @@ class Housekeeper:
         self._folder.close()
 
     def do_round(self) -> None:
-        for job in (self._save, self._back_up_when_due, self._tally):
+        for job in (self._clerk.save_if_possible, self._back_up_when_due, self._tally):
             self._attempt(job)
 
     def _run(self) -> None:
@@ -69,7 +74,11 @@ class Housekeeper:
         writes = self._folder.journal.writes
         if writes != self._backed_up_writes and self._clock() >= self._next_backup:
             self._next_backup = self._clock() + max(BACKUP_SECONDS, self._folder.size / _BACKUP_BYTES_A_SECOND)
-            self._folder.back_up(self._stop.is_set)
+            try:
+                self._folder.back_up(self._stop.is_set)
+            except DamageError:
+                self._clerk.add_notice(_NO_MORE_BACKUPS)
+                raise
             self._backed_up_writes = writes
 
     def _last_backup(self) -> None:

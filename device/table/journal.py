@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import threading
+import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -30,6 +31,8 @@ COMMIT;
 """
 
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)  # the last: a table is missing
+_NOT_TEXT = "Could not decode"  # raised by Python, so it has no code
+_EVERY_GAME = "SELECT id, packed, result FROM games LEFT JOIN records ON game = id"
 
 Writes = Mapping[int, tuple[GameRecord, Game] | None]
 """Games to store by id; None deletes one."""
@@ -46,7 +49,7 @@ class Head:
 
 def explain(error: sqlite3.Error) -> StorageError:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF  # the low byte is the kind, the rest is detail
-    if code in _DAMAGE_CODES:
+    if code in _DAMAGE_CODES or str(error).startswith(_NOT_TEXT):
         return DamageError(f"The stored games are damaged ({error}). Restart the tray to go back to its backup.")
     if code == sqlite3.SQLITE_FULL:
         return StorageError("The disk is full.")
@@ -114,12 +117,34 @@ class Journal:
             return GameRecord.unpack(game_id, packed)
         raise NoSuchThing("That game is not in the logbook.")
 
-    def records(self) -> Iterator[GameRecord]:
-        """Oldest first, one at a time, so that neither memory nor the lock is held for long."""
+    def games(self, on_damage: Callable[[DamageError], None]) -> Iterator[tuple[GameRecord, Game]]:
+        """Oldest first, one at a time, so that neither memory nor the lock is held for long. Skips a damaged one."""
         game_id = 0
         while rows := self._rows("SELECT game, packed FROM records WHERE game > ? ORDER BY game LIMIT 1", game_id):
             game_id, packed = rows[0]
-            yield GameRecord.unpack(game_id, packed)
+            try:
+                record = GameRecord.unpack(game_id, packed)
+                game = record.replay()
+            except DamageError as error:
+                on_damage(error)
+            else:
+                yield record, game
+
+    def verify(self) -> None:
+        """Raises DamageError unless SQLite's pages, every game's checksum and the game on the table are all sound."""
+        with self.transaction() as database:
+            if (verdict := database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
+                raise DamageError(f"The stored games are damaged ({verdict}).")
+            # quick_check looks only at the structure, and most of the file is what the rows hold.
+            for game_id, packed, line in database.execute(_EVERY_GAME):
+                try:
+                    zlib.decompress(packed)
+                    json.loads(line)
+                except (zlib.error, ValueError, TypeError) as error:
+                    raise DamageError(f"Game {game_id} in the logbook is damaged and cannot be read.") from error
+        self.names()
+        if (current := self.head().game) is not None:
+            self.record(current).replay()
 
     def count(self) -> int:
         return int(self._rows("SELECT count(*) FROM games")[0][0])

@@ -1,6 +1,8 @@
 import csv
 import io
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 from click.testing import CliRunner
@@ -80,7 +82,7 @@ def test_names_stay_text_in_a_spreadsheet_and_exact_in_json(record, data, names,
 @pytest.mark.parametrize("write", [export_csv, export_json])
 def test_games_are_written_one_at_a_time(record, data, write):
     record("65411")
-    (game,) = stored_games(data)
+    (game,) = stored_games(data, pytest.fail)
     games = iter([game] * 10)
     chunks = write(games)
     next(chunks), next(chunks)
@@ -95,7 +97,7 @@ def test_the_files_ending_picks_the_format(record, data, tmp_path):
     assert json.loads((tmp_path / "games.JSON").read_bytes()) == {
         "format": "cargotray",
         "version": 1,
-        "games": list(stored_games(data)),
+        "games": list(stored_games(data, pytest.fail)),
     }
     assert (tmp_path / "games.csv").read_bytes() == export("--data", data).stdout_bytes
 
@@ -107,8 +109,8 @@ def test_no_games_is_an_empty_export_and_a_hint(tmp_path):
 
 
 def test_an_export_that_fails_halfway_leaves_the_last_one_alone(record, data, tmp_path, monkeypatch):
-    def failing(folder):
-        yield from stored_games(folder)
+    def failing(folder, on_damage):
+        yield from stored_games(folder, on_damage)
         raise StorageError("The card has come out.")
 
     record("65411")
@@ -118,6 +120,16 @@ def test_an_export_that_fails_halfway_leaves_the_last_one_alone(record, data, tm
     assert (result.exit_code, (tmp_path / "games.csv").read_text()) == (1, "last week's")
     assert "The card has come out." in result.output
     assert sorted(path.name for path in tmp_path.iterdir()) == ["data", "games.csv"]
+
+
+def test_a_damaged_game_is_named_and_the_rest_are_still_written(record, data, tmp_path):
+    for _ in range(3):
+        record("65411")
+    with closing(sqlite3.connect(data / "journal.sqlite3")) as database:
+        database.executescript("UPDATE records SET packed = x'00' WHERE game = 2")
+    result = export("--data", data, "-o", tmp_path / "games.json")
+    assert (result.exit_code, "Game 2 " in result.output) == (1, True)
+    assert [game["id"] for game in json.loads((tmp_path / "games.json").read_bytes())["games"]] == [1, 3]
 
 
 def test_a_wrong_folder_or_damaged_data_is_named(tmp_path):

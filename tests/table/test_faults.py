@@ -85,7 +85,7 @@ def test_games_played_unsaved_are_all_saved_once_there_is_room(full, open_table)
     last = finish_a_game(table, "Green")
     assert last.storage.unsaved
     with pytest.raises(IllegalMove, match="unsaved"):
-        table.delete_game(1)
+        table.history.delete_game(1)
 
     full.is_full = False
     table._housekeeper.do_round()
@@ -93,8 +93,18 @@ def test_games_played_unsaved_are_all_saved_once_there_is_room(full, open_table)
     table.close()
     table = open_table()
     assert (table.snapshot.version, table.snapshot.game) == (last.version, last.game)
-    table.resume(1)
+    table.history.resume(1)
     assert totals(table) == {"Red": 6, "Blue": 0}
+
+
+def test_a_pause_made_unsaved_is_saved_once_there_is_room(full):
+    with pytest.raises(StorageError):
+        stand(full.table)
+    full.table.play_unsaved()
+    paused = full.table.set_paused(True)
+    full.is_full = False
+    full.table._housekeeper.do_round()
+    assert (full.table.journal.head().version, full.table.snapshot.storage.unsaved) == (paused.version, False)
 
 
 def test_playing_unsaved_is_not_on_offer_while_saving_works(table):
@@ -122,6 +132,9 @@ DAMAGE = {
     "a lost head": lambda path: run_sql(path, "DELETE FROM head"),
     "a lost game": lambda path: run_sql(path, "DELETE FROM records"),
     "a rotten game": lambda path: run_sql(path, "UPDATE records SET packed = substr(packed, 1, 40)"),
+    "a rotten old game": lambda path: run_sql(path, "UPDATE records SET packed = zeroblob(40) WHERE game = 1"),
+    "a rotten old result": lambda path: run_sql(path, "UPDATE games SET result = '{' WHERE id = 1"),
+    "a rotten name": lambda path: run_sql(path, "UPDATE seats SET name = CAST(x'ff' AS TEXT)"),
     "another program's": lambda path: run_sql(path, "PRAGMA application_id = 7"),
 }
 
@@ -129,6 +142,7 @@ DAMAGE = {
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_damaged_journal_is_set_aside_and_the_backup_takes_over(open_table, tmp_path, damage):
     table = open_table()
+    finish_a_game(table)
     start(table)
     before = score(table, 3, 4)
     table.close()
@@ -163,6 +177,21 @@ def test_a_missing_journal_comes_back_from_the_backup(open_table, tmp_path):
     table.close()
     (tmp_path / JOURNAL).unlink()
     assert open_table().snapshot.game == before.game
+
+
+def test_a_write_ahead_log_that_rotted_after_a_kill_does_not_silently_turn_the_game_back(open_table, tmp_path):
+    live, killed = tmp_path / "live", tmp_path / "killed"
+    table = open_table(live)
+    start(table)
+    table.close()
+    table = open_table(live)
+    before = score(table, 3, 4)
+    table._housekeeper.do_round()
+    shutil.copytree(live, killed, ignore=shutil.ignore_patterns("*-shm"))
+    scramble(0, 100)(killed / f"{JOURNAL}-wal")
+    found = open_table(killed).snapshot
+    assert found.game == before.game
+    assert "last good backup" in found.storage.notices[0]
 
 
 def test_a_kill_during_the_very_first_start_leaves_nothing_to_report(open_table, tmp_path):
@@ -201,7 +230,7 @@ def test_newer_data_is_refused_untouched(open_table, tmp_path):
         open_table()
     assert files(tmp_path) == before
     with pytest.raises(StorageError, match="newer Cargo Tray"):
-        list(read_games(tmp_path))
+        list(read_games(tmp_path, pytest.fail))
 
 
 def test_newer_data_left_by_a_kill_is_refused_untouched_too(open_table, tmp_path):
@@ -242,8 +271,8 @@ def test_a_clock_that_jumps_back_does_not_reorder_the_logbook(table, monkeypatch
 def kept(tmp_path):
     """A table whose housekeeper works only when told to, by a clock that the test moves."""
     folder = Folder(tmp_path)
-    kept = SimpleNamespace(folder=folder, table=Table(folder.journal), now=0.0, save=lambda: None)
-    kept.keeper = Housekeeper(folder, kept.table.tallies, lambda: kept.save(), lambda: kept.now)
+    kept = SimpleNamespace(folder=folder, table=Table(folder.journal), now=0.0)
+    kept.keeper = Housekeeper(folder, kept.table.tallies, kept.table._clerk, lambda: kept.now)
     yield kept
     kept.keeper.close()
 
@@ -264,19 +293,22 @@ def test_play_is_backed_up_every_so_often_and_not_at_every_move(kept, tmp_path):
     assert backed_up_version(tmp_path) == 2
 
 
-def test_a_journal_that_has_rotted_never_replaces_a_good_backup(kept, tmp_path):
-    start(kept.table)
+def test_a_journal_that_has_rotted_never_replaces_a_good_backup_and_the_players_are_told(kept, tmp_path):
+    good = finish_a_game(kept.table)
     kept.folder.back_up()
-    throw(kept.table, 1, 1, 1, 1, 1)
+    start(kept.table)
     with kept.table.journal.transaction() as database:
-        database.execute("UPDATE records SET packed = x'00'")
-    with pytest.raises(StorageError):
-        kept.folder.back_up()
-    assert backed_up_version(tmp_path) == 1
+        database.execute("UPDATE records SET packed = x'00' WHERE game = ?", (good.record.id,))
+    for _ in range(2):
+        kept.keeper.do_round()
+        kept.now += BACKUP_SECONDS
+    assert backed_up_version(tmp_path) == good.version
+    (notice,) = kept.table.snapshot.storage.notices
+    assert "no longer backed up" in notice
 
 
-def test_a_failing_chore_is_logged_once_and_the_others_are_still_done(kept, tmp_path, caplog):
-    kept.save = lambda: 1 / 0
+def test_a_failing_chore_is_logged_once_and_the_others_are_still_done(kept, tmp_path, caplog, monkeypatch):
+    monkeypatch.setattr(kept.table._clerk, "save_if_possible", lambda: 1 / 0)
     finish_a_game(kept.table)
     start(kept.table)
     kept.keeper.do_round()

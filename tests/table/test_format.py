@@ -31,7 +31,7 @@ def test_format_1_resumes_its_paused_game_and_plays_on(old):
 
 
 def test_format_1_replays_every_kind_of_move_mark_and_correction(old):
-    shared, chips, _ = old.journal.records()
+    shared, chips, _ = (record for record, _ in old.journal.games(pytest.fail))
     assert (shared.names, shared.former) == (("Red", "Former player"), ("Former player",))
     assert shared.replay().winners == ("Red",)
     totals = [(player.name, player.total) for player in chips.replay().players]

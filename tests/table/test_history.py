@@ -17,7 +17,7 @@ def test_a_game_in_progress_goes_to_the_logbook_and_can_be_resumed(table):
     left = score(table, 3, 4)
     start(table, "Green", "Gold")
     throw(table, 1, 1, 1, 1, 1)
-    assert table.resume(left.record.id).game == left.game
+    assert table.history.resume(left.record.id).game == left.game
     assert [line["finished"] for line in table.journal.results(None, 9)] == [False, False]
 
 
@@ -31,9 +31,9 @@ def test_a_finished_or_unknown_game_cannot_be_resumed(table):
     finished = finish_a_game(table).record.id
     start(table)
     with pytest.raises(IllegalMove, match="finished"):
-        table.resume(finished)
+        table.history.resume(finished)
     with pytest.raises(NoSuchThing):
-        table.resume(99)
+        table.history.resume(99)
 
 
 def test_names_that_differ_in_case_are_one_player_as_last_spelt(table):
@@ -78,7 +78,7 @@ def test_one_damaged_old_game_is_left_out_of_the_statistics_and_can_be_deleted(t
         database.execute("UPDATE records SET packed = x'00' WHERE game = ?", (damaged,))
     assert sums(table)["Red"].wins == 1
     assert f"Game {damaged} is left out" in caplog.text
-    table.delete_game(damaged)
+    table.history.delete_game(damaged)
     assert table.journal.count() == 1
 
 
@@ -86,10 +86,10 @@ def test_a_deleted_game_leaves_the_statistics_and_its_id_is_not_used_again(table
     finish_a_game(table)
     second = finish_a_game(table, "Green").record.id
     sums(table)
-    assert table.delete_game(second).game is None
+    assert table.history.delete_game(second).game is None
     assert {name: tally.games for name, tally in sums(table).items()} == {"Red": 1, "Blue": 1}
     with pytest.raises(NoSuchThing):
-        table.delete_game(second)
+        table.history.delete_game(second)
     assert start(table).record.id > second
 
 
@@ -102,7 +102,7 @@ def test_a_deleted_player_leaves_no_name_behind_and_the_others_keep_their_games(
         finish_a_game(table, "Blue", "Secret")
     sums(table)
 
-    assert table.delete_player("SECRET").game is None
+    assert table.history.delete_player("SECRET").game is None
     assert {name: tally.wins for name, tally in sums(table).items()} == {"Blue": 12, "Former player": 0}
     assert table.journal.count() == 13
     with table.journal.transaction() as database:
@@ -113,16 +113,25 @@ def test_a_deleted_player_leaves_no_name_behind_and_the_others_keep_their_games(
     assert "Former player 2" in stored
 
 
+def test_a_damaged_game_does_not_keep_a_player_from_being_deleted(table):
+    damaged = finish_a_game(table).record.id
+    finish_a_game(table)
+    with table.journal.transaction() as database:
+        database.execute("UPDATE records SET packed = x'00' WHERE game = ?", (damaged,))
+    table.history.delete_player("Red")
+    assert (table.journal.count(), table.journal.names()) == (1, ["Blue"])
+
+
 def test_a_player_in_the_game_being_played_cannot_be_deleted(table):
     finish_a_game(table)
     start(table)
     with pytest.raises(IllegalMove, match="being played"):
-        table.delete_player("Red")
+        table.history.delete_player("Red")
     assert (totals(table), table.journal.games_of("Red")) == ({"Red": 0, "Blue": 0}, [1, 2])
 
 
 def test_games_can_be_read_while_the_tray_runs(open_table, tmp_path):
-    assert list(read_games(tmp_path)) == []
+    assert list(read_games(tmp_path, pytest.fail)) == []
     table = open_table()
     records = [finish_a_game(table).record, finish_a_game(table, "Green").record]
-    assert list(read_games(tmp_path)) == records
+    assert [record for record, _ in read_games(tmp_path, pytest.fail)] == records

@@ -56,3 +56,14 @@ def test_exports_are_downloads_that_keep_names_as_text(site, tablet):
         rows = list(csv.DictReader(io.StringIO(response.data.decode("utf-8-sig"))))
     assert [row["player"] for row in rows] == ["'=1+1", "<b>海</b>"]
     assert tablet.get("export.json")["games"][0]["winners"] == ["=1+1"]
+
+
+def test_a_damaged_game_is_refused_by_number_and_spoils_nothing_else(site, tablet):
+    for _ in range(3):
+        finish_a_game(site.table)
+    tablet.post("games/delete", game=3)
+    with site.table.journal.transaction() as database:
+        database.execute("UPDATE records SET packed = x'00' WHERE game = 2")
+    assert "Game 2 " in tablet.client.get("/api/games/2").json["error"]
+    assert [game["id"] for game in tablet.get("export.json")["games"]] == [1]
+    assert tablet.get("remembered")["names"] == ["Blue", "Red"]

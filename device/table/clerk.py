@@ -1,0 +1,135 @@
+"""Does one change at a time: commits it to the journal, then publishes it. Knows nothing of what is legal."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from device.rules import Game, IllegalMove, Phase
+from device.table.errors import StaleVersion, StorageError
+from device.table.journal import Head, Journal, Writes
+from device.table.record import GameRecord, Source
+from device.table.snapshot import Change, ChangeKind, Snapshot, Storage
+
+log = logging.getLogger(__name__)
+
+PICTURES_KEPT = 48  # two rounds of eight players
+
+
+class Clerk:
+    """`switch_to`, `advance`, `commit` and `require_saved` are called inside a `command`."""
+
+    def __init__(self, journal: Journal, notices: Sequence[str]) -> None:
+        self._journal = journal
+        self._lock = threading.RLock()
+        self._subscribers: list[Callable[[Snapshot], None]] = []
+        self._unwritten: Writes | None = None
+        self.pictures: dict[int, bytes] = {}
+        head = journal.head()
+        record = None if head.game is None else journal.record(head.game)
+        game = record.replay() if record else None
+        self.last_id = head.last_id
+        self.snapshot = Snapshot(head.version, game, head.paused, record=record, storage=Storage(tuple(notices)))
+
+    def subscribe(self, callback: Callable[[Snapshot], None]) -> None:
+        with self._lock:
+            self._subscribers.append(callback)
+
+    def check_version(self, version: int | None) -> None:
+        if version is not None and version != self.snapshot.version:
+            raise StaleVersion("The game has moved on since you last saw it. Look again, then try once more.")
+
+    @contextmanager
+    def command(self, version: int | None = None) -> Iterator[Snapshot]:
+        with self._lock:
+            self.check_version(version)
+            yield self.snapshot
+
+    def unchanged(self) -> Snapshot:
+        return replace(self.snapshot, change=Change(ChangeKind.OTHER))
+
+    def switch_to(
+        self, record: GameRecord | None, game: Game | None, source: Source, *, keep_old: bool = True
+    ) -> Snapshot:
+        now = self.snapshot
+        writes: dict[int, tuple[GameRecord, Game] | None] = {record.id: (record, game)} if record and game else {}
+        # A game in which nothing happened would only clutter the logbook.
+        if now.record and not (keep_old and now.record.log):
+            writes[now.record.id] = None
+        change = Change(ChangeKind.NEW_GAME, source)
+        return self.commit(Snapshot(now.version + 1, game, False, change, record, now.storage), writes, {})
+
+    def advance(self, record: GameRecord, game: Game, change: Change, picture: bytes | None = None) -> Snapshot:
+        now = self.snapshot
+        version, paused = now.version + 1, now.paused and game.phase is not Phase.OVER
+        pictures = dict([*self.pictures.items(), (version, picture)][-PICTURES_KEPT:]) if picture else None
+        after = replace(now, version=version, game=game, paused=paused, change=change, record=record)
+        return self.commit(after, {record.id: (record, game)}, pictures)
+
+    def commit(self, after: Snapshot, writes: Writes, pictures: dict[int, bytes] | None = None) -> Snapshot:
+        last_id = max([self.last_id, *writes])
+        writes = {**(self._unwritten or {}), **writes}
+        storage = after.storage
+        try:
+            self._journal.write(_head(after, last_id), writes)
+            self._unwritten, storage = None, Storage(storage.notices)
+        except StorageError as error:
+            if storage.fault is None:
+                log.error("A change could not be saved. %s", error)
+            storage = replace(storage, fault=str(error))
+            if not storage.unsaved:
+                self._report(storage)
+                raise StorageError(f"That could not be saved. {error} You can play on unsaved.") from error
+            self._unwritten = writes
+        self.last_id = last_id
+        if pictures is not None:
+            self.pictures = pictures
+        return self._publish(replace(after, storage=storage, pictured=frozenset(self.pictures)))
+
+    def play_unsaved(self, version: int | None) -> Snapshot:
+        with self.command(version) as now:
+            if now.storage.fault is None:
+                raise IllegalMove("The game is being saved, so there is no need.")
+            return self._report(replace(now.storage, unsaved=True))
+
+    def save_if_possible(self) -> None:
+        with self.command() as now:
+            if self._unwritten is None:
+                return
+            try:
+                self._journal.write(_head(now, self.last_id), self._unwritten)
+            except StorageError:
+                return
+            self._unwritten = None
+            self._report(Storage(now.storage.notices))
+
+    def require_saved(self) -> None:
+        self.save_if_possible()
+        if self.snapshot.storage.unsaved:
+            raise IllegalMove(f"The logbook cannot be changed while games are unsaved. {self.snapshot.storage.fault}")
+
+    def add_notice(self, notice: str) -> None:
+        with self.command() as now:
+            if notice not in now.storage.notices:
+                self._report(replace(now.storage, notices=(*now.storage.notices, notice)))
+
+    def dismiss_notices(self, version: int | None) -> Snapshot:
+        with self.command(version) as now:
+            return self._report(replace(now.storage, notices=()))
+
+    def _report(self, storage: Storage) -> Snapshot:
+        return self._publish(replace(self.unchanged(), storage=storage))
+
+    def _publish(self, snapshot: Snapshot) -> Snapshot:
+        self.snapshot = snapshot
+        for subscriber in self._subscribers:
+            try:
+                subscriber(snapshot)
+            except Exception:
+                log.exception("A subscriber to the table failed")
+        return snapshot
+
+
+def _head(snapshot: Snapshot, last_id: int) -> Head:
+    return Head(snapshot.version, snapshot.record.id if snapshot.record else None, snapshot.paused, last_id)
