@@ -1,0 +1,74 @@
+"""Holds the directions in which the packages may import one another."""
+
+import ast
+import sys
+from importlib.util import resolve_name
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+# Listed, not excluded, so that a clock, a file, a thread or chance cannot come in under a name nobody thought of.
+PURE = {"collections", "dataclasses", "enum", "fractions", "functools", "itertools", "json", "math", "typing"}
+PURE |= {"unicodedata"}
+IMPURE_BUILTINS = {"open", "input", "print", "eval", "exec", "__import__"}
+MAY_IMPORT = {
+    "vision": {"vision", "cv2", "numpy", *sys.stdlib_module_names},
+    "web": {"web", "flask", "werkzeug", "waitress", "segno", *sys.stdlib_module_names},
+    "device/rules": {"device.rules", *PURE},
+    "device": {"device", "vision", "web", "click", "cv2", "gpiozero", "numpy", "platformdirs", "segno", "tqdm"}
+    | {"lgpio", "picamera2", *sys.stdlib_module_names},
+}
+
+
+def nodes(root, folder):
+    files = sorted((root / folder).rglob("*.py"))
+    assert files
+    return [(path.relative_to(root), node) for path in files for node in ast.walk(ast.parse(path.read_bytes()))]
+
+
+def imported(path, node):
+    if isinstance(node, ast.Import):
+        return [alias.name for alias in node.names]
+    if isinstance(node, ast.ImportFrom):
+        module = resolve_name("." * node.level + (node.module or ""), ".".join(path.parent.parts))
+        return [f"{module}.{alias.name}" for alias in node.names]
+    return []
+
+
+def trespasses(root, folder):
+    allowed = tuple(f"{name}." for name in MAY_IMPORT[folder])
+    return [
+        f"{path.as_posix()} imports {name}"
+        for path, node in nodes(root, folder)
+        for name in imported(path, node)
+        if not f"{name}.".startswith(allowed)
+    ]
+
+
+@pytest.mark.parametrize("folder", MAY_IMPORT)
+def test_a_package_imports_only_what_the_design_allows_it(folder):
+    assert trespasses(ROOT, folder) == []
+
+
+def test_the_rules_use_no_builtin_that_reaches_outside():
+    names = {node.id for _, node in nodes(ROOT, "device/rules") if isinstance(node, ast.Name)}
+    assert names & IMPURE_BUILTINS == set()
+
+
+@pytest.mark.parametrize(
+    ("folder", "source", "name"),
+    [
+        ("vision", "def late():\n    import device.rules", "device.rules"),
+        ("web", "from vision.frame import Frame", "vision.frame.Frame"),
+        ("device/rules", "from .. import table", "device.table"),
+        ("device/rules", "import math, time", "time"),
+        ("device", "from training import scenes", "training.scenes"),
+        ("device", "import benchmarks", "benchmarks"),
+        ("vision", "import torch as np", "torch"),
+    ],
+)
+def test_an_import_against_the_design_would_be_noticed(tmp_path, folder, source, name):
+    (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / folder / "new.py").write_text(source)
+    assert trespasses(tmp_path, folder) == [f"{folder}/new.py imports {name}"]
