@@ -72,7 +72,7 @@ class Pipeline:
             self._tell(events.Blind(frame.t))
             self._watcher = Watcher(frame, self._read, self._outline)
         elif rest := self._watcher.see(frame):
-            self._rested = frame.picture, rest
+            self._rested = self._watcher.rested.picture, rest
             if self._listener:
                 self._listener.rested(frame, rest)
             self._tell(rest)

@@ -1,7 +1,8 @@
 """The motion gate: tells things that move from light that changes.
 
 Each frame is compared with the last one that showed motion, so a slow creep adds up. Whatever changed smoothly
-over an area is taken out first, which leaves lamps, mains flicker and soft shadows unnoticed.
+over an area is taken out first, which leaves lamps, mains flicker and soft shadows unnoticed. So is the slight
+change along every edge that a trembling camera makes.
 """
 
 from dataclasses import dataclass
@@ -15,7 +16,9 @@ from vision.watch.thumbs import LEVELS, log_levels
 _SMOOTH_PX = 11  # a change that is even over about a die's width is light
 _LEAST_CHANGE = 0.09  # in log brightness; above video compression's shimmer on a die's edge
 _NOISE_MARGIN = 7.0  # times the median noise, which single pixels of a still picture hardly reach
-_NOISE_LEARNING = 0.2
+_NOISE_LEARNING = 0.4
+_NOISE_EVERY_S = 0.25
+_TREMBLE = 0.45  # of an edge's contrast: what a shift of about half a pixel changes
 _LEAST_PIXELS = 5
 _FLIPS_OF_A_LAMP = 3  # on, off, on: a die never comes and goes in one place that often
 _LAMP_PERIOD_S = 2.0
@@ -50,13 +53,20 @@ class _Spot:
         return self.flips >= _FLIPS_OF_A_LAMP
 
 
+def _edges(levels: Image) -> Image:
+    return cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+
+
 class MotionGate:
     def __init__(self, first: Image) -> None:
         self.watched: Image = np.full_like(first, 255)
         """Motion counts only where this is 255."""
         self._previous = first
         self._anchor = log_levels(first)
-        self._noise: float | None = None
+        self._anchor_edges = _edges(self._anchor)
+        self._noise = 0.0
+        self._thresholds: Image | None = None
+        self._noise_at = 0.0
         self._spots: list[_Spot] = []
 
     def see(self, t: float, grey: Image) -> Motion:
@@ -66,17 +76,26 @@ class MotionGate:
         levels = log_levels(grey)
         change = cv2.subtract(levels, self._anchor)
         sharp = cv2.absdiff(change, cv2.blur(change, (_SMOOTH_PX, _SMOOTH_PX)))
-        mask = cv2.bitwise_and((sharp > cv2.LUT(grey, self._thresholds(sharp, grey))).view(np.uint8), self.watched)
+        if self._thresholds is None or t - self._noise_at >= _NOISE_EVERY_S:
+            self._thresholds, self._noise_at = self._follow_noise(sharp, grey), t
+        excess = cv2.subtract(sharp, cv2.LUT(grey, self._thresholds))
+        if cv2.countNonZero(self._where(excess > 0)) < _LEAST_PIXELS:
+            return Motion(None)
+        edges = _edges(levels)
+        mask = self._where(excess > _TREMBLE * cv2.min(edges, self._anchor_edges))
         if cv2.countNonZero(mask) < _LEAST_PIXELS:
             return Motion(None)
-        self._anchor = levels
+        self._anchor, self._anchor_edges = levels, edges
         self._keep_moving_things(t, mask, change)
         return Motion(mask if cv2.countNonZero(mask) else None)
 
-    def _thresholds(self, sharp: Image, grey: Image) -> Image:
+    def _where(self, found: Image) -> Image:
+        return cv2.bitwise_and(found.view(np.uint8), self.watched)
+
+    def _follow_noise(self, sharp: Image, grey: Image) -> Image:
         """The change that counts, for each grey level. It follows the camera's noise, which weighs most in the dark."""
         noise = float(np.median(sharp[::7, ::7] * LEVELS[grey[::7, ::7]]))
-        self._noise = noise if self._noise is None else self._noise + (noise - self._noise) * _NOISE_LEARNING
+        self._noise += (noise - self._noise) * (1 if self._thresholds is None else _NOISE_LEARNING)
         thresholds: Image = np.maximum(np.float32(_LEAST_CHANGE), _NOISE_MARGIN * self._noise / LEVELS)
         return thresholds
 

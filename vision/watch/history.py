@@ -11,6 +11,7 @@ from vision.watch.events import Arrival
 from vision.watch.thumbs import grey, likeness, log_levels, window
 
 _MOST_MOMENTS = 72  # about 13 MB
+_MOMENT_S = 0.045  # no more than about 20 are kept of each second
 _NEVER_THINNED = 10  # the newest moments, which show the dice stopping
 _SAME_DIE = 0.85  # correlation of a face with itself in another frame
 _FACE = 1.0  # die widths compared
@@ -43,7 +44,8 @@ class History:
     def add(self, moment: Moment, last_rest: float) -> None:
         """When full, forgets what came before `last_rest`, and after that the moments in which least happened."""
         moments = self._moments
-        if moments and moments[-1].t == moment.t:
+        crowded = len(moments) > 1 and moments[-1].t - moments[-2].t < _MOMENT_S and moments[-1].t > last_rest
+        if moments and (crowded or moments[-1].t == moment.t):
             moments.pop()
         moments.append(moment)
         if len(moments) > _MOST_MOMENTS:
@@ -58,6 +60,7 @@ class Hindsight:
     """The history as seen from its last moment, when it is known what the tray has come to look like."""
 
     def __init__(self, moments: list[Moment], floor: Image, scale: float, die_size: float) -> None:
+        self.t = moments[-1].t
         self._moments = moments
         self._greys = np.stack([grey(moment.thumb) for moment in moments])
         self._floor = floor
@@ -82,7 +85,7 @@ class Hindsight:
         alike = likeness(patches, patches[-1]) >= _SAME_DIE
         alike[-1] = True
         first = int(np.argmax(alike))
-        if first == 0:
+        if first == 0 or (die.doubt and self._is_scenery(die)):
             return Arrival.STAYED, self._moments[0].t
         return Arrival.UNCOVERED if self._touched(die, first - 1) else Arrival.ROLLED, self._moments[first].t
 
@@ -100,6 +103,11 @@ class Hindsight:
             if self._is_bare(die, index) or self._moments[index].t - left > _REACHING_S:
                 break
         return Departure(left, by_hand=False)
+
+    def _is_scenery(self, die: Die) -> bool:
+        """Whether the place looks as it did before anything moved."""
+        now = self._moments[-1]
+        return not differs(view_of(now.thumb), now.floor)[self._window(die, _FACE, self._scale / 2)].any()
 
     def _is_bare(self, die: Die, index: int) -> bool:
         changed = differs(view_of(self._moments[index].thumb), self._floor)

@@ -31,6 +31,7 @@ _IDS = itertools.count(1)  # shared, so that a new watcher never reuses the ids 
 @dataclass(frozen=True, eq=False)
 class Track:
     lying: Lying
+    seen_at: float
     portrait: Image
     face: Image
     colour: Image
@@ -74,13 +75,15 @@ class Tracker:
         tracks: list[Track] = []
         old = [*self._tracks, *reversed(self._lost)]
         for die in (*dice, *suspects):
-            same = next((track for track in old if track.matches(die) and track.is_in(picture)), None)
+            arrival, since = past.arrival(die)
+            alike = [track for track in old if track.matches(die)]
+            same = next((track for track in alike if since <= track.seen_at or track.is_in(picture)), None)
             if same:
                 old.remove(same)
                 lying = Lying(same.lying.id, die, Arrival.STAYED, same.lying.since, die in suspects)
             else:
-                lying = Lying(next(_IDS), die, *past.arrival(die), die in suspects)
-            tracks.append(Track(lying, _portrait(picture, die), past.face(die), past.colour(die)))
+                lying = Lying(next(_IDS), die, arrival, since, die in suspects)
+            tracks.append(Track(lying, past.t, _portrait(picture, die), past.face(die), past.colour(die)))
         return _follow_knocks([track for track in self._tracks if track in old], tracks, past)
 
     def accept(self, tracks: Sequence[Track]) -> None:

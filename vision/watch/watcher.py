@@ -2,12 +2,13 @@
 
 There is a look when everything has been still for a moment, and also when dice that were rolling have stopped
 though a hand still moves: it may be on its way to scoop them up. A look that leaves a new die in doubt is repeated
-on a later frame before anyone hears of it.
+on a later frame before anyone hears of it, and stands as it was if a hand gets to the dice first.
 """
 
 import statistics
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Protocol
 
 import cv2
@@ -25,13 +26,13 @@ from vision.watch.tracker import Track, Tracker, distance
 
 _STILL_S = 0.19  # longer than a die teeters, and well short of the 0.4 s after which it may be scooped up
 _REPEATS_S = 0.45  # a camera that sends one picture for this long has nothing new to show
-_MOMENT_S = 0.05  # history needs no more than 20 frames a second
 _REFRESH_S = 0.5  # how often a still tray's look is learned again, to follow the light
 _SECOND_LOOKS = 2
 _SECOND_LOOK_S = 0.06
 _SHADOW_S = 1.5  # a cover that stays this long with dice showing through it is a shadow
 _FURNITURE_S = 20.0  # and one that stays this long is part of the scene
 _LOOSE_PIXELS = 8
+_SAME_DIE = 0.6  # die widths
 _DICE_ACROSS = 12  # the picture's short side in dice, until a die has been measured
 _BLIND_GUESS = 1  # the face that is most easily missed
 
@@ -40,6 +41,24 @@ class Read(Protocol):
     def __call__(
         self, picture: Image, *, outline: Outline | None, die_size: float | None, known: Sequence[Die]
     ) -> Reading: ...
+
+
+@dataclass(frozen=True, eq=False)
+class _Look:
+    frame: Frame
+    tracks: list[Track]
+    floor: Image
+    cover: Image
+    withheld: bool
+    """Some dice are left out, because a hand may be holding them."""
+
+    @property
+    def new(self) -> list[Die]:
+        return [track.lying.die for track in self.tracks if track.lying.arrival is not Arrival.STAYED]
+
+    def has_lost(self, earlier: "_Look") -> bool:
+        dice = [track.lying.die for track in self.tracks]
+        return any(all(distance(was, die) > _SAME_DIE for die in dice) for was in earlier.new if not was.doubt)
 
 
 class Watcher:
@@ -57,11 +76,14 @@ class Watcher:
         self._history.add(Moment(first.t, thumb, self._floor, 0), first.t)
         self._sizes: deque[float] = deque(maxlen=5)
         self._usual_size: float = min(first.picture.shape[:2]) / _DICE_ACROSS
-        self._t = self._moved_at = self._kept_at = self._rested_at = self._refreshed_at = first.t
+        self._t = self._moved_at = self._refreshed_at = first.t
         self._rolled_at: float | None = None
         self._covered_since: float | None = None
         self._next_look: float | None = first.t
         self._second_looks = 0
+        self._doubted: _Look | None = None
+        self.rested = first
+        """The frame in which the last rest was seen."""
         self._confirmed = self._withheld = self._afresh = self._hand_moves = False
 
     @property
@@ -103,9 +125,7 @@ class Watcher:
         return self._die_size * self._scale / 2
 
     def _note_motion(self, t: float, thumb: Image, moved: Image) -> None:
-        if t - self._kept_at >= _MOMENT_S:
-            self._history.add(Moment(t, thumb, self._floor, cv2.countNonZero(moved)), self._rested_at)
-            self._kept_at = t
+        self._history.add(Moment(t, thumb, self._floor, cv2.countNonZero(moved)), self.rested.t)
         cover = large_things(differs(view_of(thumb), self._floor), self._die_in_view)
         hand = cv2.bitwise_or(cover, self._last_cover) if self._hand_moves else cover
         near_hand = cv2.resize(cv2.dilate(hand, disc(self._die_in_view)), moved.shape[::-1])
@@ -125,22 +145,27 @@ class Watcher:
         return quiet >= _REPEATS_S or (self._confirmed and quiet > 0 and quiet + interval / 2 >= _STILL_S)
 
     def _look(self, frame: Frame) -> Rest | None:
+        look, doubted = self._examine(frame), self._doubted
+        if doubted and look.has_lost(doubted):
+            look = doubted
+        elif self._second_looks < _SECOND_LOOKS and any(die.doubt for die in look.new):
+            self._second_looks += 1
+            self._doubted, self._next_look = look, frame.t + _SECOND_LOOK_S
+            return None
+        self._accept(look)
+        return Rest(frame.t, tuple(track.lying for track in look.tracks), self._covered_since is not None)
+
+    def _examine(self, frame: Frame) -> _Look:
         thumb = shrink(frame.picture)
         view = view_of(thumb)
         cover = standing_cover(view, self._floor, self._die_in_view)
         floor = floor_behind(view, cover, self._floor)
-        self._history.add(Moment(frame.t, thumb, self._floor, view.size), self._rested_at)
+        self._history.add(Moment(frame.t, thumb, self._floor, view.size), self.rested.t)
         dice, suspects = self._read_tray(frame.picture, view, cover)
         past = self._history.look_back(floor, self._scale, self._die_size)
         tracks = self._tracker.identify(frame.picture, dice, suspects, past)
         free = [track for track in tracks if not self._in_hand(track.lying, cover)]
-        if self._second_looks < _SECOND_LOOKS and any(_is_new_doubt(track.lying) for track in free):
-            self._second_looks += 1
-            self._next_look = frame.t + _SECOND_LOOK_S
-            return None
-        self._withheld = len(free) < len(tracks)
-        self._accept(free, floor, cover)
-        return Rest(frame.t, tuple(track.lying for track in free), self._covered_since is not None)
+        return _Look(frame, free, floor, cover, withheld=len(free) < len(tracks))
 
     def _read_tray(self, picture: Image, view: Image, cover: Image) -> tuple[list[Die], list[Die]]:
         """The dice, and the places where one may lie unread."""
@@ -154,29 +179,30 @@ class Watcher:
         suspects: list[Die] = []
         for x, y, side in places:
             suspect = Die(_BLIND_GUESS, x, y, max(side, self._die_size / 2), 0.0, doubt=Reason.UNCLEAR)
-            if all(distance(suspect, die) > 0.6 for die in (*reading.dice, *suspects)):
+            if all(distance(suspect, die) > _SAME_DIE for die in (*reading.dice, *suspects)):
                 suspects.append(suspect)
         return list(reading.dice), suspects
 
     def _in_hand(self, lying: Lying, cover: Image) -> bool:
         """Whether a die may be held, or half hidden, by a hand that is still there. It is judged when that goes."""
         die, scale = lying.die, self._scale / 2
-        if lying.arrival is not Arrival.STAYED and lying.since >= self._t:
+        if lying.arrival is not Arrival.STAYED and lying.since == self._moved_at == self._t:
             return True
         settled = not die.doubt and lying.arrival is not Arrival.UNCOVERED
         return not settled and float(cover[window(die.x * scale, die.y * scale, 2 * die.size * scale)].mean()) > 0.2
 
-    def _accept(self, tracks: list[Track], floor: Image, cover: Image) -> None:
-        self._tracker.accept(tracks)
+    def _accept(self, look: _Look) -> None:
+        self._tracker.accept(look.tracks)
         self._sizes.extend(
             track.lying.die.size
-            for track in tracks
+            for track in look.tracks
             if not track.lying.die.doubt and (track.lying.arrival is not Arrival.STAYED or not self._sizes)
         )
-        self._learn(floor, cover)
+        self._learn(look.floor, look.cover)
+        self.rested, self._withheld = look.frame, look.withheld
         self._hand_moves = self._t - self._moved_at < _STILL_S / 2
-        self._next_look = self._t if self._hand_moves else None
-        self._rested_at, self._rolled_at, self._second_looks, self._afresh = self._t, None, 0, False
+        self._next_look = self._t if self._hand_moves or look is self._doubted else None
+        self._rolled_at, self._doubted, self._second_looks, self._afresh = None, None, 0, False
 
     def _learn(self, floor: Image, cover: Image) -> None:
         self._floor, self._refreshed_at = floor, self._t
@@ -200,7 +226,3 @@ def _small(frame: Frame) -> tuple[Image, Image | None]:
         return shrink(frame.small), None
     thumb = shrink(frame.picture)
     return grey(thumb), thumb
-
-
-def _is_new_doubt(lying: Lying) -> bool:
-    return lying.die.doubt is not None and lying.arrival is not Arrival.STAYED
