@@ -6,8 +6,9 @@ BENCHMARKS ?= $(filter-out blob_baseline,$(sort \
   $(patsubst benchmarks/%.py,%,$(wildcard benchmarks/[a-z]*.py)) \
   $(patsubst benchmarks/%/__main__.py,%,$(wildcard benchmarks/[a-z]*/__main__.py))))
 
-# The camera tests run the real package. Its own dependencies build only with a Pi's libraries.
+# The camera tests run the real package, whose own dependencies need a Pi's libraries.
 PICAMERA2 = --no-deps picamera2==0.3.31
+TRIXIE_PICAMERA2 = --no-deps picamera2==0.3.38
 TRIXIE = numpy==2.2.4 opencv-python-headless==4.10.0.84 flask==3.1.1 waitress==3.0.2
 # These tests take minutes, and do not use the libraries of the environment that runs them.
 ONLY_ONCE = -m "not installs" -k "not each_part"
@@ -16,7 +17,8 @@ ONLY_ONCE = -m "not installs" -k "not each_part"
 PIP = $(@D)/bin/python -m pip install --quiet --disable-pip-version-check
 define VENV
 @$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "This needs Python 3.11 or newer: make PYTHON=python3.11")'
-test -x $(@D)/bin/pip || $(PYTHON) -m venv $(@D)
+@echo 'Installing into $(@D). The first time, that can take a few minutes.'
+@test -x $(@D)/bin/pip || $(PYTHON) -m venv $(@D)
 endef
 
 .PHONY: help run test lint tools test-bookworm test-trixie bench model
@@ -62,7 +64,7 @@ model: .venv-train/.train
 
 .venv/.run: pyproject.toml
 	$(VENV)
-	$(PIP) -e .
+	@$(PIP) -e .
 	@touch $@
 
 .venv/.test: pyproject.toml Makefile
@@ -79,7 +81,7 @@ model: .venv-train/.train
 .venv-trixie/.test: pyproject.toml Makefile
 	$(VENV)
 	$(PIP) -e '.[test]' $(TRIXIE)
-	$(PIP) $(PICAMERA2)
+	$(PIP) $(TRIXIE_PICAMERA2)
 	@touch $@
 
 # pip cannot see apt's OpenCV, so it is told of the test tools alone. Debian's gpiozero is older than Pi OS's.

@@ -24,7 +24,6 @@ FULL_VIEW_MODES = {"imx219": (1640, 1232), "imx708": (2304, 1296), "ov5647": (12
 PICTURE_PIXELS = 1_000_000
 """Gives dice 45 px or more in a 250 mm tray, and leaves a Zero 2 W memory for a backlog of frames."""
 WIDTH_STEP = 64
-SMALL_WIDTH = 384
 FRAME_RATE = 15
 BUFFERS = 4
 
@@ -35,8 +34,8 @@ PLAUSIBLE_DIOPTRES = (1.2, 10.0)
 STAND_DIOPTRES = 3.1
 WIDE_STAND_DIOPTRES = 5.8
 """The middle of the usual heights, for when bare felt or darkness gives autofocus nothing to find."""
-LEVEL_STRIDE = 4
-"""Every fourth pixel each way is plenty for judging brightness."""
+LEVEL_STRIDE = 8
+"""Every eighth pixel each way is plenty for judging brightness."""
 
 NO_CAMERA = (
     "No camera was found. Switch off and reseat both ends of the ribbon cable; "
@@ -83,11 +82,13 @@ class PiCamera:
     def _start(self, mains_hz: int) -> None:
         camera = self._camera
         mode = _full_view_mode(self.model, camera.sensor_resolution)
+        width, height = picture_size(mode)
         flicker = {"AeFlickerMode": 1, "AeFlickerPeriod": flicker_period(mains_hz)}
         configuration = camera.create_preview_configuration(
             # "RGB888" is blue first in memory, as OpenCV wants. Before the Pi 5, the small stream must be YUV.
-            main={"size": picture_size(mode), "format": "RGB888"},
-            lores={"size": _scaled(mode, SMALL_WIDTH), "format": "YUV420"},
+            main={"size": (width, height), "format": "RGB888"},
+            # The watcher shrinks by halves, so from this it gets thumbnails as large as from any other camera.
+            lores={"size": (width // 2, height // 4 * 2), "format": "YUV420"},
             sensor={"output_size": mode, "bit_depth": 10},
             controls={"FrameRate": FRAME_RATE} | self._offered(flicker),
             buffer_count=BUFFERS,
@@ -180,11 +181,7 @@ def _full_view_mode(model: str, resolution: Size) -> Size:
 
 
 def picture_size(mode: Size) -> Size:
-    """The large stream's size for a sensor mode."""
-    width = math.sqrt(PICTURE_PIXELS * mode[0] / mode[1])
-    return _scaled(mode, min(round(width / WIDTH_STEP), mode[0] // WIDTH_STEP) * WIDTH_STEP)
-
-
-def _scaled(mode: Size, width: int) -> Size:
-    """A stream of another shape than the sensor's would be cropped. Sizes must be even."""
+    """The large stream's size: even, and of the sensor mode's shape, as any other would be cropped."""
+    wanted = math.sqrt(PICTURE_PIXELS * mode[0] / mode[1])
+    width = min(round(wanted / WIDTH_STEP), mode[0] // WIDTH_STEP) * WIDTH_STEP
     return width, round(width * mode[1] / mode[0] / 2) * 2

@@ -7,6 +7,7 @@ from collections import deque, namedtuple
 from types import SimpleNamespace
 from unittest.mock import MagicMock
 
+import cv2
 import numpy as np
 
 FRAME_SECONDS = 1 / 15
@@ -115,6 +116,8 @@ class Module:
         self.light = 1.0
         self.tray_dioptres = 3.6
         """None when there is nothing to focus on."""
+        self.scene = None
+        """Gives the picture at a time, in place of bare felt. Its edges are drawn out to fill the stream."""
         self.is_busy = self.is_stalled = self.is_acquired = self.is_short_of_memory = False
         self.t = 0.0
         self.set = {"LensPosition": 1.0}
@@ -192,9 +195,18 @@ class Module:
 
     def _fill(self, request, level):
         main, small = self.configuration.at(0), self.configuration.at(1)
-        row = np.full(main.stride, PADDING, np.uint8)
-        row[: main.size.width * 3] = np.tile(FELT_BGR, main.size.width)
-        request.buffers[0].data = np.tile(row, main.size.height)
+        width, height = main.size.width, main.size.height
+        rows = np.full((height, main.stride), PADDING, np.uint8)
+        if self.scene:
+            picture = self.scene(self.t)
+            spare = (0, height - picture.shape[0], 0, width - picture.shape[1])
+            picture = cv2.copyMakeBorder(picture, *spare, cv2.BORDER_REPLICATE)
+            rows[:, : width * 3] = picture.reshape(height, -1)
+            grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
+            level = cv2.resize(grey, (small.size.width, small.size.height), interpolation=cv2.INTER_AREA)
+        else:
+            rows[:, : width * 3] = np.tile(FELT_BGR, width)
+        request.buffers[0].data = rows.ravel()
         planes = np.full((small.size.height * 3 // 2, small.stride), PADDING, np.uint8)
         planes[: small.size.height, : small.size.width] = level
         request.buffers[1].data = planes.ravel()

@@ -10,6 +10,7 @@ import pytest
 from device.cameras import CameraError
 from device.cameras.pi import PiCamera
 from tests.hardware.fake_libcamera import FELT_BGR, Module
+from vision.watch.thumbs import shrink
 
 pytestmark = pytest.mark.filterwarnings("ignore:setDaemon")
 
@@ -31,10 +32,10 @@ def filming(module, mains_hz=50, focus_mm=None):
 @pytest.mark.parametrize(
     ("model", "mode", "picture", "small"),
     [
-        ("imx708", (2304, 1296), (756, 1344, 3), (216, 384)),
-        ("imx708_wide_noir", (2304, 1296), (756, 1344, 3), (216, 384)),
-        ("imx219", (1640, 1232), (866, 1152, 3), (288, 384)),
-        ("imx477", (2028, 1520), (864, 1152, 3), (288, 384)),
+        ("imx708", (2304, 1296), (756, 1344, 3), (378, 672)),
+        ("imx708_wide_noir", (2304, 1296), (756, 1344, 3), (378, 672)),
+        ("imx219", (1640, 1232), (866, 1152, 3), (432, 576)),
+        ("imx477", (2028, 1520), (864, 1152, 3), (432, 576)),
     ],
 )
 def test_each_module_films_its_whole_view_without_padding(plug_in, model, mode, picture, small):
@@ -44,6 +45,7 @@ def test_each_module_films_its_whole_view_without_padding(plug_in, model, mode, 
     assert module.configuration.sensor_config.output_size.to_tuple() == mode
     assert module.set["FrameDurationLimits"] == (66666, 66666)
     assert (frame.picture.shape, frame.small.shape) == (picture, small)
+    assert shrink(frame.small).shape == shrink(frame.picture).shape[:2]
     assert (frame.picture == FELT_BGR).all()
     assert (frame.small == 110).all()
     assert not module.is_acquired
