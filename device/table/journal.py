@@ -20,7 +20,7 @@ SCHEMA = f"""
 BEGIN;
 CREATE TABLE head (version INTEGER NOT NULL, game INTEGER, paused INTEGER NOT NULL, last_id INTEGER NOT NULL);
 INSERT INTO head VALUES (0, NULL, 0, 0);
-CREATE TABLE records (game INTEGER PRIMARY KEY, packed BLOB NOT NULL);
+CREATE TABLE records (game INTEGER PRIMARY KEY, packed BLOB NOT NULL, checksum INTEGER NOT NULL);
 -- The rest follows from the records, and is kept so that the logbook need not replay them.
 CREATE TABLE games (id INTEGER PRIMARY KEY, version INTEGER NOT NULL, tallied INTEGER NOT NULL, result TEXT NOT NULL);
 CREATE INDEX untallied ON games (id) WHERE NOT tallied;
@@ -32,7 +32,7 @@ COMMIT;
 
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)  # the last: a table is missing
 _NOT_TEXT = "Could not decode"  # raised by Python, so it has no code
-_EVERY_GAME = "SELECT id, packed, result FROM games LEFT JOIN records ON game = id"
+_EVERY_GAME = "SELECT id, packed, result, checksum FROM games LEFT JOIN records ON game = id"
 
 Writes = Mapping[int, tuple[GameRecord, Game] | None]
 """Games to store by id; None deletes one."""
@@ -136,12 +136,9 @@ class Journal:
             if (verdict := database.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
                 raise DamageError(f"The stored games are damaged ({verdict}).")
             # quick_check looks only at the structure, and most of the file is what the rows hold.
-            for game_id, packed, line in database.execute(_EVERY_GAME):
-                try:
-                    zlib.decompress(packed)
-                    json.loads(line)
-                except (zlib.error, ValueError, TypeError) as error:
-                    raise DamageError(f"Game {game_id} in the logbook is damaged and cannot be read.") from error
+            for game_id, packed, line, checksum in database.execute(_EVERY_GAME):
+                if not (isinstance(packed, bytes) and isinstance(line, str) and checksum == _checksum(packed, line)):
+                    raise DamageError(f"Game {game_id} in the logbook is damaged.")
         self.names()
         if (current := self.head().game) is not None:
             self.record(current).replay()
@@ -181,9 +178,15 @@ class Journal:
             self.writes += 1
 
 
+def _checksum(packed: bytes, line: str) -> int:
+    """Far quicker to check than unpacking, so that a long logbook does not slow the start."""
+    return zlib.crc32(packed + line.encode())
+
+
 def _store(database: sqlite3.Connection, version: int, record: GameRecord, game: Game) -> None:
-    database.execute("REPLACE INTO records VALUES (?, ?)", (record.id, record.pack()))
-    database.execute("REPLACE INTO games VALUES (?, ?, 0, ?)", (record.id, version, json.dumps(result(record, game))))
+    packed, line = record.pack(), json.dumps(result(record, game))
+    database.execute("REPLACE INTO records VALUES (?, ?, ?)", (record.id, packed, _checksum(packed, line)))
+    database.execute("REPLACE INTO games VALUES (?, ?, 0, ?)", (record.id, version, line))
     seats = {name_key(name): name for name in record.everyone}
     stored = {key for (key,) in database.execute("SELECT key FROM seats WHERE game = ?", (record.id,))}
     database.executemany("DELETE FROM seats WHERE game = ? AND key = ?", [(record.id, k) for k in stored - set(seats)])
