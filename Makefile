@@ -18,6 +18,7 @@ PIP = $(@D)/bin/python -m pip install --quiet --disable-pip-version-check
 define VENV
 @$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "This needs Python 3.11 or newer: make PYTHON=python3.11")'
 @echo 'Installing into $(@D). The first time, that can take a few minutes.'
+@$(PYTHON) -c 'import ensurepip' 2>/dev/null || scripts/apt.sh python3-venv
 @test -x $(@D)/bin/pip || $(PYTHON) -m venv $(@D)
 endef
 
@@ -44,7 +45,7 @@ lint: .venv/.test
 	.venv/bin/mypy
 
 tools: .venv/.test
-	@tests/tools.sh .venv/bin/python
+	@scripts/test-tools.sh .venv/bin/python
 
 test-bookworm: .venv-bookworm/.test tools
 	.venv-bookworm/bin/python -m pytest $(ONLY_ONCE) $(ARGS)
@@ -87,7 +88,7 @@ model: .venv-train/.train
 # pip cannot see apt's OpenCV, so it is told of the test tools alone. Debian's gpiozero is older than Pi OS's.
 .venv-bookworm/.test: pyproject.toml Makefile
 	@grep -qs '^12\.' /etc/debian_version || { echo 'This needs Debian 12 or Raspberry Pi OS Bookworm.' >&2; exit 1; }
-	tests/apt.sh $(addprefix python3-,click flask opencv platformdirs segno setuptools tqdm venv waitress wheel)
+	scripts/apt.sh $(addprefix python3-,click flask opencv platformdirs segno setuptools tqdm venv waitress wheel)
 	/usr/bin/python3 -m venv --system-site-packages $(@D)
 	$(PIP) 'gpiozero>=2' $$(/usr/bin/python3 -c \
 	  'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]["test"])')

@@ -59,7 +59,8 @@ def test_a_socket_that_has_gone_is_logged_and_no_socket_is_not(tmp_path, caplog)
 
 
 def test_shellcheck_passes(program):
-    scripts = [path for name in ("systemd/*.sh", "hardware/*.sh", "tests/**/*.sh", ".ci/*") for path in ROOT.glob(name)]
+    patterns = ("systemd/*.sh", "scripts/*.sh", "hardware/*.sh", "tests/**/*.sh", ".ci/*")
+    scripts = [path for pattern in patterns for path in ROOT.glob(pattern)]
     result = subprocess.run([program("shellcheck"), "-x", *scripts], cwd=ROOT, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
 
