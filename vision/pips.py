@@ -17,7 +17,7 @@ from vision.reading import Pip
 
 SIDE = 36  # pixels across the face in the crop
 CROP = 46
-LEVELS = (0.42, 0.62)  # shares of the strongest spot's contrast; the count must be the same at both
+LEVELS = (0.36, 0.55, 0.72)  # shares of the strongest spot's contrast, tried in turn
 LEAST_CONTRAST = 10  # grey levels
 
 # Lengths are in sides.
@@ -34,7 +34,8 @@ _PAST_A_PIP = np.ones((21, 21), np.uint8)
 _MIDDLE = (CROP - 1) / 2
 _FROM_MIDDLE = np.hypot(*(np.mgrid[:CROP, :CROP] - _MIDDLE)) / SIDE
 _FACE = (_FROM_MIDDLE < INNER_REACH).astype(np.uint8)
-_FACE_AND_RIM = _FROM_MIDDLE < 0.45
+_FACE_AND_RIM = np.flatnonzero(_FROM_MIDDLE < 0.45)
+_UPRIGHT = np.eye(2)
 
 
 class _Spot(NamedTuple):
@@ -44,42 +45,51 @@ class _Spot(NamedTuple):
 
 def count_pips(picture: Image, x: float, y: float, size: float) -> tuple[Pip, ...]:
     """The pips of the face centred at a point, or none if they do not plainly form a layout."""
-    grey = cv2.cvtColor(close_up(picture, x, y, size / SIDE, np.eye(2), CROP), cv2.COLOR_BGR2GRAY)
-    grey = cv2.GaussianBlur(grey, (3, 3), 0)
+    crop = close_up(picture, x, y, size / SIDE, _UPRIGHT, CROP)
+    clearest = int(cv2.meanStdDev(crop, mask=_FACE)[1].argmax())  # yellow pips on red hardly show in grey
+    face = cv2.GaussianBlur(cv2.extractChannel(crop, clearest), (3, 3), 0)
+    shades = np.sort(face.take(_FACE_AND_RIM), kind="stable")
+    darkest, lightest = cv2.minMaxLoc(face, _FACE)[:2]
+    body = int(shades[len(shades) // 2])
+    if lightest - body > body - darkest:
+        face, body = cv2.bitwise_not(face), 255 - body
     # A pip differs both from its surroundings and from the face as a whole; the gap between four pips does not.
-    body = np.full_like(grey, np.median(grey[_FACE_AND_RIM]))
-    dark = _steady_layout(cv2.min(cv2.morphologyEx(grey, cv2.MORPH_BLACKHAT, _PAST_A_PIP), cv2.subtract(body, grey)))
-    light = _steady_layout(cv2.min(cv2.morphologyEx(grey, cv2.MORPH_TOPHAT, _PAST_A_PIP), cv2.subtract(grey, body)))
-    # A glint in each dark pip makes a light layout too, but a smaller one.
-    spots = max(dark, light, key=lambda spots: sum(spot.radius**2 for spot in spots))
+    around = np.minimum(cv2.morphologyEx(face, cv2.MORPH_CLOSE, _PAST_A_PIP), body)
+    spots = _layout(cv2.subtract(around, face))
     return tuple(Pip(x + spot.place.real * size, y + spot.place.imag * size, spot.radius * size) for spot in spots)
 
 
-def _steady_layout(contrast: Image) -> list[_Spot]:
+def _layout(contrast: Image) -> list[_Spot]:
     strongest = cv2.minMaxLoc(contrast, _FACE)[1]
     if strongest < LEAST_CONTRAST:
         return []
-    generous = _spots(contrast, strongest * LEVELS[0])
-    if _is_layout(generous) and len(_spots(contrast, strongest * LEVELS[1])) == len(generous):
-        return generous
+    most = 0  # a stricter level may part pips that touch, but must not lose faint ones
+    for level in LEVELS:
+        spots, alone = _spots(contrast, strongest * level)
+        if alone and len(spots) >= most and _is_layout(spots):
+            return spots
+        most = max(most, len(spots))
     return []
 
 
-def _spots(contrast: Image, level: float) -> list[_Spot]:
-    """The round spots on the face; none if something else lies on it too."""
+def _spots(contrast: Image, level: float) -> tuple[list[_Spot], bool]:
+    """The round spots on the face, and whether little else lies on it."""
     mask = cv2.threshold(contrast, level, 1, cv2.THRESH_BINARY)[1]
+    contours, family = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
     spots, explained = [], 0.0
-    for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
+    for number, contour in enumerate(contours):
         (x, y), around = cv2.minEnclosingCircle(contour)
+        place = complex(x - _MIDDLE, y - _MIDDLE) / SIDE
+        if abs(place) > REACH or family[0, number, 3] >= 0:  # off the face, or the hole that a glint makes
+            continue
         area = cv2.contourArea(contour) + len(contour) / 2 + 1  # the contour runs through the middle of edge pixels
-        spot = _Spot(complex(x - _MIDDLE, y - _MIDDLE) / SIDE, math.sqrt(area / math.pi) / SIDE)
-        is_round = area > LEAST_ROUNDNESS * math.pi * (around + 0.5) ** 2
-        if is_round and abs(spot.place) < REACH and RADII[0] < spot.radius < RADII[1]:
-            spots.append(spot)
+        radius = math.sqrt(area / math.pi) / SIDE
+        if area > LEAST_ROUNDNESS * math.pi * (around + 0.5) ** 2 and RADII[0] < radius < RADII[1]:
+            spots.append(_Spot(place, radius))
             explained += area
             cv2.drawContours(mask, [contour], 0, (0,), -1)
     unexplained = cv2.countNonZero(cv2.bitwise_and(mask, _FACE))
-    return spots if unexplained * len(spots) < explained * 0.3 else []
+    return spots, unexplained * len(spots) < explained * 0.3
 
 
 def _is_layout(spots: list[_Spot]) -> bool:

@@ -6,11 +6,7 @@ from vision.frame import Image
 
 
 def resized(picture: Image, width: int, height: int) -> Image:
-    """Halves while it can, which OpenCV does several times faster than any other averaging."""
-    halvings = 0
-    while picture.shape[1] > width * 3 * 2**halvings / 2:
-        halvings += 1
-    picture = cv2.resize(picture, (width << halvings, height << halvings))
-    for step in reversed(range(halvings)):
-        picture = cv2.resize(picture, (width << step, height << step), interpolation=cv2.INTER_AREA)
-    return picture
+    """Halves while it can, which OpenCV does several times faster than any other averaging, then interpolates."""
+    while picture.shape[1] >= width * 2 and picture.shape[0] >= height * 2:
+        picture = cv2.resize(picture, (picture.shape[1] // 2, picture.shape[0] // 2))
+    return cv2.resize(picture, (width, height))
