@@ -6,6 +6,7 @@ reading, and times all this by the wall clock. Here the stalest connection gives
 """
 
 import json
+import socket
 import time
 from collections import Counter
 from collections.abc import Collection
@@ -16,6 +17,9 @@ from waitress.task import ErrorTask
 
 from web import guards, limits
 from web.board import Code, RefusalError
+
+# Left to itself the system holds megabytes for each client that has stopped reading, and so hides that it has.
+_SEND_BUFFER_BYTES = 128 * 1024
 
 
 class _JsonErrorTask(ErrorTask):
@@ -41,8 +45,9 @@ class _JsonErrorTask(ErrorTask):
 class Connection(HTTPChannel):
     error_task_class = _JsonErrorTask
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def __init__(self, server: Any, sock: socket.socket, *args: Any, **kwargs: Any) -> None:
+        sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
+        super().__init__(server, sock, *args, **kwargs)
         self.waiting_since = time.monotonic()
         self._last_seen_activity = self.last_activity
 

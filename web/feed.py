@@ -58,6 +58,8 @@ class Feed:
             self._news.notify_all()
 
     def _text(self, edition: _Edition) -> bytes:
+        if edition.text is not None:  # spares a crowd of streams from queueing for the lock
+            return edition.text
         with self._writing:
             if edition.text is None:
                 state = {**edition.describe(), "boot": self._boot, "serial": edition.serial}
