@@ -1,5 +1,7 @@
 """`cargotray run`: the appliance."""
 
+import atexit
+import gc
 import io
 import ipaddress
 import logging
@@ -34,6 +36,9 @@ _CAMERAS = {
 def run(camera: str | None, host: str | None, port: int | None, data: Path | None, config: Path | None) -> None:
     """Watch the tray, drive the panel and serve the scoreboard."""
     logging.basicConfig(level=logging.INFO, format="%(levelname)s: %(message)s")
+    logging.getLogger("waitress").setLevel(logging.WARNING)
+    # Collecting garbage on the way out would take a slow Pi longer than all the rest of stopping.
+    atexit.register(gc.freeze)
     # A SimpleQueue, unlike an Event, may be written by a signal handler that interrupts its own reader.
     endings: queue.SimpleQueue[str | None] = queue.SimpleQueue()
     for number in (signal.SIGTERM, signal.SIGINT):

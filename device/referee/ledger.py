@@ -96,12 +96,15 @@ def notice(ledger: Ledger, rest: Rest, wanted: Wanted) -> Ledger:
     """The ledger once the tray has come to this rest."""
     here = _ids(rest.dice)
     lifted = tuple(die for die in _real((*ledger.lifted, *ledger.lying)) if die.id not in here)
+    hand_stayed = ledger.covered
     ledger = replace(ledger, lying=rest.dice, covered=rest.covered, lifted=lifted)
     new = [die for die in rest.dice if die.since > ledger.since]
     rolled = [die for die in new if die.arrival is Arrival.ROLLED]
     uncovered = [die for die in new if die.arrival is Arrival.UNCOVERED]
     if _real(rolled):
         ledger = _after_rolling(ledger, rolled, uncovered, wanted)
+    elif _landed_under_the_hand(ledger, uncovered, wanted, hand_stayed=hand_stayed):
+        ledger = _add(ledger, uncovered, wanted)
     else:
         ledger = _after_uncovering(replace(ledger, thrown=ledger.thrown | _ids(rolled)), uncovered, wanted)
     return ledger if rest.covered else replace(ledger, lifted=())
@@ -138,6 +141,14 @@ def _after_rolling(ledger: Ledger, rolled: list[Lying], uncovered: list[Lying], 
     ledger = _slide(ledger, {new: old for new, old in moved.items() if new not in _ids(landed)})
     hidden = [die for die in uncovered if die.suspect and die.since > first - _TOGETHER_S]
     return _add(ledger, [*rolled, *landed, *hidden], wanted)
+
+
+def _landed_under_the_hand(ledger: Ledger, uncovered: list[Lying], wanted: Wanted, *, hand_stayed: bool) -> bool:
+    """Whether these dice complete a throw whose others stopped just now, or while a hand was over the tray."""
+    others, late = _real(ledger.among(ledger.thrown)), _real(uncovered)
+    if not others or not late or len(others) + len(late) not in wanted.sizes or match_faces(late, ledger.lifted):
+        return False
+    return hand_stayed or min(die.since for die in late) - max(die.since for die in others) < _TOGETHER_S
 
 
 def _cup_short_of_one(ledger: Ledger, wanted: Wanted) -> list[Lying]:
@@ -178,7 +189,8 @@ def _one_is_hidden(batch: Sequence[Lying], wanted: Wanted) -> bool:
 def _may_be_cup(ledger: Ledger, faces: list[int], wanted: Wanted) -> bool:
     """Whether dice uncovered together are more than the old dice in new places."""
     kept, lifted = ledger.kept_faces, _faces(ledger.lifted)
-    if sorted(faces) == sorted(lifted) or sorted(faces) == sorted(wanted.crew + wanted.loose):
+    handled_since = len(ledger.placed) > len(faces)
+    if sorted(faces) == sorted(lifted) or (sorted(faces) == sorted(wanted.crew + wanted.loose) and not handled_since):
         return False
     if within(faces, _faces(die for die in ledger.lifted if die.id not in ledger.kept)):
         return False
@@ -187,7 +199,7 @@ def _may_be_cup(ledger: Ledger, faces: list[int], wanted: Wanted) -> bool:
     loose_lying = Counter(kept) - Counter(wanted.crew) if within(wanted.crew, kept) else Counter(kept)
     if within(faces, (Counter(wanted.loose) - loose_lying).elements()) or nothing_picked_up(ledger, wanted):
         return False
-    return not (within(faces, wanted.crew) and within(wanted.crew, kept + faces))
+    return sorted(faces) != sorted((Counter(wanted.crew) - Counter(kept)).elements())
 
 
 def nothing_picked_up(ledger: Ledger, wanted: Wanted) -> bool:

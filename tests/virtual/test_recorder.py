@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 from device.cameras.video import VideoFile
 from device.cameras.virtual import VirtualTray, random_look
-from device.cli import main
+from device.cli import cargotray
 from device.recorder import Recorder, reel, shelf
 from vision.frame import Frame
 
@@ -103,9 +103,11 @@ def test_watch_and_replay_see_the_throw_again_in_its_recording(recorder, tmp_pat
     video = str(tmp_path / "throw-00001.mkv")
     played_at = json.loads((tmp_path / "throw-00001.json").read_text())["played_at"]
 
-    rests = CliRunner().invoke(main, ["watch", video, "--json"]).stdout.splitlines()
+    rests = CliRunner().invoke(cargotray, ["watch", video, "--json"]).stdout.splitlines()
     assert [json.loads(rest)["faces"] for rest in rests][-1] == [1, 2, 2, 5, 6]
-    [throw] = json.loads(CliRunner().invoke(main, ["replay", video, "--players", "A,B", "--json"]).stdout)["throws"]
+    [throw] = json.loads(CliRunner().invoke(cargotray, ["replay", video, "--players", "A,B", "--json"]).stdout)[
+        "throws"
+    ]
     assert sorted(throw["faces"]) == [1, 2, 2, 5, 6]
     assert throw["t"] == pytest.approx(played_at, abs=0.3)
 

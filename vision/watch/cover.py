@@ -3,12 +3,17 @@
 All of it works on a *view*: a very small colour picture in log brightness, where a die is 5 to 12 px wide.
 """
 
+from collections.abc import Iterable
+
 import cv2
 import numpy as np
 
 from vision.frame import Image
+from vision.reading import Die
 from vision.watch.thumbs import disc, halve, log_levels
 
+BODY = 0.9  # die widths from a die's centre that its corners and side faces reach
+_DEEPEST_SHADE = 0.8
 _DIFFERENT = 0.16  # in log brightness, in any one colour
 _THINNEST = 0.45  # die widths; thinner changes are edges that a bump of the camera shifted
 _PALM = 1.9  # die widths that fit inside a palm or a cup, and not inside a heap of dice
@@ -48,7 +53,7 @@ def large_things(changed: Image, die: float) -> Image:
     thick = np.bincount(labels[cv2.erode(solid, disc(_PALM * die)) > 0], minlength=count) > 0
     large = (thick & (area >= _LEAST_AREA * die**2)) | (at_edge & (area >= _LEAST_AREA_AT_EDGE * die**2))
     large[0] = False
-    mask: Image = np.take(large, labels).view(np.uint8)
+    mask: Image = large[np.asarray(labels)].view(np.uint8)
     return mask
 
 
@@ -56,20 +61,35 @@ def _edges(view: Image) -> Image:
     return _largest(cv2.morphologyEx(view, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
 
 
-def standing_cover(view: Image, floor: Image, die: float) -> Image:
-    """The large things that are in `view` now.
+def without_dice(changed: Image, dice: Iterable[Die], scale: float) -> Image:
+    """Wipes the dice from a mask, which is `scale` times the size of their picture."""
+    for die in dice:
+        cv2.circle(changed, (round(die.x * scale), round(die.y * scale)), round(die.size * scale * BODY), (0,), -1)
+    return changed
+
+
+def in_shade(view: Image, floor: Image) -> Image:
+    """True where `view` has the colour of `floor`, and differs only as a shadow on it would."""
+    change = view - relit(floor, view)
+    most, least = _largest(change), -_largest(-change)
+    shade: Image = (most - least < _DIFFERENT) & (least > -_DEEPEST_SHADE) & (most < _DIFFERENT)
+    return shade
+
+
+def standing_cover(changed: Image, view: Image, floor: Image, die: float) -> Image:
+    """The large things among the `changed` places that are in `view` now.
 
     A large change is also left by a soft shadow, or by a thing that was in `floor` and has gone. Only a thing that
     is there has a sharp rim in `view` that `floor` lacks.
     """
-    large = large_things(differs(view, floor), die)
+    large = large_things(changed, die)
     if not large.any():
         return large
     count, labels = cv2.connectedComponents(large)
     rim = large > cv2.erode(large, np.ones((3, 3), np.uint8))
     sharper = (_edges(view) - _edges(floor))[rim]
     present = np.bincount(labels[rim], sharper, count) > _SHARP_EDGE * np.bincount(labels[rim], minlength=count)
-    mask: Image = np.take(present, labels).view(np.uint8)
+    mask: Image = present[np.asarray(labels)].view(np.uint8)
     return mask
 
 

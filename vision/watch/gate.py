@@ -104,7 +104,7 @@ class MotionGate:
         self._spots = [s for s in self._spots if t - s.t < (_LAMP_MEMORY_S if s.is_lamp else _LAMP_PERIOD_S)]
         count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(mask, np.ones((5, 5), np.uint8)))
         sizes = np.bincount(labels[mask > 0], minlength=count)
-        mask[np.take(sizes < _LEAST_PIXELS, labels)] = 0
+        mask[(sizes < _LEAST_PIXELS)[np.asarray(labels)]] = 0
         for label in np.flatnonzero(sizes >= _LEAST_PIXELS):
             x, y, width, height, _ = (int(n) for n in stats[label])
             box = slice(y, y + height), slice(x, x + width)

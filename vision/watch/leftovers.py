@@ -6,12 +6,11 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from vision.frame import Image
+from vision.frame import Image, Point
 from vision.reading import Die
-from vision.watch.cover import differs
+from vision.watch.cover import BODY, differs, without_dice
 from vision.watch.thumbs import disc, grey, log_levels, window
 
-_BODY = 0.9  # die widths from a die's centre that its corners and side faces reach
 _THINNEST = 0.6  # die widths
 _LARGEST = 5.0  # die faces
 _MIDDLE = 0.9  # die widths
@@ -21,12 +20,10 @@ _PIP = 0.3  # log brightness by which a pip stands out; the grain of felt does l
 
 def leftovers(
     picture: Image, view: Image, floor: Image, open_tray: Image, dice: Sequence[Die], die_size: float
-) -> list[tuple[float, float, float]]:
-    """The x, y and size, in the picture's pixels, of each such thing."""
+) -> list[Point]:
+    """Where each such thing is, in the picture's pixels."""
     scale = view.shape[1] / picture.shape[1]
-    changed: Image = differs(view, floor) & open_tray
-    for die in dice:
-        cv2.circle(changed, (round(die.x * scale), round(die.y * scale)), round(die.size * scale * _BODY), (0,), -1)
+    changed = without_dice(differs(view, floor) & open_tray, dice, scale)
     changed = cv2.morphologyEx(changed, cv2.MORPH_OPEN, disc(max(3, _THINNEST * die_size * scale)))
     _, _, stats, centres = cv2.connectedComponentsWithStats(changed)
     found = []
@@ -36,9 +33,9 @@ def leftovers(
             continue
         place = window(x * scale, y * scale, die_size * scale * 1.6)
         came = np.std(view[place], axis=(0, 1)).sum() > np.std(floor[place], axis=(0, 1)).sum()
-        apart = all(math.hypot(die.x - x, die.y - y) > _BODY * die.size for die in dice)
+        apart = all(math.hypot(die.x - x, die.y - y) > BODY * die.size for die in dice)
         if came and apart and _has_spot(picture[window(x, y, die_size * _MIDDLE)]):
-            found.append((x, y, die_size))
+            found.append((x, y))
     return found
 
 
@@ -47,4 +44,6 @@ def _has_spot(face: Image) -> bool:
     levels = log_levels(cv2.resize(grey(face), (_FACE_PX, _FACE_PX), interpolation=cv2.INTER_AREA))
     inner = (slice(_PIP_PX // 2, -(_PIP_PX // 2)),) * 2
     square = np.ones((_PIP_PX, _PIP_PX), np.uint8)
-    return any(cv2.morphologyEx(levels, hat, square)[inner].max() > _PIP for hat in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT))
+    return any(
+        cv2.morphologyEx(levels, hat, square)[inner].max() > _PIP for hat in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT)
+    )

@@ -36,9 +36,15 @@ class Track:
     face: Image
     colour: Image
 
-    def matches(self, die: Die) -> bool:
+    def contradicts(self, die: Die) -> bool:
         was = self.lying.die
-        return distance(was, die) < _SAME_PLACE and (was.value == die.value or bool(was.doubt or die.doubt))
+        return was.value != die.value and not was.doubt and not die.doubt
+
+    def is_same(self, die: Die, since: float, picture: Image) -> bool:
+        """Whether it is `die`, which has lain as it does from `since` on."""
+        if distance(self.lying.die, die) >= _SAME_PLACE:
+            return False
+        return since <= self.seen_at or (not self.contradicts(die) and self.is_in(picture))
 
     def is_in(self, picture: Image) -> bool:
         return float(likeness(_portrait(picture, self.lying.die)[None], self.portrait)[0]) >= _UNCHANGED
@@ -76,11 +82,10 @@ class Tracker:
         old = [*self._tracks, *reversed(self._lost)]
         for die in (*dice, *suspects):
             arrival, since = past.arrival(die)
-            alike = [track for track in old if track.matches(die)]
-            same = next((track for track in alike if since <= track.seen_at or track.is_in(picture)), None)
-            if same:
+            if same := next((track for track in old if track.is_same(die, since, picture)), None):
                 old.remove(same)
-                lying = Lying(same.lying.id, die, Arrival.STAYED, same.lying.since, die in suspects)
+                read = replace(die, doubt=Reason.UNCLEAR) if same.contradicts(die) else die
+                lying = Lying(same.lying.id, read, Arrival.STAYED, same.lying.since, die in suspects)
             else:
                 lying = Lying(next(_IDS), die, arrival, since, die in suspects)
             tracks.append(Track(lying, past.t, _portrait(picture, die), past.face(die), past.colour(die)))

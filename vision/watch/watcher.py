@@ -16,7 +16,7 @@ import numpy as np
 
 from vision.frame import Frame, Image, Outline
 from vision.reading import Die, Reading, Reason
-from vision.watch.cover import differs, floor_behind, large_things, standing_cover, view_of
+from vision.watch.cover import differs, floor_behind, in_shade, large_things, standing_cover, view_of, without_dice
 from vision.watch.events import Activity, Arrival, Lying, Rest
 from vision.watch.gate import MotionGate
 from vision.watch.history import History, Moment
@@ -32,6 +32,7 @@ _SECOND_LOOK_S = 0.06
 _SHADOW_S = 1.5  # a cover that stays this long with dice showing through it is a shadow
 _FURNITURE_S = 20.0  # and one that stays this long is part of the scene
 _LOOSE_PIXELS = 8
+_BESIDE_HAND = 0.15  # share of the ground about a die that is covered
 _SAME_DIE = 0.6  # die widths
 _DICE_ACROSS = 12  # the picture's short side in dice, until a die has been measured
 _BLIND_GUESS = 1  # the face that is most easily missed
@@ -156,40 +157,45 @@ class Watcher:
         return Rest(frame.t, tuple(track.lying for track in look.tracks), self._covered_since is not None)
 
     def _examine(self, frame: Frame) -> _Look:
-        thumb = shrink(frame.picture)
-        view = view_of(thumb)
-        cover = standing_cover(view, self._floor, self._die_in_view)
+        reading, thumb = self._read_tray(frame.picture), shrink(frame.picture)
+        view, sure = view_of(thumb), [die for die in reading.dice if not die.doubt]
+        # Without this, a huddle of dice is as large as a hand.
+        changed = without_dice(differs(view, self._floor), sure, self._scale / 2)
+        cover = standing_cover(changed, view, self._floor, self._die_in_view)
         floor = floor_behind(view, cover, self._floor)
         self._history.add(Moment(frame.t, thumb, self._floor, view.size), self.rested.t)
-        dice, suspects = self._read_tray(frame.picture, view, cover)
         past = self._history.look_back(floor, self._scale, self._die_size)
-        tracks = self._tracker.identify(frame.picture, dice, suspects, past)
-        free = [track for track in tracks if not self._in_hand(track.lying, cover)]
+        suspects = self._suspects(frame.picture, reading, view, cover)
+        tracks = self._tracker.identify(frame.picture, reading.dice, suspects, past)
+        solid = cover > in_shade(view, self._floor)
+        free = [track for track in tracks if not self._in_hand(track.lying, cover, solid)]
         return _Look(frame, free, floor, cover, withheld=len(free) < len(tracks))
 
-    def _read_tray(self, picture: Image, view: Image, cover: Image) -> tuple[list[Die], list[Die]]:
-        """The dice, and the places where one may lie unread."""
+    def _read_tray(self, picture: Image) -> Reading:
         thorough = self._afresh or self._second_looks == _SECOND_LOOKS or not self._sizes
         known = () if self._afresh else self._tracker.unchanged(picture)
-        size = None if thorough else self._die_size
-        reading = self._read(picture, outline=self._outline, die_size=size, known=known)
+        return self._read(picture, outline=self._outline, die_size=None if thorough else self._die_size, known=known)
+
+    def _suspects(self, picture: Image, reading: Reading, view: Image, cover: Image) -> list[Die]:
+        """The places where a die may lie unread."""
         open_tray = (self._tray > 0) & (cv2.dilate(cover, disc(self._die_in_view)) == 0)
-        places = [(doubt.x, doubt.y, doubt.size) for doubt in reading.doubts]
-        places += leftovers(picture, view, self._floor, open_tray, reading.dice, self._die_size)
+        places = leftovers(picture, view, self._floor, open_tray, reading.dice, self._die_size)
         suspects: list[Die] = []
-        for x, y, side in places:
-            suspect = Die(_BLIND_GUESS, x, y, max(side, self._die_size / 2), 0.0, doubt=Reason.UNCLEAR)
+        for x, y in (*places, *((doubt.x, doubt.y) for doubt in reading.doubts)):
+            suspect = Die(_BLIND_GUESS, x, y, self._die_size, 0.0, doubt=Reason.UNCLEAR)
             if all(distance(suspect, die) > _SAME_DIE for die in (*reading.dice, *suspects)):
                 suspects.append(suspect)
-        return list(reading.dice), suspects
+        return suspects
 
-    def _in_hand(self, lying: Lying, cover: Image) -> bool:
+    def _in_hand(self, lying: Lying, cover: Image, solid: Image) -> bool:
         """Whether a die may be held, or half hidden, by a hand that is still there. It is judged when that goes."""
         die, scale = lying.die, self._scale / 2
         if lying.arrival is not Arrival.STAYED and lying.since == self._moved_at == self._t:
             return True
-        settled = not die.doubt and lying.arrival is not Arrival.UNCOVERED
-        return not settled and float(cover[window(die.x * scale, die.y * scale, 2 * die.size * scale)].mean()) > 0.2
+        if not die.doubt and lying.arrival is not Arrival.UNCOVERED:
+            return False
+        around = window(die.x * scale, die.y * scale, 2 * die.size * scale)
+        return float((cover if die.doubt else solid)[around].mean()) > _BESIDE_HAND
 
     def _accept(self, look: _Look) -> None:
         self._tracker.accept(look.tracks)
@@ -215,9 +221,13 @@ class Watcher:
         view = view_of(shrink(frame.picture))
         stood = 0.0 if self._covered_since is None else frame.t - self._covered_since
         if stood >= (_SHADOW_S if self._withheld else _FURNITURE_S):
-            self._floor, self._next_look = view, frame.t
-        cover = standing_cover(view, self._floor, self._die_in_view)
+            self._floor = view
+        cover = standing_cover(differs(view, self._floor), view, self._floor, self._die_in_view)
+        was_covered = self._covered_since is not None
         self._learn(floor_behind(view, cover, self._floor), cover)
+        # A shadow goes without any motion that the gate notices.
+        if was_covered and self._covered_since is None:
+            self._next_look = frame.t
 
 
 def _small(frame: Frame) -> tuple[Image, Image | None]:
