@@ -32,12 +32,18 @@ export function frame() {
     h('div.frame', attributes,
       topBar(screen, state),
       h('section.notices', { 'aria-label': 'Notices', 'aria-live': 'polite' }, notices(state)),
-      h('main', { key: screen.name, tabindex: -1, 'data-screen': state && screen.name },
+      h('main', { key: screen.name, tabindex: -1, 'data-screen': state && screen.name, mounted: startAtTop },
         state ? screen.view(state) : h('h1.empty', 'Looking for the tray…'))),
     dialogView(state),
     toastView(),
     h('p.unseen', { role: 'status' }, announcement()),
   ];
+}
+
+// A new screen starts at its top: for the eye, for a screen reader and for the Tab key.
+function startAtTop(main) {
+  if (!dialogIsOpen()) main.focus();
+  window.scrollTo(0, 0);
 }
 
 function topBar(screen, state) {

@@ -12,6 +12,7 @@ import { shortcut } from './play/actions.js';
 import { fitOrders } from './play/fit.js';
 import { forgetOutdatedEntry } from './play/keypad.js';
 import { currentScreen, followAddress } from './routes.js';
+import { settleFinish } from './screens/finish.js';
 import { followTheme } from './theme.js';
 
 function paint() {
@@ -33,7 +34,7 @@ function onPoint() {
 
 followTheme();
 followAddress();
-[dropOutdatedDialogs, askNewQuestion, forgetOutdatedEntry, followGame].forEach(onState);
+[dropOutdatedDialogs, askNewQuestion, forgetOutdatedEntry, settleFinish, followGame].forEach(onState);
 document.addEventListener('keydown', onKey);
 document.addEventListener('mousedown', onPoint);
 document.addEventListener('touchstart', onPoint);

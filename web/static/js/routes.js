@@ -25,12 +25,8 @@ export function currentScreen() {
 }
 
 export function followAddress() {
-  window.addEventListener('hashchange', async () => {
+  window.addEventListener('hashchange', () => {
     [closeDialogs, leaveLogbook, leaveNewGame, leaveTraySetup].forEach((leave) => leave());
-    await redraw();
-    // Start a screen reader, and the Tab key, at the top of the new screen.
-    const main = document.querySelector('main');
-    if (main) main.focus();
-    window.scrollTo(0, 0);
+    redraw();
   });
 }

@@ -56,5 +56,6 @@ function devicePart() {
       choice('Caller', VOICES, preferences.voice, (option) => chooseVoice(option.value)),
     ],
     choice('Colours', THEMES, preferences.theme, (option) => chooseTheme(option.value)),
-    h('p.remark.keys', 'Keys: ', h('kbd', '1'), ' to ', h('kbd', '6'), ' type a throw, ', h('kbd', 'S'), ' stands, ', h('kbd', 'U'), ' undoes.'));
+    h('p.remark.footnote', 'To keep this screen lit, set the device’s Auto-Lock or screen timeout to Never.'),
+    h('p.remark.roomy', 'Keys: ', h('kbd', '1'), ' to ', h('kbd', '6'), ' type a throw, ', h('kbd', 'S'), ' stands, ', h('kbd', 'U'), ' undoes.'));
 }

@@ -33,7 +33,7 @@ export function shortcut(event) {
   else if (key === 'backspace') eraseFace();
   else if (key === 's' && canStand(state)) stand();
   else if (key === 'u' && state.can_undo) undo();
-  else if (key === 't' && state.tray.camera === 'virtual' && canThrow(state)) throwVirtual(null);
+  else if (key === 't' && canThrowVirtual(state)) throwVirtual(null);
   else return;
   event.preventDefault();
 }
@@ -44,12 +44,16 @@ function moves(state, typing) {
   const standLeads = !throwing || standWins(state.turn);
   return keepButtons(state) || [
     button('Stand', stand, { kind: standLeads ? 'primary' : 'strong', icon: 'anchor', enabled: canStand(state) }),
-    throwing && button('Throw', () => throwVirtual(null), { kind: standLeads ? 'strong' : 'primary', icon: 'die', enabled: canThrow(state) }),
+    throwing && button('Throw', () => throwVirtual(null), { kind: standLeads ? 'strong' : 'primary', icon: 'die', enabled: canThrowVirtual(state) }),
   ];
 }
 
 export function throwVirtual(keep) {
   send('/api/virtual/throw', keep === null ? {} : { keep });
+}
+
+function canThrowVirtual(state) {
+  return state.tray.camera === 'virtual' && state.tray.state !== 'rolling' && canThrow(state);
 }
 
 function canStand(state) {

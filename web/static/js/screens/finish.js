@@ -2,6 +2,7 @@
 
 import { send } from '../commands.js';
 import { h } from '../core/dom.js';
+import { redraw } from '../core/store.js';
 import { FLAG_COUNT, flag, player } from '../parts/art.js';
 import { button, card, link } from '../parts/controls.js';
 import { raceChart } from '../parts/race-chart.js';
@@ -9,16 +10,29 @@ import { scene } from '../parts/scene.js';
 import { undoButton } from '../play/actions.js';
 import { lastTurn } from '../play/last-turn.js';
 import { withWholeSheet } from '../play/whole-sheet.js';
-import { amount, victory } from '../words/phrases.js';
+import { amount, count, victory } from '../words/phrases.js';
 import { scoreSide } from './playing.js';
 
 const BUNTING_FLAGS = 2 * FLAG_COUNT;
+const SETTLE_MS = 1000;
 const ENDINGS = {
   roll_off: 'Settled by a roll-off.',
   last_in: 'Nobody else has a chip.',
   others_left: 'Everyone else has left.',
   ended_early: 'The game was ended early.',
 };
+
+let settling = false;
+
+/** Rematch takes the place of Stand, so it waits a moment: a second tap on Stand must not sweep the finish away. */
+export function settleFinish(state, previous) {
+  if (state.phase !== 'over' || !previous || previous.phase === 'over') return;
+  settling = true;
+  setTimeout(() => {
+    settling = false;
+    redraw();
+  }, SETTLE_MS);
+}
 
 export function finishScreen(state) {
   const game = withWholeSheet(state);
@@ -30,8 +44,9 @@ export function finishScreen(state) {
         state.last_turn && lastTurn(state)),
       scoreSide(state)),
     h('section.actions', { 'aria-label': 'What next' },
-      h('div.mending', undoButton(state)),
-      h('div.moves',
+      h('div.mending', undoButton(state),
+        state.tray.has_stand_button && h('p.remark.roomy', 'For a rematch, you can also hold Stand on the tray.')),
+      !settling && h('div.moves.late',
         link('New game', '#/new', { kind: 'strong' }),
         button('Rematch', () => send('/api/rematch', {}, { stale: () => {} }), { kind: 'primary', icon: 'again' }))),
   ];
@@ -44,6 +59,12 @@ function celebration(state) {
     h('div.bunting', Array.from({ length: BUNTING_FLAGS }, (_, seat) => flag(seat))),
     h('div.orders',
       h('h1', title),
-      winners.length > 0 && h('p.reason', `${amount(winners[0].total, state.rules.scoring)} in round ${state.round}. `, ENDINGS[state.ending])),
-    scene({ key: 'winner', crew: state.roles, cargo: [] })));
+      winners.length > 0 && h('p.reason', `${amount(winners[0].total, state.rules.scoring)} after ${count(state.round, 'round')}. `, ENDINGS[state.ending])),
+    scene({ key: 'winner', crew: state.roles, cargo: winningCargo(state) })));
+}
+
+function winningCargo(state) {
+  const turns = [].concat(...state.sheet.map((round) => round.turns));
+  const last = turns.filter((turn) => state.winners.includes(turn.player) && turn.score > 0).pop();
+  return last ? last.cargo : [];
 }
