@@ -8,22 +8,27 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from vision.inspector import Look
+from vision.frame import Image
+from vision.reading import Die
 
 # The growth of the rise across the picture's long side, from a telephoto to a very wide lens.
-SPREADS = np.linspace(0, 2.0, 11)[:, None, None]
-FIT_SLACK = 0.04  # sides; lenses that explain the other dice this nearly as well as the best are all possible
+SPREADS = np.linspace(0, 2.2, 12)[:, None, None]
+FIT_SLACK = 0.03  # sides; lenses that explain the other dice this nearly as well as the best are all possible
 LOOSEST_FIT = 0.16  # if the others agree less well than this, they are no yardstick
 
 
-def misfit(die: Look, others: Sequence[Look], long_side: float) -> float | None:
-    """How far, in sides, a die's rise is from any that the others allow. None if they cannot say."""
-    if len(others) < 2:
-        return None
-    offsets = np.array([(other.x - die.x, other.y - die.y) for other in others]) / long_side
-    predictions = np.array([other.rise for other in others]) - SPREADS * offsets
-    expected = predictions.mean(axis=1)
-    scatter = np.linalg.norm(predictions - expected[:, None], axis=2).mean(axis=1)
+def misfits(dice: Sequence[Die], long_side: float) -> list[float | None]:
+    """How far, in sides, each die's rise is from any that the others allow. None where they cannot say."""
+    if len(dice) < 2:
+        return [None] * len(dice)
+    # For each lens, the camera's tilt according to each die.
+    tilts = np.array([die.rise for die in dice]) - SPREADS * np.array([(die.x, die.y) for die in dice]) / long_side
+    return [_misfit(tilts[:, n], np.delete(tilts, n, axis=1)) for n in range(len(dice))]
+
+
+def _misfit(own: Image, others: Image) -> float | None:
+    expected = others.mean(axis=1)
+    scatter = np.linalg.norm(others - expected[:, None], axis=2).mean(axis=1)
     if scatter.min() > LOOSEST_FIT:
         return None
-    return float(np.linalg.norm(expected - die.rise, axis=1)[scatter < scatter.min() + FIT_SLACK].min())
+    return float(np.linalg.norm(expected - own, axis=1)[scatter < scatter.min() + FIT_SLACK].min())

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from statistics import median
 
 import cv2
 import numpy as np
@@ -12,7 +11,8 @@ from vision.finder import Proposal, propose
 from vision.frame import Image, Outline
 from vision.inspector import Look
 from vision.reading import Die, Doubt, Reading, Reason
-from vision.verdict import LIKELY, PRESENT, SUSPECT, Verdict, examine
+from vision.reconcile import SIZE_SPREAD, clash, survivors, with_lean_judged
+from vision.verdict import CONVINCING, LIKELY, Verdict, examine
 
 __all__ = ["read"]
 
@@ -22,8 +22,6 @@ FINEST_SHARE = 1 / 40  # of the picture's long side, so that a huge picture cost
 WORTH_A_LOOK = 0.12  # the finder's score
 WORTH_A_LOOK_WHEN_SHORT = 0.02
 MOST_FALSE_LEADS = 24  # proposals that come to nothing, after which only likely ones are examined
-SAME_DIE = 0.68  # sides between centres; flush dice are a whole side apart
-SIZE_SPREAD = 2.0  # a faint find this many times larger or smaller than the clear dice is not one of them
 
 
 def read(
@@ -89,14 +87,16 @@ class _Search:
             false_leads += verdict is None or verdict.look.presence < LIKELY
 
     def reading(self, count: int | None) -> Reading:
-        verdicts = [verdict for verdict in self._survivors() if self._inside(verdict.look)]
-        dice = [*self._known, *(verdict.die for verdict in verdicts if verdict.look.presence >= LIKELY)]
-        suspects = [verdict for verdict in verdicts if SUSPECT <= verdict.look.presence < LIKELY]
-        if count is not None and len(dice) <= count:
-            # The count says how many of the suspects are dice; they keep their doubts.
-            dice += [verdict.die for verdict in suspects[: count - len(dice)]]
-            suspects = []
-        doubtful = [*dice, *(verdict.die for verdict in suspects)]
+        verdicts = [verdict for verdict in survivors(self._verdicts, self._known) if self._inside(verdict.look)]
+        found = [verdict.die for verdict in verdicts if verdict.look.presence >= LIKELY]
+        suspects = [verdict.die for verdict in verdicts if verdict.look.presence < LIKELY]
+        if count is not None:
+            # The count says how many of the doubtful finds are dice. Those keep their doubts.
+            ranked = sorted([*found, *suspects], key=lambda die: (die.doubt is not None, -die.confidence))
+            room = max(count - len(self._known), sum(die.doubt is None for die in found))
+            found, suspects = ranked[:room], [die for die in ranked[room:] if die in found]
+        dice = [*self._known, *with_lean_judged(found, self._known, max(self._picture.shape[:2]))]
+        doubtful = [*dice, *suspects]
         doubts = [Doubt(die.doubt, die.x, die.y, die.size) for die in doubtful if die.doubt]
         if count is not None and len(dice) != count:
             left, top, region = self._region(margin=0)
@@ -112,37 +112,17 @@ class _Search:
         return left, top, self._picture[top:bottom, left:right]
 
     def _inside(self, place: Proposal | Look, slack: float = 0.0) -> bool:
+        height, width = self._picture.shape[:2]
+        if min(place.x, place.y, width - place.x, height - place.y) < -slack:
+            return False
         return self._outline is None or cv2.pointPolygonTest(self._outline, (place.x, place.y), True) >= -slack
 
     def _accounted_for(self, proposal: Proposal) -> bool:
-        """Whether a proposal is only another view of a die that is already certain."""
+        """Whether a proposal is only another view, or a part, of a die that is already certain."""
         certain = [verdict.look for verdict in self._verdicts if verdict.doubt is None]
-        return any(_clash(proposal, die) for die in self._known) or any(
-            _clash(proposal, look) and proposal.size < look.size * SIZE_SPREAD for look in certain
+        # A convincing proposal of a quite different size may show that the "die" was only a pip, or a huddle.
+        least = 1 / SIZE_SPREAD if proposal.score > CONVINCING else 0
+        return any(clash(proposal, die) for die in self._known) or any(
+            clash(proposal, look) and least < proposal.size / look.size < (SIZE_SPREAD if look.value == 1 else math.inf)
+            for look in certain
         )
-
-    def _survivors(self) -> list[Verdict]:
-        """One verdict for each die, the most believable first."""
-        kept: list[Verdict] = []
-        for verdict in sorted(self._verdicts, key=_precedence, reverse=True):
-            taken: list[Die | Look] = [*self._known, *(other.look for other in kept)]
-            if not any(_clash(verdict.look, other) for other in taken):
-                kept.append(verdict)
-        clear = [die.size for die in self._known] + [verdict.look.size for verdict in kept if verdict.doubt is None]
-        if not clear:
-            return kept
-        usual = median(clear)
-        return [v for v in kept if v.look.presence > PRESENT or 1 / SIZE_SPREAD < v.look.size / usual < SIZE_SPREAD]
-
-
-def _precedence(verdict: Verdict) -> tuple[bool, bool, float]:
-    """Counted layouts first: a pip can pass for a one, and a huddle of dice for the pips of a giant."""
-    look = verdict.look
-    several_pips = look.presence > PRESENT and look.value > 1
-    return several_pips and verdict.agreed, several_pips, look.presence
-
-
-def _clash(one: Proposal | Look, other: Die | Look) -> bool:
-    """Whether two finds are too close to be two dice."""
-    reach = max(SAME_DIE * (one.size + other.size) / 2, max(one.size, other.size) / 2)
-    return math.hypot(one.x - other.x, one.y - other.y) < reach

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from vision.frame import Point
+
 
 class Reason(StrEnum):
     """Why part of a picture is in doubt."""
@@ -33,6 +35,8 @@ class Die:
     confidence: float
     pips: tuple[Pip, ...] = ()
     doubt: Reason | None = None
+    rise: Point | None = None
+    """From the centre of its bottom to that of its top, in sides: which side faces show, and how much."""
 
 
 @dataclass(frozen=True)

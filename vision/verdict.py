@@ -22,6 +22,7 @@ NOTHING = 0.04
 SUSPECT = 0.3
 LIKELY = 0.5
 PRESENT = 0.85
+CONVINCING = 0.9  # from the finder, which sees less
 
 AGREED = 0.7  # belief in a value that is enough when the counter finds the same
 BEYOND_DOUBT = 0.95  # and when it cannot tell
@@ -34,6 +35,13 @@ WELL_PLACED = 0.18  # sides; a look from further off is only good for finding th
 class Verdict:
     look: Look
     pips: tuple[Pip, ...]
+    score: float
+    """The finder's."""
+
+    @property
+    def seconded(self) -> bool:
+        """Whether the finder or the counter sees a die here, whatever the inspector says."""
+        return self.score > CONVINCING or len(self.pips) > 1
 
     @property
     def agreed(self) -> bool:
@@ -56,33 +64,34 @@ class Verdict:
     def die(self) -> Die:
         look = self.look
         confidence = float(look.presence * look.values.max() * look.troubles[0])
-        return Die(look.value, look.x, look.y, look.size, confidence, self.pips if self.agreed else (), self.doubt)
+        pips, rise = self.pips if self.agreed else (), (float(look.rise[0]), float(look.rise[1]))
+        return Die(look.value, look.x, look.y, look.size, confidence, pips, self.doubt, rise)
 
 
 def examine(picture: Image, proposal: Proposal) -> Verdict | None:
     """What is at a proposed place, or None if it is plainly no pip die."""
     look = inspect(picture, proposal.x, proposal.y, proposal.size)
-    if look.presence < NOTHING and proposal.score < LIKELY:
+    if look.presence < NOTHING and proposal.score < CONVINCING:
         return None
     moved = math.hypot(look.x - proposal.x, look.y - proposal.y) / look.size
     looks = [look] if max(moved, abs(math.log(look.size / proposal.size))) < WELL_PLACED else []
     if looks and _settled(look):
-        verdict = _counted(picture, look)
+        verdict = _counted(picture, look, proposal)
         if verdict.agreed:
             return verdict
     for poses in (SECOND_LOOKS, LAST_LOOKS):
         looks += [inspect(picture, look.x, look.y, look.size, *pose) for pose in poses]
         look = pooled(looks)
-        if look.presence < NOTHING:
+        if look.presence < NOTHING and proposal.score < CONVINCING:
             return None
-        if _settled(look):
+        if look.presence < NOTHING or _settled(look):
             break
-    return _counted(picture, look)
+    return _counted(picture, look, proposal)
 
 
 def _settled(look: Look) -> bool:
     return bool(min(look.presence, look.values.max()) > SETTLED and look.troubles[0] > PRESENT)
 
 
-def _counted(picture: Image, look: Look) -> Verdict:
-    return Verdict(look, count_pips(picture, look.x, look.y, look.size))
+def _counted(picture: Image, look: Look, proposal: Proposal) -> Verdict:
+    return Verdict(look, count_pips(picture, look.x, look.y, look.size), proposal.score)

@@ -10,7 +10,7 @@ def verdict(*, value=4, belief=0.999, presence=0.999, counted=0):
     values = np.full(6, (1 - belief) / 5)
     values[value - 1] = belief
     look = Look(0, 0, 50, presence, values, np.array([1.0, 0, 0, 0]), np.zeros(2))
-    return Verdict(look, (Pip(0, 0, 4),) * counted)
+    return Verdict(look, (Pip(0, 0, 4),) * counted, score=0.5)
 
 
 def test_two_methods_that_agree_are_sure_though_one_hesitates():

@@ -1,5 +1,6 @@
 """Colours and lights a ray-cast die."""
 
+import math
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -33,6 +34,10 @@ class Style:
     six_columns: float = 1.0
     """The gap between the columns of the six, as a share of that in the four."""
     six_rows: float = 1.0
+    two_spread: float = 1.0
+    """The gap between the pips of the two, as a share of the usual."""
+    two_turn: float = 0.0
+    """Radians from the diagonal; some twos lie along the face."""
     one_scale: float = 1.0
     """How much bigger the pip of the one is."""
     accent: Colour = (35, 30, 200)
@@ -126,12 +131,16 @@ def _body_colour(surface: Surface, style: Style, value: Image) -> Image:
 
 def _pips(style: Style, value: Image, u: Image, v: Image, softness: float) -> tuple[Image, Image, Image]:
     """How much of each ray is in a pip, and its offset from that pip's centre in radii."""
-    column_gap = np.array([style.spread] * 6 + [style.spread * style.six_columns], np.float32)[value]
-    row_gap = np.array([style.spread, 9] + [style.spread] * 4 + [style.spread * style.six_rows], np.float32)[value]
-    column_gap[value == 1] = 9  # one cell covers the whole face, since the pip of a one may be big
+    # One cell covers the whole face of a one, since its pip may be big.
+    column_gap = np.array([1, 30, style.two_spread, 1, 1, 1, style.six_columns], np.float32)[value] * style.spread
+    row_gap = np.array([1, 30, style.two_spread, 1, 1, 1, style.six_rows], np.float32)[value] * style.spread
+    if style.two_turn:
+        cos, sin, two = math.cos(style.two_turn), math.sin(style.two_turn), value == 2
+        u, v = np.where(two, u * cos - v * sin, u), np.where(two, u * sin + v * cos, v)
     radius = np.array([1, style.one_scale, 1, 1, 1, 1, 1], np.float32)[value] * style.pip_radius
     column = np.where(value == 6, np.sign(u), np.minimum(np.maximum(np.rint(u / column_gap), -1), 1))
     row = np.minimum(np.maximum(np.rint(v / row_gap), -1), 1)
+    column, row = (np.where(value == 2, np.sign(u + v), cell) for cell in (column, row))
     across, along = (u - column * column_gap) / radius, (v - row * row_gap) / radius
     inside = (1 - np.sqrt(across * across + along * along)) * radius / softness + 0.5
     present = _HAS_PIP[value * 9 + (column * 3 + row + 4).astype(int)]

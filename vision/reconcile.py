@@ -1,0 +1,78 @@
+"""Makes one story of the verdicts on a picture, using what dice in one tray have in common."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import median_high
+
+from vision.finder import Proposal
+from vision.inspector import Look
+from vision.perspective import misfits
+from vision.reading import Die, Reason
+from vision.verdict import LIKELY, PRESENT, SETTLED, SUSPECT, Verdict
+
+SAME_DIE = 0.68  # sides between centres; flush dice are a whole side apart
+SIZE_SPREAD = 2.3  # dice thrown together seldom differ more in size, while specks and huddles do
+SAME_SET = 1.5  # and those of one set differ less than this, as measured
+ASKEW = 0.33  # sides of misfit in a die's rise: about 19 degrees
+IN_LINE = 0.2
+
+
+def clash(one: Proposal | Look, other: Die | Look) -> bool:
+    """Whether two finds are too close to be two dice."""
+    reach = max(SAME_DIE * (one.size + other.size) / 2, max(one.size, other.size) / 2)
+    return math.hypot(one.x - other.x, one.y - other.y) < reach
+
+
+def survivors(verdicts: Sequence[Verdict], known: Sequence[Die]) -> list[Verdict]:
+    """One verdict for each die or suspect place that is not among the known dice, the most believable first."""
+    plain: list[Die | Look] = [*known, *(verdict.look for verdict in verdicts if verdict.look.presence > PRESENT)]
+    kept: list[Verdict] = []
+    for verdict in sorted(verdicts, key=_precedence, reverse=True):
+        taken: list[Die | Look] = [*known, *(other.look for other in kept)]
+        if not any(clash(verdict.look, other) for other in taken) and not _is_huddle(verdict.look, plain):
+            kept.append(verdict)
+    sizes = [die.size for die in known] + [
+        verdict.look.size for verdict in kept if verdict.agreed and not verdict.doubt
+    ]
+    if not sizes:
+        return [verdict for verdict in kept if verdict.look.presence >= SUSPECT]
+    usual = median_high(sizes)
+    return [verdict for verdict in kept if _fits_in(verdict, max(verdict.look.size / usual, usual / verdict.look.size))]
+
+
+def with_lean_judged(dice: Sequence[Die], known: Sequence[Die], long_side: float) -> list[Die]:
+    """The dice, with one that leans otherwise than the rest in doubt, and those that all lean alike cleared."""
+    measured = [die for die in (*dice, *known) if die.rise and die.doubt in (None, Reason.COCKED)]
+    misfit = {die: far for die, far in zip(measured, misfits(measured, long_side), strict=True) if far is not None}
+    askew = [die for die in dice if misfit.get(die, 0) > ASKEW]
+    # One cocked die also spoils the yardstick for the others; it is the one that shows most of its sides.
+    cocked = max(askew, key=lambda die: misfit[die] + math.hypot(*die.rise or ()), default=None)
+    level = [die for die in dice if die.doubt is Reason.COCKED and die.pips and misfit.get(die, math.inf) < IN_LINE]
+    return [
+        replace(die, doubt=Reason.COCKED) if die is cocked else replace(die, doubt=None) if die in level else die
+        for die in dice
+    ]
+
+
+def _precedence(verdict: Verdict) -> tuple[bool, bool, float]:
+    """Counted layouts first, since a pip can pass for a one."""
+    look = verdict.look
+    several_pips = look.presence > PRESENT and look.value > 1
+    return several_pips and verdict.agreed, several_pips, look.presence
+
+
+def _is_huddle(look: Look, plain: Sequence[Die | Look]) -> bool:
+    """Whether a find is a giant whose pips are really dice: they have pips of their own."""
+    inside = [other for other in plain if other.size * SIZE_SPREAD < look.size and clash(look, other)]
+    return len(inside) > 1 and any(other.value > 1 for other in inside)
+
+
+def _fits_in(verdict: Verdict, size_ratio: float) -> bool:
+    """The less a find is like the clear dice in size, the more it takes to believe in it."""
+    presence = verdict.look.presence
+    if size_ratio > SIZE_SPREAD:
+        return presence > SETTLED and verdict.agreed and verdict.look.value > 1
+    if size_ratio > SAME_SET:
+        return presence >= (SUSPECT if verdict.seconded else LIKELY)
+    return presence >= SUSPECT or verdict.seconded
