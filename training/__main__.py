@@ -1,6 +1,7 @@
-"""`python -m training`: makes the shipped models from nothing but a seed."""
+"""`python -m training`: makes the two networks from nothing but a seed."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 import cv2
@@ -12,36 +13,46 @@ from training.scenes import Studio
 from vision.network import MODELS
 
 
+class Round(NamedTuple):
+    """Fresh scenes, 200 kB each, and how long each network goes on learning from them."""
+
+    scenes: int
+    finder_steps: int
+    inspector_steps: int
+
+
+ROUNDS = (Round(14_000, 7_000, 10_000), Round(18_000, 3_000, 18_000))
+
+
 @click.command()
 @click.option("--seed", default="training", show_default=True)
-@click.option(
-    "--scenes", "scene_count", type=click.IntRange(50), default=30_000, show_default=True, help="200 kB each."
-)
-@click.option("--finder-steps", type=click.IntRange(1), default=10_000, show_default=True)
-@click.option("--inspector-steps", type=click.IntRange(1), default=20_000, show_default=True)
+@click.option("--effort", type=click.FloatRange(0.005), default=1.0, show_default=True, help="Scales every round.")
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), default=MODELS, help="Default: vision/models.")
-def train(seed: str, scene_count: int, finder_steps: int, inspector_steps: int, out: Path) -> None:
+def train(seed: str, effort: float, out: Path) -> None:
     """Generates pictures and trains the finder and the inspector on them, on one core."""
     try:
         import torch
 
-        from training import fit
+        from training import fit, networks
     except ImportError as error:
         raise click.ClickException(f"training needs {error.name}: pip install -e '.[train]'") from error
 
-    chance = Chance(seed)
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    torch.manual_seed(chance.getrandbits(32))
+    torch.manual_seed(Chance(seed).getrandbits(32))
     out.mkdir(parents=True, exist_ok=True)
 
-    studio = Studio(seed)
-    scenes = [studio.lesson(number) for number in trange(scene_count, desc="scenes", mininterval=10)]
-    finder = fit.fit_finder(chance, scenes, finder_steps)
+    finder, inspector = networks.new_finder(), networks.new_inspector()
+    for number, full in enumerate(ROUNDS, start=1):
+        plan = Round(*(round(amount * effort) for amount in full))
+        chance, studio = Chance(f"{seed}/{number}"), Studio(f"{seed}/{number}")
+        scenes = [studio.lesson(n) for n in trange(plan.scenes, desc=f"round {number}: scenes", mininterval=10)]
+        fit.fit_finder(finder, chance, scenes, plan.finder_steps)
+        others = fit.false_proposals(chance, finder, scenes) + batches.decoy_places(chance, scenes)
+        fit.fit_inspector(inspector, chance, batches.dice_places(scenes), others, plan.inspector_steps)
+        del scenes, others  # or two rounds' pictures would be in memory at once
     finder.export(out / "finder.onnx")
-    others = fit.false_proposals(chance, finder, scenes) + batches.decoy_places(chance, scenes)
-    inspector = fit.fit_inspector(chance, batches.dice_places(scenes), others, inspector_steps)
     inspector.export(out / "inspector.onnx")
 
 

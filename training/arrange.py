@@ -93,9 +93,9 @@ class Arrangement:
         if not self.dice or self.dice[-1].trouble:
             return
         chance, under = self._chance, replace(self.dice.pop(), trouble=Reason.STACKED)
-        centre = under.project(np.array([*chance.vector(chance.uniform(0.1, 0.5)), 1]))
+        centre = under.project(np.array([*chance.vector(chance.uniform(0.15, 0.5)), 1]))
         rotation = under.rotation @ turn((0, 0, 1), chance.angle())
-        size = under.size * chance.uniform(1.03, 1.12)
+        size = under.size * chance.uniform(1.02, 1.1)
         over = replace(under, style=style, size=size, centre=centre, rotation=rotation, level=1)
         self.dice += [under, over]
 

@@ -84,7 +84,15 @@ def decoy_places(chance: Chance, scenes: list[Scene]) -> list[Place]:
         if not scene.dice:
             continue
         die = chance.choice(scene.dice)
-        beside, side_face = chance.vector(chance.uniform(0.5, 0.8)), -np.array(die.rise) / (math.hypot(*die.rise) + 0.01)
+        if len(scene.dice) > 1 and chance.happens(0.5):  # a huddle of dice can pass for the pips of a giant
+            spots = np.array([(other.x, other.y) for other in scene.dice])
+            middle = spots.mean(axis=0)
+            span = np.linalg.norm(spots - middle, axis=1).mean() * chance.uniform(2.3, 3.5)
+            places.append(Place(scene, middle[0], middle[1], max(span, die.size * 3)))
+        beside, side_face = (
+            chance.vector(chance.uniform(0.5, 0.8)),
+            -np.array(die.rise) / (math.hypot(*die.rise) + 0.01),
+        )
         shift, ratio = chance.choice(
             [
                 (beside, 1),

@@ -9,7 +9,7 @@ from vision.frame import Image
 COARSE = 4  # light varies slowly, so it is worked out on a smaller grid
 BRIGHTEST_MEAN = 215  # a camera's own exposure control allows no more
 DIM_MEAN = 60  # a camera lifts the shadows of a picture this dark
-LEAST_DIE_PIXELS = 19  # the smallest dice that people can still read
+LEAST_DIE_PIXELS = 15  # the smallest dice that people can still read
 
 
 def add_glare(chance: Chance, floor: Image) -> None:
@@ -20,15 +20,17 @@ def add_glare(chance: Chance, floor: Image) -> None:
     floor += cv2.merge([glare] * 3)
 
 
-def photograph(chance: Chance, scene: Image, die_size: float) -> Image:
-    """The 8-bit picture that a camera might take of a float scene whose smallest dice are `die_size` wide."""
+def photograph(chance: Chance, scene: Image, die_size: float, *, coarse: bool) -> Image:
+    """The 8-bit picture that a camera might take of a float scene whose smallest dice are `die_size` wide.
+
+    A `coarse` one is taken with few pixels on each die, and enlarged afterwards.
+    """
     height, width = scene.shape[:2]
     lit = _softened(chance, scene * _illumination(chance, width, height, die_size), die_size)
     mean = float(lit[::8, ::8].mean())
     # Blurring comes before clipping, so that a blown white face eats into its pips as it does in a camera.
     picture = cv2.convertScaleAbs(lit, alpha=min(1.0, BRIGHTEST_MEAN / mean))
-    coarse = chance.happens(0.22) and die_size > LEAST_DIE_PIXELS
-    if coarse:  # few pixels on each die, enlarged afterwards
+    if coarse:
         shrink = chance.scale(LEAST_DIE_PIXELS, min(die_size, 32)) / die_size
         picture = cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
     picture = _developed(chance, _noisy(chance, picture), dim=mean < DIM_MEAN)
@@ -72,7 +74,7 @@ def _softened(chance: Chance, picture: Image, die_size: float) -> Image:
         streak = np.zeros((7, 7), np.float32)
         cv2.line(streak, np.rint(3 - reach).astype(int).tolist(), np.rint(3 + reach).astype(int).tolist(), (1,))
         return cv2.filter2D(picture, -1, streak / streak.sum())
-    return cv2.GaussianBlur(picture, (0, 0), 0.3 + die_size * 0.04 * chance.random() ** 2)
+    return cv2.GaussianBlur(picture, (0, 0), 0.3 + die_size * 0.04 * chance.random() ** 2.5)
 
 
 def _noisy(chance: Chance, picture: Image) -> Image:

@@ -11,9 +11,10 @@ from tqdm import trange
 from training import batches
 from training.batches import IGNORED, Place
 from training.chance import Chance
-from training.networks import Stack, new_finder, new_inspector
+from training.networks import HALF_PRECISION, Stack
 from training.scenes import LESSON_PIXELS, Scene
 from vision import finder, inspector
+from vision.reading import Reason
 from vision.scaling import resized
 
 FINDER_BATCH = 16
@@ -21,15 +22,21 @@ INSPECTOR_BATCH = 96
 MUON_RATE, ADAM_RATE, MOMENTUM, WEIGHT_DECAY = 0.012, 0.004, 0.92, 0.02
 MISS_WEIGHT = 3.0  # a die that the finder misses is lost, while a false one only costs a look
 MINING_SCORE = 0.04
-MINING_INPUTS = (32, 56, 112, 112, 160, 224)  # the finder also sweeps scales at which a die is too large or small for it
-HARD_SHARE = 0.33  # of each inspector batch, taken again from the places that it lately got wrong
+MINING_INPUTS = (
+    32,
+    56,
+    112,
+    112,
+    160,
+    224,
+)  # the finder also sweeps scales at which a die is too large or small for it
+HARD_SHARE = 0.25  # of each inspector batch, taken again from the places that it lately got wrong
 HARD_LOSS = 0.2
 HARD_MEMORY = 20_000
+COCKED = inspector.TROUBLES.index(Reason.COCKED)
 
 
-def fit_finder(chance: Chance, scenes: list[Scene], steps: int) -> Stack:
-    network = new_finder()
-
+def fit_finder(network: Stack, chance: Chance, scenes: list[Scene], steps: int) -> None:
     def loss() -> Any:
         pictures, wanted = batches.finder_batch(chance, scenes, FINDER_BATCH)
         maps, target = network(pictures), torch.from_numpy(wanted)
@@ -41,7 +48,6 @@ def fit_finder(chance: Chance, scenes: list[Scene], steps: int) -> Stack:
         return (found + placed * 0.6) / (FINDER_BATCH * 5)
 
     _optimise(network, loss, steps, "finder")
-    return network
 
 
 def false_proposals(chance: Chance, network: Stack, scenes: list[Scene]) -> list[Place]:
@@ -58,8 +64,7 @@ def false_proposals(chance: Chance, network: Stack, scenes: list[Scene]) -> list
     return places
 
 
-def fit_inspector(chance: Chance, dice: list[Place], others: list[Place], steps: int) -> Stack:
-    network = new_inspector()
+def fit_inspector(network: Stack, chance: Chance, dice: list[Place], others: list[Place], steps: int) -> None:
     hard: list[Place] = []
 
     def loss() -> Any:
@@ -81,13 +86,13 @@ def fit_inspector(chance: Chance, dice: list[Place], others: list[Place], steps:
         misplaced = functional.smooth_l1_loss(
             output[:, inspector.SHIFT.start :], target[:, 3:], reduction="none", beta=0.3
         )
-        mistakes = found + named + judged * 0.6
-        hard.extend(place for place, cost in zip(fresh, (found + named + judged * 0.2).tolist(), strict=False) if cost > HARD_LOSS)
+        # One crop often cannot tell a cocked die from a flat one seen aslant, so repeating those teaches nothing.
+        avoidable = found + named + judged * torch.where(trouble == COCKED, 0.0, 0.25)
+        hard.extend(place for place, cost in zip(fresh, avoidable.tolist(), strict=False) if cost > HARD_LOSS)
         del hard[:-HARD_MEMORY]
-        return (mistakes + misplaced.sum(dim=1) * (here == 1) * 0.25).mean()
+        return (found + named + judged + misplaced.sum(dim=1) * (here == 1) * 0.25).mean()
 
     _optimise(network, loss, steps, "inspector")
-    return network
 
 
 def _optimise(network: Stack, loss: Callable[[], Any], steps: int, name: str) -> None:
@@ -96,6 +101,7 @@ def _optimise(network: Stack, loss: Callable[[], Any], steps: int, name: str) ->
     rest = [weight for weight in network.parts.parameters() if not any(weight is other for other in inner)]
     adam = torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0.0, fused=False, foreach=True)
     velocities = [torch.zeros_like(weight) for weight in inner]
+    network.parts.train()
     progress, recent = trange(steps, desc=name, mininterval=10), 1.0
     for step in progress:
         pace = min((step + 1) / 50, 1.0, 1.25 * (1 - step / steps))
@@ -116,7 +122,7 @@ def _muon_step(weights: Iterable[tuple[Any, Any]], rate: float) -> None:
     for weight, velocity in weights:
         velocity.mul_(MOMENTUM).add_(weight.grad)
         direction = weight.grad.add(velocity, alpha=MOMENTUM).flatten(1)
-        direction /= direction.norm() + 1e-7
+        direction = (direction / (direction.norm() + 1e-7)).to(torch.bfloat16 if HALF_PRECISION else torch.float32)
         for _ in range(4):
             gram = direction @ direction.T
             direction = torch.addmm(

@@ -76,7 +76,9 @@ def _dots(chance: Chance) -> Image:
 def _dust(chance: Chance) -> Image:
     """Lint, dents and stains on a plain surface."""
     specks = sum(np.maximum(_noise(chance, chance.scale(2, 10)) - chance.uniform(1.5, 2.4), 0) for _ in range(2))
-    return np.asarray(specks + _noise(chance, 2) * chance.uniform(0, 0.1) + _noise(chance, 30) * chance.uniform(0, 0.15))
+    return np.asarray(
+        specks + _noise(chance, 2) * chance.uniform(0, 0.1) + _noise(chance, 30) * chance.uniform(0, 0.15)
+    )
 
 
 def _print(chance: Chance) -> Image:
@@ -97,7 +99,9 @@ def _litter(chance: Chance) -> Image:
         shade, reach = chance.randrange(256), chance.scale(4, 70)
         centre = np.array([chance.randrange(SWATCH), chance.randrange(SWATCH)])
         if chance.happens(0.3):
-            draw_numeral(ink, chance.randrange(GLYPHS), centre, reach / 2, chance.angle(), shade, chance.uniform(0.1, 0.3))
+            draw_numeral(
+                ink, chance.randrange(GLYPHS), centre, reach / 2, chance.angle(), shade, chance.uniform(0.1, 0.3)
+            )
         elif chance.happens(0.4):
             box = (centre.tolist(), (reach, reach * chance.uniform(0.2, 1)), chance.uniform(0, 180))
             cv2.ellipse(ink, box, (shade,), chance.choice([-1, -1, 2]), cv2.LINE_AA)
@@ -130,9 +134,9 @@ class Floors:
         self._seed = seed
         self._swatches: dict[int, tuple[Image, tuple[float, float]]] = {}
 
-    def floor(self, chance: Chance, width: int, height: int, die_size: float) -> Image:
-        """A float BGR picture of an empty floor, often with part of a tray's wall."""
-        floor = self._cloth(chance, width, height, die_size)
+    def floor(self, chance: Chance, width: int, height: int, die_size: float, colour: Image | None = None) -> Image:
+        """A float BGR picture of an empty floor, of any colour unless given, often with part of a tray's wall."""
+        floor = self._cloth(chance, width, height, die_size, colour)
         if chance.happens(0.4):
             _add_wall(chance, floor, self._cloth(chance, width, height, die_size), die_size)
         return floor.astype(np.float32)
@@ -147,7 +151,7 @@ class Floors:
             self._swatches[number] = np.clip(field, 0, 255).astype(np.uint8), contrast
         return self._swatches[number]
 
-    def _cloth(self, chance: Chance, width: int, height: int, die_size: float) -> Image:
+    def _cloth(self, chance: Chance, width: int, height: int, die_size: float, colour: Image | None = None) -> Image:
         swatch, contrasts = self._swatch(chance.randrange(SWATCHES))
         centre = (chance.uniform(128, 256), chance.uniform(128, 256))
         placing = cv2.getRotationMatrix2D(centre, chance.uniform(0, 360), die_size / 36 * chance.scale(0.7, 1.6))
@@ -155,6 +159,8 @@ class Floors:
         grey = cv2.warpAffine(swatch, placing, (width, height), borderMode=cv2.BORDER_REFLECT)
         base = chance.colour(saturation=(0, 0.15) if chance.happens(0.4) else (0.1, 1))
         contrast = chance.scale(*contrasts)
+        if colour is not None:
+            base, contrast = colour, contrast / 3
         shades = [base * (1 - contrast), base, base * (1 + contrast) + 25 * contrast]
         if contrast > 0.5 and chance.happens(0.5):
             shades[chance.randrange(3)] = chance.colour()

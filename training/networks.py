@@ -9,6 +9,8 @@ import torch
 
 from vision import inspector
 
+HALF_PRECISION = bool(torch.cpu.get_capabilities().get("avx512_bf16"))  # quicker only where the processor has it
+
 
 @dataclass(frozen=True)
 class Layer:
@@ -52,10 +54,11 @@ class Stack:
     def __call__(self, pictures: Any) -> Any:
         """The output maps for a float array of (picture, row, column, channel)."""
         maps = torch.from_numpy(pictures).permute(0, 3, 1, 2)
-        for layer, convolution, norm in zip(self.layers, self.convolutions, self.norms, strict=True):
-            change = norm(convolution(maps))
-            maps = torch.relu_(change + maps if layer.residual else change)
-        return self.head(maps)
+        with torch.autocast("cpu", enabled=HALF_PRECISION):
+            for layer, convolution, norm in zip(self.layers, self.convolutions, self.norms, strict=True):
+                change = norm(convolution(maps))
+                maps = torch.relu_(change + maps if layer.residual else change)
+        return self.head(maps.float())
 
     def export(self, path: Path) -> None:
         """Writes ONNX, with the normalisation folded into the weights."""

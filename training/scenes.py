@@ -59,17 +59,19 @@ class Studio:
         chance = Chance(f"{self._seed}/lesson/{number}")
         giant = chance.happens(0.05)  # its pips must not be taken for small dice
         size = chance.scale(75, 170) if giant else chance.scale(*LESSON_DIE_SIZES)
-        stage = _Stage(chance, self._floors.floor(chance, LESSON_PIXELS, LESSON_PIXELS, min(size, 60)))
+        styles = _sets(chance)
+        like_the_dice = np.array(styles[0].body) * chance.uniform(0.75, 1.05) if chance.happens(0.12) else None
+        stage = _Stage(chance, self._floors.floor(chance, LESSON_PIXELS, LESSON_PIXELS, min(size, 60), like_the_dice))
         arrangement = Arrangement(chance, LESSON_PIXELS, LESSON_PIXELS, margin=0.3 if chance.happens(0.8) else -0.05)
-        count = chance.randint(1, 2) if giant else round(chance.uniform(0.1, 1) ** 0.5 * 400 / size)
-        _fill(chance, arrangement, size, count)
+        count = chance.randint(1, 2) if giant else round(chance.uniform(0.1, 1) ** 0.5 * 520 / size)
+        _fill(chance, arrangement, styles, size, count)
         for _ in range(chance.choice([0, 1, 2, 4, 6])):
             stage.add_clutter(props.clutter(chance, min(size, 60)), size, arrangement.dice)
         stage.add_dice(arrangement.dice)
         if not giant and chance.happens(0.4):
             over = chance.choice(arrangement.dice).top if arrangement.dice else np.full(2, LESSON_PIXELS / 2)
             stage.add_cover(props.cover(chance, size), over + chance.vector(size * chance.uniform(0.3, 1.2)), size)
-        return stage.shoot(min([die.size for die in arrangement.dice] + [60]))
+        return stage.shoot(min([die.size for die in arrangement.dice] + [60]), coarse=chance.happens(0.22))
 
     def tray(self, number: int, width: int = 960, height: int = 720, sizes: tuple[float, float] = (45, 90)) -> Scene:
         """Five dice lying flat and in full view, with the floors, dice, clutter and cameras of the lessons."""
@@ -90,11 +92,11 @@ class Studio:
 
 
 def _sets(chance: Chance) -> list[Style]:
-    return [pip_style(chance) for _ in range(chance.choice([1, 1, 2, 5]))]
+    return [pip_style(chance) for _ in range(chance.choice([1, 1, 1, 2, 5]))]
 
 
-def _fill(chance: Chance, arrangement: Arrangement, size: float, count: int) -> None:
-    styles, mixed_sizes, in_rows = _sets(chance), chance.happens(0.25), chance.choice([0.05, 0.1, 0.6])
+def _fill(chance: Chance, arrangement: Arrangement, styles: list[Style], size: float, count: int) -> None:
+    mixed_sizes, in_rows = chance.happens(0.25), chance.choice([0.05, 0.1, 0.6])
     for _ in range(count):
         style = chance.choice(styles)
         own_size = max(22.0, size * chance.scale(0.7, 1.25)) if mixed_sizes else size
@@ -102,7 +104,7 @@ def _fill(chance: Chance, arrangement: Arrangement, size: float, count: int) -> 
             arrangement.line_up(style)
         elif chance.happens(0.07):
             arrangement.cock(style, own_size)
-        elif chance.happens(0.05):
+        elif chance.happens(0.17):
             arrangement.stack(style)
         else:
             arrangement.scatter(numeral_style(chance) if chance.happens(0.07) else style, own_size)
@@ -120,7 +122,7 @@ class _Stage:
         self._slant = chance.vector(chance.scale(0.12, 1.6))
         across, down = chance.vector(chance.uniform(0.5, 3))
         sparkle = (across, down, 1) if chance.happens(0.4) else None
-        self._light = Light((self._slant[0], self._slant[1], 1), chance.uniform(0.25, 0.85), sparkle)
+        self._light = Light((self._slant[0], self._slant[1], 1), chance.uniform(0.25, 0.95), sparkle)
         if chance.happens(0.2):
             add_glare(chance, floor)
 
@@ -154,7 +156,7 @@ class _Stage:
             self._dice.append((replace(die, centre=np.rint(die.centre) - 0.5), value))
             self._paste(sprite, die.centre, len(self._dice))
 
-    def shoot(self, die_size: float) -> Scene:
+    def shoot(self, die_size: float, *, coarse: bool = False) -> Scene:
         truths = []
         for owner, (die, value) in enumerate(self._dice, start=1):
             x, y = die.top.tolist()
@@ -167,7 +169,7 @@ class _Stage:
                 showing /= 2  # a blank corner could belong to anything
             trouble = die.trouble or (Reason.HIDDEN if showing < 1 else None)
             truths.append(Truth(value, x, y, die.size, (die.rise[0], die.rise[1]), trouble, showing))
-        return Scene(photograph(self._chance, self._canvas, die_size), truths, self._decoys)
+        return Scene(photograph(self._chance, self._canvas, die_size, coarse=coarse), truths, self._decoys)
 
     def _share_showing(self, points: Image, owner: int) -> float:
         columns, rows = np.rint(points).astype(int).T
@@ -188,7 +190,7 @@ class _Stage:
         shadow = cv2.GaussianBlur(shadow, (0, 0), min(size, 60) * chance.scale(0.01, 0.12))
         contact = cv2.GaussianBlur(contact, (0, 0), min(size, 60) * 0.06)
         depth = (1 - self._light.ambient) * chance.uniform(0.6, 1.15)
-        shade = (1 - shadow * np.float32(depth / 255)) * (1 - contact * np.float32(chance.uniform(0.15, 0.7) / 255))
+        shade = (1 - shadow * np.float32(depth / 255)) * (1 - contact * np.float32(chance.uniform(0.05, 0.7) / 255))
         self._canvas *= cv2.resize(cv2.merge([shade.astype(np.float32)] * 3), (width, height))
 
     def _paste(self, sprite: Image, centre: Image, owner: int | None) -> None:

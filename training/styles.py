@@ -1,5 +1,6 @@
 """Random sets of dice: their colours, shapes, pips and finish."""
 
+import math
 from dataclasses import replace
 
 import cv2
@@ -11,6 +12,7 @@ from vision.frame import Image
 from vision.render import Style
 
 LEAST_CONTRAST = 75  # grey levels between pips and body; nobody makes dice that are harder to read
+PALEST_CLEAR = 150  # grey level; any paler, and no white pip would stand out
 MAP = 40  # pixels across a face's grain or numeral
 
 
@@ -21,13 +23,14 @@ def pip_style(chance: Chance) -> Style:
     ball = chance.choice([1.75, chance.uniform(1.45, 1.7), chance.uniform(1.35, 1.48)])
     spread = chance.uniform(0.36, 0.49) if ball < 1.48 else chance.uniform(0.4, 0.61)
     six_rows = chance.uniform(1, min(1.25, 0.63 / spread)) if chance.happens(0.5) else 1.0
-    radius = min(chance.uniform(0.125, 0.265), spread * six_rows * 0.48)
-    marbled = kind == "wood" or (kind in ("colour", "any") and chance.happens(0.2))
+    radius = min(chance.uniform(0.115, 0.275), spread * six_rows * 0.48)
+    marbled = kind == "wood" or (kind in ("colour", "translucent", "any") and chance.happens(0.2))
     clear = kind == "translucent"
     ink = _ink(chance, body, light=clear)
     contrast = abs(float((ink - body) @ LUMA))
     dimple = 0.0 if chance.happens(0.15) else chance.uniform(0.3, 1.2)
     gloss = chance.random() ** 2 * min(0.6, contrast / 330)
+    close_two = chance.happens(0.7 if oriental else 0.15)
     return Style(
         body=tuple(body),
         pip=tuple(ink),
@@ -35,6 +38,8 @@ def pip_style(chance: Chance) -> Style:
         spread=spread,
         six_columns=chance.uniform(0.62, 1) if chance.happens(0.45) else 1.0,
         six_rows=six_rows,
+        two_spread=chance.uniform(max(radius * 0.9, 0.22) / spread, 1) if close_two else 1.0,
+        two_turn=math.pi / 4 if close_two and chance.happens(0.5) else 0.0,
         one_scale=chance.uniform(1.2, 0.48 / radius) if oriental or chance.happens(0.1) else 1.0,
         accent=tuple(chance.colour((-0.03, 0.03), (0.65, 1), (0.55, 0.9))),
         accented=chance.choice([(1,), (1, 4)]) if oriental else (),
@@ -73,7 +78,8 @@ def _body(chance: Chance, kind: str) -> Image:
         case "wood":
             return chance.colour((0.05, 0.12), (0.3, 0.7), (0.4, 0.9))
         case "translucent":
-            return chance.colour(saturation=(0.55, 1), value=(0.15, 0.65))
+            tint = chance.colour(saturation=(0.55, 1), value=(0.15, 0.8))
+            return tint * min(1.0, PALEST_CLEAR / float(tint @ LUMA))
         case "colour":
             return chance.colour(saturation=(0.6, 1), value=(0.35, 0.95))
     return chance.colour()
