@@ -1,4 +1,4 @@
-"""How much one client, or all together, may ask for. Each limit is far above real use; docs/access.md lists them."""
+"""How much one client, or all together, may ask for. Each limit is far above real use; docs/limits.md lists them."""
 
 import threading
 from collections import Counter
@@ -13,7 +13,9 @@ NESTING = 8  # the deepest real body, an outline, has 3
 STREAMS = 80
 STREAMS_PER_DEVICE = 12  # a browser opens at most 6 connections to one host
 EXPORTS = 2
+EXPORTS_PER_DEVICE = 1
 PICTURES = 8
+PICTURES_PER_DEVICE = 4
 # Streams, exports and pictures each hold a thread. These are left for moves when all of those are taken.
 SPARE_THREADS = 10
 THREADS = STREAMS + EXPORTS + PICTURES + SPARE_THREADS
@@ -36,10 +38,15 @@ class Slots:
     def take(self, device: str | None) -> Callable[[], None]:
         """Returns what gives the slot back, or refuses at once. `device` is None for this computer itself."""
         with self._lock:
-            if self._held.total() >= self._total or (device and self._held[device] >= self._per_device):
-                raise RefusalError(Code.BUSY, f"Too many {self._what} are open. Close one, or try again shortly.")
+            if self._held.total() >= self._total:
+                raise self._refusal(f"the limit is {self._total}")
+            if device and self._held[device] >= self._per_device:
+                raise self._refusal(f"the limit is {self._per_device} for one device")
             self._held[device] += 1
         return lambda: self._give_back(device)
+
+    def _refusal(self, limit: str) -> RefusalError:
+        return RefusalError(Code.BUSY, f"Too many {self._what} are open: {limit}. Close one, or try again shortly.")
 
     def _give_back(self, device: str | None) -> None:
         with self._lock:

@@ -46,7 +46,7 @@ def game_routes(board: Board, access: Access) -> Blueprint:
 
 def picture_routes(board: Board, access: Access) -> Blueprint:
     routes = Blueprint("pictures", __name__, url_prefix="/api")
-    pictures = limits.Slots("pictures", limits.PICTURES, limits.PICTURES // 2)
+    pictures = limits.Slots("pictures", limits.PICTURES, limits.PICTURES_PER_DEVICE)
 
     def jpeg(take: Callable[[], bytes | None]) -> Response:
         give_back = pictures.take(access.device())
@@ -83,7 +83,7 @@ def picture_routes(board: Board, access: Access) -> Blueprint:
 
 def logbook_routes(logbook: Logbook, access: Access) -> Blueprint:
     routes = Blueprint("logbook", __name__, url_prefix="/api")
-    exports = limits.Slots("exports", limits.EXPORTS, 1)
+    exports = limits.Slots("exports", limits.EXPORTS, limits.EXPORTS_PER_DEVICE)
 
     @routes.get("/remembered")
     def remembered() -> Response:

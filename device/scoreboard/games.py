@@ -18,7 +18,7 @@ from web.board import Json
 log = logging.getLogger(__name__)
 
 PAGE = 50
-_NAMES = 200
+NAMES_OFFERED = 200
 _TALLY_SECONDS = 0.05  # spent on the latest games as the logbook opens; the housekeeper does any others
 
 
@@ -56,7 +56,7 @@ class Games:
 
     @refusals()
     def remembered(self) -> Json:
-        now, names = self._table.snapshot, self._journal.names()[:_NAMES]
+        now, names = self._table.snapshot, self._journal.names()[:NAMES_OFFERED]
         record = now.record or self._latest_stored()
         if record is None:
             return {"names": names, "players": [], "rules": HouseRules().to_json(), "coach": False}

@@ -61,4 +61,5 @@ def is_nearly_full(path: Path) -> bool:
 
 
 def unusable(folder: Path, error: Exception) -> StorageError:
-    return StorageError(f"Cannot use the data folder {folder}: {getattr(error, 'strerror', None) or error}.")
+    reason = str(getattr(error, "strerror", None) or error).removesuffix(".")
+    return StorageError(f"Cannot use the data folder {folder}: {reason}.")

@@ -39,11 +39,11 @@ class Folder:
         self._lock = lock_folder(self._path)
         try:
             self.journal = self._open()
-        except OSError as error:
+        except BaseException as error:
+            remove(self._path / _PARTIAL)
             self._lock.close()
-            raise unusable(self._path, error) from error
-        except BaseException:
-            self._lock.close()
+            if isinstance(error, OSError | StorageError) and not isinstance(error, NewerDataError):
+                raise unusable(self._path, error) from error
             raise
 
     def close(self) -> None:
@@ -90,11 +90,11 @@ class Folder:
             return self._open_checked()
         except NewerDataError:
             raise
-        except StorageError as error:
+        except (StorageError, OSError) as error:
             if self._make_room():
                 return self._open()
-            if not is_nearly_full(self._path) or not (self._path / JOURNAL).exists():
-                raise StorageError(f"Cannot open the games in {self._path}. {error}") from error
+            if isinstance(error, OSError) or not is_nearly_full(self._path) or not (self._path / JOURNAL).exists():
+                raise
         # Sharing the journal with readers takes a small file. With no room even for that, the game comes first.
         return Journal(connect(self._path / JOURNAL, shared=False), self._make_room)
 

@@ -1,5 +1,6 @@
 """A full disk, damage, newer data, a second instance and a jumping clock."""
 
+import errno
 import random
 import shutil
 import sqlite3
@@ -169,6 +170,25 @@ def test_with_the_backup_damaged_too_both_are_kept_and_the_tray_starts_empty(ope
         table.close()
     assert files(tmp_path / "damaged-1") == {JOURNAL: b"first" * 999, BACKUP: b"first" * 999}
     assert files(tmp_path / "damaged-2") == {JOURNAL: b"second" * 999, BACKUP: b"second" * 999}
+
+
+def test_on_a_full_disk_the_recordings_make_way_for_going_back_to_the_backup(open_table, tmp_path, monkeypatch):
+    table = open_table()
+    before = finish_a_game(table)
+    table.close()
+    DAMAGE["the header"](tmp_path / JOURNAL)
+    recording, copy = tmp_path / RECORDINGS / "throw-00001.mkv", shutil.copyfile
+    recording.parent.mkdir()
+    recording.write_bytes(b"frames")
+
+    def copy_if_there_is_room(source, target):
+        if recording.exists():
+            raise OSError(errno.ENOSPC, "No space left on device")
+        copy(source, target)
+
+    monkeypatch.setattr(shutil, "copyfile", copy_if_there_is_room)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=0))
+    assert open_table().snapshot.game == before.game
 
 
 def test_a_missing_journal_comes_back_from_the_backup(open_table, tmp_path):

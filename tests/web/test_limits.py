@@ -104,6 +104,15 @@ def test_one_device_cannot_take_all_the_streams_and_a_closed_one_is_free_again(s
     assert stranger.get("/api/events").status_code == 200
 
 
+def test_a_device_exports_one_file_at_a_time_and_is_told_the_limit(site):
+    phone = site.visitor(PHONE).client
+    with phone.get("/api/export.csv"):
+        refused = phone.get("/api/export.json")
+        assert (refused.status_code, "1 for one device" in refused.json["error"]) == (503, True)
+    with phone.get("/api/export.json") as again:
+        assert again.status_code == 200
+
+
 def test_with_every_stream_taken_the_next_is_refused_and_moves_still_go_through(server):
     with ExitStack() as stack:
         for _ in range(limits.STREAMS):

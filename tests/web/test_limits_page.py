@@ -1,0 +1,45 @@
+"""docs/limits.md gives the numbers that the code enforces."""
+
+import re
+from pathlib import Path
+
+from device import settings
+from device.recorder import shelf
+from device.rules.game import MOST_PLAYERS
+from device.rules.names import LONGEST_NAME
+from device.scoreboard.commands import MOST_CORNERS
+from device.scoreboard.games import NAMES_OFFERED
+from device.table.clerk import PICTURES_KEPT
+from vision import pictures
+from web import events, limits
+
+PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
+ENFORCED = {
+    "Players at the table": [MOST_PLAYERS],
+    "A name": [LONGEST_NAME],
+    "Corners of": [MOST_CORNERS],
+    "A picture given": [pictures.MOST_MEGAPIXELS, pictures.MOST_SIDE, pictures.MOST_MEGABYTES],
+    "The settings file": [settings.MAX_FILE_BYTES / 1000],
+    "A request's body": [limits.BODY_BYTES / 1024, limits.NESTING],
+    "A request's headers": [limits.HEADER_BYTES / 1024],
+    "Open event streams": [limits.STREAMS, limits.STREAMS_PER_DEVICE],
+    "Pictures being": [limits.PICTURES, limits.PICTURES_PER_DEVICE],
+    "Exports": [limits.EXPORTS, limits.EXPORTS_PER_DEVICE],
+    "Pictures of throws": [PICTURES_KEPT],
+    "Recordings": [shelf.MOST_RECORDINGS, shelf.MOST_BYTES / 1e6],
+    "Names offered": [NAMES_OFFERED],
+    "has not sent": [limits.IDLE_SECONDS],
+    "takes none": [limits.STALLED_SECONDS],
+    "is an event stream": [events.STREAM_SECONDS / 60],
+    "is the stalest": [limits.CONNECTIONS],
+}
+
+
+def test_the_manual_states_the_limits_that_are_enforced():
+    text = PAGE.read_text(encoding="utf-8").replace(",", "")
+
+    def stated(row):
+        (cell,) = re.findall(rf"^\| {row}[^|]*\|(.*)\|$", text, re.MULTILINE)
+        return [int(number) for number in re.findall(r"\d+", cell)]
+
+    assert {row: stated(row) for row in ENFORCED} == ENFORCED
