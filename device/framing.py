@@ -19,8 +19,8 @@ from vision.quality import picture_fault
 log = logging.getLogger(__name__)
 
 FORMAT = 1
-MOVED = "The camera or the tray has moved. Put it back, or set the tray's outline again under Tray set-up."
-UNREADABLE = "The tray's saved outline could not be read. Set it again under Tray set-up."
+MOVED = "The camera or the tray has moved. Put it back, or set the tray's outline again on the Tray screen."
+UNREADABLE = "The tray's saved outline could not be read. Set it again on the Tray screen."
 
 _REFERENCE_WIDTH = 320
 _SMALLEST_TRAY = 0.02  # of the picture

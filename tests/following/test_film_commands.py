@@ -68,7 +68,7 @@ def test_replay_scores_the_game(run, film):
 @pytest.mark.parametrize(
     ("options", "complaint"),
     [
-        (["--players", "Red,red"], "red"),
+        (["--players", "Red,red"], "both called Red"),
         (["--players", "A,B", "--tray", "1,2,3"], "three or more corners"),
         (["--players", "A,B", "--stand-at", "soon"], "not a list of numbers"),
         (["--players", "A,B", "--rules", '{"mait": true}'], "mait"),
