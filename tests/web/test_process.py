@@ -1,9 +1,23 @@
 """The real `cargotray run`, in a process of its own."""
 
+import json
 import socket
 
 from benchmarks import kills
 from benchmarks._running import HOST, PATIENCE_SECONDS, Running
+
+COUNT_LIT_PINS_AT_EXIT = """
+import atexit
+from device.panel import panel
+factory = panel.mock_pins()
+panel.mock_pins = lambda: factory
+atexit.register(lambda: print("lit:", sum(pin.function == "output" and pin.state for pin in factory.pins.values())))
+"""
+BREAK_THE_TRAYS_THREAD = """
+from device.tray import LiveTray
+LiveTray.work = lambda *_: 1 / 0
+"""
+STREAM = b"GET /api/events HTTP/1.1\r\nHost: localhost\r\n\r\n"
 
 
 def test_a_few_kills_lose_no_acknowledged_move_and_invent_none(tmp_path):
@@ -33,8 +47,28 @@ def test_a_second_instance_and_a_busy_port_get_one_line_and_the_first_stops_clea
                 assert words in line
 
         with socket.create_connection((HOST, first.port), PATIENCE_SECONDS) as page:
-            page.sendall(b"GET /api/events HTTP/1.1\r\nHost: localhost\r\n\r\n")
+            page.sendall(STREAM)
             assert page.recv(99).startswith(b"HTTP/1.1 200")
             first.process.terminate()
             assert first.process.wait(PATIENCE_SECONDS) == 0
         assert "Traceback" not in first.output
+
+
+def test_sigterm_puts_the_lights_out(tmp_path):
+    with Running(tmp_path, prelude=COUNT_LIT_PINS_AT_EXIT) as tray:
+        tray.wait_for_page()
+        tray.api("game", {"players": ["Red", "Blue"]})
+        with socket.create_connection((HOST, tray.port), PATIENCE_SECONDS) as page, page.makefile("rb") as lines:
+            page.sendall(STREAM)
+            tray.api("throw", {"faces": [6, 5, 4, 1, 1]})
+            states = (json.loads(line[5:]) for line in lines if line.startswith(b'data: {"'))
+            assert any({"name": "ship", "state": "on"} in state["tray"]["lights"] for state in states)
+        tray.process.terminate()
+        assert tray.process.wait(PATIENCE_SECONDS) == 0
+        assert tray.output.splitlines()[-1] == "lit: 0"
+
+
+def test_a_thread_that_dies_ends_the_tray_with_the_reason(tmp_path):
+    with Running(tmp_path, prelude=BREAK_THE_TRAYS_THREAD) as tray:
+        assert tray.process.wait(PATIENCE_SECONDS) == 1
+        assert tray.output.splitlines()[-1] == "cargotray: The tray thread failed: division by zero"
