@@ -26,7 +26,7 @@ INNER_REACH = 0.36  # anything this near is on the top face, and must be a pip
 RADII = (0.04, 0.28)
 OFF_CENTRE = 0.12
 LAYOUT_SLACK = 0.06
-CORNER_DISTANCES = (0.18, 0.5)
+CORNER_DISTANCES = (0.13, 0.5)  # the pips of some twos nearly touch
 LEAST_ROUNDNESS = 0.56  # a spot's area over that of the circle round it
 MOST_SIZE_RATIO = 1.5
 

@@ -21,6 +21,7 @@ FINEST_SWEEP = 26.0  # finds dice down to about 16 pixels
 FINEST_SHARE = 1 / 40  # of the picture's long side, so that a huge picture costs no more than a small one
 WORTH_A_LOOK = 0.12  # the finder's score
 WORTH_A_LOOK_WHEN_SHORT = 0.02
+PLAIN = 0.85  # the confidence of a die that no count can argue away
 MOST_FALSE_LEADS = 24  # proposals that come to nothing, after which only likely ones are examined
 
 
@@ -47,7 +48,7 @@ def read(
     search = _Search(picture, outline, known)
     search.sweep([max(die_size, LEAST_PIXELS)] if die_size else search.every_size(), WORTH_A_LOOK)
     reading = search.reading(count)
-    if count is not None and len(reading.dice) < count:
+    if count is not None and sum(die.confidence > PLAIN for die in reading.dice) < count:
         # Sizes between the first ones, and beyond them in case the dice have been changed.
         between = [die_size * 0.7, die_size * 1.5] if die_size else [size * 1.4 for size in search.every_size()]
         search.sweep([max(size, LEAST_PIXELS) for size in between], WORTH_A_LOOK_WHEN_SHORT)
@@ -92,9 +93,10 @@ class _Search:
         suspects = [verdict.die for verdict in verdicts if verdict.look.presence < LIKELY]
         if count is not None:
             # The count says how many of the doubtful finds are dice. Those keep their doubts.
-            ranked = sorted([*found, *suspects], key=lambda die: (die.doubt is not None, -die.confidence))
-            room = max(count - len(self._known), sum(die.doubt is None for die in found))
-            found, suspects = ranked[:room], [die for die in ranked[room:] if die in found]
+            ranked = sorted([*found, *suspects], key=lambda die: -die.confidence)
+            room = max(count - len(self._known), sum(die.confidence > PLAIN for die in found))
+            spare = [replace(die, doubt=die.doubt or Reason.UNCLEAR) for die in ranked[room:] if die in found]
+            found, suspects = ranked[:room], spare
         dice = [*self._known, *with_lean_judged(found, self._known, max(self._picture.shape[:2]))]
         doubtful = [*dice, *suspects]
         doubts = [Doubt(die.doubt, die.x, die.y, die.size) for die in doubtful if die.doubt]

@@ -18,7 +18,7 @@ ASKEW = 0.33  # sides of misfit in a die's rise: about 19 degrees
 IN_LINE = 0.2
 
 
-def clash(one: Proposal | Look, other: Die | Look) -> bool:
+def clash(one: Proposal | Look | Die, other: Die | Look) -> bool:
     """Whether two finds are too close to be two dice."""
     reach = max(SAME_DIE * (one.size + other.size) / 2, max(one.size, other.size) / 2)
     return math.hypot(one.x - other.x, one.y - other.y) < reach
@@ -27,10 +27,12 @@ def clash(one: Proposal | Look, other: Die | Look) -> bool:
 def survivors(verdicts: Sequence[Verdict], known: Sequence[Die]) -> list[Verdict]:
     """One verdict for each die or suspect place that is not among the known dice, the most believable first."""
     plain: list[Die | Look] = [*known, *(verdict.look for verdict in verdicts if verdict.look.presence > PRESENT)]
+    verdicts = [verdict for verdict in verdicts if not _is_huddle(verdict.look, plain)]
+    plain = [find for find in plain if not _is_huddle(find, plain)]
     kept: list[Verdict] = []
     for verdict in sorted(verdicts, key=_precedence, reverse=True):
         taken: list[Die | Look] = [*known, *(other.look for other in kept)]
-        if not any(clash(verdict.look, other) for other in taken) and not _is_huddle(verdict.look, plain):
+        if not any(clash(verdict.look, other) for other in taken) and not _is_pip(verdict.look, plain):
             kept.append(verdict)
     sizes = [die.size for die in known] + [
         verdict.look.size for verdict in kept if verdict.agreed and not verdict.doubt
@@ -55,14 +57,18 @@ def with_lean_judged(dice: Sequence[Die], known: Sequence[Die], long_side: float
     ]
 
 
-def _precedence(verdict: Verdict) -> tuple[bool, bool, float]:
-    """Counted layouts first, since a pip can pass for a one."""
+def _precedence(verdict: Verdict) -> float:
+    """A side face can pass for a cocked die, so one that lies flat comes first."""
     look = verdict.look
-    several_pips = look.presence > PRESENT and look.value > 1
-    return several_pips and verdict.agreed, several_pips, look.presence
+    return float(look.presence * (3 + look.troubles[0] + verdict.agreed / 10))
 
 
-def _is_huddle(look: Look, plain: Sequence[Die | Look]) -> bool:
+def _is_pip(look: Look, plain: Sequence[Die | Look]) -> bool:
+    """Whether a find is a tiny one that is really the pip of another die."""
+    return look.value == 1 and any(look.size * SAME_SET < other.size and clash(look, other) for other in plain)
+
+
+def _is_huddle(look: Die | Look, plain: Sequence[Die | Look]) -> bool:
     """Whether a find is a giant whose pips are really dice: they have pips of their own."""
     inside = [other for other in plain if other.size * SIZE_SPREAD < look.size and clash(look, other)]
     return len(inside) > 1 and any(other.value > 1 for other in inside)

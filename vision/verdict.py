@@ -63,7 +63,7 @@ class Verdict:
     @property
     def die(self) -> Die:
         look = self.look
-        confidence = float(look.presence * look.values.max() * look.troubles[0])
+        confidence = float(look.presence * look.values.max() * min(1, look.troubles[0] / (1 - TROUBLED)))
         pips, rise = self.pips if self.agreed else (), (float(look.rise[0]), float(look.rise[1]))
         return Die(look.value, look.x, look.y, look.size, confidence, pips, self.doubt, rise)
 

@@ -114,7 +114,7 @@ def _look_up(maps: Image, surface: Surface, which: Image | int) -> Image:
 
 
 def _body_colour(surface: Surface, style: Style, value: Image) -> Image:
-    colour = np.array(style.body, np.float32)[:, None]
+    colour: Image = np.array(style.body, np.float32)[:, None]
     if style.grain is not None:
         colour = colour * _look_up(style.grain[None], surface, 0)
     if style.translucency:
