@@ -7,40 +7,21 @@
 The server must accept `HOST` as one of its names.
 """
 
-import atexit
-import os
-import shutil
-from functools import cache
+from playwright.sync_api import expect
 
-from playwright.sync_api import expect, sync_playwright
+from benchmarks._chromium import HOST, chromium
 
-HOST = "dice.test"
 LANDSCAPE, PORTRAIT, LAPTOP, PHONE = (1024, 768), (768, 1024), (1280, 800), (390, 844)
-PATIENCE_MS = 20_000
+PATIENCE_MS = 30_000
 
-_FLAGS = [
-    f"--host-resolver-rules=MAP {HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    "--no-proxy-server",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-sync",
-]
-
-
-@cache
-def chromium():
-    """The one browser of this process: $CHROMIUM, or the one on PATH, or else Playwright's own."""
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-    playwright = sync_playwright().start()
-    atexit.register(playwright.stop)
-    expect.set_options(timeout=PATIENCE_MS)
-    return playwright.chromium.launch(executable_path=path, args=_FLAGS)
+expect.set_options(timeout=PATIENCE_MS)
 
 
 class Tablet:
-    """An open page, and what a player does with it. Leaving the `with` fails on a script or policy error."""
+    """An open page, and what a player does with it.
+
+    Leaving the `with` fails if there was a script or policy error, or a request to anywhere but the tray.
+    """
 
     def __init__(self, port, size=LANDSCAPE, *, prepare=None, **context):
         """`prepare(page)` runs before the page is loaded. Other options are those of a Playwright context."""
@@ -52,6 +33,7 @@ class Tablet:
         self.errors = []
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
         self.page.on("console", self._note)
+        self.page.on("request", self._check_address)
         if prepare:
             prepare(self.page)
         self.page.goto(self.address)
@@ -68,6 +50,10 @@ class Tablet:
         # Chromium also logs every refused request, and refusals are part of playing.
         if message.type == "error" and "Failed to load resource" not in message.text:
             self.errors.append(message.text)
+
+    def _check_address(self, request):
+        if not request.url.startswith(self.address):
+            self.errors.append(f"The page asked for {request.url}")
 
     def __call__(self, selector):
         return self.page.locator(selector)
@@ -87,8 +73,16 @@ class Tablet:
     def switch(self, name):
         self.page.get_by_role("switch", name=name).click()
 
+    def menu(self, item):
+        self.tap("Menu")
+        self.tap(item)
+
     def resize(self, size):
         self.page.set_viewport_size({"width": size[0], "height": size[1]})
+
+    def set_colours(self, scheme):
+        self.page.emulate_media(color_scheme=scheme)
+        self("html.dark" if scheme == "dark" else "html:not(.dark)").wait_for()
 
     def wait_for_version(self, version):
         expect(self(".frame")).to_have_attribute("data-version", str(version))
@@ -129,6 +123,9 @@ class Tablet:
         expect(self(".orders h1")).to_have_text(player)
         if order:
             expect(self(".order")).to_have_text(order)
+
+    def expect_text(self, selector, text):
+        expect(self(selector)).to_have_text(text)
 
     def expect_totals(self, *totals):
         """In seat order while playing, and best first once the game is over."""

@@ -91,8 +91,7 @@ def _take(names, shots):
         for scene in tour(rig, tablet, names):
             for size, colours, path in shots(scene):
                 tablet.resize(size)
-                tablet.page.emulate_media(color_scheme=colours)
-                tablet("html.dark" if colours == "dark" else "html:not(.dark)").wait_for()
+                tablet.set_colours(colours)
                 tablet.page.wait_for_timeout(150)  # for pictures to be decoded and words fitted
                 _save(tablet.page.screenshot(), path)
 

@@ -21,6 +21,7 @@ EIGHT = (
     "Zoë",
 )
 STAND_FROM = 7
+LEANING = "A die is leaning. Lay it flat or throw it again, or tell me what it is."
 
 
 def play_at_random(rig, until, seed=4):
@@ -44,12 +45,25 @@ def tour(rig, tablet, names):
 
 
 def _starting(rig, tablet, names):
+    tablet.open("Sheet")
+    tablet.page.get_by_text("No game yet").wait_for()
+    yield "empty-sheet"
+    tablet.open("Logbook")
+    tablet(".games").wait_for()
+    yield "empty-logbook"
+    tablet.open("Game")
     tablet.seat(*names)
     yield "new-game"
     tablet.tap(re.compile("^House rules"))
     yield "house-rules"
     tablet.start_game()
     yield "play-first-throw"
+    rig.play("61234")
+    tablet.wait_for_version(rig.version)
+    tablet.menu("Someone else threw")
+    yield "hand-turn"
+    tablet.tap("Close")
+    tablet.move(lambda: tablet.tap("Undo"))
 
 
 def _playing(rig, tablet, names):
@@ -57,12 +71,20 @@ def _playing(rig, tablet, names):
     rig.play("65432 54 stand")
     rig.tray.sees(6, 2, 5, 1, 3)
     yield "play-needs-crew"
-    rig.tray.show(state=TrayState.HAND, hint="The 5 needs a ship first, so pick it up and throw it with the others.")
+    rig.tray.show(state=TrayState.HAND, hint="That was too many dice. Keep your 6 and 5 and throw three.")
     tablet(".callout").wait_for()
     yield "play-hint"
     rig.tray.show(state=TrayState.READY, hint=None)
     rig.tray.sees(5, 4, 3)
     yield "play-cargo"
+    tablet.context.set_offline(True)
+    tablet.tap("Stand")
+    tablet(".toast").wait_for()
+    yield "play-out-of-date"
+    tablet.context.set_offline(False)
+    expect(tablet(".notice")).to_have_count(0)
+    tablet.move(lambda: tablet.tap("Undo"))
+    rig.tray.sees(5, 4, 3)
 
 
 def _mending(rig, tablet, names):
@@ -74,7 +96,7 @@ def _mending(rig, tablet, names):
     yield "mend-drops"
     tablet.tap("Cancel")
     tablet.tap("Cancel")
-    rig.tray.asks(6, 2, doubtful=(1,), text="One die is leaning. Is it a 2?")
+    rig.tray.asks(6, 2, doubtful=(1,), text=LEANING)
     tablet(".badge").wait_for()
     yield "question"
     tablet.tap("That was not a throw")
@@ -128,6 +150,15 @@ def _virtual(rig, tablet, names):
     rig.tray.sees(5, 4, 3)
     tablet("canvas[data-painted]").wait_for()
     yield "play-virtual"
+    rig.table.set_coach(True)
+    rig.tray.asks(6, 2, text=LEANING)
+    rig.tray.show(faults=("The picture is too dark.",))
+    tablet.tap("Close")
+    tablet.tap("Type a throw")
+    tablet(".notice").wait_for()
+    yield "play-everything-at-once"
+    tablet.tap("Put the keys away")
+    rig.tray.show(state=TrayState.READY, question=None, faults=())
 
 
 def _logbook(rig, tablet, names):
@@ -149,4 +180,6 @@ def _setting_up(rig, tablet, names):
     rig.tray.press("stand")
     expect(tablet(".handle").first).to_be_visible()
     tablet(".camera canvas[data-painted]").wait_for()
+    tablet.tap("Test the buttons")
+    tablet(".buttons .panel").wait_for()
     yield "outline"

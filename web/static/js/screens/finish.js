@@ -59,8 +59,15 @@ function celebration(state) {
     h('div.bunting', Array.from({ length: BUNTING_FLAGS }, (_, seat) => flag(seat))),
     h('div.orders',
       h('h1', title),
-      winners.length > 0 && h('p.reason', `${amount(winners[0].total, state.rules.scoring)} after ${count(state.round, 'round')}. `, ENDINGS[state.ending])),
+      winners.length > 0 && h('p.reason', howItWasWon(state, winners[0].total))),
     scene({ key: 'winner', crew: state.roles, cargo: winningCargo(state) })));
+}
+
+function howItWasWon(state, total) {
+  const won = amount(total, state.rules.scoring);
+  if (state.ending !== 'best_score') return `${won} after ${count(state.round, 'round')}. ${ENDINGS[state.ending] || ''}`;
+  const tied = state.sheet[state.sheet.length - 1].roll_offs.length > 0;
+  return `The best cargo: ${won}. ${tied ? ENDINGS.roll_off : ''}`;
 }
 
 function winningCargo(state) {

@@ -29,7 +29,12 @@ export function logbookScreen(state) {
       h('div.tools',
         link('Export CSV', '/api/export.csv', { icon: 'download', download: true }),
         link('Export JSON', '/api/export.json', { icon: 'download', download: true }))),
-    h('div.columns.logbook', h('div', playersCard(book.players, leaveLogbook), fairnessCard(book.fairness)), gamesCard(book)));
+    h('div.columns.logbook', h('div', playersCard(book.players, fetchAgain), fairnessCard(book.fairness)), gamesCard(book)));
+}
+
+function fetchAgain() {
+  leaveLogbook();
+  redraw();
 }
 
 function gamesCard(book) {

@@ -1,0 +1,68 @@
+"""The outline, the tests of lights and buttons, and the invitation to join."""
+
+import cv2
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from device.scoreboard import serving
+from device.scoreboard.code import issue
+from tests.web.fake_tray import PROPOSAL
+
+pytestmark = pytest.mark.browser
+
+
+def test_the_proposed_outline_is_dragged_nudged_and_saved(rig, tablet):
+    tablet.open("Tray")
+    tablet.tap("Set the outline")
+    rig.press_stand_when_asked(tablet)
+    tablet(".outlined:has(.handle) canvas[data-painted]").wait_for()
+    box = tablet(".outlined").bounding_box()
+    tablet(".knob").first.hover()
+    tablet.page.mouse.down()
+    tablet.page.mouse.move(box["x"] + 0.1 * box["width"], box["y"] + 0.3 * box["height"])
+    tablet.page.mouse.up()
+    for _ in range(4):
+        tablet(".handle").last.press("ArrowRight")
+    tablet.tap("Save the outline")
+    expect(tablet.button("Change the outline")).to_be_visible()
+    assert np.array(rig.tray.outline) == pytest.approx(np.array([(0.1, 0.3), *PROPOSAL[1:3], (0.22, 0.9)]), abs=0.005)
+
+
+def test_lights_and_buttons_are_tested_and_no_press_is_a_move(rig, playing):
+    rig.play("65433")
+    playing.open("Tray")
+    playing.tap("Test the Captain light")
+    rig.press_stand_when_asked(playing)
+    expect(playing(".lamp.on")).to_have_attribute("data-light", "captain")
+    playing.tap("Test the buttons")
+    playing.expect_text(".buttons li", ["Stand: press it now", "Undo: press it now"])
+    rig.tray.press("undo")
+    playing.expect_text(".buttons li", ["Stand: press it now", "Undo: works"])
+    assert (rig.game.turn.player, rig.game.turn.rolls_used) == ("Red", 1)
+
+
+def test_with_no_stand_button_a_one_time_code_lets_the_tablet_in(rig, tablet):
+    rig.tray.has_stand_button = False
+    tablet.open("Tray")
+    tablet.tap("Test the Ship light")
+    code = issue(rig.folder)
+    tablet("#code").fill(code[:-1])
+    tablet.tap("Use the code")
+    expect(tablet(".problem")).to_contain_text("code")
+    tablet("#code").fill(code)
+    tablet.tap("Use the code")
+    expect(tablet(".lamp.on")).to_have_attribute("data-light", "ship")
+
+
+def test_the_qr_code_on_the_screen_scans_as_the_address(rig, open_tablet, monkeypatch):
+    address = "http://192.0.2.7:8654/"  # only shown: nothing is sent to it
+    monkeypatch.setattr(serving, "urls_for", lambda *_: [address])
+    rig.stop()
+    rig.start()
+    tablet = open_tablet(color_scheme="dark", device_scale_factor=2)
+    tablet.open("Tray")
+    tablet.expect_text(".invitation li", address)
+    tablet(".invitation img").evaluate("(image) => image.decode()")
+    picture = cv2.imdecode(np.frombuffer(tablet(".invitation img").screenshot(), np.uint8), cv2.IMREAD_COLOR)
+    assert cv2.QRCodeDetector().detectAndDecode(picture)[0] == address
