@@ -60,13 +60,16 @@ def test_a_question_shows_the_doubtful_die_and_takes_the_answer(rig, playing):
 
 
 def test_a_question_put_aside_can_be_taken_up_again_and_turned_down(rig, playing):
-    rig.tray.asks(6, 5, 4, 2, 2)
+    rig.play("65433")
+    rig.tray.asks(1, 2)
     playing.tap("Close")
+    playing.expect_turn("Red", "Check the dice")
+    expect(playing.button("Stand")).to_have_count(0)
     playing.expect_text(".tray-state", "The tray has a question")
     playing.tap("Answer")
     playing.tap("That was not a throw")
     playing.expect_text(".tray-state", "Tray ready")
-    assert rig.game.turn.rolls_used == 0
+    playing.expect_turn("Red", "Stand on 6, or throw again")
 
 
 def test_a_guess_is_marked_on_the_sheet_until_someone_confirms_it(rig, playing):

@@ -114,6 +114,7 @@ def _mending(rig, tablet, names):
 def _finishing(rig, tablet, names):
     play_at_random(rig, lambda game: game.phase is Phase.OVER)
     tablet(".race svg.courses").wait_for()
+    tablet.button("Rematch").wait_for()
     yield "play-finish"
 
 

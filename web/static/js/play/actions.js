@@ -3,6 +3,7 @@
 import { send } from '../commands.js';
 import { h } from '../core/dom.js';
 import { store } from '../core/store.js';
+import { openQuestion } from '../dialogs/question.js';
 import { button, iconButton } from '../parts/controls.js';
 import { faceOfKey } from '../parts/dice-editor.js';
 import { standWins } from '../words/instruction.js';
@@ -41,9 +42,11 @@ export function shortcut(event) {
 function moves(state, typing) {
   if (state.paused) return button('Carry on', () => send('/api/pause', { paused: false }), { kind: 'primary', icon: 'play' });
   const throwing = state.tray.camera === 'virtual' && !typing;
-  const standLeads = !throwing || standWins(state.turn);
+  const standLeads = !throwing || standWins(state.turn) || state.tray.question;
   return keepButtons(state) || [
-    button('Stand', stand, { kind: standLeads ? 'primary' : 'strong', icon: 'anchor', enabled: canStand(state) }),
+    state.tray.question
+      ? button('Answer', () => openQuestion(state), { kind: 'primary', icon: 'question' })
+      : button('Stand', stand, { kind: standLeads ? 'primary' : 'strong', icon: 'anchor', enabled: canStand(state) }),
     throwing && button('Throw', () => throwVirtual(null), { kind: standLeads ? 'strong' : 'primary', icon: 'die', enabled: canThrowVirtual(state) }),
   ];
 }
@@ -56,8 +59,9 @@ function canThrowVirtual(state) {
   return state.tray.camera === 'virtual' && state.tray.state !== 'rolling' && canThrow(state);
 }
 
+// While the tray has a question, the cargo on show may no longer be the one on the table.
 function canStand(state) {
-  return state.turn !== null && state.turn.can_stand && !state.paused;
+  return state.turn !== null && state.turn.can_stand && !state.paused && !state.tray.question;
 }
 
 // When two people tap Stand together, the slower tap has had its wish and needs no error.

@@ -1,9 +1,7 @@
 // The heart of the playing screen: whose turn it is and what to do, over the sea with their ship.
 
 import { h } from '../core/dom.js';
-import { openQuestion } from '../dialogs/question.js';
 import { icon, player } from '../parts/art.js';
-import { button } from '../parts/controls.js';
 import { scene } from '../parts/scene.js';
 import { instruction, roundResult, standWins, understoodStand } from '../words/instruction.js';
 import { deck } from './deck.js';
@@ -18,7 +16,7 @@ const TRAY_STATES = {
 
 export function stage(state) {
   const { order, reason } = instruction(state);
-  return h('section.stage', { class: { winning: standWins(state.turn) && !state.paused } },
+  return h('section.stage', { class: { winning: standWins(state.turn) && !state.paused && !state.tray.question } },
     h('div.sky',
       h('div.orders',
         trayState(state.tray),
@@ -40,14 +38,14 @@ function note(state) {
   const stood = understoodStand(state);
   const result = roundResult(state);
   if (state.paused) return null;
-  if (tray.question) return callout('question', tray.question.text, button('Answer', () => openQuestion(state)));
+  if (tray.question) return callout('question', tray.question.text);
   if (tray.hint) return callout('warning', tray.hint);
   if (stood) return callout('anchor', stood);
   return result && callout('crown', result);
 }
 
-function callout(picture, text, action) {
-  return h('div.callout', { key: text }, icon(picture), h('p', text), action);
+function callout(picture, text) {
+  return h('div.callout', { key: text }, icon(picture), h('p', text));
 }
 
 function voyage(state) {

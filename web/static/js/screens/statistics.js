@@ -40,11 +40,11 @@ async function deletePlayer(name, deleted) {
 }
 
 export function fairnessCard(fairness) {
-  const most = Math.max(1, ...fairness.counts);
+  const most = Math.max(...fairness.counts);
   return card('Are the dice fair?', 'fairness',
     h('ol', fairness.counts.map((times, index) => h('li',
       h('span.unseen', `Face ${index + 1}: `),
-      h('svg.column', { 'aria-hidden': true }, h('rect', { y: `${100 - 100 * times / most}%`, width: '100%', height: '110%', rx: 4 })),
+      most > 0 && h('svg.column', { 'aria-hidden': true }, h('rect', { y: `${100 - 100 * times / most}%`, width: '100%', height: '110%', rx: 4 })),
       die(index + 1),
       h('strong', times)))),
     h('p.verdict', fairness.text),

@@ -7,6 +7,7 @@ export function instruction(state) {
   const turn = state.turn;
   const throwThem = `Throw ${dice(turn.to_throw)}`;
   if (state.paused) return { order: 'Paused', reason: 'Dice do not count until you carry on.' };
+  if (state.tray.question) return { order: 'Check the dice', reason: state.tray.question.text };
   if (state.phase === 'first_player') return { order: throwThem, reason: 'The highest throw starts the game.' };
   if (state.phase === 'roll_off') return { order: `Roll-off! ${unbroken(throwThem)}`, reason: 'The highest throw breaks the tie.' };
   if (state.phase === 'choosing') return { order: 'Choose who starts', reason: 'You won the round, so you are the admiral.' };
