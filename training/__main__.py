@@ -21,7 +21,7 @@ class Round(NamedTuple):
     inspector_steps: int
 
 
-ROUNDS = (Round(14_000, 7_000, 10_000), Round(18_000, 3_000, 18_000))
+ROUNDS = (Round(14_000, 7_000, 10_000), Round(18_000, 3_000, 18_000), Round(28_000, 9_000, 42_000))
 
 
 @click.command()

@@ -13,6 +13,7 @@ from vision.render import Style, lying, turn
 
 STEEPEST_VIEW = math.radians(38)  # beyond this a side face is nearly as large as the top
 COCKED_ANGLES = (math.radians(24), math.radians(45))
+LEAST_OVERHANG = 0.2  # sides
 _FOOTPRINT = np.array([[-1, -1, 1], [1, -1, 1], [1, 1, 1], [-1, 1, 1]]) / 2
 
 
@@ -53,7 +54,7 @@ class Arrangement:
         self._span = np.array([width, height])
         self._margin = margin
         """How far from the picture's edge a die's top must stay, in sides."""
-        tilt = math.radians(chance.triangular(0, 34, 0)) if chance.happens(0.5) else 0.0
+        tilt = math.radians(chance.triangular(0, 34, 0)) if chance.happens(0.4) else 0.0
         self._tilt = turn((*chance.vector(), 0), tilt)
         self._perspective = chance.uniform(0, 0.5) / max(width, height)
         self._lean = chance.vector(chance.random() ** 1.5 * 0.6)
@@ -88,16 +89,18 @@ class Arrangement:
         if rotation[2, 2] < math.cos(COCKED_ANGLES[0]):
             self._add(replace(die, rotation=_best_face_up(rotation, die.lean), trouble=Reason.COCKED))
 
-    def stack(self, style: Style) -> None:
-        """A die on top of the last."""
+    def stack(self) -> None:
+        """A die on top of the last, and far enough off it in the picture for that one to show."""
         if not self.dice or self.dice[-1].trouble:
             return
-        chance, under = self._chance, replace(self.dice.pop(), trouble=Reason.STACKED)
-        centre = under.project(np.array([*chance.vector(chance.uniform(0.15, 0.5)), 1]))
+        chance, under = self._chance, self.dice[-1]
+        centre = under.project(np.array([*chance.vector(chance.uniform(0.1, 0.45)), 1]))
         rotation = under.rotation @ turn((0, 0, 1), chance.angle())
-        size = under.size * chance.uniform(1.02, 1.1)
-        over = replace(under, style=style, size=size, centre=centre, rotation=rotation, level=1)
-        self.dice += [under, over]
+        size = under.size * chance.uniform(1.02, 1.08)
+        if math.dist(centre, under.centre) > LEAST_OVERHANG * size:
+            self.dice.append(
+                replace(under, size=size, centre=centre, rotation=rotation, trouble=Reason.STACKED, level=1)
+            )
 
     def _flat(self, style: Style, size: float, centre: Image) -> Placed:
         rotation = self._tilt @ lying(1, self._chance.angle())

@@ -121,7 +121,7 @@ _PATTERNS: list[tuple[Callable[[Chance], Image], float, tuple[float, float]]] = 
     (_stripes, 1, (0.3, 1)),
     (_blotches, 1, (0.3, 1)),
     (_dust, 3, (0.1, 0.9)),
-    (_print, 1, (0.3, 1)),
+    (_print, 1.5, (0.3, 1)),
     (_dots, 1, (0.3, 1)),
     (_litter, 2, (0.5, 1)),
 ]

@@ -11,7 +11,7 @@ from vision.frame import Image
 
 
 def clutter(chance: Chance, size: float) -> Image:
-    return chance.choices([_disc, _spot, _screw, _pen, _polyhedron, _card], [5, 3, 2, 3, 2, 1.5])[0](chance, size)
+    return chance.choices([_disc, _spot, _screw, _pen, _polyhedron, _card], [5, 3, 2, 3, 2, 2.5])[0](chance, size)
 
 
 def cover(chance: Chance, size: float) -> Image:

@@ -64,14 +64,16 @@ class Studio:
         stage = _Stage(chance, self._floors.floor(chance, LESSON_PIXELS, LESSON_PIXELS, min(size, 60), like_the_dice))
         arrangement = Arrangement(chance, LESSON_PIXELS, LESSON_PIXELS, margin=0.3 if chance.happens(0.8) else -0.05)
         count = chance.randint(1, 2) if giant else round(chance.uniform(0.1, 1) ** 0.5 * 520 / size)
-        _fill(chance, arrangement, styles, size, count)
+        coarse = chance.happens(0.22)
+        # Where outlines are lost a stack looks like one die, and would only teach the inspector to doubt them all.
+        _fill(chance, arrangement, styles, size, count, stacks=not coarse and like_the_dice is None)
         for _ in range(chance.choice([0, 1, 2, 4, 6])):
             stage.add_clutter(props.clutter(chance, min(size, 60)), size, arrangement.dice)
         stage.add_dice(arrangement.dice)
         if not giant and chance.happens(0.4):
             over = chance.choice(arrangement.dice).top if arrangement.dice else np.full(2, LESSON_PIXELS / 2)
             stage.add_cover(props.cover(chance, size), over + chance.vector(size * chance.uniform(0.3, 1.2)), size)
-        return stage.shoot(min([die.size for die in arrangement.dice] + [60]), coarse=chance.happens(0.22))
+        return stage.shoot(min([die.size for die in arrangement.dice] + [60]), coarse=coarse)
 
     def tray(self, number: int, width: int = 960, height: int = 720, sizes: tuple[float, float] = (45, 90)) -> Scene:
         """Five dice lying flat and in full view, with the floors, dice, clutter and cameras of the lessons."""
@@ -95,7 +97,9 @@ def _sets(chance: Chance) -> list[Style]:
     return [pip_style(chance) for _ in range(chance.choice([1, 1, 1, 2, 5]))]
 
 
-def _fill(chance: Chance, arrangement: Arrangement, styles: list[Style], size: float, count: int) -> None:
+def _fill(
+    chance: Chance, arrangement: Arrangement, styles: list[Style], size: float, count: int, *, stacks: bool
+) -> None:
     mixed_sizes, in_rows = chance.happens(0.25), chance.choice([0.05, 0.1, 0.6])
     for _ in range(count):
         style = chance.choice(styles)
@@ -104,8 +108,8 @@ def _fill(chance: Chance, arrangement: Arrangement, styles: list[Style], size: f
             arrangement.line_up(style)
         elif chance.happens(0.07):
             arrangement.cock(style, own_size)
-        elif chance.happens(0.17):
-            arrangement.stack(style)
+        elif stacks and chance.happens(0.24):
+            arrangement.stack()
         else:
             arrangement.scatter(numeral_style(chance) if chance.happens(0.07) else style, own_size)
 

@@ -51,7 +51,7 @@ def pip_style(chance: Chance) -> Style:
         shininess=chance.scale(20, 150),
         translucency=chance.uniform(0.1, 0.85) * min(1, contrast / 170) if clear else 0.0,
         edge_glow=chance.uniform(-0.4, 0.8 if clear else 0.2) if chance.happens(0.75 if clear else 0.2) else 0.0,
-        sheen=_sheen(chance) * contrast if chance.happens(0.4 if clear or kind == "black" else 0.1) else None,
+        sheen=_sheen(chance) * contrast if chance.happens(0.45 if clear or kind == "black" else 0.1) else None,
         grain=_grain(chance) if marbled else None,
     )
 

@@ -18,7 +18,7 @@ ASKEW = 0.33  # sides of misfit in a die's rise: about 19 degrees
 IN_LINE = 0.2
 
 
-def clash(one: Proposal | Look | Die, other: Die | Look) -> bool:
+def clash(one: Proposal | Look, other: Die | Look) -> bool:
     """Whether two finds are too close to be two dice."""
     reach = max(SAME_DIE * (one.size + other.size) / 2, max(one.size, other.size) / 2)
     return math.hypot(one.x - other.x, one.y - other.y) < reach
@@ -28,19 +28,14 @@ def survivors(verdicts: Sequence[Verdict], known: Sequence[Die]) -> list[Verdict
     """One verdict for each die or suspect place that is not among the known dice, the most believable first."""
     plain: list[Die | Look] = [*known, *(verdict.look for verdict in verdicts if verdict.look.presence > PRESENT)]
     verdicts = [verdict for verdict in verdicts if not _is_huddle(verdict.look, plain)]
-    plain = [find for find in plain if not _is_huddle(find, plain)]
-    kept: list[Verdict] = []
-    for verdict in sorted(verdicts, key=_precedence, reverse=True):
-        taken: list[Die | Look] = [*known, *(other.look for other in kept)]
-        if not any(clash(verdict.look, other) for other in taken) and not _is_pip(verdict.look, plain):
-            kept.append(verdict)
-    sizes = [die.size for die in known] + [
-        verdict.look.size for verdict in kept if verdict.agreed and not verdict.doubt
-    ]
-    if not sizes:
-        return [verdict for verdict in kept if verdict.look.presence >= SUSPECT]
-    usual = median_high(sizes)
-    return [verdict for verdict in kept if _fits_in(verdict, max(verdict.look.size / usual, usual / verdict.look.size))]
+    faces = [verdict.look for verdict in verdicts if verdict.look.presence > PRESENT and verdict.look.value > 1]
+    verdicts = [verdict for verdict in verdicts if not _is_pip(verdict.look, faces)]
+    clear = [verdict for verdict in _apart(verdicts, known) if not verdict.doubt]
+    # A counted layout is a better witness than a lone spot, which may be a speck, or a die in a square tray.
+    sizes = [die.size for die in known] + [verdict.look.size for verdict in clear if len(verdict.pips) > 1]
+    if not (sizes := sizes or [verdict.look.size for verdict in clear]):
+        return _apart([verdict for verdict in verdicts if verdict.look.presence >= SUSPECT], known)
+    return _apart([verdict for verdict in verdicts if _fits_in(verdict, median_high(sizes))], known)
 
 
 def with_lean_judged(dice: Sequence[Die], known: Sequence[Die], long_side: float) -> list[Die]:
@@ -57,28 +52,37 @@ def with_lean_judged(dice: Sequence[Die], known: Sequence[Die], long_side: float
     ]
 
 
+def _apart(verdicts: Sequence[Verdict], known: Sequence[Die]) -> list[Verdict]:
+    kept: list[Verdict] = []
+    for verdict in sorted(verdicts, key=_precedence, reverse=True):
+        taken: list[Die | Look] = [*known, *(other.look for other in kept)]
+        if not any(clash(verdict.look, other) for other in taken):
+            kept.append(verdict)
+    return kept
+
+
 def _precedence(verdict: Verdict) -> float:
     """A side face can pass for a cocked die, so one that lies flat comes first."""
     look = verdict.look
     return float(look.presence * (3 + look.troubles[0] + verdict.agreed / 10))
 
 
-def _is_pip(look: Look, plain: Sequence[Die | Look]) -> bool:
+def _is_pip(look: Look, faces: Sequence[Look]) -> bool:
     """Whether a find is a tiny one that is really the pip of another die."""
-    return look.value == 1 and any(look.size * SAME_SET < other.size and clash(look, other) for other in plain)
+    return look.value == 1 and any(look.size * SAME_SET < other.size and clash(look, other) for other in faces)
 
 
-def _is_huddle(look: Die | Look, plain: Sequence[Die | Look]) -> bool:
+def _is_huddle(look: Look, plain: Sequence[Die | Look]) -> bool:
     """Whether a find is a giant whose pips are really dice: they have pips of their own."""
     inside = [other for other in plain if other.size * SIZE_SPREAD < look.size and clash(look, other)]
-    return len(inside) > 1 and any(other.value > 1 for other in inside)
+    return len(inside) >= min(look.value, 2) and any(other.value > 1 for other in inside)
 
 
-def _fits_in(verdict: Verdict, size_ratio: float) -> bool:
+def _fits_in(verdict: Verdict, usual_size: float) -> bool:
     """The less a find is like the clear dice in size, the more it takes to believe in it."""
-    presence = verdict.look.presence
+    presence, size_ratio = verdict.look.presence, max(verdict.look.size / usual_size, usual_size / verdict.look.size)
     if size_ratio > SIZE_SPREAD:
         return presence > SETTLED and verdict.agreed and verdict.look.value > 1
     if size_ratio > SAME_SET:
-        return presence >= (SUSPECT if verdict.seconded else LIKELY)
+        return presence >= (SUSPECT if verdict.seconded else PRESENT)
     return presence >= SUSPECT or verdict.seconded

@@ -66,3 +66,7 @@ def test_dice_that_all_lean_alike_are_under_a_tilted_camera():
 
 def test_of_two_dice_that_disagree_the_one_that_shows_more_of_its_sides_is_cocked():
     assert doubts([lying_at(400, 200), lying_at(480, 60, leaning=0.6)]) == [None, Reason.COCKED]
+
+
+def test_a_tray_with_a_one_in_its_middle_is_not_a_giant_one():
+    assert values(find(1, 480, 360, 500, presence=1.0), find(1, 480, 360), find(6, 60, 60)) == [1, 6]
