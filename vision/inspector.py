@@ -13,6 +13,7 @@ import numpy as np
 from vision.frame import Image
 from vision.network import MODELS, Network
 from vision.reading import Reason
+from vision.scaling import resized
 
 CROP = 40
 SIDE = 22  # a die's side within the crop, which leaves room for its side faces and what it leans on
@@ -56,13 +57,13 @@ def axes(angle: float, mirrored: bool) -> Image:
 
 def close_up(picture: Image, x: float, y: float, step: float, directions: Image, pixels: int = CROP) -> Image:
     """A square crop centred on a point, each of whose pixels spans `step` of the picture's."""
-    fine = min(4, max(1, round(step)))  # sampled finer and then averaged, or small pips would alias
+    fine = 1 if step < 1.5 else 2 if step < 4 else 4  # sampled finer and then averaged, or small pips would alias
     (a, b), (c, d) = (directions * (step / fine)).tolist()
     middle = (pixels * fine - 1) / 2
     matrix = np.array([[a, b, x - (a + b) * middle], [c, d, y - (c + d) * middle]])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     crop = cv2.warpAffine(picture, matrix, (pixels * fine,) * 2, flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    return cv2.resize(crop, (pixels, pixels), interpolation=cv2.INTER_AREA)
+    return resized(crop, pixels, pixels)
 
 
 def normalise(crop: Image) -> Image:

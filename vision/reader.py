@@ -12,7 +12,7 @@ from vision.frame import Image, Outline
 from vision.inspector import Look
 from vision.reading import Die, Doubt, Reading, Reason
 from vision.reconcile import SIZE_SPREAD, clash, survivors, with_lean_judged
-from vision.verdict import CONVINCING, LIKELY, Verdict, examine
+from vision.verdict import CERTAIN, CONVINCING, LIKELY, Verdict, examine
 
 __all__ = ["read"]
 
@@ -45,23 +45,24 @@ def read(
     if die_size is not None and not 0 < die_size < math.inf:
         raise ValueError(f"a die's size must be a positive number of pixels, not {die_size}")
 
-    search = _Search(picture, outline, known)
+    search = _Search(picture, outline, count, known)
     search.sweep([max(die_size, LEAST_PIXELS)] if die_size else search.every_size(), WORTH_A_LOOK)
-    reading = search.reading(count)
+    reading = search.reading()
     if count is not None and sum(die.confidence > PLAIN for die in reading.dice) < count:
         # Sizes between the first ones, and beyond them in case the dice have been changed.
         between = [die_size * 0.7, die_size * 1.5] if die_size else [size * 1.4 for size in search.every_size()]
         search.sweep([max(size, LEAST_PIXELS) for size in between], WORTH_A_LOOK_WHEN_SHORT)
-        reading = search.reading(count)
+        reading = search.reading()
     return reading
 
 
 class _Search:
     """The verdicts so far on one picture."""
 
-    def __init__(self, picture: Image, outline: Outline | None, known: Sequence[Die]) -> None:
+    def __init__(self, picture: Image, outline: Outline | None, count: int | None, known: Sequence[Die]) -> None:
         self._picture = picture
         self._outline = np.array(outline, np.float32) if outline else None
+        self._count = count
         self._known = tuple(known)
         self._verdicts: list[Verdict] = []
 
@@ -78,7 +79,7 @@ class _Search:
         false_leads = 0
         for found in propose(region, sizes, least_score):
             proposal = replace(found, x=found.x + left, y=found.y + top)
-            if false_leads >= MOST_FALSE_LEADS and proposal.score < LIKELY:
+            if proposal.score < LIKELY and (false_leads >= MOST_FALSE_LEADS or self._has_them_all()):
                 break
             if not self._inside(proposal, slack=proposal.size / 3) or self._accounted_for(proposal):
                 continue
@@ -87,7 +88,8 @@ class _Search:
                 self._verdicts.append(verdict)
             false_leads += verdict is None or verdict.look.presence < LIKELY
 
-    def reading(self, count: int | None) -> Reading:
+    def reading(self) -> Reading:
+        count = self._count
         verdicts = [verdict for verdict in survivors(self._verdicts, self._known) if self._inside(verdict.look)]
         found = [verdict.die for verdict in verdicts if verdict.look.presence >= LIKELY]
         suspects = [verdict.die for verdict in verdicts if verdict.look.presence < LIKELY]
@@ -105,6 +107,12 @@ class _Search:
             height, width = region.shape[:2]
             doubts.append(Doubt(Reason.COUNT, left + width / 2, top + height / 2, min(width, height)))
         return Reading(tuple(sorted(dice, key=lambda die: (die.x, die.y))), tuple(doubts))
+
+    def _has_them_all(self) -> bool:
+        if self._count is None:
+            return False
+        plain = [verdict for verdict in survivors(self._verdicts, self._known) if verdict.agreed and not verdict.doubt]
+        return len(self._known) + sum(verdict.look.presence > CERTAIN for verdict in plain) >= self._count
 
     def _region(self, margin: float) -> tuple[int, int, Image]:
         if self._outline is None:

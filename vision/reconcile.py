@@ -9,7 +9,7 @@ from vision.finder import Proposal
 from vision.inspector import Look
 from vision.perspective import misfits
 from vision.reading import Die, Reason
-from vision.verdict import LIKELY, PRESENT, SETTLED, SUSPECT, Verdict
+from vision.verdict import CERTAIN, PRESENT, SUSPECT, Verdict
 
 SAME_DIE = 0.68  # sides between centres; flush dice are a whole side apart
 SIZE_SPREAD = 2.3  # dice thrown together seldom differ more in size, while specks and huddles do
@@ -82,7 +82,7 @@ def _fits_in(verdict: Verdict, usual_size: float) -> bool:
     """The less a find is like the clear dice in size, the more it takes to believe in it."""
     presence, size_ratio = verdict.look.presence, max(verdict.look.size / usual_size, usual_size / verdict.look.size)
     if size_ratio > SIZE_SPREAD:
-        return presence > SETTLED and verdict.agreed and verdict.look.value > 1
+        return presence > CERTAIN and verdict.agreed and verdict.look.value > 1
     if size_ratio > SAME_SET:
         return presence >= (SUSPECT if verdict.seconded else PRESENT)
     return presence >= SUSPECT or verdict.seconded

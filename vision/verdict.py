@@ -13,21 +13,22 @@ from vision.inspector import TROUBLES, Look, inspect, pooled
 from vision.pips import count_pips
 from vision.reading import Die, Pip, Reason
 
-# Turns (radians) and mirrorings of the further looks, which are taken in two rounds.
-SECOND_LOOKS = ((0.8, True), (3.5, False))
-LAST_LOOKS = ((1.6, False), (2.7, True), (4.4, True), (5.5, False))
+# Turns (radians) and mirrorings of the further looks, which are taken in rounds.
+FURTHER_LOOKS = (((0.8, True),), ((3.5, False), (2.7, True)), ((1.6, False), (4.4, True), (5.5, False)))
 
 # Beliefs that a pip die is there.
 NOTHING = 0.04
+FAINT = 0.12
 SUSPECT = 0.3
 LIKELY = 0.5
 PRESENT = 0.85
+CERTAIN = 0.985
 CONVINCING = 0.9  # from the finder, which sees less
 
 AGREED = 0.7  # belief in a value that is enough when the counter finds the same
 BEYOND_DOUBT = 0.95  # and when it cannot tell
-SETTLED = 0.985  # belief at which more looks would change nothing
 TROUBLED = 0.5
+UNTROUBLED = 0.75  # belief that a die lies well, at which more looks would change nothing
 WELL_PLACED = 0.18  # sides; a look from further off is only good for finding the centre
 
 
@@ -71,26 +72,19 @@ class Verdict:
 def examine(picture: Image, proposal: Proposal) -> Verdict | None:
     """What is at a proposed place, or None if it is plainly no pip die."""
     look = inspect(picture, proposal.x, proposal.y, proposal.size)
-    if look.presence < NOTHING and proposal.score < CONVINCING:
-        return None
     moved = math.hypot(look.x - proposal.x, look.y - proposal.y) / look.size
     looks = [look] if max(moved, abs(math.log(look.size / proposal.size))) < WELL_PLACED else []
-    if looks and _settled(look):
-        verdict = _counted(picture, look, proposal)
-        if verdict.agreed:
-            return verdict
-    for poses in (SECOND_LOOKS, LAST_LOOKS):
+    for poses in FURTHER_LOOKS:
+        if look.presence < (NOTHING if proposal.score > LIKELY else FAINT) and (looks or proposal.score < CONVINCING):
+            break
+        if looks and min(look.presence, look.values.max()) > BEYOND_DOUBT and look.troubles[0] > UNTROUBLED:
+            verdict = _counted(picture, look, proposal)
+            if verdict.agreed or (len(looks) > 1 and verdict.doubt is None):
+                return verdict
         looks += [inspect(picture, look.x, look.y, look.size, *pose) for pose in poses]
         look = pooled(looks)
-        if look.presence < NOTHING and proposal.score < CONVINCING:
-            return None
-        if look.presence < NOTHING or _settled(look):
-            break
-    return _counted(picture, look, proposal)
-
-
-def _settled(look: Look) -> bool:
-    return bool(min(look.presence, look.values.max()) > SETTLED and look.troubles[0] > PRESENT)
+    least = 0 if proposal.score > CONVINCING else FAINT
+    return _counted(picture, look, proposal) if look.presence >= least else None
 
 
 def _counted(picture: Image, look: Look, proposal: Proposal) -> Verdict:
