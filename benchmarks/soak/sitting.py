@@ -14,7 +14,7 @@ from device.panel import Press
 from device.pipeline import Pipeline
 from device.rules import ChooseStarter, Game, HouseRules, Move, Stand, Throw, new_game, play, replay
 from device.status import Question, TrayState
-from device.table import Snapshot, Source, Table
+from device.table import ChangeKind, Snapshot, Source, Table
 
 PATIENCE_S = 2.5
 """How long players wait for a throw to be counted."""
@@ -157,8 +157,14 @@ class Sitting:
         record = self.table.snapshot.record
         return [played.move for played in record.played] if record else []
 
-    def _note_change(self, _: Snapshot) -> None:
+    @property
+    def _marked(self) -> list[bool]:
+        record = self.table.snapshot.record
+        return [played.unconfirmed for played in record.played] if record else []
+
+    def _note_change(self, snapshot: Snapshot) -> None:
         self._changed_at = self._t
+        self.tally.marked += snapshot.change.kind is ChangeKind.MOVE and self._marked[-1]
 
     def _told(self, moves: Sequence[Move]) -> list[str]:
         """The moves in words, which are the same for moves that have the same effect."""
@@ -174,6 +180,8 @@ class Sitting:
             (i for i, (a, b) in enumerate(zip(wanted, got, strict=False)) if a != b), min(len(wanted), len(got))
         )
         fault = Fault.MISSED if same == len(got) else Fault.FALSE if len(got) > len(wanted) else Fault.WRONG
+        if fault is Fault.WRONG and self._marked[same]:
+            fault = Fault.MARKED
         self.fail(fault, f"has {got[same:]} for {wanted[same:]}; {status.state}, hint {status.hint!r}")
         while len(self._played) > same:
             self.table.undo()

@@ -10,6 +10,7 @@ MOST_QUESTIONS = 0.01
 
 class Fault(StrEnum):
     WRONG = "silently wrong"
+    MARKED = "wrong, but marked unconfirmed"
     MISSED = "missed"
     FALSE = "doubled or false"
     STUCK = "stuck"
@@ -40,6 +41,7 @@ class Tally:
     games: int = 0
     habits: Counter[str] = field(default_factory=Counter)
     """Throws, by how they were thrown."""
+    marked: int = 0
     not_flat: int = 0
     not_flat_asked: int = 0
     failures: list[Failure] = field(default_factory=list)
@@ -47,6 +49,7 @@ class Tally:
     def add(self, other: "Tally") -> None:
         self.games += other.games
         self.habits += other.habits
+        self.marked += other.marked
         self.not_flat += other.not_flat
         self.not_flat_asked += other.not_flat_asked
         self.failures += other.failures
@@ -70,6 +73,7 @@ class Tally:
         lines = [
             f"{self.throws} throws in {self.games} games: " + ", ".join(f"{self.count(f)} {f}" for f in _NEVER),
             f"questions on flat throws: {self.count(Fault.QUESTION)} ({self.question_rate:.2%})",
+            f"marked unconfirmed: {self.marked}, of which wrong: {self.count(Fault.MARKED)}",
             f"cocked or stacked: {self.not_flat}, asked about: {self.not_flat_asked}",
             f"dice left uncounted with no hint: {self.count(Fault.NO_HINT)}",
         ]

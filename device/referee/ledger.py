@@ -135,7 +135,8 @@ def _after_rolling(ledger: Ledger, rolled: list[Lying], uncovered: list[Lying], 
     elif count + len(alongside) in wanted.sizes:
         landed = alongside
     else:
-        landed = [die for die in alongside if die.id not in moved]
+        recent = [die for die in held_over if die.since > first - _TOGETHER_S and count not in wanted.sizes]
+        landed = [die for die in (*recent, *alongside) if die.id not in moved]
     if count == 1 and not landed:
         landed = _cup_short_of_one(ledger, wanted)
     ledger = _slide(ledger, {new: old for new, old in moved.items() if new not in _ids(landed)})
@@ -177,9 +178,17 @@ def _after_uncovering(ledger: Ledger, uncovered: list[Lying], wanted: Wanted) ->
     faces = _faces(_real(batch))
     earlier = len(_real(ledger.among(ledger.thrown)))
     fits = bool({len(faces), len(faces) + earlier} & set(wanted.sizes)) or _one_is_hidden(batch, wanted)
-    if faces and fits and (uncovered or ledger.lifted) and _may_be_cup(ledger, faces, wanted):
-        return replace(_add(ledger, batch, wanted), ambiguous=within(faces + ledger.kept_faces, wanted.crew))
+    if faces and fits and (uncovered or ledger.lifted):
+        if _may_be_cup(ledger, faces, wanted):
+            return replace(_add(ledger, batch, wanted), ambiguous=within(faces + ledger.kept_faces, wanted.crew))
+        if earlier + len(faces) in wanted.sizes and _was_underneath(ledger, batch):
+            return _add(ledger, batch, wanted)
     return ledger if ledger.covered else _slide(ledger, match_faces(_real(batch), ledger.lifted))
+
+
+def _was_underneath(ledger: Ledger, batch: Sequence[Lying]) -> bool:
+    """Whether a hand has made two dice of one that was thrown, by sliding it off the other."""
+    return len(batch) == 2 and len(ledger.lifted) == 1 and ledger.lifted[0].id in ledger.thrown
 
 
 def _one_is_hidden(batch: Sequence[Lying], wanted: Wanted) -> bool:
@@ -215,6 +224,10 @@ def _add(ledger: Ledger, new: list[Lying], wanted: Wanted) -> Ledger:
     next_players = wanted.before_five is not None and earlier > wanted.sizes[0] and count < DICE
     if earlier + count not in wanted.sizes and count in wanted.sizes and not next_players:
         return ledger.with_throw(new, ambiguous=not sure)
+    # The earlier dice may be the crew, put down by a hand that was not seen.
+    sure &= not (
+        earlier and sorted(_faces(ledger.among(ledger.thrown))) == sorted(wanted.crew) and not ledger.kept_faces
+    )
     return replace(
         ledger, thrown=ledger.thrown | _ids(new), most=earlier + count, placed=frozenset(), ambiguous=not sure
     )
@@ -228,9 +241,10 @@ def _without_knocked(ledger: Ledger, new: list[Lying], earlier: int, wanted: Wan
         return new, True
     reach = _NUDGED_WIDTHS if count == DICE else _KNOCKED_WIDTHS
     pairs = sorted(((d, old) for d in _real(new) for old in crew), key=lambda pair: distance(pair[0].die, pair[1].die))
-    for die, old in pairs:
-        if die.die.value == old.die.value and distance(die.die, old.die) < reach:
-            return [other for other in new if other is not die], True
-    if len(ledger.kept_faces) == len(wanted.crew) - 1 > 0:
-        return [other for other in new if other is not pairs[0][0]], False
+    alike = [(die, old) for die, old in pairs if die.die.value == old.die.value]
+    die, old = (alike or pairs)[0]
+    sure = bool(alike) and distance(die.die, old.die) < reach
+    only_one_went = len(ledger.lifted) == 1 and not ledger.covered
+    if sure or only_one_went or len(ledger.kept_faces) == len(wanted.crew) - 1 > 0:
+        return [other for other in new if other is not die], sure
     return new, True

@@ -217,7 +217,7 @@ def _propose(state: Referee, proposal: Proposal) -> Outcome:
     state = _watching(state)
     only_a_stand = state.game and proposal.before and len(proposal.moves(state.game)) == 1
     if proposal.sure or state.game is None or state.game.turn is None or (only_a_stand and not proposal.ambiguous):
-        return _play(state, proposal, unconfirmed=not proposal.sure)
+        return _play(state, proposal, unconfirmed=not proposal.sure or any(die.mistakable for die in proposal.dice))
     asking = replace(state, stage=Stage.ASKING, proposal=proposal, questions=state.questions + 1)
     # A Stand pressed before the question was there is no answer to it.
     return replace(asking, held=None), Blink() if state.held else None
@@ -258,7 +258,10 @@ def _on_answer(state: Referee, faces: tuple[int, ...] | None) -> Outcome:
         return state, None
     if faces is None:
         return _withdraw(state), None
-    return _play(state, asked.showing(faces), By.CAMERA if sorted(faces) == sorted(asked.faces) else By.TABLET)
+    if sorted(faces) == sorted(asked.faces):
+        return _play(state, asked.showing(faces))
+    # Dice thrown since were sorted by a guess that was wrong.
+    return _play(replace(state, ledger=state.ledger.without_throw()), asked.showing(faces), By.TABLET)
 
 
 def _withdraw(state: Referee) -> Referee:
@@ -308,7 +311,7 @@ def _dice_may_be_coming(state: Referee, held: HeldStand) -> bool:
     waited, thrown = state.t - held.t, state.ledger.among(state.ledger.thrown)
     if state.activity is Activity.ROLLING or (thrown and _hand_may_hide_more(state)):
         return waited < _HELD_LONGEST_S
-    if any(die.since > held.t - _UNDER_HAND_S for die in thrown):
+    if any(die.since > held.t - _UNDER_HAND_S and not die.suspect for die in thrown):
         return waited < _HELD_FOR_LATE_DIE_S
     return state.activity is Activity.HAND and waited < _HELD_FOR_HAND_S
 

@@ -89,8 +89,11 @@ def mended(proposal: Proposal, rest: Rest, game: Game) -> Proposal | None:
     slid = match_faces([die for die in new if die.arrival is Arrival.UNCOVERED], gone)
     new = [die for die in new if die.id not in slid]
     missing = [die for die in proposal.doubtful if die.id not in now]
-    picked_up = [die.die.value for die in gone if die not in slid.values()]
-    if len(new) > len(missing) or (new and not within(picked_up, _aboard(proposal, game))):
+    picked_up = [die for die in gone if die not in slid.values()]
+    aboard = _aboard(proposal, game)
+    if missing and len(new) == len(missing) + len(picked_up) != len(proposal.dice) - len(aboard):
+        missing += picked_up
+    elif len(new) > len(missing) or (new and not within((die.die.value for die in picked_up), aboard)):
         return None
     swaps = {old.id: die for old, die in zip(sorted(missing, key=lambda die: die.id), new, strict=False)}
     for die in proposal.doubtful:

@@ -10,15 +10,16 @@ import numpy as np
 
 from vision.frame import Image
 from vision.reading import Die
-from vision.watch.thumbs import disc, halve, log_levels
+from vision.watch.thumbs import DARK_OFFSET, disc, halve, log_levels
 
-BODY = 0.9  # die widths from a die's centre that its corners and side faces reach
-_DEEPEST_SHADE = 0.8
+_BODY = 0.9  # die widths from a die's centre that its corners and side faces reach
+_DEEPEST_SHADE = 0.35  # of the brightness left
 _DIFFERENT = 0.16  # in log brightness, in any one colour
 _THINNEST = 0.45  # die widths; thinner changes are edges that a bump of the camera shifted
 _PALM = 1.9  # die widths that fit inside a palm or a cup, and not inside a heap of dice
 _LEAST_AREA = 9.0  # die faces
 _LEAST_AREA_AT_EDGE = 2.0  # die faces; fingers that reach in from outside the picture
+_HANDFUL, _PART_OF_A_DIE = 14.0, 0.35  # die faces
 _SHARP_EDGE = 0.12  # log brightness across 3 px: a thing's edge has it, a soft shadow's does not
 
 
@@ -48,13 +49,25 @@ def large_things(changed: Image, die: float) -> Image:
     solid = cv2.morphologyEx(changed, cv2.MORPH_CLOSE, disc(3))
     solid = cv2.morphologyEx(solid, cv2.MORPH_OPEN, disc(max(3, _THINNEST * die)))
     count, labels, stats, _ = cv2.connectedComponentsWithStats(solid)
-    left, top, width, height, area = stats.T
-    at_edge = (left == 0) | (top == 0) | (left + width == solid.shape[1]) | (top + height == solid.shape[0])
+    area, at_edge = stats[:, cv2.CC_STAT_AREA], _at_edge(stats, solid)
     thick = np.bincount(labels[cv2.erode(solid, disc(_PALM * die)) > 0], minlength=count) > 0
     large = (thick & (area >= _LEAST_AREA * die**2)) | (at_edge & (area >= _LEAST_AREA_AT_EDGE * die**2))
     large[0] = False
     mask: Image = large[np.asarray(labels)].view(np.uint8)
     return mask
+
+
+def has_loose_things(changed: Image, moving: Image, die: float) -> bool:
+    """Whether part of a mask is free of any arm, no larger than a handful of dice, and `moving`."""
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.morphologyEx(changed, cv2.MORPH_CLOSE, disc(3)))
+    loose = ~_at_edge(stats, changed) & (stats[:, cv2.CC_STAT_AREA] < _HANDFUL * die**2)
+    return bool(np.any(loose[1:] & (np.bincount(labels[moving], minlength=count)[1:] > _PART_OF_A_DIE * die**2)))
+
+
+def _at_edge(stats: Image, mask: Image) -> Image:
+    left, top, width, height, _ = stats.T
+    touching: Image = (left == 0) | (top == 0) | (left + width == mask.shape[1]) | (top + height == mask.shape[0])
+    return touching
 
 
 def _edges(view: Image) -> Image:
@@ -64,23 +77,24 @@ def _edges(view: Image) -> Image:
 def without_dice(changed: Image, dice: Iterable[Die], scale: float) -> Image:
     """Wipes the dice from a mask, which is `scale` times the size of their picture."""
     for die in dice:
-        cv2.circle(changed, (round(die.x * scale), round(die.y * scale)), round(die.size * scale * BODY), (0,), -1)
+        cv2.circle(changed, (round(die.x * scale), round(die.y * scale)), round(die.size * scale * _BODY), (0,), -1)
     return changed
 
 
 def in_shade(view: Image, floor: Image) -> Image:
     """True where `view` has the colour of `floor`, and differs only as a shadow on it would."""
-    change = view - relit(floor, view)
-    most, least = _largest(change), -_largest(-change)
-    shade: Image = (most - least < _DIFFERENT) & (least > -_DEEPEST_SHADE) & (most < _DIFFERENT)
+    now, lit = np.exp(view), np.exp(relit(floor, view)) - DARK_OFFSET
+    share = ((now - DARK_OFFSET) * lit).sum(axis=2) / ((lit * lit).sum(axis=2) + 1)
+    shaded = lit * np.clip(share, _DEEPEST_SHADE, 1)[..., None] + DARK_OFFSET
+    shade: Image = _largest(cv2.absdiff(view, np.log(shaded))) < _DIFFERENT
     return shade
 
 
-def standing_cover(changed: Image, view: Image, floor: Image, die: float) -> Image:
+def standing_cover(changed: Image, view: Image, floor: Image, die: float, moved: Image | None = None) -> Image:
     """The large things among the `changed` places that are in `view` now.
 
     A large change is also left by a soft shadow, or by a thing that was in `floor` and has gone. Only a thing that
-    is there has a sharp rim in `view` that `floor` lacks.
+    is there has a sharp rim in `view` that `floor` lacks, or has just `moved`.
     """
     large = large_things(changed, die)
     if not large.any():
@@ -89,6 +103,8 @@ def standing_cover(changed: Image, view: Image, floor: Image, die: float) -> Ima
     rim = large > cv2.erode(large, np.ones((3, 3), np.uint8))
     sharper = (_edges(view) - _edges(floor))[rim]
     present = np.bincount(labels[rim], sharper, count) > _SHARP_EDGE * np.bincount(labels[rim], minlength=count)
+    if moved is not None:
+        present[labels[(cv2.resize(moved, large.shape[::-1], interpolation=cv2.INTER_AREA) > 0) & (large > 0)]] = True
     mask: Image = present[np.asarray(labels)].view(np.uint8)
     return mask
 

@@ -38,6 +38,8 @@ class Lying:
     """When it was first seen lying so."""
     suspect: bool = False
     """The reader found no die here, only something that may be one. Its value is a blind guess."""
+    mistakable: bool = False
+    """It lies where a knocked die lay, and is that die if the knock turned it over. That is seldom so."""
 
 
 @dataclass(frozen=True)

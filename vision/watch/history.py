@@ -1,12 +1,15 @@
 """The last few seconds of motion, kept so that a die at rest can be followed back to how it got there."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from vision.frame import Image
 from vision.reading import Die
-from vision.watch.cover import differs, large_things, view_of
+from vision.watch.cover import differs, has_loose_things, in_shade, large_things, view_of
 from vision.watch.events import Arrival
 from vision.watch.thumbs import grey, likeness, log_levels, window
 
@@ -15,8 +18,11 @@ _MOMENT_S = 0.045  # no more than about 20 are kept of each second
 _NEVER_THINNED = 10  # the newest moments, which show the dice stopping
 _SAME_DIE = 0.85  # correlation of a face with itself in another frame
 _FACE = 1.0  # die widths compared
+_SLIP = 0.3  # die widths
+_PASSING_MOMENTS, _PASSING_S = 2, 0.2  # another die, or its shadow, passes over in less
 _REACH = 1.3  # die widths about a die in which a hand may be touching it
-_REACHING_S = 0.4
+_STRIKE_S = 0.15  # dice that hit another as they leave the hand are clear of it by then
+_FLIGHT_S, _MOSTLY = 0.45, 0.7  # and they are seen flying for most of this long, unless one lands
 _TOUCHED = 0.15  # share of that square that must be covered
 
 
@@ -33,8 +39,9 @@ class Moment:
 @dataclass(frozen=True)
 class Departure:
     t: float
-    """When the die was last seen in its place."""
-    by_hand: bool
+    """When the die was first seen gone."""
+    dice_flew: bool
+    """A quick hand can come and go between two frames. But it takes a die before it throws, never meanwhile."""
 
 
 class History:
@@ -82,36 +89,62 @@ class Hindsight:
     def arrival(self, die: Die) -> tuple[Arrival, float]:
         """How and when a die that lies there now came to."""
         patches = self._patches(die)
-        alike = likeness(patches, patches[-1]) >= _SAME_DIE
-        alike[-1] = True
-        first = int(np.argmax(alike))
+        first = self._first_seen(die, likeness(patches, patches[-1]) >= _SAME_DIE)
         if first == 0 or (die.doubt and self._is_scenery(die)):
             return Arrival.STAYED, self._moments[0].t
-        return Arrival.UNCOVERED if self._touched(die, first - 1) else Arrival.ROLLED, self._moments[first].t
+        if self._touched(die, first - 1):
+            return Arrival.UNCOVERED, self._moments[first].t
+        # A die that was put down may still slip a little, which is no throw.
+        rows, columns = self._window(die, _FACE + 2 * _SLIP, self._scale)
+        nearby = [cv2.matchTemplate(each, patches[-1], cv2.TM_CCOEFF_NORMED) for each in self._greys[:, rows, columns]]
+        put_down = self._first_seen(die, np.max(nearby, axis=(1, 2)) >= _SAME_DIE)
+        if 0 < put_down < first and self._touched(die, put_down - 1):
+            return Arrival.UNCOVERED, self._moments[put_down].t
+        return Arrival.ROLLED, self._moments[first].t
 
-    def departure(self, die: Die, face: Image) -> Departure:
-        """How and when a die that is no longer in its place left it."""
-        seen = np.flatnonzero(likeness(self._patches(die), face) >= _SAME_DIE)
-        if not len(seen):
-            return Departure(self._moments[0].t, by_hand=True)
-        last = int(seen[-1])
-        left = self._moments[last].t
-        # A hand's shadow may hide the die a moment before the hand gets there.
-        for index in range(last + 1, len(self._moments)):
-            if self._touched(die, index):
-                return Departure(left, by_hand=True)
-            if self._is_bare(die, index) or self._moments[index].t - left > _REACHING_S:
+    def _first_seen(self, die: Die, alike: Image) -> int:
+        """The earliest moment that is `alike`, and since which the die has only been hidden, never away."""
+        first = len(alike) - 1
+        for index in np.flatnonzero(alike[:-1])[::-1].tolist():
+            away = [self._moments[gap].t for gap in range(index + 1, first) if not self._touched(die, gap)]
+            if len(away) > _PASSING_MOMENTS and away[-1] - away[0] > _PASSING_S:
                 break
-        return Departure(left, by_hand=False)
+            first = index
+        return first
+
+    def departure(self, die: Die, face: Image, landings: Sequence[float]) -> Departure | None:
+        """How a die that is no longer in its place left it, or None if it went under a hand.
+
+        `landings` are the times at which dice have rolled to rest.
+        """
+        seen = np.flatnonzero(likeness(self._patches(die), face) >= _SAME_DIE)
+        gone = int(seen[-1]) + 1 if len(seen) else len(self._moments)
+        if gone == len(self._moments):
+            return None
+        left = self._moments[gone].t
+        after = {index: self._moments[index].t - left for index in range(gone, len(self._moments))}
+        soon = [index for index in after if after[index] <= _STRIKE_S]
+        if all(self._touched(die, index) for index in soon):
+            return None
+        landed = min((t - left for t in landings if t >= left), default=math.inf)
+        if landed <= _STRIKE_S or landed == math.inf:
+            return Departure(left, dice_flew=landed <= _STRIKE_S)
+        flight = [index for index in after if _STRIKE_S < after[index] < min(landed, _FLIGHT_S)]
+        flew = any(map(self._dice_fly, soon)) and sum(map(self._dice_fly, flight)) >= _MOSTLY * len(flight)
+        return Departure(left, flew)
+
+    def _dice_fly(self, index: int) -> bool:
+        moment = self._moments[index]
+        view, before = view_of(moment.thumb), view_of(self._moments[index - 1].thumb)
+        passing = self._passing(view, moment)
+        return has_loose_things(
+            passing, (passing & differs(view, before)) > in_shade(view, moment.floor), self._die_in_view
+        )
 
     def _is_scenery(self, die: Die) -> bool:
         """Whether the place looks as it did before anything moved."""
-        now = self._moments[-1]
-        return not differs(view_of(now.thumb), now.floor)[self._window(die, _FACE, self._scale / 2)].any()
-
-    def _is_bare(self, die: Die, index: int) -> bool:
-        changed = differs(view_of(self._moments[index].thumb), self._floor)
-        return float(changed[self._window(die, _FACE, self._scale / 2)].mean()) < _TOUCHED
+        view, place = view_of(self._moments[-1].thumb), self._window(die, _FACE, self._scale / 2)
+        return not any(differs(view, moment.floor)[place].any() for moment in (self._moments[0], self._moments[-1]))
 
     def _patches(self, die: Die) -> Image:
         rows, columns = self._window(die, _FACE, self._scale)
@@ -121,13 +154,15 @@ class Hindsight:
         return float(self._cover(index)[self._window(die, _REACH, self._scale / 2)].mean()) > _TOUCHED
 
     def _cover(self, index: int) -> Image:
-        """What is in neither the tray before nor the tray after. That leaves out dice at rest and changes of light."""
         if index not in self._covers:
             moment = self._moments[index]
-            view = view_of(moment.thumb)
-            passing = differs(view, moment.floor) & differs(view, self._floor)
-            self._covers[index] = large_things(passing, self._die_in_view)
+            self._covers[index] = large_things(self._passing(view_of(moment.thumb), moment), self._die_in_view)
         return self._covers[index]
+
+    def _passing(self, view: Image, moment: Moment) -> Image:
+        """What is in neither the tray before nor the tray after. That leaves out dice at rest and changes of light."""
+        passing: Image = differs(view, moment.floor) & differs(view, self._floor)
+        return passing
 
     @staticmethod
     def _window(die: Die, widths: float, scale: float) -> tuple[slice, slice]:

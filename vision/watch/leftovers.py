@@ -8,9 +8,10 @@ import numpy as np
 
 from vision.frame import Image, Point
 from vision.reading import Die
-from vision.watch.cover import BODY, differs, without_dice
+from vision.watch.cover import in_shade, without_dice
 from vision.watch.thumbs import disc, grey, log_levels, window
 
+_APART = 1.15  # die widths; anything nearer to a die's centre is its side or its shadow
 _THINNEST = 0.6  # die widths
 _LARGEST = 5.0  # die faces
 _MIDDLE = 0.9  # die widths
@@ -23,7 +24,7 @@ def leftovers(
 ) -> list[Point]:
     """Where each such thing is, in the picture's pixels."""
     scale = view.shape[1] / picture.shape[1]
-    changed = without_dice(differs(view, floor) & open_tray, dice, scale)
+    changed = without_dice((open_tray > in_shade(view, floor)).view(np.uint8), dice, scale)
     changed = cv2.morphologyEx(changed, cv2.MORPH_OPEN, disc(max(3, _THINNEST * die_size * scale)))
     _, _, stats, centres = cv2.connectedComponentsWithStats(changed)
     found = []
@@ -33,7 +34,7 @@ def leftovers(
             continue
         place = window(x * scale, y * scale, die_size * scale * 1.6)
         came = np.std(view[place], axis=(0, 1)).sum() > np.std(floor[place], axis=(0, 1)).sum()
-        apart = all(math.hypot(die.x - x, die.y - y) > BODY * die.size for die in dice)
+        apart = all(math.hypot(die.x - x, die.y - y) > _APART * die.size for die in dice)
         if came and apart and _has_spot(picture[window(x, y, die_size * _MIDDLE)]):
             found.append((x, y))
     return found

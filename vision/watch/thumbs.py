@@ -6,8 +6,8 @@ import numpy as np
 from vision.frame import Image, Outline
 
 THUMB_PIXELS = 80_000  # leaves a die about 10 to 25 px wide: enough to tell one face from another
-_DARK_OFFSET = 16  # grey levels; keeps the noise in dark places from looking like a large change
-LEVELS = np.arange(256, dtype=np.float32) + _DARK_OFFSET
+DARK_OFFSET = 16  # grey levels; keeps the noise in dark places from looking like a large change
+LEVELS = np.arange(256, dtype=np.float32) + DARK_OFFSET
 _LOG = np.log(LEVELS)
 
 

@@ -12,15 +12,17 @@ import numpy as np
 from vision.frame import Image
 from vision.reading import Die, Reason
 from vision.watch.events import Arrival, Lying
-from vision.watch.history import Hindsight
+from vision.watch.history import Departure, Hindsight
 from vision.watch.thumbs import grey, likeness, window
 
 _PORTRAIT_PX = 24
 _INSIDE = 0.8  # die widths: the pips, without the outline that every face shares
 _UNCHANGED = 0.9  # correlation of two portraits of a die that nobody touched
+_JOLTED = 0.8  # and of one that has shifted without turning, each centred only as well as the reader can
 _SAME_PLACE = 0.25  # die widths
 _REMEMBERED = 12  # dice that went out of sight, and may turn out to have been there all along
 _LONGEST_KNOCK_S = 1.5  # from leaving its place to lying still again
+_LONGEST_JOLT_S = 0.55  # picking a die up and throwing it takes longer
 _FARTHEST_KNOCK = 9.0  # in the units of `_knock_cost`
 _TURNED_OVER = 2.0  # a knock seldom turns a die, so a new face counts as this many die widths of distance
 _PER_COLOUR = 8.0  # and so does each unit of log brightness between two dice's colours
@@ -44,10 +46,16 @@ class Track:
         """Whether it is `die`, which has lain as it does from `since` on."""
         if distance(self.lying.die, die) >= _SAME_PLACE:
             return False
-        return since <= self.seen_at or (not self.contradicts(die) and self.is_in(picture))
+        if since <= self.seen_at:
+            return True
+        return not self.contradicts(die) and (self.is_in(picture) or self._looks_like(die, picture) >= _JOLTED)
 
     def is_in(self, picture: Image) -> bool:
-        return float(likeness(_portrait(picture, self.lying.die)[None], self.portrait)[0]) >= _UNCHANGED
+        return self._looks_like(self.lying.die, picture) >= _UNCHANGED
+
+    def _looks_like(self, die: Die, picture: Image) -> float:
+        centred = replace(die, size=self.lying.die.size)
+        return float(likeness(_portrait(picture, centred)[None], self.portrait)[0])
 
 
 def _portrait(picture: Image, die: Die) -> Image:
@@ -100,26 +108,41 @@ class Tracker:
         self._tracks = list(tracks)
 
 
+def _could_become(old: Lying, left: Departure, new: Lying) -> bool:
+    """Whether `new` may be `old`, struck by a thrown die or else jolted by the table or the camera."""
+    in_place, took = distance(old.die, new.die) < _SAME_PLACE, new.since - left.t
+    if new.arrival is Arrival.STAYED or (not in_place and (took < 0 or old.suspect)):
+        return False
+    if left.dice_flew:
+        return took < _LONGEST_KNOCK_S
+    return took < _LONGEST_JOLT_S and (in_place or (new.arrival is Arrival.ROLLED and new.die.value == old.die.value))
+
+
 def _follow_knocks(gone: list[Track], tracks: list[Track], past: Hindsight) -> list[Track]:
     """A die that left its place with no hand near is one of those that came to rest just after: the likeliest."""
-    pairs = []
+    pairs, lying = [], [track.lying for track in tracks]
+    landings = [each.since for each in lying if each.arrival is Arrival.ROLLED and not each.suspect]
     for old in gone:
-        left = past.departure(old.lying.die, old.face)
-        for index, new in enumerate(tracks):
-            rolled = new.lying.arrival is Arrival.ROLLED and new.lying.since - left.t < _LONGEST_KNOCK_S
-            in_place = new.lying.arrival is not Arrival.STAYED and distance(old.lying.die, new.lying.die) < _SAME_PLACE
-            if not left.by_hand and (in_place or (rolled and not old.lying.suspect)):
-                pairs.append((_knock_cost(old, new), old, index))
+        if left := past.departure(old.lying.die, old.face, landings):
+            could = (index for index, new in enumerate(lying) if _could_become(old.lying, left, new))
+            pairs += [(_knock_cost(old, tracks[index]), old, index) for index in could]
     pairs = sorted((pair for pair in pairs if pair[0] < _FARTHEST_KNOCK), key=lambda pair: pair[0])
-    tracks = list(tracks)
+    rivals: list[tuple[int, Lying, float, float]] = []
     while pairs:
         cost, old, index = pairs[0]
-        lying = replace(tracks[index].lying, id=old.lying.id, arrival=Arrival.KNOCKED)
-        tracks[index] = replace(tracks[index], lying=lying)
-        for rival_cost, rival_old, rival in pairs[1:]:
-            other = tracks[rival].lying
-            if rival_old is old and rival_cost - cost < _CLOSE_CALL and other.die.value != lying.die.value:
-                doubted = replace(other, die=replace(other.die, doubt=other.die.doubt or Reason.UNCLEAR))
-                tracks[rival] = replace(tracks[rival], lying=doubted)
-        pairs = [pair for pair in pairs if pair[1] is not old and pair[2] != index]
-    return tracks
+        knocked = lying[index] = replace(lying[index], id=old.lying.id, arrival=Arrival.KNOCKED)
+        pairs = [pair for pair in pairs if pair[2] != index]
+        for rival_cost, rival_old, rival in pairs:
+            if rival_old is old:
+                nearer = distance(old.lying.die, knocked.die) - distance(old.lying.die, lying[rival].die)
+                rivals.append((rival, knocked, rival_cost - cost, nearer))
+        pairs = [pair for pair in pairs if pair[1] is not old]
+    for rival, knocked, margin, nearer in rivals:
+        other = lying[rival]
+        if other.arrival is Arrival.KNOCKED or other.die.value == knocked.die.value:
+            continue
+        if margin < _CLOSE_CALL:
+            lying[rival] = replace(other, die=replace(other.die, doubt=other.die.doubt or Reason.UNCLEAR))
+        elif nearer > 0:
+            lying[rival] = replace(other, mistakable=True)
+    return [replace(track, lying=each) for track, each in zip(tracks, lying, strict=True)]

@@ -73,6 +73,7 @@ class Watcher:
         self._gate = MotionGate(_small(first)[0])
         self.set_outline(outline)
         self._last_cover: Image = np.zeros_like(self._tray)
+        self._last_moved: Image | None = None
         self._history, self._tracker = History(), Tracker()
         self._history.add(Moment(first.t, thumb, self._floor, 0), first.t)
         self._sizes: deque[float] = deque(maxlen=5)
@@ -85,7 +86,7 @@ class Watcher:
         self._doubted: _Look | None = None
         self.rested = first
         """The frame in which the last rest was seen."""
-        self._confirmed = self._withheld = self._afresh = self._hand_moves = False
+        self._confirmed = self._withheld = self._afresh = self._hand_moves = self._rolled_in_the_open = False
 
     @property
     def activity(self) -> Activity:
@@ -127,16 +128,27 @@ class Watcher:
 
     def _note_motion(self, t: float, thumb: Image, moved: Image) -> None:
         self._history.add(Moment(t, thumb, self._floor, cv2.countNonZero(moved)), self.rested.t)
-        cover = large_things(differs(view_of(thumb), self._floor), self._die_in_view)
-        hand = cv2.bitwise_or(cover, self._last_cover) if self._hand_moves else cover
-        near_hand = cv2.resize(cv2.dilate(hand, disc(self._die_in_view)), moved.shape[::-1])
-        if np.count_nonzero(moved > near_hand) >= _LOOSE_PIXELS:
+        view = view_of(thumb)
+        cover = large_things(differs(view, self._floor), self._die_in_view)
+        in_the_open = self._is_apart(moved, cv2.bitwise_or(cover, self._last_cover) if self._hand_moves else cover)
+        self._rolled_in_the_open |= in_the_open
+        if in_the_open or (not self._rolled_in_the_open and self._rolls_in_shade(view, cover, moved)):
             self._rolled_at, self._confirmed, self._second_looks = t, False, 0
         elif self._rolled_at is None:
             self._confirmed = False
-        self._last_cover = cover
+        self._last_cover, self._last_moved = cover, moved
         self._moved_at = self._next_look = t
         self._hand_moves = True
+
+    def _is_apart(self, moved: Image, hand: Image) -> bool:
+        near_hand = cv2.resize(cv2.dilate(hand, disc(self._die_in_view)), moved.shape[::-1])
+        return bool(np.count_nonzero(moved > near_hand) >= _LOOSE_PIXELS)
+
+    def _rolls_in_shade(self, view: Image, cover: Image, moved: Image) -> bool:
+        """A shadow is as large as a hand, but dice show in it. The moving edge of the shadow itself does not count."""
+        things = (cover > in_shade(view, self._floor)).view(np.uint8)
+        moved = cv2.copyTo(moved, cv2.resize(things, moved.shape[::-1]))
+        return self._is_apart(moved, cv2.dilate(large_things(things, self._die_in_view), disc(3 * self._die_in_view)))
 
     def _look_is_due(self, interval: float) -> bool:
         if self._next_look is None or self._t < self._next_look:
@@ -161,7 +173,8 @@ class Watcher:
         view, sure = view_of(thumb), [die for die in reading.dice if not die.doubt]
         # Without this, a huddle of dice is as large as a hand.
         changed = without_dice(differs(view, self._floor), sure, self._scale / 2)
-        cover = standing_cover(changed, view, self._floor, self._die_in_view)
+        moved = self._last_moved if self._t - self._moved_at < _STILL_S / 2 else None
+        cover = standing_cover(changed, view, self._floor, self._die_in_view, moved)
         floor = floor_behind(view, cover, self._floor)
         self._history.add(Moment(frame.t, thumb, self._floor, view.size), self.rested.t)
         past = self._history.look_back(floor, self._scale, self._die_size)
@@ -208,7 +221,8 @@ class Watcher:
         self.rested, self._withheld = look.frame, look.withheld
         self._hand_moves = self._t - self._moved_at < _STILL_S / 2
         self._next_look = self._t if self._hand_moves or look is self._doubted else None
-        self._rolled_at, self._doubted, self._second_looks, self._afresh = None, None, 0, False
+        self._rolled_at, self._doubted, self._second_looks = None, None, 0
+        self._afresh = self._rolled_in_the_open = False
 
     def _learn(self, floor: Image, cover: Image) -> None:
         self._floor, self._refreshed_at = floor, self._t
