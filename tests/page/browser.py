@@ -17,6 +17,12 @@ PATIENCE_MS = 30_000
 expect.set_options(timeout=PATIENCE_MS)
 
 
+def stop_the_clock(page):
+    """For `prepare`: the page's timers then run only when the test says so."""
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
+
+
 class Tablet:
     """An open page, and what a player does with it.
 

@@ -98,7 +98,7 @@ def _take(names, shots):
 
 def _save(png, path):
     picture = Image.open(io.BytesIO(png)).convert("RGB")
-    if path.parent == IMAGES:  # a third of the size, for the repository
+    if path.parent == IMAGES and path.stem != "playing":  # smaller, but the README's picture keeps its smooth sky
         picture = picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=3, dither=Image.Dither.NONE)
     picture.save(path, optimize=path.parent == IMAGES)
 

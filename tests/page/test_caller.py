@@ -59,6 +59,7 @@ def test_the_pirate_is_remembered_but_sound_needs_a_new_tap_after_a_reload(rig, 
     speaking.tap("Menu")
     speaking.choose("Caller", "Pirate")
     speaking.page.reload()
+    speaking.expect_turn("Red")
     speaking.tap("Turn sound on")
     rig.play("65433 stand")
     assert being_said(rig, speaking) == ["Red hauls in 6, arr! Roll them bones, Blue."]

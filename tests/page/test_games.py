@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from device.status import TrayState
-from tests.page.browser import PHONE
+from tests.page.browser import PHONE, stop_the_clock
 from tests.table.playing import Disk
 
 pytestmark = pytest.mark.browser
@@ -108,8 +108,7 @@ def test_tokens_are_won_with_a_high_die_start_shifting_cargo_and_admirals_choice
 def test_a_second_tap_on_the_winning_stand_does_not_start_the_rematch(rig, open_tablet):
     rig.new_game(target=5)
     rig.play("65433")
-    tablet = open_tablet(prepare=lambda page: page.clock.install(time=0))
-    tablet.page.clock.pause_at(3600)
+    tablet = open_tablet(prepare=stop_the_clock)
     tablet.stand()
     tablet.expect_winner("Red")
     expect(tablet.button("Rematch")).to_have_count(0)
@@ -144,9 +143,18 @@ def test_the_coach_is_silent_until_asked_and_then_gives_the_exact_odds(rig, play
     playing.tap("Close")
     expect(playing(".coach")).to_contain_text("54.0%Full crew")
     rig.play("65466")
-    expect(playing(".coach .best")).to_contain_text("Stand12.0")
+    expect(playing(".coach .best")).to_contain_text("Stand12.00")
     playing.menu("New game")
     expect(playing.page.get_by_role("switch", name="Coach")).not_to_be_checked()
+
+
+def test_when_rounds_are_played_for_the_coach_gives_the_chance_of_the_round(rig, open_tablet):
+    rig.new_game(scoring="single_round", coach=True)
+    rig.play("65466 stand 65411")
+    tablet = open_tablet()
+    expect(tablet(".coach")).to_contain_text("To win the round")
+    expect(tablet(".coach li").first).to_have_text("Stand2.00 · 0%")
+    expect(tablet(".coach .best")).to_contain_text("Throw")
 
 
 def test_the_virtual_tray_has_a_picture_a_throw_button_and_the_panel(rig, open_tablet):

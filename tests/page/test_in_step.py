@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.browser import PHONE
+from tests.page.browser import PHONE, stop_the_clock
 
 pytestmark = pytest.mark.browser
 
@@ -32,7 +32,7 @@ def test_a_tablet_and_a_phone_follow_each_other(rig, tablet, open_tablet):
 
 def test_two_taps_on_stand_count_once_even_if_one_arrives_after_the_next_throw(rig, playing, open_tablet):
     rig.play("65433")
-    phone = open_tablet(PHONE)
+    phone = open_tablet(PHONE, prepare=stop_the_clock)
     delayed = []
     phone.page.route("**/api/stand", lambda route: delayed.append(route))
     with phone.page.expect_request("**/api/stand"):

@@ -5,6 +5,8 @@ const SVG = 'http://www.w3.org/2000/svg';
 const XLINK = 'http://www.w3.org/1999/xlink';
 const TEXT = '#text';
 const LIVE_PROPERTIES = ['value', 'checked'];
+const NOT_ATTRIBUTES = ['key', 'class', 'mounted'];
+const NO_PROPS = {};
 
 /**
  * Describe an element: h('button.primary', {onclick}, 'Stand'). The properties may be left out.
@@ -12,7 +14,7 @@ const LIVE_PROPERTIES = ['value', 'checked'];
  * new element and `on...` are listeners. The rest are attributes; null and false leave one off.
  */
 export function h(selector, ...rest) {
-  const props = areProps(rest[0]) ? rest.shift() : {};
+  const props = areProps(rest[0]) ? rest.shift() : NO_PROPS;
   const identity = props.key === undefined ? selector : `${selector}:${props.key}`;
   return { selector, identity, props, children: flatten(rest) };
 }
@@ -42,21 +44,31 @@ function flatten(items, views = []) {
 }
 
 function patchChildren(parent, views, created) {
-  const unused = (parent.views || []).slice();
+  const shown = parent.views || [];
+  // Nearly always the same children in the same order, which need no matching or moving.
+  const same = shown.length === views.length && views.every((view, index) => view.identity === shown[index].identity);
+  const before = same ? shown : match(parent, shown, views);
+  let next = same ? null : parent.firstChild;
+  views.forEach((view, index) => {
+    view.node = before[index] ? before[index].node : create(parent, view, created);
+    if (view.identity !== TEXT) patchElement(view, before[index], created);
+    else if (before[index] && before[index].text !== view.text) view.node.data = view.text;
+    if (same) return;
+    if (view.node === next) next = next.nextSibling;
+    else parent.insertBefore(view.node, next);
+  });
+  parent.views = views;
+}
+
+/** For each view, the shown one that it carries on from, or null. The others are taken off the page. */
+function match(parent, shown, views) {
+  const unused = shown.slice();
   const before = views.map((view) => {
     const index = unused.findIndex((old) => old.identity === view.identity);
     return index < 0 ? null : unused.splice(index, 1)[0];
   });
   unused.forEach((old) => parent.removeChild(old.node));
-  let next = parent.firstChild;
-  views.forEach((view, index) => {
-    view.node = before[index] ? before[index].node : create(parent, view, created);
-    if (view.identity !== TEXT) patchElement(view, before[index], created);
-    else if (view.node.data !== view.text) view.node.data = view.text;
-    if (view.node === next) next = next.nextSibling;
-    else parent.insertBefore(view.node, next);
-  });
-  parent.views = views;
+  return before;
 }
 
 function create(parent, view, created) {
@@ -67,20 +79,24 @@ function create(parent, view, created) {
 }
 
 function patchElement(view, old, created) {
-  const chosen = view.props.class || {};
-  const classes = view.selector.split('.').slice(1).concat(Object.keys(chosen).filter((name) => chosen[name]));
-  view.applied = Object.assign({}, view.props, { class: classes.join(' ') || null, key: null, mounted: null });
-  const applied = old ? old.applied : {};
-  for (const name of Object.keys(Object.assign({}, applied, view.applied))) {
-    setProp(view.node, name, view.applied[name], applied[name]);
-  }
-  patchChildren(view.node, view.children, created);
+  const { node, props } = view;
+  const before = old ? old.props : NO_PROPS;
+  view.classes = old && !props.class && !before.class ? old.classes : classesOf(view);
+  if (view.classes !== (old ? old.classes : '')) node.setAttribute('class', view.classes);
+  for (const name in before) if (!(name in props)) setProp(node, name, null, before[name]);
+  for (const name in props) setProp(node, name, props[name], before[name]);
+  patchChildren(node, view.children, created);
+}
+
+function classesOf({ selector, props }) {
+  const chosen = props.class || NO_PROPS;
+  return selector.split('.').slice(1).concat(Object.keys(chosen).filter((name) => chosen[name])).join(' ');
 }
 
 function setProp(node, name, value, previous) {
   if (LIVE_PROPERTIES.includes(name)) {
     if (node[name] !== value) node[name] = value;
-  } else if (value === previous) {
+  } else if (value === previous || NOT_ATTRIBUTES.includes(name)) {
     return;
   } else if (name.startsWith('on')) {
     if (previous) node.removeEventListener(name.slice(2), previous);

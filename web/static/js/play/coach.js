@@ -23,7 +23,7 @@ export function coach(advice) {
 function figuresFor(advice) {
   return [
     advice.crew_chance < 1 && { name: 'Full crew', of: () => percent(advice.crew_chance) },
-    { name: 'Average score', of: (option) => option.mean.toFixed(1) },
+    { name: 'Average score', of: (option) => option.mean.toFixed(2) },
     stakeFigure(advice),
   ].filter(Boolean);
 }
@@ -31,7 +31,8 @@ function figuresFor(advice) {
 function stakeFigure(advice) {
   if (advice.goal === 'places') return { name: 'Average points', of: (option) => option.points.toFixed(2) };
   if (GOALS[advice.goal]) return { name: `To ${GOALS[advice.goal]}`, of: (option) => percent(option.chance) };
-  return advice.round_chance !== null && { name: 'To win the round', of: (option) => percent(option.round_chance) };
+  // In a race a round wins nothing, and its odds beside the advice would seem to contradict it.
+  return advice.goal === 'round' && { name: 'To win the round', of: (option) => percent(option.round_chance) };
 }
 
 function optionTile(option, figures, best) {

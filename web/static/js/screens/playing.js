@@ -11,7 +11,7 @@ import { stage } from '../play/stage.js';
 import { virtualTray } from '../play/virtual-tray.js';
 import { withWholeSheet } from '../play/whole-sheet.js';
 
-const RECENT_ROUNDS = 30;
+const RECENT_ROUNDS = 20;
 
 export function playingScreen(state) {
   const coached = state.coach && state.phase === 'playing';
