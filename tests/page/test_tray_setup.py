@@ -7,16 +7,19 @@ from playwright.sync_api import expect
 
 from device.scoreboard import serving
 from device.scoreboard.code import issue
+from tests.page.browser import LAPTOP
 from tests.web.fake_tray import PROPOSAL
 
 pytestmark = pytest.mark.browser
 
 
 def test_the_proposed_outline_is_dragged_nudged_and_saved(rig, tablet):
+    tablet.resize(LAPTOP)
     tablet.open("Tray")
     tablet.tap("Set the outline")
     rig.press_stand_when_asked(tablet)
     tablet(".outlined:has(.handle) canvas[data-painted]").wait_for()
+    expect(tablet.button("Save the outline")).to_be_in_viewport(ratio=1)
     box = tablet(".outlined").bounding_box()
     tablet(".knob").first.hover()
     tablet.page.mouse.down()
