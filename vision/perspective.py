@@ -13,7 +13,7 @@ from vision.reading import Die
 
 # The growth of the rise across the picture's long side, from a telephoto to a very wide lens.
 SPREADS = np.linspace(0, 2.2, 12)[:, None, None]
-FIT_SLACK = 0.03  # sides; lenses that explain the other dice this nearly as well as the best are all possible
+FIT_SLACK = 0.06  # sides; lenses that explain the other dice this nearly as well as the best are all possible
 LOOSEST_FIT = 0.16  # if the others agree less well than this, they are no yardstick
 
 

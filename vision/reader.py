@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import median
 
 import cv2
 import numpy as np
@@ -12,7 +13,7 @@ from vision.frame import Image, Outline
 from vision.inspector import Look
 from vision.reading import Die, Doubt, Reading, Reason
 from vision.reconcile import SIZE_SPREAD, clash, survivors, with_lean_judged
-from vision.verdict import CERTAIN, CONVINCING, LIKELY, Verdict, examine
+from vision.verdict import CONVINCING, LIKELY, Verdict, examine
 
 __all__ = ["read"]
 
@@ -20,8 +21,9 @@ LEAST_PIXELS = 16  # a smaller picture cannot hold a readable die
 FINEST_SWEEP = 26.0  # finds dice down to about 16 pixels
 FINEST_SHARE = 1 / 40  # of the picture's long side, so that a huge picture costs no more than a small one
 WORTH_A_LOOK = 0.12  # the finder's score
-WORTH_A_LOOK_WHEN_SHORT = 0.02
-PLAIN = 0.85  # the confidence of a die that no count can argue away
+WORTH_A_SECOND_SWEEP = 0.05
+WORTH_A_LOOK_WHEN_SHORT = 0.01
+PLAIN_ODDS = 3000
 MOST_FALSE_LEADS = 24  # proposals that come to nothing, after which only likely ones are examined
 
 
@@ -48,7 +50,11 @@ def read(
     search = _Search(picture, outline, count, known)
     search.sweep([max(die_size, LEAST_PIXELS)] if die_size else search.every_size(), WORTH_A_LOOK)
     reading = search.reading()
-    if count is not None and sum(die.confidence > PLAIN for die in reading.dice) < count:
+    if not die_size and (sizes := [die.size for die in reading.dice if not die.doubt]):
+        # The octaves may have caught these dice at the edge of the finder's range, and missed one like them.
+        search.sweep([max(median(sizes), LEAST_PIXELS)], WORTH_A_SECOND_SWEEP)
+        reading = search.reading()
+    if count is not None and not search.has_them_all():
         # Sizes between the first ones, and beyond them in case the dice have been changed.
         between = [die_size * 0.7, die_size * 1.5] if die_size else [size * 1.4 for size in search.every_size()]
         search.sweep([max(size, LEAST_PIXELS) for size in between], WORTH_A_LOOK_WHEN_SHORT)
@@ -79,7 +85,7 @@ class _Search:
         false_leads = 0
         for found in propose(region, sizes, least_score):
             proposal = replace(found, x=found.x + left, y=found.y + top)
-            if proposal.score < LIKELY and (false_leads >= MOST_FALSE_LEADS or self._has_them_all()):
+            if proposal.score < LIKELY and (false_leads >= MOST_FALSE_LEADS or self.has_them_all()):
                 break
             if not self._inside(proposal, slack=proposal.size / 3) or self._accounted_for(proposal):
                 continue
@@ -91,14 +97,14 @@ class _Search:
     def reading(self) -> Reading:
         count = self._count
         verdicts = [verdict for verdict in survivors(self._verdicts, self._known) if self._inside(verdict.look)]
-        found = [verdict.die for verdict in verdicts if verdict.look.presence >= LIKELY]
-        suspects = [verdict.die for verdict in verdicts if verdict.look.presence < LIKELY]
+        found = [verdict.die for verdict in verdicts if verdict.is_die]
+        suspects = [verdict.die for verdict in verdicts if not verdict.is_die]
         if count is not None:
-            # The count says how many of the doubtful finds are dice. Those keep their doubts.
-            ranked = sorted([*found, *suspects], key=lambda die: -die.confidence)
-            room = max(count - len(self._known), sum(die.confidence > PLAIN for die in found))
-            spare = [replace(die, doubt=die.doubt or Reason.UNCLEAR) for die in ranked[room:] if die in found]
-            found, suspects = ranked[:room], spare
+            # The count says how many of the finds are dice, but cannot argue a plain one away.
+            ranked = sorted(verdicts, key=lambda verdict: -verdict.odds)
+            room = max(count - len(self._known), sum(verdict.odds > PLAIN_ODDS for verdict in verdicts))
+            found = [verdict.die for verdict in ranked[:room]]
+            suspects = [replace(spare.die, doubt=Reason.UNCLEAR) for spare in ranked[room:] if spare.is_die]
         dice = [*self._known, *with_lean_judged(found, self._known, max(self._picture.shape[:2]))]
         doubtful = [*dice, *suspects]
         doubts = [Doubt(die.doubt, die.x, die.y, die.size) for die in doubtful if die.doubt]
@@ -108,11 +114,12 @@ class _Search:
             doubts.append(Doubt(Reason.COUNT, left + width / 2, top + height / 2, min(width, height)))
         return Reading(tuple(sorted(dice, key=lambda die: (die.x, die.y))), tuple(doubts))
 
-    def _has_them_all(self) -> bool:
+    def has_them_all(self) -> bool:
+        """Whether the count is made up of dice that are certainly there."""
         if self._count is None:
             return False
-        plain = [verdict for verdict in survivors(self._verdicts, self._known) if verdict.agreed and not verdict.doubt]
-        return len(self._known) + sum(verdict.look.presence > CERTAIN for verdict in plain) >= self._count
+        certain = [v for v in survivors(self._verdicts, self._known) if v.is_certain and self._inside(v.look)]
+        return len(self._known) + len(certain) >= self._count
 
     def _region(self, margin: float) -> tuple[int, int, Image]:
         if self._outline is None:
@@ -129,10 +136,9 @@ class _Search:
 
     def _accounted_for(self, proposal: Proposal) -> bool:
         """Whether a proposal is only another view, or a part, of a die that is already certain."""
-        certain = [verdict.look for verdict in self._verdicts if verdict.doubt is None]
+        certain = [verdict.look for verdict in self._verdicts if verdict.is_certain and not verdict.doubt]
         # A convincing proposal of a quite different size may show that the "die" was only a pip, or a huddle.
-        least = 1 / SIZE_SPREAD if proposal.score > CONVINCING else 0
+        spread = SIZE_SPREAD if proposal.score > CONVINCING else math.inf
         return any(clash(proposal, die) for die in self._known) or any(
-            clash(proposal, look) and least < proposal.size / look.size < (SIZE_SPREAD if look.value == 1 else math.inf)
-            for look in certain
+            clash(proposal, look) and 1 / spread < proposal.size / look.size < spread for look in certain
         )

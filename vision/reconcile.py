@@ -9,13 +9,14 @@ from vision.finder import Proposal
 from vision.inspector import Look
 from vision.perspective import misfits
 from vision.reading import Die, Reason
-from vision.verdict import CERTAIN, PRESENT, SUSPECT, Verdict
+from vision.verdict import CERTAIN, CONVINCING, PRESENT, SUSPECT, UNTROUBLED, Verdict
 
 SAME_DIE = 0.68  # sides between centres; flush dice are a whole side apart
 SIZE_SPREAD = 2.3  # dice thrown together seldom differ more in size, while specks and huddles do
 SAME_SET = 1.5  # and those of one set differ less than this, as measured
 ASKEW = 0.33  # sides of misfit in a die's rise: about 19 degrees
 IN_LINE = 0.2
+BROAD_SIDE = 0.4  # a side face narrower than this, in sides, does not pass for a die
 
 
 def clash(one: Proposal | Look, other: Die | Look) -> bool:
@@ -45,7 +46,7 @@ def with_lean_judged(dice: Sequence[Die], known: Sequence[Die], long_side: float
     askew = [die for die in dice if misfit.get(die, 0) > ASKEW]
     # One cocked die also spoils the yardstick for the others; it is the one that shows most of its sides.
     cocked = max(askew, key=lambda die: misfit[die] + math.hypot(*die.rise or ()), default=None)
-    level = [die for die in dice if die.doubt is Reason.COCKED and die.pips and misfit.get(die, math.inf) < IN_LINE]
+    level = [die for die in dice if die.doubt is Reason.COCKED and misfit.get(die, math.inf) < IN_LINE]
     return [
         replace(die, doubt=Reason.COCKED) if die is cocked else replace(die, doubt=None) if die in level else die
         for die in dice
@@ -56,9 +57,20 @@ def _apart(verdicts: Sequence[Verdict], known: Sequence[Die]) -> list[Verdict]:
     kept: list[Verdict] = []
     for verdict in sorted(verdicts, key=_precedence, reverse=True):
         taken: list[Die | Look] = [*known, *(other.look for other in kept)]
-        if not any(clash(verdict.look, other) for other in taken):
+        if not any(clash(verdict.look, other) or _is_side_face(verdict.look, other) for other in taken):
             kept.append(verdict)
     return kept
+
+
+def _is_side_face(look: Look, die: Die | Look) -> bool:
+    """Whether a find lies where one of a die's sides shows, and faces the way that side would."""
+    if die.rise is None or look.troubles[0] > UNTROUBLED or look.rise @ die.rise > 0:
+        return False
+    (across, down), steepness = die.rise, math.hypot(*die.rise)
+    if steepness < BROAD_SIDE:
+        return False
+    reach = die.size * (1 + steepness) / 2 / steepness
+    return math.hypot(die.x - across * reach - look.x, die.y - down * reach - look.y) < die.size * 0.55
 
 
 def _precedence(verdict: Verdict) -> float:
@@ -82,7 +94,7 @@ def _fits_in(verdict: Verdict, usual_size: float) -> bool:
     """The less a find is like the clear dice in size, the more it takes to believe in it."""
     presence, size_ratio = verdict.look.presence, max(verdict.look.size / usual_size, usual_size / verdict.look.size)
     if size_ratio > SIZE_SPREAD:
-        return presence > CERTAIN and verdict.agreed and verdict.look.value > 1
+        return presence > CERTAIN and verdict.score > CONVINCING and verdict.agreed and verdict.look.value > 1
     if size_ratio > SAME_SET:
         return presence >= (SUSPECT if verdict.seconded else PRESENT)
     return presence >= SUSPECT or verdict.seconded

@@ -25,8 +25,8 @@ PRESENT = 0.85
 CERTAIN = 0.985
 CONVINCING = 0.9  # from the finder, which sees less
 
-AGREED = 0.7  # belief in a value that is enough when the counter finds the same
-BEYOND_DOUBT = 0.95  # and when it cannot tell
+AGREED = 0.9  # belief in a value that is enough when the counter finds the same
+BEYOND_DOUBT = 0.985  # and when it cannot tell
 TROUBLED = 0.5
 UNTROUBLED = 0.75  # belief that a die lies well, at which more looks would change nothing
 WELL_PLACED = 0.18  # sides; a look from further off is only good for finding the centre
@@ -45,21 +45,38 @@ class Verdict:
         return self.score > CONVINCING or len(self.pips) > 1
 
     @property
+    def is_die(self) -> bool:
+        """Whether this is more than a suspect."""
+        return self.look.presence >= (LIKELY if self.score > LIKELY or self.seconded else PRESENT)
+
+    @property
+    def is_certain(self) -> bool:
+        """Whether a die is surely there, whatever it shows and however it lies."""
+        return self.look.presence > CERTAIN and self.score > LIKELY
+
+    @property
+    def odds(self) -> float:
+        """Of a die being there, from both networks. Good for ranking, since the two are not independent."""
+        return self.look.presence / (1.0001 - self.look.presence) * math.sqrt(self.score / (1.01 - self.score))
+
+    @property
     def agreed(self) -> bool:
         return len(self.pips) == self.look.value
 
     @property
     def doubt(self) -> Reason | None:
         look = self.look
-        if 1 - look.troubles[0] > TROUBLED:
-            return TROUBLES[1 + int(look.troubles[1:].argmax())]
+        trouble = TROUBLES[1 + int(look.troubles[1:].argmax())] if 1 - look.troubles[0] > TROUBLED else None
+        if trouble in (Reason.STACKED, Reason.HIDDEN):
+            return trouble
         if look.presence < LIKELY and len(self.pips) > 1:
             return Reason.STRAY_PIPS
         # A lone spot is no layout, so agreeing on a one does not show that there is a die.
         present = look.presence > (LIKELY if self.agreed and look.value > 1 else PRESENT)
         belief = look.values.max()
         readable = belief > AGREED if self.agreed else belief > BEYOND_DOUBT and not self.pips
-        return None if present and readable else Reason.UNCLEAR
+        # Cocked comes last, because the other dice may yet show that it is the camera that leans.
+        return trouble if present and readable else Reason.UNCLEAR
 
     @property
     def die(self) -> Die:

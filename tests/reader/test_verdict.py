@@ -14,12 +14,12 @@ def verdict(*, value=4, belief=0.999, presence=0.999, counted=0):
 
 
 def test_two_methods_that_agree_are_sure_though_one_hesitates():
-    assert verdict(belief=0.85, counted=4).doubt is None
+    assert verdict(belief=0.93, counted=4).doubt is None
 
 
 def test_the_network_alone_is_sure_only_when_beyond_doubt():
     assert verdict().doubt is None
-    assert verdict(belief=0.85).doubt is Reason.UNCLEAR
+    assert verdict(belief=0.93).doubt is Reason.UNCLEAR
 
 
 def test_a_different_count_is_a_doubt_however_sure_the_network_is():
