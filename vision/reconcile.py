@@ -46,7 +46,7 @@ def with_lean_judged(dice: Sequence[Die], known: Sequence[Die], long_side: float
     askew = [die for die in dice if misfit.get(die, 0) > ASKEW]
     # One cocked die also spoils the yardstick for the others; it is the one that shows most of its sides.
     cocked = max(askew, key=lambda die: misfit[die] + math.hypot(*die.rise or ()), default=None)
-    level = [die for die in dice if die.doubt is Reason.COCKED and misfit.get(die, math.inf) < IN_LINE]
+    level = [die for die in dice if die.doubt is Reason.COCKED and die.pips and misfit.get(die, math.inf) < IN_LINE]
     return [
         replace(die, doubt=Reason.COCKED) if die is cocked else replace(die, doubt=None) if die in level else die
         for die in dice

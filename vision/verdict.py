@@ -67,7 +67,7 @@ class Verdict:
     def doubt(self) -> Reason | None:
         look = self.look
         trouble = TROUBLES[1 + int(look.troubles[1:].argmax())] if 1 - look.troubles[0] > TROUBLED else None
-        if trouble in (Reason.STACKED, Reason.HIDDEN):
+        if trouble and not (trouble is Reason.COCKED and self.agreed):
             return trouble
         if look.presence < LIKELY and len(self.pips) > 1:
             return Reason.STRAY_PIPS
@@ -75,7 +75,7 @@ class Verdict:
         present = look.presence > (LIKELY if self.agreed and look.value > 1 else PRESENT)
         belief = look.values.max()
         readable = belief > AGREED if self.agreed else belief > BEYOND_DOUBT and not self.pips
-        # Cocked comes last, because the other dice may yet show that it is the camera that leans.
+        # A counted die is called cocked last, because the other dice may yet show that it is the camera that leans.
         return trouble if present and readable else Reason.UNCLEAR
 
     @property

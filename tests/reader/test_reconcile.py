@@ -31,7 +31,7 @@ def test_the_pips_of_a_large_die_are_not_small_ones():
 def test_a_speck_is_not_a_tiny_one_but_a_tiny_five_is_a_die():
     dice = [find(6, 100, 100, 120), find(4, 300, 100, 120)]
     assert values(*dice, find(1, 500, 400, 25)) == [4, 6]
-    assert values(*dice, find(5, 500, 400, 40)) == [4, 5, 6]
+    assert values(*dice, find(5, 500, 400, 40, score=0.99)) == [4, 5, 6]
 
 
 @pytest.mark.parametrize(("score", "kept"), [(0.99, [3, 6]), (0.5, [6])])
