@@ -102,7 +102,7 @@ def notice(ledger: Ledger, rest: Rest, wanted: Wanted) -> Ledger:
     rolled = [die for die in new if die.arrival is Arrival.ROLLED]
     uncovered = [die for die in new if die.arrival is Arrival.UNCOVERED]
     if _real(rolled):
-        ledger = _after_rolling(ledger, rolled, uncovered, wanted)
+        ledger = _after_rolling(ledger, rolled, uncovered, wanted, hand_stayed=hand_stayed)
     elif _landed_under_the_hand(ledger, uncovered, wanted, hand_stayed=hand_stayed):
         ledger = _add(ledger, uncovered, wanted)
     else:
@@ -121,9 +121,11 @@ def _slide(ledger: Ledger, moved: Mapping[int, Lying]) -> Ledger:
     )
 
 
-def _after_rolling(ledger: Ledger, rolled: list[Lying], uncovered: list[Lying], wanted: Wanted) -> Ledger:
+def _after_rolling(
+    ledger: Ledger, rolled: list[Lying], uncovered: list[Lying], wanted: Wanted, *, hand_stayed: bool
+) -> Ledger:
     """Dice uncovered while others rolled either landed under the hand, or are kept dice that it had moved."""
-    first = min(die.since for die in rolled)
+    first = min(die.since for die in (*rolled, *ledger.among(ledger.thrown if hand_stayed else ())))
     held_over = _real(ledger.among(ledger.placed))
     alongside = [die for die in _real(uncovered) if die.since > first - _TOGETHER_S]
     moved = match_faces([*held_over, *_real(uncovered)], ledger.lifted)
@@ -208,7 +210,8 @@ def _may_be_cup(ledger: Ledger, faces: list[int], wanted: Wanted) -> bool:
     loose_lying = Counter(kept) - Counter(wanted.crew) if within(wanted.crew, kept) else Counter(kept)
     if within(faces, (Counter(wanted.loose) - loose_lying).elements()) or nothing_picked_up(ledger, wanted):
         return False
-    return sorted(faces) != sorted((Counter(wanted.crew) - Counter(kept)).elements())
+    crew_away = list((Counter(wanted.crew) - Counter(kept)).elements())
+    return not (within(faces, crew_away) and (len(faces) == len(crew_away) or within(faces, lifted)))
 
 
 def nothing_picked_up(ledger: Ledger, wanted: Wanted) -> bool:
@@ -224,10 +227,9 @@ def _add(ledger: Ledger, new: list[Lying], wanted: Wanted) -> Ledger:
     next_players = wanted.before_five is not None and earlier > wanted.sizes[0] and count < DICE
     if earlier + count not in wanted.sizes and count in wanted.sizes and not next_players:
         return ledger.with_throw(new, ambiguous=not sure)
-    # The earlier dice may be the crew, put down by a hand that was not seen.
-    sure &= not (
-        earlier and sorted(_faces(ledger.among(ledger.thrown))) == sorted(wanted.crew) and not ledger.kept_faces
-    )
+    # If the new dice would do by themselves, the earlier ones may be the crew, put down by a hand that was not seen.
+    like_crew = earlier and sorted(_faces(ledger.among(ledger.thrown))) == sorted(wanted.crew)
+    sure &= not (like_crew and count in wanted.sizes[:1] and not ledger.kept_faces)
     return replace(
         ledger, thrown=ledger.thrown | _ids(new), most=earlier + count, placed=frozenset(), ambiguous=not sure
     )

@@ -259,7 +259,7 @@ def _on_answer(state: Referee, faces: tuple[int, ...] | None) -> Outcome:
     if faces is None:
         return _withdraw(state), None
     if sorted(faces) == sorted(asked.faces):
-        return _play(state, asked.showing(faces))
+        return _play(state, asked)
     # Dice thrown since were sorted by a guess that was wrong.
     return _play(replace(state, ledger=state.ledger.without_throw()), asked.showing(faces), By.TABLET)
 

@@ -20,6 +20,7 @@ _PALM = 1.9  # die widths that fit inside a palm or a cup, and not inside a heap
 _LEAST_AREA = 9.0  # die faces
 _LEAST_AREA_AT_EDGE = 2.0  # die faces; fingers that reach in from outside the picture
 _HANDFUL, _PART_OF_A_DIE = 14.0, 0.35  # die faces
+_STIRRED_RIM = 0.35
 _SHARP_EDGE = 0.12  # log brightness across 3 px: a thing's edge has it, a soft shadow's does not
 
 
@@ -90,22 +91,22 @@ def in_shade(view: Image, floor: Image) -> Image:
     return shade
 
 
-def standing_cover(changed: Image, view: Image, floor: Image, die: float, moved: Image | None = None) -> Image:
-    """The large things among the `changed` places that are in `view` now.
+def standing_cover(large: Image, view: Image, floor: Image, stirred: Image, moving: Image) -> Image:
+    """Those of the `large` changes that are things in `view` now.
 
-    A large change is also left by a soft shadow, or by a thing that was in `floor` and has gone. Only a thing that
-    is there has a sharp rim in `view` that `floor` lacks, or has just `moved`.
+    A large change is also left by a soft shadow, or by a thing that was in `floor` and has gone. A thing that is
+    there is `moving`, or has a rim that is sharper than in `floor`: much sharper, or lately `stirred`.
     """
-    large = large_things(changed, die)
     if not large.any():
         return large
-    count, labels = cv2.connectedComponents(large)
-    rim = large > cv2.erode(large, np.ones((3, 3), np.uint8))
-    sharper = (_edges(view) - _edges(floor))[rim]
-    present = np.bincount(labels[rim], sharper, count) > _SHARP_EDGE * np.bincount(labels[rim], minlength=count)
-    if moved is not None:
-        present[labels[(cv2.resize(moved, large.shape[::-1], interpolation=cv2.INTER_AREA) > 0) & (large > 0)]] = True
-    mask: Image = present[np.asarray(labels)].view(np.uint8)
+    count, found = cv2.connectedComponents(large)
+    labels, rim = np.asarray(found), large > cv2.erode(large, np.ones((3, 3), np.uint8))
+    length = np.bincount(labels[rim], minlength=count)
+    sharper = np.bincount(labels[rim], (_edges(view) - _edges(floor))[rim], count)
+    came = np.bincount(labels[rim & stirred], minlength=count) > _STIRRED_RIM * length
+    present = sharper > np.where(came, 0, _SHARP_EDGE * length)
+    present[labels[moving & (large > 0)]] = True
+    mask: Image = present[labels].view(np.uint8)
     return mask
 
 

@@ -26,6 +26,7 @@ from vision.watch.tracker import Track, Tracker, distance
 
 _STILL_S = 0.19  # longer than a die teeters, and well short of the 0.4 s after which it may be scooped up
 _REPEATS_S = 0.45  # a camera that sends one picture for this long has nothing new to show
+_STIRRED_S = 0.4  # a hand shows its outline in this much of its last motion
 _REFRESH_S = 0.5  # how often a still tray's look is learned again, to follow the light
 _SECOND_LOOKS = 2
 _SECOND_LOOK_S = 0.06
@@ -73,7 +74,7 @@ class Watcher:
         self._gate = MotionGate(_small(first)[0])
         self.set_outline(outline)
         self._last_cover: Image = np.zeros_like(self._tray)
-        self._last_moved: Image | None = None
+        self._moved_when = np.full(self._tray.shape, -np.inf)
         self._history, self._tracker = History(), Tracker()
         self._history.add(Moment(first.t, thumb, self._floor, 0), first.t)
         self._sizes: deque[float] = deque(maxlen=5)
@@ -136,7 +137,8 @@ class Watcher:
             self._rolled_at, self._confirmed, self._second_looks = t, False, 0
         elif self._rolled_at is None:
             self._confirmed = False
-        self._last_cover, self._last_moved = cover, moved
+        self._last_cover = cover
+        self._moved_when[cv2.resize(cv2.dilate(moved, disc(3)), cover.shape[::-1]) > 0] = t
         self._moved_at = self._next_look = t
         self._hand_moves = True
 
@@ -173,8 +175,7 @@ class Watcher:
         view, sure = view_of(thumb), [die for die in reading.dice if not die.doubt]
         # Without this, a huddle of dice is as large as a hand.
         changed = without_dice(differs(view, self._floor), sure, self._scale / 2)
-        moved = self._last_moved if self._t - self._moved_at < _STILL_S / 2 else None
-        cover = standing_cover(changed, view, self._floor, self._die_in_view, moved)
+        cover = self._cover(changed, view)
         floor = floor_behind(view, cover, self._floor)
         self._history.add(Moment(frame.t, thumb, self._floor, view.size), self.rested.t)
         past = self._history.look_back(floor, self._scale, self._die_size)
@@ -183,6 +184,10 @@ class Watcher:
         solid = cover > in_shade(view, self._floor)
         free = [track for track in tracks if not self._in_hand(track.lying, cover, solid)]
         return _Look(frame, free, floor, cover, withheld=len(free) < len(tracks))
+
+    def _cover(self, changed: Image, view: Image) -> Image:
+        stirred, moving = self._moved_when > self._moved_at - _STIRRED_S, self._moved_when > self._t - _STILL_S / 2
+        return standing_cover(large_things(changed, self._die_in_view), view, self._floor, stirred, moving)
 
     def _read_tray(self, picture: Image) -> Reading:
         thorough = self._afresh or self._second_looks == _SECOND_LOOKS or not self._sizes
@@ -236,7 +241,7 @@ class Watcher:
         stood = 0.0 if self._covered_since is None else frame.t - self._covered_since
         if stood >= (_SHADOW_S if self._withheld else _FURNITURE_S):
             self._floor = view
-        cover = standing_cover(differs(view, self._floor), view, self._floor, self._die_in_view)
+        cover = self._cover(differs(view, self._floor), view)
         was_covered = self._covered_since is not None
         self._learn(floor_behind(view, cover, self._floor), cover)
         # A shadow goes without any motion that the gate notices.
