@@ -147,11 +147,13 @@ def _after_rolling(
 
 
 def _landed_under_the_hand(ledger: Ledger, uncovered: list[Lying], wanted: Wanted, *, hand_stayed: bool) -> bool:
-    """Whether these dice complete a throw whose others stopped just now, or while a hand was over the tray."""
+    """Whether these dice belong to a throw whose others stopped just now, or while a hand was over the tray."""
     others, late = _real(ledger.among(ledger.thrown)), _real(uncovered)
-    if not others or not late or len(others) + len(late) not in wanted.sizes or match_faces(late, ledger.lifted):
+    if not others or not late or match_faces(late, ledger.lifted):
         return False
-    return hand_stayed or min(die.since for die in late) - max(die.since for die in others) < _TOGETHER_S
+    just_now = min(die.since for die in late) - max(die.since for die in others) < _TOGETHER_S
+    count = len(others) + len(late)
+    return (just_now and count <= max(wanted.sizes, default=0)) or (hand_stayed and count in wanted.sizes)
 
 
 def _cup_short_of_one(ledger: Ledger, wanted: Wanted) -> list[Lying]:

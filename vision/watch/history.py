@@ -18,6 +18,10 @@ _MOMENT_S = 0.045  # no more than about 20 are kept of each second
 _NEVER_THINNED = 10  # the newest moments, which show the dice stopping
 _SAME_DIE = 0.85  # correlation of a face with itself in another frame
 _FACE = 1.0  # die widths compared
+_APPROACH = 12.0  # die widths across the ground that it covers in its last moments
+_DISTINCT = 0.4  # log brightness by which a die must differ from the tray to be known by its colour
+_BLURRED = 0.6  # share of that difference that blur may take away
+_GLIMPSE = 0.25  # die faces
 _SLIP = 0.3  # die widths
 _PASSING_MOMENTS, _PASSING_S = 2, 0.2  # another die, or its shadow, passes over in less
 _REACH = 1.3  # die widths about a die in which a hand may be touching it
@@ -100,7 +104,34 @@ class Hindsight:
         put_down = self._first_seen(die, np.max(nearby, axis=(1, 2)) >= _SAME_DIE)
         if 0 < put_down < first and self._touched(die, put_down - 1):
             return Arrival.UNCOVERED, self._moments[put_down].t
-        return Arrival.ROLLED, self._moments[first].t
+        # A hand the colour of the tray shows only in parts. Then the die itself must have been seen on its way.
+        rolled = not self._cover(first - 1).any() or self._seen_coming(die, first)
+        return Arrival.ROLLED if rolled else Arrival.UNCOVERED, self._moments[first].t
+
+    def _seen_coming(self, die: Die, first: int) -> bool:
+        """Whether something of its colour was on the move nearby just before, or turning in its very place.
+
+        A die that looks like the tray, or like a shadow on it, has the benefit of the doubt.
+        """
+        near, place = (self._window(die, widths, self._scale / 2) for widths in (_APPROACH, _FACE))
+        body, since = self.colour(die), self._moments[first].t - _FLIGHT_S
+        now, earlier = view_of(self._moments[-1].thumb), self._moments[first - 1].floor
+        if np.abs(body - np.median(earlier[near], axis=(0, 1))).max() < _DISTINCT:
+            return True
+        if in_shade(now, earlier)[place].mean() > 2 * _GLIMPSE:
+            return True
+        turning = True
+        for index in range(first - 1, -1, -1):
+            moment = self._moments[index]
+            view = view_of(moment.thumb)
+            like_die = np.abs(view - body).max(axis=2) < _BLURRED * np.abs(moment.floor - body).max(axis=2)
+            like_die &= ~in_shade(view, moment.floor) & (self._cover(index) == 0)
+            if np.count_nonzero((like_die & self._passing(view, moment))[near]) > _GLIMPSE * self._die_in_view**2:
+                return True
+            turning &= like_die[place].mean() > _GLIMPSE
+            if moment.t < since and index < first - 1:
+                break
+        return turning
 
     def _first_seen(self, die: Die, alike: Image) -> int:
         """The earliest moment that is `alike`, and since which the die has only been hidden, never away."""
