@@ -10,7 +10,8 @@ import yaml
 
 from device.cameras.pi import FULL_VIEW_MODES, picture_size
 from device.panel.pins import mock_pins
-from device.settings import CHECKS, Pins, load_settings
+from device.settings import Pins, load_settings
+from device.settings.keys import CHECKS
 
 ROOT = Path(__file__).parents[2]
 HARDWARE = ROOT / "hardware"

@@ -5,11 +5,12 @@ from types import SimpleNamespace
 import pytest
 from gpiozero import LED
 
-from device.panel import LIGHT_NAMES, Cue, Light, Panel, PowerError, Press, lights_for, open_panel, power_off
-from device.panel.lights import only
+from device.panel import Cue, Panel, PowerError, Press, lights_for, open_panel, power_off
+from device.panel.lights import LIGHT_NAMES, Light, only
 from device.panel.pins import mock_pins
 from device.rules import HouseRules, Stand, Throw, new_game, play
-from device.settings import BUTTON_PINS, BUZZER_PIN, LIGHT_PINS, Pins, Settings
+from device.settings import Pins, Settings
+from device.settings.values import BUTTON_PINS, BUZZER_PIN, LIGHT_PINS
 from device.status import Question, TrayStatus
 
 

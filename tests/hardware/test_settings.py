@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 import device
-from device.settings import CHECKS, Settings, SettingsError, default_data_dir, load_settings
+from device.settings import Settings, SettingsError, default_data_dir, load_settings
+from device.settings.keys import CHECKS
 
 TEMPLATE = (Path(device.__file__).parent / "settings.toml").read_text()
 UNCOMMENTED = re.sub(r"^#(?=\w)", "", TEMPLATE, flags=re.MULTILINE)

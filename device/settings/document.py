@@ -1,0 +1,56 @@
+"""Reads a settings file as TOML, however an editor has saved it."""
+
+import codecs
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from device.settings.values import SettingsError
+
+MAX_FILE_BYTES = 64_000
+PLAIN_TYPING = str.maketrans({"\r": "\n", "\u00a0": " ", "\u201c": '"', "\u201d": '"'})
+"""Undoes what word processors and web pages do to line ends, spaces and quotes."""
+
+
+def read_document(path: Path) -> dict[str, Any]:
+    return _parse(_read(path))
+
+
+def _read(path: Path) -> str:
+    """The file's text, in any encoding and with any line ends that a common editor saves."""
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise SettingsError(f"the settings cannot be read: {error.strerror}.") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise SettingsError(f"a settings file has at most {MAX_FILE_BYTES:,} bytes.")
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    if "\0" in text:
+        raise SettingsError("this is not a text file. Save it as UTF-8.")
+    return text.replace("\r\n", "\n").translate(PLAIN_TYPING)
+
+
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        lines = text.rstrip("\n").split("\n")
+        place = re.search(r"at line (\d+)", str(error))
+        number = min(int(place[1]), len(lines)) if place else len(lines)
+        reason = str(error).partition(" (at ")[0]
+        raise SettingsError(
+            f"line {number}, {shorten(repr(lines[number - 1].strip()))}, is not understood: {reason}. "
+            'Write each key once, as key = 12, key = true or key = "text in quotes".'
+        ) from None
+    except (RecursionError, ValueError):
+        raise SettingsError("a value is nested too deeply or is too long.") from None
+
+
+def shorten(text: str, limit: int = 60) -> str:
+    return text if len(text) <= limit else text[:limit] + "..."
