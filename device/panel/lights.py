@@ -55,5 +55,5 @@ def _game_lights(game: Game | None, paused: bool) -> dict[str, Light]:
         return only(["stand"])
     if game.phase is not Phase.PLAYING:
         return only(["throw_1"], Light.BLINK)
-    throws_left = turn.rolls_allowed - turn.rolls_used
-    return only([*ROLE_LIGHTS[: len(turn.crew)], *THROW_LIGHTS[:throws_left], *(["stand"] if turn.can_stand else [])])
+    stand = ["stand"] if turn.can_stand else []
+    return only([*ROLE_LIGHTS[: len(turn.crew)], *THROW_LIGHTS[: turn.rolls_left], *stand])
