@@ -126,7 +126,7 @@ def _check_dice(picture: Image) -> Finding:
 
 
 def time_reader() -> Finding:
-    """Reads a rendered throw as in play, with the outline and the dice's size and number known."""
+    """Reads a rendered throw as in play, with the outline and the dice's size known."""
     tray = VirtualTray()
     tray.throw(*SAMPLE_FACES)
     tray.wait()
@@ -135,7 +135,7 @@ def time_reader() -> Finding:
     for _ in range(TIMED_READINGS):
         start = time.perf_counter()
         try:
-            reading = read(picture, outline=tray.outline, die_size=tray.look.dice.size, count=len(SAMPLE_FACES))
+            reading = read(picture, outline=tray.outline, die_size=tray.look.dice.size)
         except (OSError, cv2.error) as error:
             return Finding("reader", Grade.FAILED, " ".join(str(error).split()), READER_CURE)
         seconds.append(time.perf_counter() - start)
