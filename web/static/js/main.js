@@ -2,6 +2,7 @@
 
 import { followGame } from './caller.js';
 import { render } from './core/dom.js';
+import { ignoreDoubleTaps } from './core/double-tap.js';
 import { stayLive } from './core/live.js';
 import { onState, redraw, setPainter } from './core/store.js';
 import { dialogIsOpen, dialogKey, dropOutdatedDialogs } from './dialogs/dialog.js';
@@ -34,6 +35,7 @@ function onPoint() {
 
 followTheme();
 followAddress();
+ignoreDoubleTaps();
 [dropOutdatedDialogs, askNewQuestion, forgetOutdatedEntry, settleFinish, followGame].forEach(onState);
 document.addEventListener('keydown', onKey);
 document.addEventListener('mousedown', onPoint);

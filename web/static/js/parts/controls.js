@@ -4,7 +4,8 @@ import { h } from '../core/dom.js';
 import { icon } from './art.js';
 
 /**
- * Options: `kind` (a class, such as 'primary'), `icon`, `name` (for screen readers), `enabled` and `key`.
+ * Options: `kind` (a class, such as 'primary'), `icon`, `name` (for screen readers), `enabled`, `key`, and
+ * `repeats` if both taps of a double tap count.
  * A button that is not enabled stays focusable, so that the keyboard does not lose its place when a turn ends.
  */
 export function button(label, onclick, options = {}) {
@@ -15,6 +16,7 @@ export function button(label, onclick, options = {}) {
     class: { [options.kind || 'plain']: true },
     'aria-label': options.name,
     'aria-disabled': enabled ? null : true,
+    'data-repeats': options.repeats,
     onclick: enabled ? () => onclick() : null,
   };
   return h('button.button', attributes, options.icon && icon(options.icon), label && h('span', label));
@@ -22,6 +24,11 @@ export function button(label, onclick, options = {}) {
 
 export function iconButton(iconName, name, onclick, enabled = true) {
   return button(null, onclick, { kind: 'bare', icon: iconName, name, enabled });
+}
+
+/** An icon button that is meant to be tapped several times running. */
+export function repeatButton(iconName, name, onclick, enabled) {
+  return button(null, onclick, { kind: 'bare', icon: iconName, name, enabled, repeats: true });
 }
 
 export function link(label, href, options = {}) {

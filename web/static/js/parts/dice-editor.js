@@ -16,6 +16,7 @@ export function faceKeys(choose, enabled = true) {
     type: 'button',
     'aria-label': String(face),
     'aria-disabled': enabled ? null : true,
+    'data-repeats': true,
     onclick: enabled ? () => choose(face) : null,
   }, die(face)));
 }

@@ -4,7 +4,7 @@ import { send } from '../commands.js';
 import { h } from '../core/dom.js';
 import { redraw, store } from '../core/store.js';
 import { die, emptyDie } from '../parts/art.js';
-import { button, iconButton } from '../parts/controls.js';
+import { button, repeatButton } from '../parts/controls.js';
 import { faceKeys } from '../parts/dice-editor.js';
 
 let typed = [];
@@ -48,7 +48,7 @@ export function keypad(state) {
     h('div.typed', h('small', places.length > 0 && 'Tap each die thrown'),
       h('div', { role: 'img', 'aria-label': `Typed so far: ${typed.join(' ') || 'nothing'}` }, places)),
     h('div.face-keys', faceKeys(typeFace, canThrow(state))),
-    iconButton('erase', 'Rub out the last die', eraseFace, typed.length > 0));
+    repeatButton('erase', 'Rub out the last die', eraseFace, typed.length > 0));
 }
 
 /** Under Shifting Cargo one die is a whole throw, once the player says which was kept. Null at any other time. */

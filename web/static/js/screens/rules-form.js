@@ -3,7 +3,7 @@
 import { h } from '../core/dom.js';
 import { redraw } from '../core/store.js';
 import { icon } from '../parts/art.js';
-import { card, choice, explained, iconButton, toggle } from '../parts/controls.js';
+import { card, choice, explained, repeatButton, toggle } from '../parts/controls.js';
 import { offered, PRESETS, twists } from '../words/house-rules.js';
 
 export function rulesCard(draft) {
@@ -52,7 +52,7 @@ function stepper(rule, value, set) {
   const step = (by) => set(Math.min(most, Math.max(least, (Number(value) || 0) + by)));
   return h('div.setting', { key: rule.key },
     explained(rule.label, rule.line),
-    iconButton('minus', `${rule.label}: one less`, () => step(-1), value !== least),
+    repeatButton('minus', `${rule.label}: one less`, () => step(-1), value !== least),
     h('input.number', { type: 'text', inputmode: 'numeric', pattern: '[0-9]*', 'aria-label': rule.label, value: String(value), oninput }),
-    iconButton('plus', `${rule.label}: one more`, () => step(1), value !== most));
+    repeatButton('plus', `${rule.label}: one more`, () => step(1), value !== most));
 }
