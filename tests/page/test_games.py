@@ -182,3 +182,37 @@ def test_a_full_disk_is_explained_and_play_can_go_on_unsaved(rig, playing, monke
     expect(playing(".notice")).to_contain_text("Playing unsaved")
     playing.type_throw(6, 5, 4, 3, 3)
     playing.expect_turn("Red", "Stand on 6, or throw again")
+
+
+def test_the_anchors_points_are_told_apart_from_the_cargo(rig, open_tablet):
+    rig.new_game(dropping_anchor=True)
+    rig.play("65461")
+    tablet = open_tablet()
+    tablet.expect_turn("Red", "Stand on 9, or throw again")
+    tablet.expect_text(".reason", "That is 7, and 2 for dropping anchor.")
+
+
+def test_a_game_ended_early_does_not_count_the_round_that_was_struck_out(rig, playing):
+    rig.play("65433 stand 65411 stand 65466 stand")
+    playing.menu("End the game now")
+    playing.tap("End the game")
+    playing.expect_winner("Red")
+    playing.expect_text(".reason", "6 points. The game was ended early.")
+
+
+def test_a_ninth_player_is_told_that_the_table_is_full(rig, open_tablet):
+    rig.new_game(*"ABCDEFGH")
+    tablet = open_tablet()
+    tablet.menu("Join or leave")
+    expect(tablet(".dialog")).to_contain_text("The table is full.")
+    tablet.tap("Leave: H")
+    expect(tablet(".dialog .remark")).to_have_count(0)
+
+
+@pytest.mark.parametrize("size", [(667, 375), (844, 390)])
+def test_on_a_phone_on_its_side_the_dice_keys_leave_room_for_the_game(rig, open_tablet, size):
+    rig.new_game()
+    phone = open_tablet(size)
+    phone.tap("Type a throw")
+    expect(phone.button("Stand")).to_be_in_viewport(ratio=1)
+    assert phone(".actions").bounding_box()["height"] < size[1] / 4

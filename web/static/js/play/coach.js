@@ -29,7 +29,7 @@ function figuresFor(advice) {
 }
 
 function stakeFigure(advice) {
-  if (advice.goal === 'places') return { name: 'Average points', of: (option) => option.points.toFixed(2) };
+  if (advice.goal === 'places') return { name: '3-2-1 points', of: (option) => option.points.toFixed(2) };
   if (GOALS[advice.goal]) return { name: `To ${GOALS[advice.goal]}`, of: (option) => percent(option.chance) };
   // In a race a round wins nothing, and its odds beside the advice would seem to contradict it.
   return advice.goal === 'round' && { name: 'To win the round', of: (option) => percent(option.round_chance) };

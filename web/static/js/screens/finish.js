@@ -18,6 +18,9 @@ const SETTLE_MS = 1000;
 const ENDINGS = {
   roll_off: 'Settled by a roll-off.',
   last_in: 'Nobody else has a chip.',
+};
+// The round that these end in may never have been played out, so the rounds are not counted.
+const CUT_SHORT = {
   others_left: 'Everyone else has left.',
   ended_early: 'The game was ended early.',
 };
@@ -65,6 +68,7 @@ function celebration(state) {
 
 function howItWasWon(state, total) {
   const won = amount(total, state.rules.scoring);
+  if (CUT_SHORT[state.ending]) return `${won}. ${CUT_SHORT[state.ending]}`;
   if (state.ending !== 'best_score') return `${won} after ${count(state.round, 'round')}. ${ENDINGS[state.ending] || ''}`;
   const tied = state.sheet[state.sheet.length - 1].roll_offs.length > 0;
   return `The best cargo: ${won}. ${tied ? ENDINGS.roll_off : ''}`;

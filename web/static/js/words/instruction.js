@@ -13,7 +13,7 @@ export function instruction(state) {
   if (state.phase === 'choosing') return { order: 'Choose who starts', reason: 'You won the round, so you are the admiral.' };
   if (turn.stand_wins) return { order: 'Stand to win!', reason: `Your ${turn.score} is enough to win the game.` };
   if (turn.stand_wins_round) return { order: `Stand to win ${unbroken('the round!')}`, reason: `Your ${turn.score} is the best cargo.` };
-  if (turn.can_stand) return { order: `Stand on ${turn.score}, ${unbroken('or throw again')}`, reason: rethrow(turn) };
+  if (turn.can_stand) return { order: `Stand on ${turn.score}, ${unbroken('or throw again')}`, reason: anchor(turn) || rethrow(turn) };
   const next = turn.crew.length;
   return {
     order: next === 0 ? 'Throw all five dice' : throwThem,
@@ -27,6 +27,12 @@ export function standWins(turn) {
 
 function unbroken(words) {
   return words.replace(/ /g, '\u00a0');
+}
+
+// Under Dropping Anchor the score on offer is more than the dice show.
+function anchor(turn) {
+  const cargo = turn.cargo.reduce((sum, face) => sum + face, 0);
+  return turn.score > cargo && `That is ${cargo}, and ${turn.score - cargo} for dropping anchor.`;
 }
 
 function rethrow(turn) {
