@@ -22,6 +22,8 @@ from device.table import RECORDINGS, Table
 from device.tray import LiveTray
 from vision.frame import Frame
 
+THREADS = ("tray", "camera", "recorder")
+"""These may outlive `running`: in a slow reading, a stalled camera or a long save."""
 _IDLE_S = 0.5
 _JOIN_S = 0.4  # a stalled camera may hang its thread, and must not hold up switching off
 

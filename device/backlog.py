@@ -16,7 +16,7 @@ MOST_FRAMES = 12
 class Backlog:
     """While the reader is busy, frames wait here with their timestamps, so dice that are soon gone are still seen.
 
-    When too many wait, the film is thinned evenly to a lower frame rate. Nothing else is ever dropped.
+    When too many wait, the film is thinned evenly to a lower frame rate. Presses are never thinned.
     """
 
     def __init__(self) -> None:
@@ -32,6 +32,12 @@ class Backlog:
                 least_missed = min(range(1, len(frames) - 1), key=lambda at: frames[at + 1].t - frames[at - 1].t)
                 self._items.remove(frames[least_missed])
             self._ready.notify()
+
+    def withdraw(self, press: Press) -> bool:
+        """Takes out the waiting presses of that kind, and says whether there were any."""
+        with self._ready:
+            waited, self._items = len(self._items), [item for item in self._items if item is not press]
+            return len(self._items) < waited
 
     def wake(self) -> None:
         """Makes `take` return, with nothing if nothing waits."""

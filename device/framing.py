@@ -39,6 +39,11 @@ class Framing:
         self._load()
         self.corners = self._saved
 
+    @property
+    def has_moved(self) -> bool:
+        """The outline may now enclose any part of the room."""
+        return MOVED in (self.fault, self._last_seen)
+
     def outline(self, picture: Image) -> Outline | None:
         height, width = picture.shape[:2]
         return None if self.corners is None else tuple((x * width, y * height) for x, y in self.corners)
@@ -56,7 +61,7 @@ class Framing:
         self._reference, self.fault, self._last_seen, self._unreadable = reference, None, None, False
 
     def check(self, picture: Image) -> None:
-        """Looks at a still picture with no hand in it. A fault counts once it is seen twice running."""
+        """Best given a still picture with no hand in it. A fault counts once it is seen twice running."""
         seen = picture_fault(picture, self.outline(picture)) or self._follow(picture)
         if seen is None or seen == self._last_seen:
             self.fault = seen or (UNREADABLE if self._unreadable else None)

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from device import views
 from device.panel import Press
-from device.referee import Referee, events, step
+from device.referee import Referee, Stage, events, step
 from device.rules import BadInput, IllegalMove, Throw
 from device.status import TrayState, TrayStatus
 from device.table import Snapshot, Source, StaleVersion, StorageError, Table
@@ -53,6 +53,7 @@ class Pipeline:
         self._watcher: Watcher | None = None
         self._frame: Frame | None = None
         self._rested: tuple[Image, Rest] | None = None
+        self._refusal: Exception | None = None
         self.question_picture: bytes | None = None
         """The tray as it was when the latest question arose, with the doubtful dice ringed."""
 
@@ -75,6 +76,7 @@ class Pipeline:
             self._rested = self._watcher.rested.picture, rest
             if self._listener:
                 self._listener.rested(frame, rest)
+            self._catch_up()
             self._tell(rest)
         self._tell(events.Tick(frame.t, self._watcher.activity))
 
@@ -107,13 +109,16 @@ class Pipeline:
             self._refuse()
 
     def answer(self, question_id: int, faces: Sequence[int] | None) -> None:
-        """Settles the open question with these faces or, with None, as no throw. Raises BadInput or IllegalMove."""
+        """Settles the open question with these faces or, with None, as no throw. Raises as the table does."""
         question = self.status.question
         if question is None or question.id != question_id:
             raise IllegalMove("That question has been settled already.")
         if faces is not None and len(Throw(tuple(faces)).faces) != len(question.faces):
             raise BadInput(f"The answer must have {len(question.faces)} dice, not {len(faces)}.")
+        self._refusal = None
         self._tell(events.Answer(None if faces is None else tuple(faces)))
+        if self._refusal:
+            raise self._refusal
 
     def reread(self) -> None:
         """Counts the dice that lie in the tray as a throw. Raises IllegalMove unless the status offers it."""
@@ -128,7 +133,7 @@ class Pipeline:
                 self._tell(events.Changed(snapshot))
 
     def _tell(self, event: events.Event) -> None:
-        asked = self._referee.proposal
+        asked, was_asking = self._referee.proposal, self._referee.stage is Stage.ASKING
         self._referee, action = step(self._referee, event)
         proposal = self._referee.proposal
         if proposal is not asked and proposal and self._referee.question:
@@ -136,7 +141,9 @@ class Pipeline:
             self.question_picture = self._close_up(ringed)
         match action:
             case events.Play():
-                self._play(action)
+                # By the time a guess is taken or put right, its dice may be long gone.
+                answered = was_asking and (proposal is asked or isinstance(event, events.Answer))
+                self._play(action, self.question_picture if answered else None)
             case events.TakeBack(version):
                 self._take_back(version)
             case events.Blink():
@@ -144,7 +151,7 @@ class Pipeline:
             case events.ReadAfresh() if self._watcher:
                 self._watcher.read_afresh()
 
-    def _play(self, play: events.Play) -> None:
+    def _play(self, play: events.Play, picture: bytes | None) -> None:
         thrown = any(isinstance(move, Throw) for move in play.moves)
         try:
             snapshot = self._table.play(
@@ -153,11 +160,12 @@ class Pipeline:
                 version=play.version,
                 unconfirmed=play.unconfirmed,
                 amend=play.amend,
-                picture=self._close_up() if thrown else None,
+                picture=picture or self._close_up() if thrown else None,
             )
         except StaleVersion:
             self._catch_up()
         except (IllegalMove, StorageError) as refusal:
+            self._refusal = refusal
             self._tell(events.Refused(str(refusal)))
         else:
             if thrown and self._listener:
@@ -168,7 +176,8 @@ class Pipeline:
         if self._rested is None:
             return None
         picture, rest = self._rested
-        return views.close_up(picture, self._outline or views.around([lying.die for lying in rest.dice]), ringed)
+        dice = [*(lying.die for lying in rest.dice if not lying.die.doubt), *ringed]
+        return views.close_up(picture, self._outline or views.around(dice), ringed)
 
     def _take_back(self, version: int) -> None:
         try:

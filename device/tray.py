@@ -18,7 +18,7 @@ from device.panel import Cue, Panel, PowerError, Press, lights_for, power_off
 from device.pipeline import Pipeline
 from device.recorder import Recorder
 from device.referee.wanted import wanted_by
-from device.rules import BadInput, IllegalMove, Throw, move_to_json
+from device.rules import IllegalMove, Throw, move_to_json
 from device.scoreboard.tray import Corners
 from device.status import TrayState, TrayStatus
 from device.table import Snapshot, Source, Table
@@ -32,7 +32,9 @@ log = logging.getLogger(__name__)
 
 STUMBLED = "The tray lost track of the dice. If a throw is missing, throw it again or tap it in."
 UNSAVED = "The game cannot be saved. Press Stand to play on unsaved."
-_CHECK_EVERY_S = 4.0
+RESTLESS = "Something keeps moving in the picture. Take it away, or set the tray's outline on the Tray screen."
+_CHECK_EVERY_S, _CHECK_ANYWAY_S = 4.0, 20.0
+_RESTLESS_S = 12.0  # no die spins for so long
 _NOTE_S = 15.0
 
 OpenPanel = Callable[[Callable[[Press], None], Callable[[], None]], Panel]
@@ -65,7 +67,7 @@ class LiveTray:
         self._reading = Reading()
         self._camera_fault: str | None = None
         self._note = ("", -math.inf)
-        self._checked_at = -math.inf
+        self._checked_at = self._calm_at = -math.inf
         self._published: object = None
         self.panel = open_panel(self._on_press, self.backlog.wake)
         table.subscribe(self._on_change)
@@ -97,7 +99,12 @@ class LiveTray:
         self._frame, self._camera_fault = frame, None
         if self._recorder:
             self._recorder.see(frame)
-        if self.status.state is TrayState.READY and abs(frame.t - self._checked_at) >= _CHECK_EVERY_S:
+        if self.status.state is not TrayState.ROLLING:
+            self._calm_at = frame.t
+        elif frame.t - self._calm_at > _RESTLESS_S:
+            self._note = RESTLESS, self._clock() + 1
+        due = _CHECK_EVERY_S if self.status.state is TrayState.READY else _CHECK_ANYWAY_S
+        if abs(frame.t - self._checked_at) >= due:
             self._checked_at = frame.t
             self._framing.check(frame.picture)
         self._pipeline.set_outline(self._framing.outline(frame.picture))
@@ -125,8 +132,11 @@ class LiveTray:
         unsaved = UNSAVED if self._moves_are_refused and self.has_stand_button else None
         faults = (self._camera_fault or self._framing.fault, self.panel.fault, unsaved, note)
         status = replace(self._pipeline.status, faults=tuple(fault for fault in faults if fault))
-        if status.question and not self.status.question:
+        if status.question and (not self.status.question or status.question.id != self.status.question.id):
             self.panel.sound(Cue.QUESTION)
+            # A Stand pressed while the dice were being read is no answer to a question that nobody had seen.
+            if self.backlog.withdraw(Press.STAND):
+                self.refused()
         self.status = status
         self.panel.show(lights_for(self._table.snapshot, status))
         if (shown := (status, self.lights, self.presses, self.outline)) != self._published:
@@ -195,11 +205,12 @@ class LiveTray:
         picture, outline = frame.picture, self._framing.outline(frame.picture)
         reading = self._reading if self.status.state in (TrayState.READY, TrayState.QUESTION) else Reading()
         if not whole and not self._virtual:
-            picture = views.only_tray(picture, outline or views.around(reading.dice))
+            tray = outline or views.around([die for die in reading.dice if not die.doubt])
+            picture = views.only_tray(picture, () if self._framing.has_moved else tray)
         return views.jpeg(annotate(picture, reading) if annotated else picture)
 
     def question_picture(self) -> bytes | None:
-        return self._pipeline.question_picture if self.status.question else None
+        return self._pipeline.question_picture if self.status.question and not self._framing.has_moved else None
 
     def answer(self, question_id: int, faces: Sequence[int] | None) -> None:
         with self._lock:
@@ -225,10 +236,7 @@ class LiveTray:
             self._publish()
 
     def test_light(self, name: str) -> None:
-        try:
-            self.panel.test_light(name)
-        except ValueError as error:
-            raise BadInput(str(error)) from error
+        self.panel.test_light(name)
 
     def test_buttons(self) -> None:
         self._presses.test()

@@ -104,9 +104,6 @@ class Shift:
     large: bool = False
     """The camera has moved too far, or turned: the outline must be set again, and `dx` and `dy` mean nothing."""
 
-    def apply(self, outline: Outline) -> Outline:
-        return tuple((x + self.dx, y + self.dy) for x, y in outline)
-
 
 def camera_shift(reference_grey: Image, grey: Image) -> Shift:
     """Compares two grey pictures of one size, whose light and dice may differ. With nothing to go by, no shift."""

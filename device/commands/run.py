@@ -5,6 +5,7 @@ import gc
 import io
 import ipaddress
 import logging
+import os
 import queue
 import signal
 import sys
@@ -15,7 +16,7 @@ from pathlib import Path
 import click
 import segno
 
-from device.appliance import Appliance, running
+from device.appliance import THREADS, Appliance, running
 from device.cameras import CameraError
 from device.scoreboard import ListenError
 from device.settings import SettingsError, default_data_dir, load_settings
@@ -62,6 +63,10 @@ def run(camera: str | None, host: str | None, port: int | None, data: Path | Non
             failure = endings.get()
     except (SettingsError, CameraError, StorageError, ListenError) as error:
         raise click.ClickException(str(error)) from error
+    if any(thread.name in THREADS for thread in threading.enumerate()):
+        # Python aborts if it ends while a thread is inside OpenCV. Everything is saved and closed by now.
+        click.echo(f"cargotray: {failure}" if failure else None, err=True, nl=bool(failure))
+        os._exit(1 if failure else 0)
     if failure:
         raise click.ClickException(failure)
 

@@ -13,6 +13,8 @@ from vision.frame import Frame
 
 __all__ = ["Recorder"]
 
+_CLOSE_S = 0.4
+
 _log = logging.getLogger(__name__)
 
 
@@ -55,9 +57,9 @@ class Recorder:
             self._jobs.join()
 
     def close(self) -> None:
-        """Finishes what was asked for, and stops."""
+        """Stops, after a moment to finish what was asked for. A recording is not worth a late switching off."""
         self._jobs.put(None)
-        self._thread.join()
+        self._thread.join(_CLOSE_S)
 
     def _save(self, step: int) -> None:
         if take := self._reel.cut(step):

@@ -101,7 +101,9 @@ def notice(ledger: Ledger, rest: Rest, wanted: Wanted) -> Ledger:
     new = [die for die in rest.dice if die.since > ledger.since]
     rolled = [die for die in new if die.arrival is Arrival.ROLLED]
     uncovered = [die for die in new if die.arrival is Arrival.UNCOVERED]
-    if _real(rolled):
+    if _real(rolled) and (moved := _crew_set_down(ledger, _real(rolled), _real(uncovered), wanted)):
+        ledger = _slide(ledger, moved)
+    elif _real(rolled):
         ledger = _after_rolling(ledger, rolled, uncovered, wanted, hand_stayed=hand_stayed)
     elif _landed_under_the_hand(ledger, uncovered, wanted, hand_stayed=hand_stayed):
         ledger = _add(ledger, uncovered, wanted)
@@ -119,6 +121,14 @@ def _slide(ledger: Ledger, moved: Mapping[int, Lying]) -> Ledger:
         placed=ledger.placed - set(moved),
         lifted=tuple(die for die in ledger.lifted if die not in moved.values()),
     )
+
+
+def _crew_set_down(ledger: Ledger, rolled: list[Lying], uncovered: list[Lying], wanted: Wanted) -> dict[int, Lying]:
+    """Which die is which, if a hand has just moved the crew and one of them was dropped or seemed to be."""
+    by_hand = [*_real(ledger.among(ledger.placed)), *uncovered]
+    whole_crew = sorted(ledger.kept_faces + _faces([*by_hand, *rolled])) == sorted(wanted.crew)
+    moved = match_faces([*by_hand, *rolled], ledger.lifted)
+    return moved if by_hand and whole_crew and len(rolled) == 1 and len(moved) == len(by_hand) + 1 else {}
 
 
 def _after_rolling(
@@ -226,11 +236,11 @@ def _add(ledger: Ledger, new: list[Lying], wanted: Wanted) -> Ledger:
     earlier = len(_real(ledger.among(ledger.thrown)))
     new, sure = _without_knocked(ledger, new, earlier, wanted)
     count = len(_real(new))
-    next_players = wanted.before_five is not None and earlier > wanted.sizes[0] and count < DICE
+    # The earlier dice may be the crew, put down by a hand that was not seen.
+    like_crew = earlier > 0 and sorted(_faces(ledger.among(ledger.thrown))) == sorted(wanted.crew)
+    next_players = wanted.before_five is not None and earlier > wanted.sizes[0] and count < DICE and not like_crew
     if earlier + count not in wanted.sizes and count in wanted.sizes and not next_players:
         return ledger.with_throw(new, ambiguous=not sure)
-    # If the new dice would do by themselves, the earlier ones may be the crew, put down by a hand that was not seen.
-    like_crew = earlier and sorted(_faces(ledger.among(ledger.thrown))) == sorted(wanted.crew)
     sure &= not (like_crew and count in wanted.sizes[:1] and not ledger.kept_faces)
     return replace(
         ledger, thrown=ledger.thrown | _ids(new), most=earlier + count, placed=frozenset(), ambiguous=not sure

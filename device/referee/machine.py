@@ -41,7 +41,7 @@ from device.referee.events import (
 from device.referee.ledger import Ledger, nothing_picked_up, notice
 from device.referee.proposal import Proposal, complete, mended
 from device.referee.wanted import Wanted, wanted_by
-from device.rules import DICE, Game, Phase, Stand, Turn, play, replay
+from device.rules import DICE, Game, Move, Phase, Stand, Turn, play, replay
 from device.status import Question
 from device.table import ChangeKind, Snapshot
 from vision.watch import Activity, Lying, Rest
@@ -131,7 +131,7 @@ def step(state: Referee, event: Event) -> Outcome:
         case Changed(snapshot):
             return _on_change(state, snapshot), None
         case Refused(reason):
-            return replace(_watching(state), hint=reason, held=None, proposal=None), Blink()
+            return _on_refusal(replace(_watching(state), held=None), reason), Blink()
 
 
 # Dice
@@ -207,10 +207,15 @@ def _explain(state: Referee, dice: Sequence[Lying], game: Game, turn: Turn, want
         return replace(_watching(state), hint=words.too_many(game, turn))
     if not count or (count < state.ledger.most and count in wanted.sizes):
         return replace(state, stage=Stage.WATCHING, hint=None)
-    if game.phase is Phase.PLAYING and not turn.throws and last and count == len(last.cargo):
+    if game.phase is Phase.PLAYING and not turn.throws and last and _is_fourth_throw(state.ledger, count, last):
         ids = frozenset(die.id for die in dice)
         return replace(state, stage=Stage.SHORT, hint=words.turn_is_over(last, turn), overthrown=ids)
     return replace(state, stage=Stage.SHORT, hint=words.too_few(count, game, turn, wanted))
+
+
+def _is_fourth_throw(ledger: Ledger, count: int, last: Turn) -> bool:
+    crew_still_lies = bool(last.crew) and sorted(ledger.kept_faces) == sorted(last.crew)
+    return count == len(last.cargo) or (crew_still_lies and count == DICE - len(last.crew))
 
 
 def _propose(state: Referee, proposal: Proposal) -> Outcome:
@@ -297,10 +302,13 @@ def _release_stand(state: Referee) -> Outcome:
         return state, None if _ended_by_standing(game) else Blink()
     if move is None:
         return state, Blink()
-    # Three or four new dice are the next player's, and still wait for the rest.
-    next_players = len(state.ledger.among(state.ledger.thrown)) > (2 if isinstance(move, Stand) else 0)
-    state = replace(state if next_players else _watching(state), stood_at=state.t, proposal=None)
+    state = replace(state if _next_players(state.ledger, move) else _watching(state), stood_at=state.t, proposal=None)
     return state, Play((move,), state.table.version, By.BUTTON)
+
+
+def _next_players(ledger: Ledger, move: Move) -> bool:
+    """Three or four new dice at a Stand are the next player's, and still wait for the rest."""
+    return len(ledger.among(ledger.thrown)) > (2 if isinstance(move, Stand) else 0)
 
 
 def _ended_by_standing(game: Game | None) -> bool:
@@ -320,15 +328,27 @@ def _dice_may_be_coming(state: Referee, held: HeldStand) -> bool:
 
 
 def _on_change(state: Referee, snapshot: Snapshot) -> Referee:
-    if snapshot.version == state.table.version:
-        return replace(state, table=replace(snapshot, change=state.table.change))
-    change, last_played = snapshot.change, state.table.version
-    undone = change.kind is ChangeKind.UNDO and change.camera_step == last_played and state.stage is not Stage.ASKING
-    # Somebody may press Stand on the tablet while the next player's dice are already stopping.
-    since = state.ledger.since if change.kind is ChangeKind.MOVE and change.moves == (Stand(),) else state.t
-    state = replace(_withdraw(state), table=snapshot, proposal=state.proposal if undone else None)
-    state = replace(state, ledger=replace(state.ledger, since=since), overthrown=frozenset(), stood_at=-math.inf)
+    change, before, dice = snapshot.change, state.game, state.ledger
+    same_turn = _turn_key(before) == _turn_key(snapshot.game) and wanted_by(before) == wanted_by(snapshot.game)
+    if change.kind is ChangeKind.CORRECTION and same_turn and state.stage in (Stage.ASKING, Stage.SHORT):
+        return replace(state, table=snapshot)
+    undone = change.kind is ChangeKind.UNDO and change.camera_step == state.table.version
+    proposal = state.proposal if undone and state.stage is not Stage.ASKING else None
+    stood = change.kind is ChangeKind.MOVE and change.moves == (Stand(),)
+    asked = state.proposal if state.stage is Stage.ASKING else None
+    if stood and asked and asked.before and snapshot.game and snapshot.game.phase is Phase.PLAYING:
+        return replace(state, table=snapshot, proposal=replace(asked, before=None))
+    state = replace(_withdraw(state), table=snapshot, proposal=proposal, overthrown=frozenset(), stood_at=-math.inf)
+    if stood:
+        # Somebody may press Stand on the tablet while the next player's dice are already stopping.
+        return replace(state, ledger=dice if _next_players(dice, Stand()) else replace(state.ledger, since=dice.since))
     return replace(state, stage=Stage.UNDONE, hint=words.TAKEN_BACK) if _last_throw_lying(state) else state
+
+
+def _on_refusal(state: Referee, reason: str) -> Referee:
+    if _last_throw_lying(state):
+        return replace(state, stage=Stage.UNDONE, hint=words.NOT_COUNTED)
+    return replace(state, hint=reason, proposal=None)
 
 
 def _last_throw_lying(state: Referee) -> list[Lying]:

@@ -9,7 +9,8 @@ from vision.reading import Reason
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five")
 
-TAKEN_BACK = "That throw is taken back. Throw again, or press Stand to read these dice again."
+TAKEN_BACK = "That throw is taken back. Throw again, or press Stand on the tray to read these dice again."
+NOT_COUNTED = "That throw could not be counted. Throw again, or press Stand on the tray to read these dice again."
 CANNOT_REREAD = "I can't tell which dice were thrown. Throw them again, or tap them in."
 
 

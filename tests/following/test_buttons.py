@@ -3,7 +3,7 @@
 import pytest
 
 from device.panel import Press
-from device.rules import HouseRules, Phase
+from device.rules import HouseRules, Phase, Stand
 from tests.following.evening import Evening
 
 
@@ -47,7 +47,7 @@ def test_undone_dice_are_not_counted_again_until_stand_reads_them_afresh(may_sta
     may_stand.tray.hover()
     may_stand.wait()
     assert may_stand.sheet == []
-    assert "press Stand to read these dice again" in may_stand.hint
+    assert "press Stand on the tray to read these dice again" in may_stand.hint
     may_stand.press()
     assert may_stand.sheet == ["Red 65421"]
 
@@ -129,3 +129,23 @@ def test_the_admiral_starts_by_pressing_stand(admiral):
 def test_the_admiral_starts_by_throwing(admiral):
     admiral.throw(6, 5, 2, 2, 1)
     assert admiral.sheet[4:] == ["Blue starts", "Blue 65221"]
+
+
+def test_stand_on_the_tablet_loses_none_of_the_next_players_dice(may_stand):
+    may_stand.rethrow([], 3, 3, 2)
+    may_stand.type_in("stand")
+    may_stand.throw(6, 1)
+    assert may_stand.sheet == ["Red 65421", "Red stands", "Blue 63321"]
+
+
+def test_stand_on_the_tablet_while_the_next_throw_is_being_read_loses_nothing(may_stand):
+    may_stand.tray.pick_up()
+    may_stand.wait()
+
+    def stand_once_five_are_read(frame, rest):
+        if len(rest.dice) == 5 and may_stand.game.turn.can_stand:
+            may_stand.table.play([Stand()])
+
+    may_stand.rested = stand_once_five_are_read
+    may_stand.throw(6, 3, 3, 2, 1)
+    assert may_stand.sheet == ["Red 65421", "Red stands", "Blue 63321"]

@@ -10,14 +10,14 @@ from device.cameras import CameraError
 from device.cameras.virtual import VirtualTray
 from device.controls import BUTTON_TEST_S
 from device.framing import MOVED, UNREADABLE, Framing, as_corners
-from device.panel import Panel
+from device.panel import Panel, Press
 from device.panel.pins import mock_pins
 from device.recorder import Recorder
 from device.rules import BadInput, HouseRules, Throw
 from device.settings import Pins
 from device.status import TrayState
 from device.table import Table
-from device.tray import STUMBLED, LiveTray
+from device.tray import RESTLESS, STUMBLED, LiveTray
 from vision.frame import Frame
 from vision.quality import TOO_DARK
 
@@ -146,6 +146,7 @@ def test_the_outline_is_remembered_follows_a_bump_and_reports_a_knock(rig, tmp_p
     rig.scene.bump_camera(150, 90)
     rig.wait(10)
     assert rig.live.status.faults == (MOVED,)
+    assert not cv2.imdecode(np.frombuffer(rig.live.picture(whole=False, annotated=False), np.uint8), 0).any()
     rig.set_outline()
     assert rig.live.status.faults == ()
 
@@ -170,3 +171,24 @@ def test_an_unreadable_outline_is_reported_and_left_alone(tmp_path, stored):
     framing = Framing(tmp_path / "outline.json")
     assert (framing.corners, framing.fault) == (None, UNREADABLE)
     assert (tmp_path / "outline.json").read_text() == stored
+
+
+def test_a_stand_that_waited_behind_the_reader_does_not_answer_its_question(rig):
+    rig.scene.throw(6, 5, 3, 2, 4, lands="stacked")
+    rig.live.backlog.put(Press.STAND)
+    rig.wait(1)
+    rig.live.work(rig.live.backlog.take(0))
+    assert rig.live.status.question
+    assert rig.table.snapshot.game.turn.throws == ()
+
+
+def test_something_that_never_stops_moving_is_reported(rig):
+    rig.scene.wait(14)
+    for number, frame in enumerate(rig.scene.frames()):
+        picture = cv2.circle(frame.picture.copy(), (200 + 15 * (number % 20), 200), 9, (255, 255, 255), cv2.FILLED)
+        rig.live.work(Frame(frame.t, picture))
+    assert rig.live.status.faults == (RESTLESS,)
+    rig.wait(1)
+    rig.wait(1.5)
+    rig.wait(0.2)
+    assert rig.live.status.faults == ()

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from device.panel import Press
-from device.rules import BadInput, IllegalMove
+from device.rules import BadInput, IllegalMove, Throw
+from device.table import StorageError
 from tests.following.evening import Evening
 
 
@@ -79,3 +80,31 @@ def test_a_die_that_does_not_lie_flat_is_asked_about_until_it_does(lands):
     evening.tray.flatten()
     evening.wait()
     assert (evening.sheet, evening.question) == (["Red 65432"], None)
+
+
+def test_a_guess_taken_later_keeps_the_picture_of_its_own_dice(asked):
+    picture, step = asked.pipeline.question_picture, asked.table.snapshot.version + 1
+    asked.rethrow([3, 2, 1], 4, 2, 2)
+    assert asked.table.picture(step) == picture != asked.table.picture(step + 1)
+
+
+def test_a_question_outlasts_the_mending_of_an_earlier_turn():
+    evening = Evening()
+    evening.type_in("65421 stand 65433 stand")
+    evening.unclear = {3}
+    evening.throw(6, 5, 3, 2, 1)
+    evening.table.correct(0, Throw((6, 5, 4, 6, 6)))
+    evening.press()
+    assert (evening.sheet[0], evening.sheet[-1]) == ("Red 66654", "Red 65321")
+
+
+def test_an_answer_that_cannot_be_saved_is_refused_and_the_dice_can_be_read_again(asked, monkeypatch):
+    def refuse(*_, **__):
+        raise StorageError("The disk is full.")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(asked.table, "play", refuse)
+        with pytest.raises(StorageError, match="disk is full"):
+            asked.pipeline.answer(asked.question.id, asked.question.faces)
+    asked.press()
+    assert asked.sheet == ["Red 65321"]

@@ -1,9 +1,12 @@
 """Which dice make a throw, however people handle them."""
 
+import cv2
+import numpy as np
 import pytest
 
-from device.cameras.virtual import VirtualTray
+from device.cameras.virtual import VirtualTray, random_look
 from tests.following.evening import Evening
+from vision.frame import Frame
 
 
 @pytest.mark.parametrize("first", ["out", "corner", "leave"])
@@ -237,3 +240,39 @@ def test_a_still_tray_is_not_read():
     evening.tray.change_light(0.7, seconds=20)
     evening.wait(30)
     assert evening.readings == before
+
+
+def test_a_fourth_throw_for_a_missing_crew_is_explained_too():
+    evening = Evening()
+    evening.throw(6, 5, 3, 2, 1)
+    evening.rethrow([3, 2, 1], 1, 1, 1)
+    evening.rethrow([1, 1, 1], 2, 2, 2)
+    evening.rethrow([2, 2, 2], 4, 3, 3)
+    assert evening.hint == "Red's turn is over. Blue throws all five."
+
+
+@pytest.mark.parametrize("seed", [71, 74], ids=["pale wood", "dark wood"])
+def test_dice_laid_down_by_a_hand_the_colour_of_the_tray_are_no_throw(seed):
+    evening = Evening(VirtualTray(seed, random_look(seed), fps=15))
+    evening.tray.pass_to(1)
+    evening.tray.put_back(1, 2, 3, 5, 2)
+    evening.wait()
+    assert (evening.sheet, evening.question) == ([], None)
+
+
+def test_a_trembling_camera_does_not_put_off_the_reading():
+    evening = Evening(VirtualTray(seed=1, fps=30))
+    evening.tray.throw(6, 3, 3, 2, 1)
+    evening.tray.wait(0.4)
+    for number, frame in enumerate(evening.tray.frames()):
+        shift = np.float32([[1, 0, number % 2], [0, 1, number // 2 % 2]])
+        picture = cv2.warpAffine(frame.picture, shift, (960, 720), borderMode=cv2.BORDER_REPLICATE)
+        evening.pipeline.see(Frame(frame.t, picture))
+    assert evening.sheet == ["Red 63321"]
+
+
+def test_dice_thrown_in_a_passing_shadow_count():
+    evening = Evening()
+    evening.tray.pass_shadow(3)
+    evening.throw(6, 3, 3, 2, 1)
+    assert evening.sheet == ["Red 63321"]

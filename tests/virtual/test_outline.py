@@ -53,7 +53,7 @@ def test_a_small_bump_is_measured_despite_new_dice_a_hand_a_shadow_and_other_lig
     tray.wait(1, hand_stays=True)
     shift = camera_shift(before, grey(tray.picture()))
     assert not shift.large
-    assert shift.apply(((100, 100),))[0] == pytest.approx((113, 93), abs=1)
+    assert (shift.dx, shift.dy) == pytest.approx((13, -7), abs=1)
 
 
 @pytest.mark.parametrize(("dx", "dy", "degrees"), [(90, 0, 0), (0, -90, 0), (300, 200, 0), (0, 0, 10)])

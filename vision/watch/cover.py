@@ -100,7 +100,7 @@ def standing_cover(large: Image, view: Image, floor: Image, stirred: Image, movi
     if not large.any():
         return large
     count, found = cv2.connectedComponents(large)
-    labels, rim = np.asarray(found), large > cv2.erode(large, np.ones((3, 3), np.uint8))
+    labels, rim = found.astype(np.intp), large > cv2.erode(large, np.ones((3, 3), np.uint8))
     length = np.bincount(labels[rim], minlength=count)
     sharper = np.bincount(labels[rim], (_edges(view) - _edges(floor))[rim], count)
     came = np.bincount(labels[rim & stirred], minlength=count) > _STIRRED_RIM * length

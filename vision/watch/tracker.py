@@ -2,7 +2,6 @@
 
 import itertools
 import math
-from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -12,14 +11,15 @@ import numpy as np
 from vision.frame import Image
 from vision.reading import Die, Reason
 from vision.watch.events import Arrival, Lying
-from vision.watch.history import Departure, Hindsight
+from vision.watch.hindsight import Departure, Hindsight
 from vision.watch.thumbs import grey, likeness, window
 
 _PORTRAIT_PX = 24
 _INSIDE = 0.8  # die widths: the pips, without the outline that every face shares
 _UNCHANGED = 0.9  # correlation of two portraits of a die that nobody touched
 _JOLTED = 0.8  # and of one that has shifted without turning, each centred only as well as the reader can
-_SAME_PLACE = 0.25  # die widths
+_EXACT, _SAME_PLACE, _FARTHEST_JOLT = 0.06, 0.25, 0.5  # die widths
+_FARTHEST_SLIDE = 6.0  # die widths
 _REMEMBERED = 12  # dice that went out of sight, and may turn out to have been there all along
 _LONGEST_KNOCK_S = 1.5  # from leaving its place to lying still again
 _LONGEST_JOLT_S = 0.55  # picking a die up and throwing it takes longer
@@ -42,13 +42,22 @@ class Track:
         was = self.lying.die
         return was.value != die.value and not was.doubt and not die.doubt
 
-    def is_same(self, die: Die, since: float, picture: Image) -> bool:
+    def has_stayed(self, die: Die, since: float, picture: Image) -> bool:
         """Whether it is `die`, which has lain as it does from `since` on."""
         if distance(self.lying.die, die) >= _SAME_PLACE:
             return False
-        if since <= self.seen_at:
-            return True
-        return not self.contradicts(die) and (self.is_in(picture) or self._looks_like(die, picture) >= _JOLTED)
+        return since <= self.seen_at or (not self.contradicts(die) and self.is_in(picture))
+
+    def shows_through(self, die: Die) -> bool:
+        """Whether `die` may be this one, looking different under a finger or a shadow."""
+        was = self.lying.die
+        if was.doubt:
+            return False
+        return distance(was, die) < _SAME_PLACE if die.doubt else was.value == die.value and distance(was, die) < _EXACT
+
+    def has_shifted_to(self, die: Die, picture: Image) -> bool:
+        near = distance(self.lying.die, die) < _FARTHEST_JOLT
+        return near and not self.contradicts(die) and self._looks_like(die, picture) >= _JOLTED
 
     def is_in(self, picture: Image) -> bool:
         return self._looks_like(self.lying.die, picture) >= _UNCHANGED
@@ -78,7 +87,8 @@ def _knock_cost(old: Track, new: Track) -> float:
 class Tracker:
     def __init__(self) -> None:
         self._tracks: list[Track] = []
-        self._lost: deque[Track] = deque(maxlen=_REMEMBERED)
+        self._hidden: list[Track] = []
+        self._lost: list[Track] = []
 
     def unchanged(self, picture: Image) -> list[Die]:
         """The surely read dice that still lie exactly as they did, and need no second reading."""
@@ -87,24 +97,38 @@ class Tracker:
     def identify(self, picture: Image, dice: Sequence[Die], suspects: Sequence[Die], past: Hindsight) -> list[Track]:
         """Tells each die's story. Nothing is remembered until `accept`."""
         tracks: list[Track] = []
-        old = [*self._tracks, *reversed(self._lost)]
+        old, shifted = [*self._tracks, *self._hidden, *self._lost], self._after_a_jolt(picture, dice)
         for die in (*dice, *suspects):
-            arrival, since = past.arrival(die)
-            if same := next((track for track in old if track.is_same(die, since, picture)), None):
+            arrival, since = past.arrival(die, may_have_slid=self._had_nearby(die))
+            same = next((t for t in old if t.has_stayed(die, since, picture) or shifted.get(die) is t), None)
+            obscured = next((t for t in old if t not in self._lost and t.shows_through(die)), None)
+            if same:
                 old.remove(same)
                 read = replace(die, doubt=Reason.UNCLEAR) if same.contradicts(die) else die
                 lying = Lying(same.lying.id, read, Arrival.STAYED, same.lying.since, die in suspects)
+            elif obscured and not (die.doubt and arrival is Arrival.ROLLED and obscured in self._tracks):
+                old.remove(obscured)
+                tracks.append(replace(obscured, lying=replace(obscured.lying, arrival=Arrival.STAYED)))
+                continue
             else:
                 lying = Lying(next(_IDS), die, arrival, since, die in suspects)
             tracks.append(Track(lying, past.t, _portrait(picture, die), past.face(die), past.colour(die)))
         return _follow_knocks([track for track in self._tracks if track in old], tracks, past)
 
-    def accept(self, tracks: Sequence[Track]) -> None:
+    def _had_nearby(self, die: Die) -> bool:
+        before = (track.lying.die for track in (*self._tracks, *self._hidden))
+        return any(was.value == die.value and distance(was, die) < _FARTHEST_SLIDE for was in before)
+
+    def _after_a_jolt(self, picture: Image, dice: Sequence[Die]) -> dict[Die, Track]:
+        """Which die is which, if most of them have only shifted a little. One alone may do that by chance."""
+        pairs = {die: track for die in dice for track in self._tracks if track.has_shifted_to(die, picture)}
+        return pairs if len(pairs) > len(dice) / 2 else {}
+
+    def accept(self, tracks: Sequence[Track], *, covered: bool) -> None:
+        """Dice that are missing while the tray is `covered` may only be hidden."""
         ids = {track.lying.id for track in tracks}
-        if any(track.lying.arrival is Arrival.ROLLED for track in tracks):
-            self._lost.clear()
-        lost = [track for track in (*self._lost, *self._tracks) if track.lying.id not in ids]
-        self._lost = deque(lost, maxlen=_REMEMBERED)
+        missing, lost = ([t for t in ts if t.lying.id not in ids] for ts in (self._tracks + self._hidden, self._lost))
+        self._hidden, self._lost = (missing[:_REMEMBERED], lost) if covered else ([], (missing + lost)[:_REMEMBERED])
         self._tracks = list(tracks)
 
 

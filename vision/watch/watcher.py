@@ -19,6 +19,7 @@ from vision.reading import Die, Reading, Reason
 from vision.watch.cover import differs, floor_behind, in_shade, large_things, standing_cover, view_of, without_dice
 from vision.watch.events import Activity, Arrival, Lying, Rest
 from vision.watch.gate import MotionGate
+from vision.watch.hindsight import Hindsight
 from vision.watch.history import History, Moment
 from vision.watch.leftovers import leftovers
 from vision.watch.thumbs import disc, grey, shrink, tray_mask, window
@@ -30,7 +31,7 @@ _STIRRED_S = 0.4  # a hand shows its outline in this much of its last motion
 _REFRESH_S = 0.5  # how often a still tray's look is learned again, to follow the light
 _SECOND_LOOKS = 2
 _SECOND_LOOK_S = 0.06
-_SHADOW_S = 1.5  # a cover that stays this long with dice showing through it is a shadow
+_SHADOW_S, _ALL_SHADE = 2.5, 0.9  # a cover that stays this long and has the tray's own colour is a shadow
 _FURNITURE_S = 20.0  # and one that stays this long is part of the scene
 _LOOSE_PIXELS = 8
 _BESIDE_HAND = 0.15  # share of the ground about a die that is covered
@@ -51,8 +52,6 @@ class _Look:
     tracks: list[Track]
     floor: Image
     cover: Image
-    withheld: bool
-    """Some dice are left out, because a hand may be holding them."""
 
     @property
     def new(self) -> list[Die]:
@@ -87,7 +86,7 @@ class Watcher:
         self._doubted: _Look | None = None
         self.rested = first
         """The frame in which the last rest was seen."""
-        self._confirmed = self._withheld = self._afresh = self._hand_moves = self._rolled_in_the_open = False
+        self._confirmed = self._afresh = self._hand_moves = self._rolled_in_the_open = False
 
     @property
     def activity(self) -> Activity:
@@ -178,12 +177,12 @@ class Watcher:
         cover = self._cover(changed, view)
         floor = floor_behind(view, cover, self._floor)
         self._history.add(Moment(frame.t, thumb, self._floor, view.size), self.rested.t)
-        past = self._history.look_back(floor, self._scale, self._die_size)
+        past = Hindsight(self._history.moments, floor, self._scale, self._die_size)
         suspects = self._suspects(frame.picture, reading, view, cover)
         tracks = self._tracker.identify(frame.picture, reading.dice, suspects, past)
         solid = cover > in_shade(view, self._floor)
         free = [track for track in tracks if not self._in_hand(track.lying, cover, solid)]
-        return _Look(frame, free, floor, cover, withheld=len(free) < len(tracks))
+        return _Look(frame, free, floor, cover)
 
     def _cover(self, changed: Image, view: Image) -> Image:
         stirred, moving = self._moved_when > self._moved_at - _STIRRED_S, self._moved_when > self._t - _STILL_S / 2
@@ -216,14 +215,14 @@ class Watcher:
         return float((cover if die.doubt else solid)[around].mean()) > _BESIDE_HAND
 
     def _accept(self, look: _Look) -> None:
-        self._tracker.accept(look.tracks)
         self._sizes.extend(
             track.lying.die.size
             for track in look.tracks
             if not track.lying.die.doubt and (track.lying.arrival is not Arrival.STAYED or not self._sizes)
         )
         self._learn(look.floor, look.cover)
-        self.rested, self._withheld = look.frame, look.withheld
+        self._tracker.accept(look.tracks, covered=self._covered_since is not None)
+        self.rested = look.frame
         self._hand_moves = self._t - self._moved_at < _STILL_S / 2
         self._next_look = self._t if self._hand_moves or look is self._doubted else None
         self._rolled_at, self._doubted, self._second_looks = None, None, 0
@@ -239,9 +238,10 @@ class Watcher:
     def _refresh(self, frame: Frame) -> None:
         view = view_of(shrink(frame.picture))
         stood = 0.0 if self._covered_since is None else frame.t - self._covered_since
-        if stood >= (_SHADOW_S if self._withheld else _FURNITURE_S):
-            self._floor = view
         cover = self._cover(differs(view, self._floor), view)
+        shadow = stood >= _SHADOW_S and cover.any() and in_shade(view, self._floor)[cover > 0].mean() > _ALL_SHADE
+        if shadow or stood >= _FURNITURE_S:
+            cover = np.zeros_like(cover)
         was_covered = self._covered_since is not None
         self._learn(floor_behind(view, cover, self._floor), cover)
         # A shadow goes without any motion that the gate notices.
