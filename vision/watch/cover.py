@@ -19,7 +19,7 @@ _THINNEST = 0.45  # die widths; thinner changes are edges that a bump of the cam
 _PALM = 1.9  # die widths that fit inside a palm or a cup, and not inside a heap of dice
 _LEAST_AREA = 9.0  # die faces
 _LEAST_AREA_AT_EDGE = 2.0  # die faces; fingers that reach in from outside the picture
-_HANDFUL, _PART_OF_A_DIE = 14.0, 0.35  # die faces
+_HANDFUL, _SMEARED_DIE, _PART_OF_A_DIE = 14.0, 2.8, 0.35  # die faces
 _STIRRED_RIM = 0.35
 _SHARP_EDGE = 0.12  # log brightness across 3 px: a thing's edge has it, a soft shadow's does not
 
@@ -53,6 +53,14 @@ def large_things(changed: Image, die: float) -> Image:
     area, at_edge = stats[:, cv2.CC_STAT_AREA], _at_edge(stats, solid)
     thick = np.bincount(labels[cv2.erode(solid, disc(_PALM * die)) > 0], minlength=count) > 0
     large = (thick & (area >= _LEAST_AREA * die**2)) | (at_edge & (area >= _LEAST_AREA_AT_EDGE * die**2))
+    large[0] = False
+    mask: Image = large[np.asarray(labels)].view(np.uint8)
+    return mask
+
+
+def larger_than_a_die(changed: Image, die: float) -> Image:
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(changed)
+    large = stats[:, cv2.CC_STAT_AREA] > _SMEARED_DIE * die**2
     large[0] = False
     mask: Image = large[np.asarray(labels)].view(np.uint8)
     return mask

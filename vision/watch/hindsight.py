@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.frame import Image
 from vision.reading import Die
-from vision.watch.cover import differs, has_loose_things, in_shade, large_things, view_of
+from vision.watch.cover import differs, has_loose_things, in_shade, large_things, larger_than_a_die, view_of
 from vision.watch.events import Arrival
 from vision.watch.history import Moment
 from vision.watch.thumbs import grey, likeness, log_levels, window
@@ -20,6 +20,7 @@ _FACE = 1.0  # die widths compared
 _APPROACH = 12.0  # die widths across the ground that it covers in its last moments
 _DISTINCT = 0.4  # log brightness by which a die must differ from the tray to be known by its colour
 _BLURRED = 0.6  # share of that difference that blur may take away
+_SAME_HUE = 0.4  # log brightness by which its three colours may part ways in a shadow
 _GLIMPSE = 0.25  # die faces
 _SLIP = 0.3  # die widths
 _PASSING_MOMENTS, _PASSING_S = 2, 0.2  # another die, or its shadow, passes over in less
@@ -87,7 +88,7 @@ class Hindsight:
         else:
             # A hand the colour of the tray shows only in parts. Then the die itself must have been seen on its way.
             no_hand = not self._cover(first - 1).any()
-            rolled = no_hand or not self._is_distinct(die, first) or self._seen_coming(die, first, or_turning=True)
+            rolled = no_hand or not self._is_distinct(die, first) or self._seen_coming(die, first, in_the_open=True)
         return Arrival.ROLLED if rolled else Arrival.UNCOVERED, self._moments[first].t
 
     def _put_down(self, die: Die, face: Image, first: int) -> int | None:
@@ -104,14 +105,17 @@ class Hindsight:
         contrast = np.abs(self.colour(die) - np.median(floor[near], axis=(0, 1))).max()
         return bool(contrast >= _DISTINCT and in_shade(self._view(-1), floor)[place].mean() <= 2 * _GLIMPSE)
 
-    def _seen_coming(self, die: Die, first: int, *, or_turning: bool = False) -> bool:
-        """Whether something of its colour was loose nearby just before, or else turned all along in its very place."""
+    def _seen_coming(self, die: Die, first: int, *, in_the_open: bool = False) -> bool:
+        """Whether something of its colour was loose nearby just before, or turned in its place `in_the_open`."""
         near, place = (self._window(die, widths, self._scale / 2) for widths in (_APPROACH, _FACE))
-        body, since, turning = self.colour(die), self._moments[first].t - _FLIGHT_S, or_turning
+        body, since, turning = self.colour(die), self._moments[first].t - _FLIGHT_S, in_the_open
         for index in range(first - 1, -1, -1):
             moment, view = self._moments[index], self._view(index)
             like_die = np.abs(view - body).max(axis=2) < _BLURRED * np.abs(moment.floor - body).max(axis=2)
-            like_die &= (self._cover(index) if or_turning else self._solid(index)) == 0
+            if in_the_open:
+                like_die &= self._cover(index) == 0
+            else:
+                like_die &= (self._solid(index) == 0) & (np.ptp(view - body, axis=2) < _SAME_HUE)
             like_die &= ~self._shade(index)
             if np.count_nonzero((like_die & self._passing(index))[near]) > _GLIMPSE * self._die_in_view**2:
                 return True
@@ -191,8 +195,8 @@ class Hindsight:
 
     @_remembered
     def _solid(self, index: int) -> Image:
-        """Hands and cups alone."""
-        return large_things((self._passing(index) > self._shade(index)).view(np.uint8), self._die_in_view)
+        """Hands and cups alone, or such parts of them as differ from the ground."""
+        return larger_than_a_die((self._passing(index) > self._shade(index)).view(np.uint8), self._die_in_view)
 
     @staticmethod
     def _window(die: Die, widths: float, scale: float) -> tuple[slice, slice]:
