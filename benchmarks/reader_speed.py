@@ -13,12 +13,12 @@ from training.scenes import Scene, Studio
 from vision.reader import read
 
 FRAMES = 150
-IN_PLAY, NOTHING_KNOWN, BASELINE = "in play (size and count known)", "nothing known", "blob baseline"
+IN_PLAY, NOTHING_KNOWN, BASELINE = "in play (die size known)", "nothing known", "blob baseline"
 TARGETS = {IN_PLAY: 1.0, NOTHING_KNOWN: 5.0}
 
 READERS: dict[str, Callable[[Scene], list[int]]] = {
     BASELINE: lambda scene: read_blobs(scene.picture),
-    IN_PLAY: lambda scene: read(scene.picture, die_size=scene.dice[0].size, count=5).faces,
+    IN_PLAY: lambda scene: read(scene.picture, die_size=scene.dice[0].size).faces,
     NOTHING_KNOWN: lambda scene: read(scene.picture).faces,
 }
 

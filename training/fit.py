@@ -64,7 +64,9 @@ def false_proposals(chance: Chance, network: Stack, scenes: list[Scene]) -> list
     return places
 
 
-def fit_inspector(network: Stack, chance: Chance, dice: list[Place], others: list[Place], steps: int) -> None:
+def fit_inspector(
+    network: Stack, chance: Chance, dice: list[Place], others: list[Place], steps: int, rate: float
+) -> None:
     hard: list[Place] = []
 
     def loss() -> Any:
@@ -92,10 +94,10 @@ def fit_inspector(network: Stack, chance: Chance, dice: list[Place], others: lis
         del hard[:-HARD_MEMORY]
         return (found + named + judged + misplaced.sum(dim=1) * (here == 1) * 0.25).mean()
 
-    _optimise(network, loss, steps, "inspector")
+    _optimise(network, loss, steps, "inspector", rate)
 
 
-def _optimise(network: Stack, loss: Callable[[], Any], steps: int, name: str) -> None:
+def _optimise(network: Stack, loss: Callable[[], Any], steps: int, name: str, rate: float = 1.0) -> None:
     """Muon for the inner convolutions and Adam for the rest, at a rate that falls steadily to nothing."""
     inner = [convolution.weight for convolution in network.convolutions[1:]]
     rest = [weight for weight in network.parts.parameters() if not any(weight is other for other in inner)]
@@ -104,7 +106,7 @@ def _optimise(network: Stack, loss: Callable[[], Any], steps: int, name: str) ->
     network.parts.train()
     progress, recent = trange(steps, desc=name, mininterval=10), 1.0
     for step in progress:
-        pace = min((step + 1) / 50, 1.0, 1.25 * (1 - step / steps))
+        pace = rate * min((step + 1) / 50, 1.0, 1.25 * (1 - step / steps))
         network.parts.zero_grad()
         cost = loss()
         cost.backward()

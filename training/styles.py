@@ -24,7 +24,7 @@ def pip_style(chance: Chance) -> Style:
     spread = chance.uniform(0.36, 0.49) if ball < 1.48 else chance.uniform(0.4, 0.61)
     six_rows = chance.uniform(1, min(1.25, 0.63 / spread)) if chance.happens(0.5) else 1.0
     radius = min(chance.uniform(0.115, 0.275), spread * six_rows * 0.48)
-    marbled = kind == "wood" or (kind in ("colour", "translucent", "any") and chance.happens(0.2))
+    marbled = kind == "wood" or (kind in ("colour", "translucent", "any", "black") and chance.happens(0.3))
     clear = kind == "translucent"
     ink = _ink(chance, body, light=clear)
     contrast = abs(float((ink - body) @ LUMA))
@@ -52,7 +52,7 @@ def pip_style(chance: Chance) -> Style:
         translucency=chance.uniform(0.1, 0.85) * min(1, contrast / 170) if clear else 0.0,
         edge_glow=chance.uniform(-0.4, 0.8 if clear else 0.2) if chance.happens(0.75 if clear else 0.2) else 0.0,
         sheen=_sheen(chance) * contrast if chance.happens(0.45 if clear or kind == "black" else 0.1) else None,
-        grain=_grain(chance) if marbled else None,
+        grain=_grain(chance, 1 if kind == "wood" else chance.uniform(1, 2)) if marbled else None,
     )
 
 
@@ -64,7 +64,7 @@ def numeral_style(chance: Chance) -> Style:
         draw_numeral(ink[value], value, np.array([MAP / 2, MAP / 2]), height, 0, 255, weight)
     if chance.happens(0.5):
         ink[6, int(MAP / 2 + height * 0.62) :][:2, 14:26] = 255
-    grain = _grain(chance, 2.2) if chance.happens(0.5) else None
+    grain = _grain(chance, 2) if chance.happens(0.25) else None
     numerals = ink.astype(np.float32) / 255
     return replace(pip_style(chance), numerals=numerals, grain=grain, translucency=0.0, accented=())
 
@@ -109,5 +109,5 @@ def _sheen(chance: Chance) -> Image:
 
 
 def _grain(chance: Chance, strength: float = 1.0) -> Image:
-    field = chance.noise(MAP, MAP, chance.scale(2, 9), chance.scale(5, 40))
+    field = chance.noise(MAP, MAP, chance.scale(2, 9), chance.scale(3, 40))
     return np.asarray(np.maximum(1 + field * chance.uniform(0.04, 0.17) * strength, 0.1))

@@ -136,7 +136,8 @@ class _Search:
 
     def _accounted_for(self, proposal: Proposal) -> bool:
         """Whether a proposal is only another view, or a part, of a die that is already certain."""
-        certain = [verdict.look for verdict in self._verdicts if verdict.is_certain and not verdict.doubt]
+        # Looking at a stack again and again would at last give a view in which it seems to be one die.
+        certain = [v.look for v in self._verdicts if v.is_certain and v.doubt in (None, Reason.STACKED)]
         # A convincing proposal of a quite different size may show that the "die" was only a pip, or a huddle.
         spread = SIZE_SPREAD if proposal.score > CONVINCING else math.inf
         return any(clash(proposal, die) for die in self._known) or any(

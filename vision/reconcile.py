@@ -9,12 +9,12 @@ from vision.finder import Proposal
 from vision.inspector import Look
 from vision.perspective import misfits
 from vision.reading import Die, Reason
-from vision.verdict import CERTAIN, CONVINCING, PRESENT, SUSPECT, UNTROUBLED, Verdict
+from vision.verdict import CERTAIN, CONVINCING, PRESENT, SUSPECT, Verdict
 
 SAME_DIE = 0.68  # sides between centres; flush dice are a whole side apart
 SIZE_SPREAD = 2.3  # dice thrown together seldom differ more in size, while specks and huddles do
 SAME_SET = 1.5  # and those of one set differ less than this, as measured
-ASKEW = 0.33  # sides of misfit in a die's rise: about 19 degrees
+ASKEW = 0.35  # sides of misfit in a die's rise: about 20 degrees
 IN_LINE = 0.2
 BROAD_SIDE = 0.4  # a side face narrower than this, in sides, does not pass for a die
 
@@ -64,7 +64,7 @@ def _apart(verdicts: Sequence[Verdict], known: Sequence[Die]) -> list[Verdict]:
 
 def _is_side_face(look: Look, die: Die | Look) -> bool:
     """Whether a find lies where one of a die's sides shows, and faces the way that side would."""
-    if die.rise is None or look.troubles[0] > UNTROUBLED or look.rise @ die.rise > 0:
+    if die.rise is None or look.troubles[0] > PRESENT or look.rise @ die.rise > 0:
         return False
     (across, down), steepness = die.rise, math.hypot(*die.rise)
     if steepness < BROAD_SIDE:

@@ -28,8 +28,8 @@ CONVINCING = 0.9  # from the finder, which sees less
 AGREED = 0.9  # belief in a value that is enough when the counter finds the same
 BEYOND_DOUBT = 0.985  # and when it cannot tell
 TROUBLED = 0.5
-UNTROUBLED = 0.75  # belief that a die lies well, at which more looks would change nothing
-WELL_PLACED = 0.18  # sides; a look from further off is only good for finding the centre
+TROUBLE_MARGINS = (0.3, 0.22, 0.1)  # how far from that the belief must be to spare each round of further looks
+WELL_PLACED = 0.15  # sides; a look from further off is only good for finding the centre
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,9 @@ class Verdict:
 
     @property
     def is_die(self) -> bool:
-        """Whether this is more than a suspect."""
-        return self.look.presence >= (LIKELY if self.score > LIKELY or self.seconded else PRESENT)
+        """Whether this is more than a suspect. Many things look like part of a die."""
+        supported = self.seconded or (self.score > LIKELY and self.doubt is not Reason.HIDDEN)
+        return self.look.presence >= (LIKELY if supported else PRESENT)
 
     @property
     def is_certain(self) -> bool:
@@ -91,10 +92,12 @@ def examine(picture: Image, proposal: Proposal) -> Verdict | None:
     look = inspect(picture, proposal.x, proposal.y, proposal.size)
     moved = math.hypot(look.x - proposal.x, look.y - proposal.y) / look.size
     looks = [look] if max(moved, abs(math.log(look.size / proposal.size))) < WELL_PLACED else []
-    for poses in FURTHER_LOOKS:
+    for poses, margin in zip(FURTHER_LOOKS, TROUBLE_MARGINS, strict=True):
         if look.presence < (NOTHING if proposal.score > LIKELY else FAINT) and (looks or proposal.score < CONVINCING):
             break
-        if looks and min(look.presence, look.values.max()) > BEYOND_DOUBT and look.troubles[0] > UNTROUBLED:
+        flatness = look.troubles[0] - (1 - TROUBLED)
+        decided = flatness > margin or (len(looks) > 1 and flatness < -margin)
+        if looks and decided and min(look.presence, look.values.max()) > BEYOND_DOUBT:
             verdict = _counted(picture, look, proposal)
             if verdict.agreed or (len(looks) > 1 and verdict.doubt is None):
                 return verdict
