@@ -1,7 +1,7 @@
 """The referee: turns what the tray shows, and what the rules expect, into a move, a hint or a question.
 
 It is a pure function from a state and an event to the next state and at most one action. A throw is complete when
-as many new dice have come to rest as the rules ask for; `ledger.py` decides which dice are new.
+as many new dice have come to rest as the rules ask for; `sorting.py` decides which dice are new.
 
 | Stage | Means | Left by throwing | By button | By tablet |
 |---|---|---|---|---|
@@ -38,8 +38,9 @@ from device.referee.events import (
     TakeBack,
     Tick,
 )
-from device.referee.ledger import Ledger, nothing_picked_up, notice
+from device.referee.ledger import Ledger, landed_together, nothing_picked_up
 from device.referee.proposal import Proposal, complete, mended
+from device.referee.sorting import notice
 from device.referee.wanted import Wanted, wanted_by
 from device.rules import DICE, Game, Move, Phase, Stand, Turn, play, replay
 from device.status import Question
@@ -188,9 +189,9 @@ def _judge(state: Referee) -> Outcome:
         return _explain(state, dice, game, game.turn, wanted), None
     if _hand_may_hide_more(state) and not proposal.before:
         return state, None
-    strange = bool(state.overthrown & {die.id for die in dice}) or (
-        not proposal.before and nothing_picked_up(ledger, wanted)
-    )
+    fourth, added = ledger.among(state.overthrown & ledger.thrown), ledger.among(ledger.thrown - state.overthrown)
+    strange = bool(fourth) and not landed_together(fourth, added)
+    strange |= not proposal.before and nothing_picked_up(ledger, wanted)
     return _propose(state, replace(proposal, ambiguous=proposal.ambiguous or strange))
 
 

@@ -3,15 +3,18 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Self
 
-from device.referee.ledger import Ledger, match_faces, within
+from device.referee.ledger import Ledger, faces_of, match_faces, within
 from device.referee.wanted import Wanted
 from device.rules import DICE, Game, Move, Phase, Throw, play, take_aboard
 from vision.reading import Reason
-from vision.watch import Arrival, Lying, Rest
+from vision.watch import Arrival, Lying, Rest, distance
 
 _UNSEEN_FACE = 1
+_ONE_BY_ONE_S = 0.1
+_SETTLED = 0.08  # die widths by which the top of a leaning die moves at least, when it is let down
 
 
 @dataclass(frozen=True)
@@ -64,8 +67,14 @@ def complete(ledger: Ledger, wanted: Wanted) -> Proposal | None:
         tuple([*sorted(real, key=lambda die: die.die.x), *unread][:size]),
         wanted.before_five if size == DICE else None,
         _kept_cargo(ledger, wanted) if size < wanted.sizes[0] else None,
-        ambiguous=ledger.ambiguous,
+        ambiguous=ledger.ambiguous or _laid_down(real, wanted),
     )
+
+
+def _laid_down(dice: Sequence[Lying], wanted: Wanted) -> bool:
+    """Five dice that come one by one, with the faces they had, may have been put back by a hand that was not seen."""
+    one_by_one = all(later - earlier > _ONE_BY_ONE_S for earlier, later in pairwise(sorted(die.since for die in dice)))
+    return len(dice) == DICE and one_by_one and within(faces_of(dice), wanted.crew + wanted.loose)
 
 
 def _beneath(top: Lying) -> Lying:
@@ -97,8 +106,8 @@ def mended(proposal: Proposal, rest: Rest, game: Game) -> Proposal | None:
         return None
     swaps = {old.id: die for old, die in zip(sorted(missing, key=lambda die: die.id), new, strict=False)}
     for die in proposal.doubtful:
-        if die.id in now and now[die.id].arrival is Arrival.KNOCKED:
-            swaps[die.id] = now[die.id]
+        if (same := now.get(die.id)) and (same.arrival is Arrival.KNOCKED or distance(same.die, die.die) > _SETTLED):
+            swaps[die.id] = same
     if not swaps:
         return None
     swaps |= {old.id: now[die] for die, old in slid.items()}

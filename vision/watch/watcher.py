@@ -25,7 +25,7 @@ from vision.watch.leftovers import leftovers
 from vision.watch.thumbs import disc, grey, shrink, tray_mask, window
 from vision.watch.tracker import Track, Tracker, distance
 
-_STILL_S = 0.19  # longer than a die teeters, and well short of the 0.4 s after which it may be scooped up
+_STILL_S = 0.18  # longer than a die teeters, and well short of the 0.4 s after which it may be scooped up
 _REPEATS_S = 0.45  # a camera that sends one picture for this long has nothing new to show
 _STIRRED_S = 0.4  # a hand shows its outline in this much of its last motion
 _REFRESH_S = 0.5  # how often a still tray's look is learned again, to follow the light
@@ -52,6 +52,8 @@ class _Look:
     tracks: list[Track]
     floor: Image
     cover: Image
+    withheld: bool
+    """Some dice are left out, because they still move or a hand may be holding them."""
 
     @property
     def new(self) -> list[Die]:
@@ -167,7 +169,9 @@ class Watcher:
             self._doubted, self._next_look = look, frame.t + _SECOND_LOOK_S
             return None
         self._accept(look)
-        return Rest(frame.t, tuple(track.lying for track in look.tracks), self._covered_since is not None)
+        return Rest(
+            frame.t, tuple(track.lying for track in look.tracks), look.withheld or self._covered_since is not None
+        )
 
     def _examine(self, frame: Frame) -> _Look:
         reading, thumb = self._read_tray(frame.picture), shrink(frame.picture)
@@ -182,7 +186,7 @@ class Watcher:
         tracks = self._tracker.identify(frame.picture, reading.dice, suspects, past)
         solid = cover > in_shade(view, self._floor)
         free = [track for track in tracks if not self._in_hand(track.lying, cover, solid)]
-        return _Look(frame, free, floor, cover)
+        return _Look(frame, free, floor, cover, withheld=len(free) < len(tracks))
 
     def _cover(self, changed: Image, view: Image) -> Image:
         stirred, moving = self._moved_when > self._moved_at - _STIRRED_S, self._moved_when > self._t - _STILL_S / 2
@@ -221,7 +225,7 @@ class Watcher:
             if not track.lying.die.doubt and (track.lying.arrival is not Arrival.STAYED or not self._sizes)
         )
         self._learn(look.floor, look.cover)
-        self._tracker.accept(look.tracks, covered=self._covered_since is not None)
+        self._tracker.accept(look.tracks, covered=look.withheld or self._covered_since is not None)
         self.rested = look.frame
         self._hand_moves = self._t - self._moved_at < _STILL_S / 2
         self._next_look = self._t if self._hand_moves or look is self._doubted else None
