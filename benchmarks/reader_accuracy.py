@@ -16,7 +16,7 @@ WIDTH, HEIGHT = 640, 480  # the dice are as large as in a bigger frame, and the 
 
 @click.command()
 @click.option("--trays", type=click.IntRange(1), default=5000, show_default=True)
-@click.option("--seed", default="accuracy benchmark", show_default=True)
+@click.option("--seed", default="fresh trays", show_default=True)
 def main(trays: int, seed: str) -> None:
     """Counts whole trays read right, with only the count of five known."""
     cv2.setNumThreads(1)

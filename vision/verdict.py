@@ -27,6 +27,7 @@ CONVINCING = 0.9  # from the finder, which sees less
 
 AGREED = 0.9  # belief in a value that is enough when the counter finds the same
 BEYOND_DOUBT = 0.985  # and when it cannot tell
+BEYOND_GLARE = 0.99  # a two or a four needs more, being a three or a five with glare on its middle pip
 TROUBLED = 0.5
 TROUBLE_MARGINS = (0.3, 0.22, 0.1)  # how far from that the belief must be to spare each round of further looks
 WELL_PLACED = 0.15  # sides; a look from further off is only good for finding the centre
@@ -75,7 +76,8 @@ class Verdict:
         # A lone spot is no layout, so agreeing on a one does not show that there is a die.
         present = look.presence > (LIKELY if self.agreed and look.value > 1 else PRESENT)
         belief = look.values.max()
-        readable = belief > AGREED if self.agreed else belief > BEYOND_DOUBT and not self.pips
+        agreed, alone = (BEYOND_DOUBT, BEYOND_GLARE) if look.value in (2, 4) else (AGREED, BEYOND_DOUBT)
+        readable = belief > agreed if self.agreed else belief > alone and not self.pips
         # A counted die is called cocked last, because the other dice may yet show that it is the camera that leans.
         return trouble if present and readable else Reason.UNCLEAR
 
