@@ -20,6 +20,7 @@ from pathlib import Path
 import click
 import numpy as np
 
+from device import heap
 from device.backlog import MOST_FRAMES
 from device.cameras.virtual import VirtualTray
 from device.framing import Framing, as_corners
@@ -93,6 +94,7 @@ def _resident_after_each_throw(wire: Connection, folder: Path) -> Iterator[float
 @click.command()
 @click.option("--throws", default=1000, type=click.IntRange(5))
 def main(throws: int) -> None:
+    heap.keep_small()
     context = multiprocessing.get_context("spawn")
     wire, far_end = context.Pipe(duplex=False)
     camera = context.Process(target=_film, args=(far_end,), daemon=True)
@@ -105,7 +107,7 @@ def main(throws: int) -> None:
     camera.kill()
     fifths, peak = [float(np.median(part)) for part in np.array_split(sizes, 5)], _megabytes("VmHWM")
     print(f"resident in each fifth of {throws} throws: {', '.join(f'{size:.0f}' for size in fifths)} MB")
-    print(f"at most: {peak:.0f} MB")
+    print(f"at most: {peak:.0f} MB, of which {_megabytes('RssFile'):.0f} MB are the libraries' own files")
     sys.exit(0 if peak < MOST_MB and fifths[-1] - fifths[1] <= MOST_GROWTH_MB else 1)
 
 

@@ -9,8 +9,8 @@ from vision.frame import Frame
 
 Item: TypeAlias = Frame | CameraError | Press
 
-MOST_FRAMES = 12
-"""About 36 MB, and 0.8 s at 15 frames a second."""
+MOST_FRAMES = 9
+"""About 27 MB from a Pi's camera, and 0.6 s at 15 frames a second."""
 
 
 class Backlog:
