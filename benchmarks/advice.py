@@ -5,6 +5,7 @@ import sys
 import time
 from statistics import median
 
+from device import tuning
 from device.rules import MOST_PLAYERS, Advice, Game, HouseRules, Move, Stand, Throw, advise, new_game, play
 from device.scoreboard.advisor import Advisor
 from device.table import Table
@@ -66,13 +67,14 @@ def time_throws_during_cold_advice() -> list[float]:
 
 
 def main() -> int:
-    slowest = 0.0
+    tuning.stay_responsive()
+    # First, while the process holds the odds of no other rules, as on a tray that has just started.
+    slowest, throws = 0.0, time_throws_during_cold_advice()
     for rules in VARIANTS:
         cold, *warm = time_advice(HouseRules.parse(rules))
         slowest = max(slowest, *warm)
         print(f"Advice for 8 players, {rules or 'default rules'}")
         print(f"  first {cold:.0f} ms; then median {median(warm):.2f} ms, slowest {max(warm):.1f} ms of {len(warm)}")
-    throws = time_throws_during_cold_advice()
     print(f"{len(throws)} throws during the first advice: median {median(throws):.1f} ms, slowest {max(throws):.1f} ms")
     return 0 if max(slowest, *throws) < TARGET_MS else 1
 

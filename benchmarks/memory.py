@@ -20,7 +20,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from device import heap
+from device import tuning
 from device.backlog import MOST_FRAMES
 from device.cameras.virtual import VirtualTray
 from device.framing import Framing, as_corners
@@ -94,7 +94,7 @@ def _resident_after_each_throw(wire: Connection, folder: Path) -> Iterator[float
 @click.command()
 @click.option("--throws", default=1000, type=click.IntRange(5))
 def main(throws: int) -> None:
-    heap.keep_small()
+    tuning.keep_small()
     context = multiprocessing.get_context("spawn")
     wire, far_end = context.Pipe(duplex=False)
     camera = context.Process(target=_film, args=(far_end,), daemon=True)

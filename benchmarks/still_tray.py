@@ -6,7 +6,7 @@ from typing import Any
 
 import cv2
 
-from device import heap
+from device import tuning
 from device.cameras.virtual import VirtualTray, random_look
 from device.pipeline import Pipeline
 from device.rules import HouseRules
@@ -48,7 +48,7 @@ def _watch(seed: int) -> tuple[float, int]:
 
 
 def main() -> int:
-    heap.keep_small()
+    tuning.keep_small()
     cv2.setNumThreads(1)
     costs, readings = zip(*map(_watch, range(LOOKS)), strict=True)
     print(f"a still 960x720 tray: {sum(costs) / LOOKS:.2f} ms of CPU a frame, {max(costs):.2f} in the dearest look")

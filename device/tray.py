@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Literal
 
-from device import heap, views
+from device import tuning, views
 from device.backlog import Backlog, Item
 from device.cameras import CameraError
 from device.cameras.virtual import VirtualCamera
@@ -160,7 +160,7 @@ class LiveTray:
         self.backlog.wake()
 
     def rested(self, frame: Frame, rest: Rest) -> None:
-        heap.give_back()
+        tuning.give_back()
         dice = [lying.die for lying in rest.dice]
         doubts = (Doubt(die.doubt, die.x, die.y, die.size) for die in dice if die.doubt)
         self._reading = Reading(tuple(lying.die for lying in rest.dice if not lying.suspect), tuple(doubts))

@@ -16,7 +16,7 @@ from pathlib import Path
 import click
 import segno
 
-from device import heap
+from device import tuning
 from device.appliance import THREADS, Appliance, running
 from device.cameras import CameraError
 from device.scoreboard import ListenError
@@ -37,7 +37,8 @@ _CAMERAS = {
 @click.option("--config", type=click.Path(path_type=Path), help="A settings file.")
 def run(camera: str | None, host: str | None, port: int | None, data: Path | None, config: Path | None) -> None:
     """Watch the tray, drive the panel and serve the scoreboard."""
-    heap.keep_small()
+    tuning.keep_small()
+    tuning.stay_responsive()
     logging.basicConfig(level=logging.INFO, format="%(levelname)s: %(message)s")
     logging.getLogger("waitress").setLevel(logging.WARNING)
     # Collecting garbage on the way out would take a slow Pi longer than all the rest of stopping.
