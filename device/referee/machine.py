@@ -142,6 +142,9 @@ def _on_rest(state: Referee, rest: Rest) -> Outcome:
     game, before = state.game, state.ledger
     if state.stage is Stage.ASKING and game and state.proposal:
         return _on_rest_while_asking(state, rest, game, state.proposal)
+    if state.stage is not Stage.REREADING and (scooped := _scooped_while_waiting(before, rest, wanted_by(game))):
+        state, action = _propose(state, scooped)
+        return replace(state, ledger=notice(state.ledger, rest, Wanted())), action
     ledger = notice(before, rest, _wanted(state))
     state = replace(state, ledger=ledger)
     if state.stage is Stage.REREADING:
@@ -149,6 +152,13 @@ def _on_rest(state: Referee, rest: Rest) -> Outcome:
     if ledger.thrown - before.thrown or (state.stage is Stage.UNDONE and not _last_throw_lying(state)):
         state = replace(state, stage=Stage.WATCHING, hint=None)
     return _settle(state)
+
+
+def _scooped_while_waiting(ledger: Ledger, rest: Rest, wanted: Wanted) -> Proposal | None:
+    """A complete throw that was waiting for a hand to show what else it hid, if the hand has taken dice instead."""
+    here, known = {die.id for die in rest.dice}, {die.id for die in ledger.lying}
+    waiting = complete(ledger, wanted) if ledger.covered and here <= known else None
+    return waiting if waiting and any(die.id not in here for die in waiting.dice) else None
 
 
 def _wanted(state: Referee) -> Wanted:

@@ -91,7 +91,8 @@ def _after_rolling(
     ledger = _slide(ledger, {new: old for new, old in moved.items() if new not in ids_of(landed)})
     hidden = [die for die in uncovered if die.suspect and die.since > first - TOGETHER_S]
     # One die that was put down earlier, or stopped under the hand, may be what this throw lacks.
-    total, unexplained = count + len(landed), [die for die in held_over if die.id not in moved and die not in landed]
+    total = count + len(landed)
+    unexplained = [die for die in (*held_over, *real(uncovered)) if die.id not in moved and die not in landed]
     lacks_one = total not in wanted.sizes and total + 1 in wanted.sizes[:1]
     if lacks_one and len(unexplained) == 1 and not within(faces_of(unexplained), _crew_away(ledger, wanted)):
         return replace(_add(ledger, [*rolled, *landed, *unexplained], wanted), ambiguous=True)

@@ -100,7 +100,9 @@ class Tracker:
         old, shifted = [*self._tracks, *self._hidden, *self._lost], self._after_a_jolt(picture, dice)
         for die in (*dice, *suspects):
             arrival, since = past.arrival(die, may_have_slid=self._had_nearby(die))
-            same = next((t for t in old if t.has_stayed(die, since, picture) or shifted.get(die) is t), None)
+            # A die that was seen gone does not come back by rolling, however alike another may land.
+            could = [t for t in old if arrival is not Arrival.ROLLED or since <= t.seen_at or t not in self._lost]
+            same = next((t for t in could if t.has_stayed(die, since, picture) or shifted.get(die) is t), None)
             obscured = next((t for t in old if t not in self._lost and t.shows_through(die)), None)
             if same:
                 old.remove(same)

@@ -211,7 +211,8 @@ class Watcher:
     def _in_hand(self, lying: Lying, cover: Image, solid: Image) -> bool:
         """Whether a die may be held, or half hidden, by a hand that is still there. It is judged when that goes."""
         die, scale = lying.die, self._scale / 2
-        if lying.arrival is not Arrival.STAYED and lying.since == self._moved_at == self._t:
+        moves = (self._moved_when[window(die.x * scale, die.y * scale, die.size * scale)] == self._t).any()
+        if lying.arrival is not Arrival.STAYED and lying.since == self._t and moves:
             return True
         if not die.doubt and lying.arrival is not Arrival.UNCOVERED:
             return False
