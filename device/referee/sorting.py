@@ -102,9 +102,11 @@ def _after_rolling(
 def _landed_under_the_hand(ledger: Ledger, uncovered: list[Lying], wanted: Wanted, *, hand_stayed: bool) -> bool:
     """Whether these dice belong to a throw whose others stopped just now, or complete one that was short."""
     others, late = real(ledger.among(ledger.thrown)), real(uncovered)
-    if not others or not late or match_faces(late, ledger.lifted):
-        return False
     count, just_now = len(others) + len(late), landed_together(others, late)
+    # A hand that has just thrown is not also putting back a die that was to be thrown.
+    moved = [die for die in ledger.lifted if not just_now or ledger.kept.get(die.id) in wanted.crew]
+    if not others or not late or match_faces(late, moved):
+        return False
     if len(_batch(late)) < len(late) or count > max(wanted.sizes, default=0):
         return False
     completes = count in wanted.sizes and (hand_stayed or not within(faces_of(late), _crew_away(ledger, wanted)))

@@ -22,7 +22,7 @@ from vision.reading import Reading, Reason
 SLOW_CAMERA = 12
 
 
-@pytest.mark.parametrize("seed", [3, 5, 28], ids=["octagon at 7 fps", "flicker at 15 fps", "round at 10 fps"])
+@pytest.mark.parametrize("seed", [3, 5, 1009], ids=["octagon at 7 fps", "flicker at 15 fps", "dark at 20 fps"])
 def test_a_short_soak_has_no_fault(seed):
     tally = play_game(seed, throws=8)
     assert [str(failure) for failure in tally.failures] == []
@@ -79,7 +79,7 @@ def test_the_players_can_act_out_every_habit_under_any_rules(monkeypatch):
     monkeypatch.setattr(sitting.Sitting, "finish", lambda *_: None)
     monkeypatch.setattr(sitting, "STUCK_MISSES", None)
     total = Tally()
-    for seed in range(20):
+    for seed in range(40):
         total.add(play_game(seed))
     assert [str(failure) for failure in total.failures if failure.fault is Fault.STUCK] == []
     assert set(total.habits) == set(HABITS)

@@ -19,6 +19,7 @@ _INSIDE = 0.8  # die widths: the pips, without the outline that every face share
 _UNCHANGED = 0.9  # correlation of two portraits of a die that nobody touched
 _JOLTED = 0.8  # and of one that has shifted without turning, each centred only as well as the reader can
 _EXACT, _SAME_PLACE, _FARTHEST_JOLT = 0.06, 0.25, 0.5  # die widths
+_LOST_S = 6.0  # a hand that went unnoticed has left by then, and the next player may use the same corner
 _FARTHEST_SLIDE = 6.0  # die widths
 _REMEMBERED = 12  # dice that went out of sight, and may turn out to have been there all along
 _LONGEST_KNOCK_S = 1.5  # from leaving its place to lying still again
@@ -97,6 +98,7 @@ class Tracker:
     def identify(self, picture: Image, dice: Sequence[Die], suspects: Sequence[Die], past: Hindsight) -> list[Track]:
         """Tells each die's story. Nothing is remembered until `accept`."""
         tracks: list[Track] = []
+        self._lost = [track for track in self._lost if past.t - track.seen_at < _LOST_S]
         old, shifted = [*self._tracks, *self._hidden, *self._lost], self._after_a_jolt(picture, dice)
         for die in (*dice, *suspects):
             arrival, since = past.arrival(die, may_have_slid=self._had_nearby(die))
