@@ -33,6 +33,7 @@ def notice(ledger: Ledger, rest: Rest, wanted: Wanted) -> Ledger:
     """The ledger once the tray has come to this rest."""
     here = ids_of(rest.dice)
     lifted = tuple(die for die in real((*ledger.lifted, *ledger.lying)) if die.id not in here)
+    lifted += _lay_beneath(ledger, [die for die in lifted if die not in ledger.lifted])
     hand_stayed = ledger.covered
     ledger = replace(ledger, lying=rest.dice, covered=rest.covered, lifted=lifted)
     new = [die for die in rest.dice if die.since > ledger.since]
@@ -47,6 +48,12 @@ def notice(ledger: Ledger, rest: Rest, wanted: Wanted) -> Ledger:
     else:
         ledger = _after_uncovering(replace(ledger, thrown=ledger.thrown | ids_of(rolled)), uncovered, wanted)
     return ledger if rest.covered else replace(ledger, lifted=())
+
+
+def _lay_beneath(ledger: Ledger, gone: Sequence[Lying]) -> tuple[Lying, ...]:
+    """The dice that were counted unseen under these, and may come to light now. Their ids are the negatives."""
+    tops = (top for top in gone if -top.id in ledger.kept)
+    return tuple(replace(top, id=-top.id, die=replace(top.die, value=ledger.kept[-top.id])) for top in tops)
 
 
 def _slide(ledger: Ledger, moved: Mapping[int, Lying]) -> Ledger:

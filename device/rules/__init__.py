@@ -1,10 +1,10 @@
 """Ship, Captain and Crew under any house rules. Pure and immutable: faces and choices in, a new game out."""
 
-from device.rules.advice import Advice, Goal, Option, advise
-from device.rules.correction import Correction, Dropped, correct, replay
-from device.rules.engine import Handover, play
+from device.rules.advice import Advice, Goal, advise
+from device.rules.correction import Correction, correct, replay
+from device.rules.engine import play
 from device.rules.errors import BadInput, IllegalMove
-from device.rules.game import MOST_PLAYERS, Ending, Game, Phase, Player, Round, RoundState, Seat, Toss
+from device.rules.game import MOST_PLAYERS, Ending, Game, Phase, Player, Round, RoundState, Seat
 from device.rules.house import DICE, HouseRules, NextStarter, Order, Scoring, Starter, Ties
 from device.rules.moves import (
     ChooseStarter,
@@ -20,8 +20,8 @@ from device.rules.moves import (
     move_to_json,
 )
 from device.rules.names import clean_name, name_key
-from device.rules.outlook import Legal, legal, stand_score, standing_wins
-from device.rules.places import RollOff, Stake
+from device.rules.outlook import legal, stand_score, standing_wins
+from device.rules.places import Stake
 from device.rules.seating import new_game
 from device.rules.turn import ROLE_NAMES, Roll, Turn, TurnEnd, take_aboard
 
@@ -33,26 +33,21 @@ __all__ = [
     "BadInput",
     "ChooseStarter",
     "Correction",
-    "Dropped",
     "EndEarly",
     "Ending",
     "Game",
     "Goal",
     "HandTurn",
-    "Handover",
     "HouseRules",
     "IllegalMove",
     "Join",
     "Leave",
-    "Legal",
     "Move",
     "NextStarter",
-    "Option",
     "Order",
     "Phase",
     "Player",
     "Roll",
-    "RollOff",
     "Round",
     "RoundState",
     "Scoring",
@@ -63,7 +58,6 @@ __all__ = [
     "Starter",
     "Throw",
     "Ties",
-    "Toss",
     "Turn",
     "TurnEnd",
     "advise",

@@ -3,7 +3,7 @@
 from device.table.errors import DamageError, NoSuchThing, StaleVersion, StorageError, WouldDrop
 from device.table.folder import RECORDINGS, read_games
 from device.table.record import GameRecord, Played, Source
-from device.table.snapshot import Change, ChangeKind, Mending, Snapshot, Storage
+from device.table.snapshot import Change, ChangeKind, Mending, Snapshot
 from device.table.table import Table
 
 __all__ = [
@@ -18,7 +18,6 @@ __all__ = [
     "Snapshot",
     "Source",
     "StaleVersion",
-    "Storage",
     "StorageError",
     "Table",
     "WouldDrop",

@@ -108,3 +108,13 @@ def test_an_answer_that_cannot_be_saved_is_refused_and_the_dice_can_be_read_agai
             asked.pipeline.answer(asked.question.id, asked.question.faces)
     asked.press()
     assert asked.sheet == ["Red 65321"]
+
+
+def test_unstacking_dice_after_the_answer_is_no_throw():
+    evening = Evening()
+    *_, top = evening.throw(6, 5, 4, 3, 1, lands="stacked")
+    question, beneath = evening.question, top.on_top_of.face
+    evening.pipeline.answer(question.id, [*question.faces[:-1], beneath])
+    evening.tray.flatten()
+    evening.wait()
+    assert (evening.sheet, evening.question, evening.hint) == (["Red 65431"], None, None)
