@@ -37,8 +37,11 @@ def notice(ledger: Ledger, rest: Rest, wanted: Wanted) -> Ledger:
     hand_stayed = ledger.covered
     ledger = replace(ledger, lying=rest.dice, covered=rest.covered, lifted=lifted)
     new = [die for die in rest.dice if die.since > ledger.since]
-    rolled = [die for die in new if die.arrival is Arrival.ROLLED]
-    uncovered = [die for die in new if die.arrival is Arrival.UNCOVERED]
+    unstacked = [
+        die for die in new if any(old.id < 0 and distance(old.die, die.die) < _NUDGED_WIDTHS for old in lifted)
+    ]
+    rolled = [die for die in new if die.arrival is Arrival.ROLLED and die not in unstacked]
+    uncovered = [die for die in new if die.arrival in (Arrival.UNCOVERED, Arrival.ROLLED) and die not in rolled]
     if real(rolled) and (moved := _crew_set_down(ledger, real(rolled), real(uncovered), wanted)):
         ledger = _slide(ledger, moved)
     elif real(rolled):
