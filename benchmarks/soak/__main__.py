@@ -38,7 +38,8 @@ def main(
     verbose: bool,
 ) -> None:
     """Plays seeded games at the virtual tray through the whole pipeline, and counts what it gets wrong."""
-    play = partial(_play_on_one_core, habits=only or EVERYTHING, wishes=Wishes(sheets, films, verbose))
+    cv2.setNumThreads(1)
+    play = partial(play_game, habits=only or EVERYTHING, wishes=Wishes(sheets, films, verbose))
     seeds, total = iter(games) if games else count(seed), Tally()
     for tally in map(play, seeds) if workers == 1 else _in_parallel(play, seeds, workers):
         total.add(tally)
@@ -50,14 +51,9 @@ def main(
     sys.exit(0 if total.passed else 1)
 
 
-def _play_on_one_core(seed: int, habits: tuple[str, ...], wishes: Wishes) -> Tally:
-    cv2.setNumThreads(1)
-    return play_game(seed, habits=habits, wishes=wishes)
-
-
 def _in_parallel(play: Callable[[int], Tally], seeds: Iterator[int], workers: int) -> Iterator[Tally]:
     """In order. `Pool.imap` would swallow endless seeds whole."""
-    with multiprocessing.get_context("spawn").Pool(workers) as pool:
+    with multiprocessing.get_context("spawn").Pool(workers, cv2.setNumThreads, (1,)) as pool:
         ahead = deque(pool.apply_async(play, (seed,)) for _, seed in zip(range(2 * workers), seeds, strict=False))
         while ahead:
             yield ahead.popleft().get()
