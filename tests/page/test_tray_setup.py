@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 import pytest
+import segno
 from playwright.sync_api import expect
 
 from device.scoreboard import serving
@@ -58,6 +59,13 @@ def test_with_no_stand_button_a_one_time_code_lets_the_tablet_in(rig, tablet):
     expect(tablet(".lamp.on")).to_have_attribute("data-light", "ship")
 
 
+def reads_qr_codes():
+    """Debian builds OpenCV without the decoder."""
+    code = np.kron(255 - 255 * np.array(list(segno.make_qr("ahoy").matrix_iter()), np.uint8), np.ones((8, 8), np.uint8))
+    return cv2.QRCodeDetector().detectAndDecode(code)[0] == "ahoy"
+
+
+@pytest.mark.skipif(not reads_qr_codes(), reason="this OpenCV cannot read QR codes")
 def test_the_qr_code_on_the_screen_scans_as_the_address(rig, open_tablet, monkeypatch):
     address = "http://192.0.2.7:8654/"  # only shown: nothing is sent to it
     monkeypatch.setattr(serving, "urls_for", lambda *_: [address])
