@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.frame import Image
 from vision.reading import Die
-from vision.watch.thumbs import DARK_OFFSET, disc, halve, log_levels
+from vision.watch.thumbs import DARK_OFFSET, disc, edges, halve, log_levels
 
 _BODY = 0.9  # die widths from a die's centre that its corners and side faces reach
 _DEEPEST_SHADE = 0.35  # of the brightness left
@@ -79,10 +79,6 @@ def _at_edge(stats: Image, mask: Image) -> Image:
     return touching
 
 
-def _edges(view: Image) -> Image:
-    return _largest(cv2.morphologyEx(view, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
-
-
 def without_dice(changed: Image, dice: Iterable[Die], scale: float) -> Image:
     """Wipes the dice from a mask, which is `scale` times the size of their picture."""
     for die in dice:
@@ -110,7 +106,7 @@ def standing_cover(large: Image, view: Image, floor: Image, stirred: Image, movi
     count, found = cv2.connectedComponents(large)
     labels, rim = found.astype(np.intp), large > cv2.erode(large, np.ones((3, 3), np.uint8))
     length = np.bincount(labels[rim], minlength=count)
-    sharper = np.bincount(labels[rim], (_edges(view) - _edges(floor))[rim], count)
+    sharper = np.bincount(labels[rim], (_largest(edges(view)) - _largest(edges(floor)))[rim], count)
     came = np.bincount(labels[rim & stirred], minlength=count) > _STIRRED_RIM * length
     present = sharper > np.where(came, 0, _SHARP_EDGE * length)
     present[labels[moving & (large > 0)]] = True

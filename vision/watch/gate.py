@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from vision.frame import Image
-from vision.watch.thumbs import LEVELS, log_levels
+from vision.watch.thumbs import LEVELS, edges, log_levels
 
 _SMOOTH_PX = 11  # a change that is even over about a die's width is light
 _LEAST_CHANGE = 0.09  # in log brightness; above video compression's shimmer on a die's edge
@@ -53,17 +53,13 @@ class _Spot:
         return self.flips >= _FLIPS_OF_A_LAMP
 
 
-def _edges(levels: Image) -> Image:
-    return cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-
-
 class MotionGate:
     def __init__(self, first: Image) -> None:
         self.watched: Image = np.full_like(first, 255)
         """Motion counts only where this is 255."""
         self._previous = first
         self._anchor = log_levels(first)
-        self._anchor_edges = _edges(self._anchor)
+        self._anchor_edges = edges(self._anchor)
         self._noise = 0.0
         self._thresholds: Image | None = None
         self._noise_at = 0.0
@@ -81,11 +77,11 @@ class MotionGate:
         excess = cv2.subtract(sharp, cv2.LUT(grey, self._thresholds))
         if cv2.countNonZero(self._where(excess > 0)) < _LEAST_PIXELS:
             return Motion(None)
-        edges = _edges(levels)
-        mask = self._where(excess > _TREMBLE * cv2.min(edges, self._anchor_edges))
+        contrast = edges(levels)
+        mask = self._where(excess > _TREMBLE * cv2.min(contrast, self._anchor_edges))
         if cv2.countNonZero(mask) < _LEAST_PIXELS:
             return Motion(None)
-        self._anchor, self._anchor_edges = levels, edges
+        self._anchor, self._anchor_edges = levels, contrast
         self._keep_moving_things(t, mask, change)
         return Motion(mask if cv2.countNonZero(mask) else None)
 

@@ -32,6 +32,11 @@ def log_levels(image: Image) -> Image:
     return cv2.LUT(image, _LOG)
 
 
+def edges(levels: Image) -> Image:
+    """The contrast within each 3 px, in each colour."""
+    return cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+
+
 def tray_mask(outline: Outline | None, shape: tuple[int, ...], picture_width: int) -> Image:
     """255 inside the tray and 0 outside, for an image of `shape`. With no outline, all is tray."""
     if outline is None:
