@@ -9,6 +9,8 @@ BENCHMARKS ?= $(filter-out blob_baseline,$(sort \
 # The camera tests run the real package, whose own dependencies need a Pi's libraries.
 PICAMERA2 = --no-deps picamera2==0.3.31
 TRIXIE_PICAMERA2 = --no-deps picamera2==0.3.38
+BOOKWORM = av charset-normalizer click filelock flask opencv pil platformdirs sdnotify segno setuptools tqdm venv \
+  voluptuous waitress wheel
 TRIXIE = numpy==2.2.4 opencv-python-headless==4.10.0.84 flask==3.1.1 waitress==3.0.2
 # These tests take minutes, and do not use the libraries of the environment that runs them.
 ONLY_ONCE = -m "not installs" -k "not each_part"
@@ -26,7 +28,7 @@ endef
 
 help:
 	@echo 'make run            play a game; ARGS="--host 0.0.0.0" lets a tablet join'
-	@echo 'make test           lint, types and tests; ARGS="tests/rules" runs only those tests'
+	@echo 'make test           lint, types and tests; ARGS="tests/device/rules" runs only those tests'
 	@echo 'make lint           lint and types alone'
 	@echo "make test-bookworm  the tests on Debian 12's own OpenCV, numpy and Flask"
 	@echo "make test-trixie    the tests on Debian 13's versions of them, from pip"
@@ -88,7 +90,7 @@ model: .venv-train/.train
 # pip cannot see apt's OpenCV, so it is told of the test tools alone. Debian's gpiozero is older than Pi OS's.
 .venv-bookworm/.test: pyproject.toml Makefile
 	@grep -qs '^12\.' /etc/debian_version || { echo 'This needs Debian 12 or Raspberry Pi OS Bookworm.' >&2; exit 1; }
-	scripts/apt.sh $(addprefix python3-,click flask opencv platformdirs segno setuptools tqdm venv waitress wheel)
+	scripts/apt.sh $(addprefix python3-,$(BOOKWORM))
 	/usr/bin/python3 -m venv --system-site-packages $(@D)
 	$(PIP) 'gpiozero>=2' $$(/usr/bin/python3 -c \
 	  'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]["test"])')

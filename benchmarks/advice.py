@@ -5,7 +5,7 @@ import sys
 import time
 from statistics import median
 
-from device import tuning
+from device.host import tuning
 from device.rules import MOST_PLAYERS, Advice, Game, HouseRules, Move, Stand, Throw, advise, new_game, play
 from device.scoreboard.advisor import Advisor
 from device.table import Table

@@ -20,17 +20,17 @@ from pathlib import Path
 import click
 import numpy as np
 
-from device import tuning
-from device.backlog import MOST_FRAMES
 from device.cameras.virtual import VirtualTray
-from device.framing import Framing, as_corners
+from device.host import tuning
+from device.live.backlog import MOST_FRAMES
+from device.live.framing import Framing, as_corners
+from device.live.live_tray import LiveTray
 from device.panel import open_panel
 from device.recorder import Recorder
 from device.rules import HouseRules
 from device.scoreboard import serve
 from device.settings import Settings
 from device.table import RECORDINGS, Table
-from device.tray import LiveTray
 from vision.frame import Frame
 
 MOST_MB = 200

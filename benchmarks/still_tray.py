@@ -6,8 +6,8 @@ from typing import Any
 
 import cv2
 
-from device import tuning
 from device.cameras.virtual import VirtualTray, random_look
+from device.host import tuning
 from device.pipeline import Pipeline
 from device.rules import HouseRules
 from device.table import Table

@@ -12,14 +12,14 @@ from device.cameras import Camera, CameraError
 from device.cameras.choose import CameraKind, choose_camera
 from device.cameras.filming import keep_filming
 from device.cameras.virtual import VirtualCamera, VirtualTray
-from device.framing import Framing, as_corners
+from device.host.systemd import Notifier
+from device.live.framing import Framing, as_corners
+from device.live.live_tray import LiveTray
 from device.panel import open_panel
 from device.recorder import Recorder
 from device.scoreboard import Server, serve
 from device.settings import Settings
-from device.systemd import Notifier
 from device.table import RECORDINGS, Table
-from device.tray import LiveTray
 from vision.frame import Frame
 
 THREADS = ("tray", "camera", "recorder")

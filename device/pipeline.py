@@ -7,11 +7,11 @@ import queue
 from collections.abc import Sequence
 from typing import Protocol
 
-from device import views
-from device.panel import Press
+from device.live import views
+from device.live.status import TrayState, TrayStatus
 from device.referee import Referee, Stage, events, step
+from device.referee.press import Press
 from device.rules import BadInput, IllegalMove, Throw
-from device.status import TrayState, TrayStatus
 from device.table import Snapshot, Source, StaleVersion, StorageError, Table
 from vision import reader
 from vision.frame import Frame, Image, Outline

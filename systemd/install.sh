@@ -13,6 +13,7 @@ DEVICE_GROUPS=(video gpio render)
 # Everything comes from apt: picamera2 must match the system's libcamera, and a numpy from pip would break both.
 PACKAGES=(
   python3-click python3-flask python3-gpiozero python3-numpy python3-opencv python3-platformdirs python3-segno
+  python3-av python3-charset-normalizer python3-filelock python3-pil python3-sdnotify python3-voluptuous
   python3-tqdm python3-waitress python3-setuptools python3-venv python3-wheel avahi-daemon dnsmasq-base polkitd
 )
 MODULES=(click cv2 flask gpiozero numpy platformdirs segno tqdm waitress)

@@ -10,7 +10,7 @@ from tqdm import trange
 from training import batches
 from training.chance import Chance
 from training.scenes import Studio
-from vision.network import MODELS
+from vision.reader.network import MODELS
 
 
 class Round(NamedTuple):
@@ -33,7 +33,9 @@ ROUNDS = (
 @click.command()
 @click.option("--seed", default="training", show_default=True)
 @click.option("--effort", type=click.FloatRange(0.01), default=1.0, show_default=True, help="Scales every round.")
-@click.option("--out", type=click.Path(file_okay=False, path_type=Path), default=MODELS, help="Default: vision/models.")
+@click.option(
+    "--out", type=click.Path(file_okay=False, path_type=Path), default=MODELS, help="Default: vision/reader/models."
+)
 def train(seed: str, effort: float, out: Path) -> None:
     """Generates pictures and trains the finder and the inspector on them, on one core."""
     try:

@@ -8,8 +8,8 @@ import numpy as np
 
 from training.chance import Chance
 from training.scenes import LESSON_PIXELS, Scene, Truth
-from vision import finder, inspector
 from vision.frame import Image
+from vision.reader import finder, inspector
 from vision.reading import Reason
 from vision.scaling import resized
 

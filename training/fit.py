@@ -13,7 +13,7 @@ from training.batches import IGNORED, Place
 from training.chance import Chance
 from training.networks import HALF_PRECISION, Stack
 from training.scenes import LESSON_PIXELS, Scene
-from vision import finder, inspector
+from vision.reader import finder, inspector
 from vision.reading import Reason
 from vision.scaling import resized
 

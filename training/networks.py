@@ -7,7 +7,7 @@ from typing import Any
 import onnx
 import torch
 
-from vision import inspector
+from vision.reader import inspector
 
 HALF_PRECISION = bool(torch.cpu.get_capabilities().get("avx512_bf16"))  # quicker only where the processor has it
 

@@ -10,10 +10,10 @@ from random import Random
 from benchmarks.soak.evidence import Evidence
 from benchmarks.soak.tally import Failure, Fault, Tally
 from device.cameras.virtual import VirtualTray
+from device.live.status import Question, TrayState
 from device.panel import Press
 from device.pipeline import Pipeline
 from device.rules import ChooseStarter, Game, HouseRules, Move, Stand, Throw, new_game, play, replay
-from device.status import Question, TrayState
 from device.table import ChangeKind, Snapshot, Source, Table
 
 PATIENCE_S = 2.5

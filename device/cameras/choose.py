@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from device.board import pi_model
 from device.cameras import Camera, CameraError
 from device.cameras.pi import PiCamera
 from device.cameras.usb import UsbCamera
 from device.cameras.video import Paced, VideoFile
+from device.host.pi_model import pi_model
 from device.settings import Settings
 
 __all__ = ["CameraChoice", "CameraKind", "choose_camera"]

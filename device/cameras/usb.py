@@ -10,9 +10,9 @@ from pathlib import Path
 
 import cv2
 
-from device.board import pi_model
 from device.cameras import CameraError
 from device.cameras.capture import open_capture
+from device.host.pi_model import pi_model
 from vision.frame import Frame
 
 __all__ = ["UsbCamera"]

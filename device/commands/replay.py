@@ -6,8 +6,8 @@ from dataclasses import asdict
 import click
 
 from device.commands._film import frames_of, numbers, tray_option
+from device.commands._playback import play_film
 from device.commands._rules import rules_option
-from device.films import play_film
 from device.rules import BadInput, HouseRules, IllegalMove
 from device.scoreboard import game_state
 from vision.frame import Outline

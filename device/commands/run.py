@@ -16,9 +16,9 @@ from pathlib import Path
 import click
 import segno
 
-from device import tuning
 from device.appliance import THREADS, Appliance, running
 from device.cameras import CameraError
+from device.host import tuning
 from device.scoreboard import ListenError
 from device.settings import SettingsError, default_data_dir, load_settings
 from device.table import StorageError

@@ -2,8 +2,8 @@
 
 from contextlib import closing
 
-from device.board import pi_model
 from device.doctor.finding import Finding, Grade
+from device.host.pi_model import pi_model
 from device.panel.parts import Parts
 from device.panel.pins import GpioError, header_pins
 from device.settings import Settings

@@ -11,8 +11,8 @@ import socket
 import tempfile
 from pathlib import Path
 
-from device.board import pi_model
 from device.doctor.finding import Finding, Grade
+from device.host.pi_model import pi_model
 
 OLDEST_VERSIONS = {"numpy": (1, 24), "cv2": (4, 6), "flask": (2, 2), "waitress": (2, 1), "gpiozero": (1, 6)}
 OLDEST_PI_VERSIONS = {"gpiozero": (2, 0), "picamera2": (0, 3, 20)}

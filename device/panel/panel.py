@@ -10,12 +10,13 @@ from collections.abc import Callable
 from gpiozero import Factory
 from gpiozero.pins.mock import MockFactory
 
-from device.board import pi_model
+from device.host.pi_model import pi_model
 from device.panel.lights import LIGHT_NAMES, Light, Lights, only
 from device.panel.parts import Parts
 from device.panel.pins import GpioError, header_pins, mock_pins
-from device.panel.presses import HOLD_SECONDS, Press, PressReader
+from device.panel.presses import HOLD_SECONDS, PressReader
 from device.panel.sounds import Cue, pitch_at
+from device.referee.press import Press
 from device.settings import Pins, Settings
 
 log = logging.getLogger(__name__)

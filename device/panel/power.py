@@ -2,7 +2,7 @@
 
 import subprocess
 
-from device.board import pi_model
+from device.host.pi_model import pi_model
 
 COMMAND = ("systemctl", "--no-ask-password", "poweroff")
 """The installer's polkit rule lets the service's user do this."""

@@ -1,22 +1,10 @@
 """Tells short presses from long ones, and one button from both. It is given the time, and keeps no clock."""
 
-from enum import StrEnum
+from device.referee.press import Press
 
 HOLD_SECONDS = 1.5
 BOTH_HOLD_SECONDS = 3.0
 """Long enough that leaning on the panel for a moment does not switch the tray off."""
-
-
-class Press(StrEnum):
-    STAND = "stand"
-    UNDO = "undo"
-    STAND_HELD = "stand_held"
-    """Rematch."""
-    UNDO_HELD = "undo_held"
-    """Pause or resume."""
-    BOTH_HELD = "both_held"
-    """Shut down."""
-
 
 SHORT = {"stand": Press.STAND, "undo": Press.UNDO}
 LONG = {"stand": Press.STAND_HELD, "undo": Press.UNDO_HELD}

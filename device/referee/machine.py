@@ -20,6 +20,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import TypeAlias
 
+from device.live.status import Question
 from device.referee import words
 from device.referee.events import (
     Action,
@@ -43,7 +44,6 @@ from device.referee.proposal import Proposal, complete, mended
 from device.referee.sorting import notice
 from device.referee.wanted import Wanted, wanted_by
 from device.rules import DICE, Game, Move, Phase, Stand, Turn, play, replay
-from device.status import Question
 from device.table import ChangeKind, Snapshot
 from vision.watch import Activity, Lying, Rest
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, Protocol
 
-from device.status import TrayStatus
+from device.live.status import TrayStatus
 
 Corners = list[tuple[float, float]]
 """As fractions of the picture's width and height."""

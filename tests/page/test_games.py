@@ -5,9 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from device.status import TrayState
+from device.live.status import TrayState
+from tests.device.table.playing import Disk
 from tests.page.browser import PHONE, stop_the_clock
-from tests.table.playing import Disk
 
 pytestmark = pytest.mark.browser
 

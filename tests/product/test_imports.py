@@ -13,10 +13,11 @@ PURE = {"collections", "dataclasses", "enum", "fractions", "functools", "itertoo
 PURE |= {"unicodedata"}
 IMPURE_BUILTINS = {"open", "input", "print", "eval", "exec", "__import__"}
 MAY_IMPORT = {
-    "vision": {"vision", "cv2", "numpy", *sys.stdlib_module_names},
-    "web": {"web", "flask", "werkzeug", "waitress", "segno", *sys.stdlib_module_names},
+    "vision": {"vision", "cv2", "numpy", "PIL", *sys.stdlib_module_names},
+    "web": {"web", "flask", "werkzeug", "waitress", "segno", "voluptuous", *sys.stdlib_module_names},
     "device/rules": {"device.rules", *PURE},
     "device": {"device", "vision", "web", "click", "cv2", "gpiozero", "numpy", "platformdirs", "segno", "tqdm"}
+    | {"av", "charset_normalizer", "filelock", "PIL", "sdnotify", "voluptuous"}
     | {"lgpio", "picamera2", *sys.stdlib_module_names},
 }
 

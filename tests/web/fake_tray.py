@@ -6,8 +6,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from device.live.status import Question, TrayState, TrayStatus
 from device.rules import IllegalMove, Stand, Throw
-from device.status import Question, TrayState, TrayStatus
 from device.table import Source
 
 LIGHTS = ("ship", "captain", "crew", "mate", "throw_1", "throw_2", "throw_3", "stand", "attention")

@@ -2,7 +2,7 @@ import csv
 import io
 
 from device.scoreboard.games import PAGE
-from tests.table.playing import finish_a_game
+from tests.device.table.playing import finish_a_game
 
 
 def test_an_empty_logbook_opens(tablet):

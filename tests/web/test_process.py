@@ -14,7 +14,7 @@ panel.mock_pins = lambda: factory
 atexit.register(lambda: print("lit:", sum(pin.function == "output" and pin.state for pin in factory.pins.values())))
 """
 BREAK_THE_TRAYS_THREAD = """
-from device.tray import LiveTray
+from device.live.live_tray import LiveTray
 LiveTray.work = lambda *_: 1 / 0
 """
 STREAM = b"GET /api/events HTTP/1.1\r\nHost: localhost\r\n\r\n"

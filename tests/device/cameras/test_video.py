@@ -1,0 +1,124 @@
+import os
+import struct
+import sys
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+from device.cameras import CameraError
+from device.cameras.choose import choose_camera
+from device.cameras.video import Paced, VideoFile
+from device.settings import Settings
+
+WEBCAM_CLIP = Path(__file__).parents[4] / "shared/clips/blue-on-white-webcam.mp4"
+
+
+def write_video(path, count=30):
+    codec = "mp4v" if path.suffix == ".mp4" else "MJPG"
+    writer = cv2.VideoWriter(str(path), cv2.CAP_FFMPEG, cv2.VideoWriter.fourcc(*codec), 10, (64, 48))
+    noise = np.random.default_rng(1)
+    for _ in range(count):
+        writer.write(noise.integers(0, 255, (48, 64, 3), np.uint8))
+    writer.release()
+    return path
+
+
+def times(path):
+    return [frame.t for frame in VideoFile(path).frames()]
+
+
+@pytest.mark.parametrize("name", ["film.mp4", "film.avi", "film.mkv"])
+def test_frames_are_timed_from_zero(tmp_path, name):
+    path = write_video(tmp_path / name)
+    assert times(path) == pytest.approx([n / 10 for n in range(30)])
+    assert VideoFile(path).frame_count == 30
+
+
+def test_a_frame_rate_that_varies_gives_the_files_own_times(tmp_path):
+    path = write_video(tmp_path / "film.mkv", count=3)
+    data = path.read_bytes()
+    # Each Matroska block starts with its track, 0x81, and a 16-bit time in ms from the start of its cluster.
+    second_frame = b"\x81" + struct.pack(">h", 100) + b"\x80\xff\xd8"
+    assert data.count(second_frame) == 1
+    path.write_bytes(data.replace(second_frame, b"\x81" + struct.pack(">h", 170) + b"\x80\xff\xd8"))
+    assert times(path) == pytest.approx([0, 0.17, 0.2])
+
+
+@pytest.mark.shared_data
+@pytest.mark.skipif(not WEBCAM_CLIP.exists(), reason="needs the shared clips")
+def test_a_real_webcam_that_slows_down_keeps_its_times():
+    stamps = times(WEBCAM_CLIP)
+    assert (len(stamps), stamps[100], stamps[-1]) == pytest.approx((198, 3.728, 11.728), abs=0.001)
+
+
+@pytest.mark.parametrize("name", ["film.mp4", "film.avi", "film.mkv"])
+@pytest.mark.parametrize("kept", [0.002, 0.3, 0.7])
+def test_a_cut_off_video_is_an_error_and_ffmpeg_stays_quiet(tmp_path, capfd, name, kept):
+    path = write_video(tmp_path / name)
+    data = path.read_bytes()
+    path.write_bytes(data[: int(len(data) * kept)])
+    capfd.readouterr()
+    with pytest.raises(CameraError, match=f"{name}.*cut off"):
+        times(path)
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_phones_notes_after_the_film_do_no_harm(tmp_path):
+    path = write_video(tmp_path / "film.mp4")
+    path.write_bytes(path.read_bytes() + b"notes that some phones append")
+    assert len(times(path)) == 30
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("film.mp4", b"", "is empty"),
+        ("film.mp4", b"<html>Not found</html>", "is not a video"),
+        ("notes.txt", b"Red 12, Blue 8\n" * 200, "is not a video"),
+        ("film.mp4", None, "There is no file"),
+        (".", None, "is not a video file"),
+    ],
+)
+def test_what_is_not_a_video_is_refused_with_the_reason(tmp_path, name, content, message):
+    if content is not None:
+        (tmp_path / name).write_bytes(content)
+    with pytest.raises(CameraError, match=message):
+        times(tmp_path / name)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse some of these names")
+@pytest.mark.parametrize("name", ["würfel 🎲.mp4", "12:30.mp4", "100%d.mp4", "-a.mp4", os.fsdecode(b"caf\xe9.mp4")])
+def test_odd_file_names_play(tmp_path, monkeypatch, name):
+    write_video(tmp_path / "film.mp4").rename(tmp_path / name)
+    monkeypatch.chdir(tmp_path)
+    assert len(times(name)) == 30
+
+
+def test_a_paced_video_takes_as_long_as_it_lasts(tmp_path, clock):
+    camera = Paced(VideoFile(write_video(tmp_path / "film.avi", count=3)), clock, clock.sleep)
+    seen = [(frame.t, clock.now) for frame in camera.frames()]
+    assert seen == [pytest.approx((t, t)) for t in (1000, 1000.1, 1000.2)]
+
+
+def test_auto_is_the_virtual_tray_on_a_laptop():
+    assert choose_camera("auto", Settings()).kind == "virtual"
+
+
+def test_auto_is_the_camera_module_on_a_pi(on_a_pi):
+    assert choose_camera("auto", Settings()).kind == "pi"
+
+
+def test_a_file_is_checked_when_chosen_and_a_usb_camera_when_opened(tmp_path):
+    choice = choose_camera(str(write_video(tmp_path / "film.avi")), Settings())
+    assert (choice.kind, next(choice.open().frames()).picture.shape) == ("file", (48, 64, 3))
+    assert choose_camera("usb:99", Settings()).kind == "usb"
+    with pytest.raises(CameraError, match="There is no file"):
+        choose_camera(str(tmp_path / "absent.mp4"), Settings())
+
+
+@pytest.mark.parametrize("source", ["usb", "usb:x", "webcam", ""])
+def test_a_misspelt_camera_lists_the_choices(source):
+    with pytest.raises(CameraError, match="auto, pi, usb:N, virtual, none or a video file"):
+        choose_camera(source, Settings())

@@ -1,0 +1,151 @@
+"""Stand, Undo and the tablet, while dice lie or roll in the tray."""
+
+import pytest
+
+from device.panel import Press
+from device.rules import HouseRules, Phase, Stand
+from tests.device.referee.evening import Evening
+
+
+@pytest.fixture
+def may_stand():
+    evening = Evening()
+    evening.throw(6, 5, 4, 2, 1)
+    return evening
+
+
+def test_a_hasty_stand_waits_for_the_dice(may_stand):
+    may_stand.tray.pick_up(2, 1)
+    may_stand.tray.throw(6, 6)
+    may_stand.press(at=may_stand.tray.rested_at - 0.2)
+    assert may_stand.sheet == ["Red 65421"]
+    may_stand.wait()
+    assert may_stand.sheet == ["Red 65421", "Red 66", "Red stands"]
+
+
+def test_a_hasty_stand_on_the_last_throw_never_touches_the_next_turn(may_stand):
+    may_stand.rethrow([2, 1], 1, 1)
+    may_stand.tray.pick_up(1, 1)
+    may_stand.tray.throw(6, 6)
+    may_stand.press(at=may_stand.tray.rested_at - 0.2)
+    may_stand.wait()
+    may_stand.rethrow([], 6, 5, 4, 1, 1)
+    assert may_stand.sheet == ["Red 65421", "Red 11", "Red 66", "Blue 65411"]
+
+
+def test_stand_is_refused_with_a_blink_when_early_or_pressed_twice():
+    evening = Evening()
+    evening.press()
+    evening.throw(6, 5, 4, 2, 1)
+    evening.press()
+    evening.press()
+    assert (evening.sheet, evening.blinks) == (["Red 65421", "Red stands"], 2)
+
+
+def test_undone_dice_are_not_counted_again_until_stand_reads_them_afresh(may_stand):
+    may_stand.press(Press.UNDO)
+    may_stand.tray.hover()
+    may_stand.wait()
+    assert may_stand.sheet == []
+    assert "press Stand on the tray to read these dice again" in may_stand.hint
+    may_stand.press()
+    assert may_stand.sheet == ["Red 65421"]
+
+
+def test_the_tablet_too_can_have_undone_dice_read_afresh(may_stand):
+    may_stand.rethrow([2, 1], 3, 3)
+    may_stand.table.undo()
+    may_stand.pipeline.reread()
+    may_stand.wait()
+    assert may_stand.sheet == ["Red 65421", "Red 33"]
+
+
+def test_a_new_throw_follows_an_undo(may_stand):
+    may_stand.press(Press.UNDO)
+    may_stand.rethrow([], 3, 3, 2, 2, 1)
+    assert (may_stand.sheet, may_stand.hint) == (["Red 33221"], None)
+
+
+def test_dice_of_a_throw_that_was_typed_in_are_not_counted_again():
+    evening = Evening()
+    evening.throw(6, 5, 2, 2, lost=1)
+    evening.type_in("65221")
+    evening.rethrow([2, 2], 4, 3, 3)
+    assert evening.sheet == ["Red 65221", "Red 433"]
+
+
+def test_dice_that_lie_through_a_restart_are_not_counted_again():
+    evening = Evening()
+    evening.throw(3, 3, 2, 2, 1)
+    evening.restart()
+    evening.wait()
+    evening.tray.hover()
+    evening.wait()
+    evening.rethrow([], 6, 5, 2, 2, 1)
+    assert evening.sheet == ["Red 33221", "Red 65221"]
+
+
+def test_dice_thrown_while_the_camera_was_away_are_not_counted():
+    evening = Evening()
+    evening.tray.throw(3, 3, 2, 2, 1)
+    evening.tray.wait(3)
+    assert list(evening.tray.frames())
+    evening.wait()
+    assert evening.sheet == []
+
+
+def test_dice_do_nothing_during_a_pause_nor_when_it_ends():
+    evening = Evening()
+    evening.press(Press.UNDO_HELD)
+    evening.throw(3, 3, 2, 2, 1)
+    evening.press(Press.UNDO_HELD)
+    evening.rethrow([], 6, 5, 2, 2, 1)
+    assert evening.sheet == ["Red 65221"]
+
+
+def test_dice_do_nothing_before_a_game_or_after_it_and_a_long_press_is_a_rematch():
+    evening = Evening(start=False)
+    evening.throw(3, 3, 2, 2, 1)
+    evening.table.new_game(["Red", "Blue"], HouseRules.parse({"scoring": "single_round"}))
+    evening.type_in("65433 stand 65411 stand")
+    evening.rethrow([], 6, 5, 2, 2, 1)
+    assert (len(evening.sheet), evening.game.phase, evening.hint) == (4, Phase.OVER, None)
+    evening.press(Press.STAND_HELD)
+    assert (evening.sheet, evening.game.phase) == ([], Phase.PLAYING)
+
+
+@pytest.fixture
+def admiral():
+    evening = Evening(next_starter="admirals_choice")
+    evening.type_in("65411 stand 65433 stand")
+    return evening
+
+
+def test_the_admiral_starts_by_pressing_stand(admiral):
+    admiral.press()
+    assert admiral.sheet[4:] == ["Blue starts"]
+
+
+def test_the_admiral_starts_by_throwing(admiral):
+    admiral.throw(6, 5, 2, 2, 1)
+    assert admiral.sheet[4:] == ["Blue starts", "Blue 65221"]
+
+
+def test_stand_on_the_tablet_loses_none_of_the_next_players_dice(may_stand):
+    may_stand.rethrow([], 3, 3, 2)
+    may_stand.type_in("stand")
+    may_stand.throw(6, 1)
+    assert may_stand.sheet == ["Red 65421", "Red stands", "Blue 63321"]
+
+
+def test_stand_on_the_tablet_while_the_next_throw_is_being_read_loses_nothing(may_stand):
+    may_stand.tray.pick_up()
+    may_stand.wait()
+
+    def stand_once_five_are_read(frame, rest):
+        if len(rest.dice) == 5 and may_stand.game.turn.can_stand:
+            may_stand.table.play([Stand()])
+
+    may_stand.rested = stand_once_five_are_read
+    may_stand.throw(6, 3, 3, 2, 1)
+    assert may_stand.sheet == ["Red 65421", "Red stands", "Blue 63321"]

@@ -1,0 +1,278 @@
+"""Which dice make a throw, however people handle them."""
+
+import cv2
+import numpy as np
+import pytest
+
+from device.cameras.virtual import VirtualTray, random_look
+from tests.device.referee.evening import Evening
+from vision.frame import Frame
+
+
+@pytest.mark.parametrize("first", ["out", "corner", "leave"])
+@pytest.mark.parametrize("second", ["out", "corner", "leave"])
+def test_kept_dice_go_anywhere_and_the_ways_mix(first, second):
+    evening = Evening()
+    evening.throw(6, 3, 3, 2, 1)
+    if first != "leave":
+        evening.tray.set_aside(6, where=first)
+    evening.rethrow([3, 3, 2, 1], 5, 4, 2, 1)
+    if second != "leave":
+        evening.tray.set_aside(5, 4, where=second)
+    evening.rethrow([2, 1], 6, 3)
+    assert evening.sheet == ["Red 63321", "Red 5421", "Red 63"]
+    assert evening.game.players[0].total == 9
+
+
+@pytest.mark.parametrize("over_to", [None, 2])
+def test_a_kept_die_that_is_knocked_stays_kept_at_its_old_value(over_to):
+    evening = Evening()
+    evening.throw(6, 3, 3, 2, 1)
+    evening.rethrow([3, 3, 2, 1], 5, 3, 1, 1, knocks=6, over_to=over_to)
+    evening.rethrow([3, 1, 1], 4, 3, 3)
+    assert evening.sheet == ["Red 63321", "Red 5311", "Red 433"]
+
+
+FIDGETS = {
+    "a waving hand": lambda tray: tray.hover(1.5),
+    "a resting hand": lambda tray: tray.hover(2.5, still=True, over=2),
+    "a lamp switched off": lambda tray: tray.change_light(0.5, warmth=0.8),
+    "a bumped camera": lambda tray: tray.bump_camera(6, -5),
+    "a passing shadow": lambda tray: tray.pass_shadow(1.5),
+    "blinking lights": lambda tray: tray.blink_leds(6),
+    "both cargo dice slid": lambda tray: (tray.nudge(2), tray.nudge(1)),
+    "cargo put back as it lay": lambda tray: (tray.pick_up(2, 1), tray.wait(0.6), tray.put_back(2, 1)),
+}
+
+
+@pytest.mark.parametrize("fidget", FIDGETS)
+def test_fidgeting_is_no_move_and_the_next_throw_counts(fidget):
+    evening = Evening()
+    evening.throw(6, 5, 4, 2, 1)
+    FIDGETS[fidget](evening.tray)
+    evening.wait(1.6)
+    assert (evening.sheet, evening.hint, evening.question) == (["Red 65421"], None, None)
+    evening.rethrow([2, 1], 3, 3)
+    assert evening.sheet == ["Red 65421", "Red 33"]
+
+
+def test_dice_put_back_a_few_at_a_time_between_turns_are_no_throw():
+    evening = Evening()
+    evening.throw(6, 5, 4, 2, 1)
+    evening.press()
+    evening.tray.pick_up()
+    for faces in ([3, 3], [1, 5], [2]):
+        evening.wait()
+        evening.tray.put_back(*faces)
+    evening.wait()
+    evening.rethrow([], 6, 6, 2, 2, 1)
+    assert evening.sheet == ["Red 65421", "Red stands", "Blue 66221"]
+
+
+def test_cargo_thrown_again_counts_though_it_shows_the_same_faces():
+    evening = Evening()
+    evening.throw(6, 5, 4, 2, 1)
+    evening.rethrow([2, 1], 2, 1)
+    assert evening.sheet == ["Red 65421", "Red 21"]
+
+
+def test_dice_from_a_cup_count_though_never_seen_to_roll():
+    evening = Evening()
+    evening.tray.throw_from_cup(6, 5, 3, 2, 1)
+    evening.wait()
+    evening.tray.set_aside(6, 5)
+    evening.tray.pick_up(3, 2, 1)
+    evening.tray.throw_from_cup(4, 4, 2)
+    evening.wait()
+    assert evening.sheet == ["Red 65321", "Red 442"]
+
+
+def test_another_players_dice_may_lie_in_the_tray():
+    evening = Evening()
+    evening.throw(6, 5, 4, 2, 1)
+    evening.press()
+    evening.tray.pass_to(1, own_dice=True)
+    evening.throw(6, 3, 3, 2, 2)
+    evening.rethrow([3, 3, 2, 2], 5, 4, 4, 1)
+    assert evening.sheet == ["Red 65421", "Red stands", "Blue 63322", "Blue 5441"]
+
+
+def test_a_die_that_spins_for_seconds_is_waited_for():
+    evening = Evening()
+    evening.tray.throw(6, 3, 3, 2, 1, spins=3)
+    evening.film(evening.tray.rested_at - 0.5)
+    assert evening.sheet == []
+    evening.wait()
+    assert evening.sheet == ["Red 63321"]
+
+
+@pytest.mark.parametrize(("fps", "spoilt"), [(7, 0), (15, 0.1), (30, 0.15)])
+def test_dice_scooped_up_at_once_are_read_at_any_frame_rate(fps, spoilt):
+    evening = Evening(VirtualTray(seed=2, fps=fps, repeats=spoilt, drops=spoilt))
+    evening.tray.throw(6, 3, 3, 2, 1, quick=True)
+    evening.tray.scoop(3, 3, 2, 1, after=0.4)
+    evening.throw(5, 2, 2, 1, quick=True)
+    assert evening.sheet == ["Red 63321", "Red 5221"]
+
+
+def test_a_die_fetched_from_the_floor_completes_the_throw():
+    evening = Evening()
+    evening.throw(6, 3, 3, 2, lost=1)
+    evening.wait(3)
+    assert (evening.sheet, evening.hint) == ([], "Waiting for one more die.")
+    evening.throw(1)
+    assert (evening.sheet, evening.hint) == (["Red 63321"], None)
+
+
+def test_a_die_kept_out_of_order_is_explained():
+    evening = Evening()
+    evening.throw(5, 3, 3, 2, 1)
+    evening.rethrow([3, 3, 2, 1], 6, 2, 2, 1)
+    assert evening.hint == "The 5 needs a ship first: throw it too."
+    evening.rethrow([5], 4)
+    assert evening.sheet == ["Red 53321", "Red 64221"]
+
+
+def test_part_of_a_throw_that_is_picked_up_again_is_forgotten():
+    evening = Evening()
+    evening.throw(6, 6, 6)
+    evening.rethrow([], 5, 3, 3, 2, 1)
+    assert evening.sheet == ["Red 53321"]
+
+
+def test_both_cargo_dice_go_together():
+    evening = Evening()
+    evening.throw(6, 5, 4, 3, 1)
+    evening.rethrow([1], 2)
+    assert evening.hint == "Both cargo dice go together: throw the other one too."
+    evening.rethrow([3], 6)
+    assert evening.sheet == ["Red 65431", "Red 62"]
+
+
+def test_shifting_cargo_keeps_the_die_that_was_not_picked_up():
+    evening = Evening(shifting_cargo=True)
+    evening.throw(6, 5, 4, 3, 1)
+    evening.rethrow([3], 2)
+    assert sorted(evening.game.turn.cargo) == [1, 2]
+
+
+def test_a_second_cargo_die_soon_after_the_first_joins_its_throw():
+    evening = Evening(shifting_cargo=True)
+    evening.throw(6, 5, 4, 3, 1)
+    evening.rethrow([3, 1], 2)
+    assert evening.sheet == ["Red 65431", "Red 2"]
+    evening.throw(6)
+    assert evening.sheet == ["Red 65431", "Red 62"]
+
+
+def test_five_new_dice_mean_that_the_player_stood_and_one_undo_takes_back_both():
+    evening = Evening()
+    evening.throw(6, 5, 4, 3, 3)
+    evening.rethrow([], 2, 2, 1)
+    assert evening.hint.startswith("Waiting for two more dice to start the next turn.")
+    evening.throw(6, 1)
+    assert evening.sheet == ["Red 65433", "Red stands", "Blue 62211"]
+    evening.table.undo()
+    assert evening.sheet == ["Red 65433"]
+
+
+def test_five_new_dice_that_end_the_game_count_only_as_the_stand():
+    evening = Evening(scoring="single_round")
+    evening.type_in("65411 stand")
+    evening.throw(6, 5, 4, 3, 3)
+    evening.rethrow([], 2, 2, 1, 1, 1)
+    assert evening.sheet[2:] == ["Blue 65433", "Blue stands"]
+    assert evening.game.winners == ("Blue",)
+
+
+def test_all_five_thrown_with_a_ship_aboard_do_not_count():
+    evening = Evening()
+    evening.throw(6, 3, 3, 2, 1)
+    evening.rethrow([], 6, 5, 4, 6, 6)
+    assert evening.hint == "That was too many dice. Keep your 6 and throw four."
+    evening.rethrow([], 5, 2, 2, 1)
+    assert evening.sheet == ["Red 63321", "Red 5221"]
+
+
+def test_a_fourth_throw_does_not_count_and_dice_added_to_it_make_a_question():
+    evening = Evening()
+    evening.throw(6, 5, 4, 2, 1)
+    evening.rethrow([2, 1], 1, 1)
+    evening.rethrow([1, 1], 2, 2)
+    evening.rethrow([2, 2], 3, 3)
+    assert evening.hint == "Red's turn is over. Blue throws all five."
+    evening.rethrow([6, 5, 4], 1, 1, 2)
+    assert evening.question.text == "Is this Blue's throw?"
+    assert len(evening.sheet) == 3
+
+
+def test_the_high_die_throw_is_read():
+    evening = Evening(starter="high_die")
+    evening.throw(2)
+    evening.rethrow([], 5)
+    evening.rethrow([], 6, 3, 3, 2, 1)
+    assert evening.sheet == ["Red 2", "Blue 5", "Blue 63321"]
+
+
+def test_a_roll_off_is_read():
+    evening = Evening(scoring="single_round", ties="roll_off")
+    evening.type_in("65433 stand 65433 stand")
+    count = evening.game.turn.to_throw
+    evening.throw(*[2] * count)
+    evening.rethrow([], *[5] * count)
+    assert evening.game.winners == ("Blue",)
+
+
+def test_a_die_beside_the_tray_is_not_in_it():
+    evening = Evening(start=False)
+    evening.tray.put_back(4)
+    evening.tray.set_aside(4, where="out")
+    seen = []
+    evening.rested = lambda frame, rest: seen.append([lying.die.value for lying in rest.dice])
+    evening.throw(3)
+    assert seen[-1] == [3]
+
+
+def test_a_still_tray_is_not_read():
+    evening = Evening()
+    evening.throw(6, 3, 3, 2, 1)
+    before = evening.readings
+    evening.tray.change_light(0.7, seconds=20)
+    evening.wait(30)
+    assert evening.readings == before
+
+
+def test_a_fourth_throw_for_a_missing_crew_is_explained_too():
+    evening = Evening()
+    evening.throw(6, 5, 3, 2, 1)
+    evening.rethrow([3, 2, 1], 1, 1, 1)
+    evening.rethrow([1, 1, 1], 2, 2, 2)
+    evening.rethrow([2, 2, 2], 4, 3, 3)
+    assert evening.hint == "Red's turn is over. Blue throws all five."
+
+
+@pytest.mark.parametrize("seed", [71, 74], ids=["pale wood", "dark wood"])
+def test_dice_laid_down_by_a_hand_the_colour_of_the_tray_are_no_throw(seed):
+    evening = Evening(VirtualTray(seed, random_look(seed), fps=15))
+    evening.tray.pass_to(1)
+    evening.tray.put_back(1, 2, 3, 5, 2)
+    evening.wait()
+    assert (evening.sheet, evening.question) == ([], None)
+
+
+def test_a_trembling_camera_does_not_put_off_the_reading():
+    evening = Evening(VirtualTray(seed=1, fps=30))
+    evening.tray.throw(6, 3, 3, 2, 1)
+    evening.tray.wait(0.4)
+    for number, frame in enumerate(evening.tray.frames()):
+        shift = np.float32([[1, 0, number % 2], [0, 1, number // 2 % 2]])
+        picture = cv2.warpAffine(frame.picture, shift, (960, 720), borderMode=cv2.BORDER_REPLICATE)
+        evening.pipeline.see(Frame(frame.t, picture))
+    assert evening.sheet == ["Red 63321"]
+
+
+def test_dice_thrown_in_a_passing_shadow_count():
+    evening = Evening()
+    evening.tray.pass_shadow(3)
+    evening.throw(6, 3, 3, 2, 1)
+    assert evening.sheet == ["Red 63321"]

@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+
+from vision.reader.inspector import Look
+from vision.reader.reconcile import survivors, with_lean_judged
+from vision.reader.verdict import Verdict
+from vision.reading import Die, Pip, Reason
+
+PIP = Pip(0, 0, 4)
+PLACES = [(150, 150), (800, 200), (500, 380), (200, 600), (820, 560)]
+
+
+def find(value, x, y, size=50, *, presence=0.999, counted=True, score=0.5):
+    look = Look(x, y, size, presence, np.eye(6)[value - 1], np.array([1.0, 0, 0, 0]), np.zeros(2))
+    return Verdict(look, (PIP,) * value * counted, score)
+
+
+def values(*finds):
+    return sorted(verdict.look.value for verdict in survivors(finds, known=()))
+
+
+def test_a_huddle_of_dice_is_not_one_giant_die():
+    assert values(find(2, 300, 300, 400, presence=1.0), find(5, 220, 220), find(1, 380, 380)) == [1, 5]
+
+
+def test_the_pips_of_a_large_die_are_not_small_ones():
+    pips = [find(1, at, at, 90, presence=1.0) for at in (220, 380)]
+    assert values(find(2, 300, 300, 400), *pips) == [2]
+
+
+def test_a_speck_is_not_a_tiny_one_but_a_tiny_five_is_a_die():
+    dice = [find(6, 100, 100, 120), find(4, 300, 100, 120)]
+    assert values(*dice, find(1, 500, 400, 25)) == [4, 6]
+    assert values(*dice, find(5, 500, 400, 40, score=0.99)) == [4, 5, 6]
+
+
+@pytest.mark.parametrize(("score", "kept"), [(0.99, [3, 6]), (0.5, [6])])
+def test_a_die_that_only_the_finder_is_convinced_of_is_not_dropped_silently(score, kept):
+    assert values(find(6, 100, 100), find(3, 300, 100, presence=0.1, counted=False, score=score)) == kept
+
+
+def lying_at(x, y, *, camera_tilt=0.0, leaning=0.0, doubt=None):
+    rise = ((x - 480) / 1000 + leaning, (y - 360) / 1000 + camera_tilt)
+    return Die(1, x, y, 50, 1.0, (PIP,), doubt, rise)
+
+
+def doubts(dice, known=()):
+    return [die.doubt for die in with_lean_judged(dice, known, long_side=960)]
+
+
+@pytest.mark.parametrize("camera_tilt", [0, 0.5])
+@pytest.mark.parametrize("others", [2, 4])
+def test_the_die_that_leans_otherwise_than_the_rest_is_cocked(camera_tilt, others):
+    flat = [lying_at(*place, camera_tilt=camera_tilt) for place in PLACES[1 : 1 + others]]
+    against_the_left_wall = lying_at(60, 360, camera_tilt=camera_tilt, leaning=0.6)
+    assert doubts([against_the_left_wall, *flat]) == [Reason.COCKED] + [None] * others
+
+
+def test_kept_dice_show_that_a_lone_new_die_is_cocked():
+    assert doubts([lying_at(60, 360, leaning=0.6)], [lying_at(*place) for place in PLACES]) == [Reason.COCKED]
+
+
+def test_dice_that_all_lean_alike_are_under_a_tilted_camera():
+    assert doubts([lying_at(*place, camera_tilt=0.6, doubt=Reason.COCKED) for place in PLACES]) == [None] * 5
+
+
+def test_of_two_dice_that_disagree_the_one_that_shows_more_of_its_sides_is_cocked():
+    assert doubts([lying_at(400, 200), lying_at(480, 60, leaning=0.6)]) == [None, Reason.COCKED]
+
+
+def test_a_tray_with_a_one_in_its_middle_is_not_a_giant_one():
+    assert values(find(1, 480, 360, 500, presence=1.0), find(1, 480, 360), find(6, 60, 60)) == [1, 6]

@@ -1,0 +1,5 @@
+"""One picture in, its dice out. See docs/vision.md."""
+
+from vision.reader.search import read
+
+__all__ = ["read"]

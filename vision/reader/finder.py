@@ -1,0 +1,80 @@
+"""The finder: a light network that sweeps a shrunken picture and proposes where dice may be.
+
+It would rather propose too much than miss a die; the inspector then looks at each proposal closely.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.frame import Image
+from vision.reader.network import MODELS, Network
+from vision.scaling import resized
+
+STRIDE = 8  # pixels from one of the network's cells to the next
+BEST_SIZE = 15.0  # it knows dice of 9 to 26 pixels, so one sweep covers an octave with room to spare
+CONTRAST_WINDOW = 41
+CONTRAST_FLOOR = 4.0  # grey levels; keeps the noise on a plain floor from being stretched
+SAME_PLACE = 0.45  # sides; the centres of flush dice are a whole side apart
+SAME_SIZE = 1.7
+
+_network = Network(MODELS / "finder.onnx")
+
+
+@dataclass(frozen=True)
+class Proposal:
+    x: float
+    y: float
+    size: float
+    score: float
+
+
+def normalise(picture: Image) -> Image:
+    """Each pixel's difference from its surroundings, over the contrast there, so that light does not matter."""
+    height, width = picture.shape[:2]
+    window = (CONTRAST_WINDOW // 4 + 1,) * 2
+    small = resized(picture, width // 4, height // 4)
+    mean = cv2.resize(cv2.blur(small, window), (width, height))
+    spread = resized(cv2.cvtColor(cv2.absdiff(picture, mean), cv2.COLOR_BGR2GRAY), width // 4, height // 4)
+    gain = cv2.resize(0.6 / (cv2.blur(spread.astype(np.float32), window) + CONTRAST_FLOOR), (width, height))
+    return cv2.multiply(cv2.subtract(picture, mean, dtype=cv2.CV_32F), cv2.merge([gain] * 3))
+
+
+def decode(maps: Image, scale_x: float, scale_y: float, least_score: float) -> list[Proposal]:
+    """The proposals in the network's output, for a picture that is so many times larger than its input."""
+    rows, columns = np.nonzero(maps[0] > math.log(least_score / (1 - least_score)))
+    logit, across, down, growth = maps[:, rows, columns].astype(float)
+    x = (columns + 0.5 + across) * STRIDE * scale_x - 0.5
+    y = (rows + 0.5 + down) * STRIDE * scale_y - 0.5
+    size = BEST_SIZE * np.exp(np.clip(growth, -1, 1)) * (scale_x + scale_y) / 2
+    return [Proposal(*row) for row in np.stack([x, y, size, 1 / (1 + np.exp(-logit))], axis=1).tolist()]
+
+
+def distinct(proposals: Iterable[Proposal]) -> list[Proposal]:
+    """The best proposal for each place and size, best first."""
+    kept: list[Proposal] = []
+    for proposal in sorted(proposals, key=lambda proposal: -proposal.score):
+        if not any(_alike(proposal, other) for other in kept):
+            kept.append(proposal)
+    return kept
+
+
+def propose(picture: Image, sizes: Iterable[float], least_score: float) -> list[Proposal]:
+    """Where dice may be, best first, after one sweep for each of `sizes` (a die's side in pixels)."""
+    height, width = picture.shape[:2]
+    found: list[Proposal] = []
+    source = picture
+    for size in sorted(sizes):
+        columns, rows = (max(2, round(length * BEST_SIZE / size / STRIDE)) * STRIDE for length in (width, height))
+        shrunk = resized(source, columns, rows)
+        source = shrunk if columns < width else picture
+        found += decode(_network(normalise(shrunk)), width / columns, height / rows, least_score)
+    return distinct(found)
+
+
+def _alike(one: Proposal, other: Proposal) -> bool:
+    near = math.hypot(one.x - other.x, one.y - other.y) < SAME_PLACE * min(one.size, other.size)
+    return near and 1 / SAME_SIZE < one.size / other.size < SAME_SIZE

@@ -1,0 +1,104 @@
+"""The inspector: a network that looks closely at one place, enlarged to a standard size.
+
+It says whether a pip die is there, what it shows, whether it lies properly, and just where it is.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.frame import Image
+from vision.reader.network import MODELS, Network
+from vision.reading import Reason
+from vision.scaling import resized
+
+CROP = 40
+SIDE = 22  # a die's side within the crop, which leaves room for its side faces and what it leans on
+CONTRAST_FLOOR = 6.0  # grey levels
+TROUBLES = (None, Reason.COCKED, Reason.STACKED, Reason.HIDDEN)
+
+# The network's outputs.
+PRESENCE, VALUE, TROUBLE, SHIFT, GROWTH, RISE = 0, slice(1, 7), slice(7, 11), slice(11, 13), 13, slice(14, 16)
+OUTPUTS = 16
+SHIFT_UNIT = 0.2  # of a side; SHIFT, GROWTH and RISE are counted in these, to be near 1
+
+_LEVELS = np.arange(256.0)[:, None]
+_network = Network(MODELS / "inspector.onnx")
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """The inspector's opinion of one place. Its beliefs are probabilities."""
+
+    x: float
+    y: float
+    size: float
+    presence: float
+    values: Image
+    """For the values 1 to 6."""
+    troubles: Image
+    """In the order of TROUBLES."""
+    rise: Image
+    """From the centre of the die's bottom to that of its top, in sides."""
+
+    @property
+    def value(self) -> int:
+        return int(self.values.argmax()) + 1
+
+
+def axes(angle: float, mirrored: bool) -> Image:
+    """The directions in the picture of a crop's x and y, as columns."""
+    cos, sin, flip = math.cos(angle), math.sin(angle), -1 if mirrored else 1
+    return np.array([[cos * flip, -sin], [sin * flip, cos]])
+
+
+def close_up(picture: Image, x: float, y: float, step: float, directions: Image, pixels: int = CROP) -> Image:
+    """A square crop centred on a point, each of whose pixels spans `step` of the picture's."""
+    fine = 1 if step < 1.5 else 2 if step < 4 else 4  # sampled finer and then averaged, or small pips would alias
+    (a, b), (c, d) = (directions * (step / fine)).tolist()
+    middle = (pixels * fine - 1) / 2
+    matrix = np.array([[a, b, x - (a + b) * middle], [c, d, y - (c + d) * middle]])
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    crop = cv2.warpAffine(picture, matrix, (pixels * fine,) * 2, flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return resized(crop, pixels, pixels)
+
+
+def normalise(crop: Image) -> Image:
+    """Floats scaled by the colour and contrast of the die's own face, so that a dark die in a bright tray is clear."""
+    border = (CROP - SIDE) // 2
+    mean, deviation = cv2.meanStdDev(crop[border:-border, border:-border])
+    gain = 1 / (math.sqrt(float((deviation * deviation).sum()) / 3) + CONTRAST_FLOOR)
+    levels = ((_LEVELS - mean.T) * gain).clip(-4, 4).astype(np.float32)
+    return cv2.LUT(crop, levels[None])
+
+
+def inspect(picture: Image, x: float, y: float, size: float, angle: float = 0.0, mirrored: bool = False) -> Look:
+    """One look. Turning or mirroring the crop gives a partly independent opinion."""
+    directions = axes(angle, mirrored)
+    output = _network(normalise(close_up(picture, x, y, size / SIDE, directions))).ravel().astype(float)
+    shift = directions @ output[SHIFT] * SHIFT_UNIT * size
+    return Look(
+        x=x + float(shift[0]),
+        y=y + float(shift[1]),
+        size=size * math.exp(min(max(output[GROWTH] * SHIFT_UNIT, -0.5), 0.5)),
+        presence=0.5 + math.tanh(output[PRESENCE] / 2) / 2,
+        values=_softmax(output[VALUE]),
+        troubles=_softmax(output[TROUBLE]),
+        rise=directions @ output[RISE] * SHIFT_UNIT,
+    )
+
+
+def pooled(looks: Sequence[Look]) -> Look:
+    """The mean opinion of several looks at one place."""
+    x, y, size, presence = np.mean([(look.x, look.y, look.size, look.presence) for look in looks], axis=0).tolist()
+    values = np.mean([look.values for look in looks], axis=0)
+    troubles = np.mean([look.troubles for look in looks], axis=0)
+    return Look(x, y, size, presence, values, troubles, np.mean([look.rise for look in looks], axis=0))
+
+
+def _softmax(logits: Image) -> Image:
+    weights = np.exp(logits - logits.max())
+    return np.asarray(weights / weights.sum())
