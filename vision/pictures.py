@@ -1,10 +1,14 @@
 """Loads picture files as people bring them, and refuses the rest with a reason."""
 
-import struct
+import io
+import re
+import warnings
 from pathlib import Path
 
 import cv2
 import numpy as np
+import PIL.Image
+import PIL.ImageOps
 
 from vision.frame import Image
 
@@ -15,9 +19,11 @@ MOST_SIDE = 30_000  # OpenCV cannot warp a picture much longer than this
 MOST_MEGABYTES = 500
 BACKDROP = 128  # behind transparent pixels: a grey that both white and black dice stand out from
 
-_JPEG, _PNG = b"\xff\xd8", b"\x89PNG\r\n\x1a\n"
-_JPEG_FRAME_MARKERS = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
-_JPEG_END, _PNG_END = b"\xff\xd9", b"IEND"
+PIL.Image.MAX_IMAGE_PIXELS = None  # the limits above are checked instead, with a message that gives the size
+
+_PHONE_FORMATS = dict.fromkeys((b"heic", b"heix", b"hevc", b"mif1", b"msf1"), "HEIC") | {b"avif": "AVIF"}
+"""By the file's bytes 8 to 12. Only the newest Pillow reads AVIF, and none reads HEIC."""
+_ORIENTATION = 0x0112
 
 
 class PictureError(Exception):
@@ -27,20 +33,28 @@ class PictureError(Exception):
 def load_picture(path: Path) -> Image:
     """The file as an upright 8-bit BGR picture, whatever its depth and channels."""
     data = _contents(path)
-    is_jpeg = data.startswith(_JPEG)
-    if is_jpeg:
-        _check_jpeg(data)
-    elif data.startswith(_PNG):
-        _check_png(data)
     try:
-        # Only the colour mode applies a phone's rotation tag, and only the other keeps transparency.
-        decoded = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR if is_jpeg else cv2.IMREAD_UNCHANGED)
-    except cv2.error:
-        decoded = None
-    if decoded is None:
-        raise PictureError("not a picture that can be read (JPEG and PNG always can, unless damaged)")
-    _check_size(decoded.shape[1], decoded.shape[0])
-    return _as_bgr(decoded)
+        with warnings.catch_warnings(action="ignore"):  # of faults in the notes that come with a picture
+            picture = PIL.Image.open(io.BytesIO(data))
+            _check_size(*picture.size)
+            if picture.format == "EPS":  # Pillow would run it as a program, through Ghostscript
+                raise PIL.UnidentifiedImageError
+            is_deep_colour = any(re.search(r"RGBA?;16[BLN]", str(tile[3])) for tile in picture.tile)
+            picture.load()
+            if is_deep_colour:
+                _restore_depth(picture, data)
+            return _as_bgr(_upright(picture))
+    except PIL.UnidentifiedImageError:
+        if data.startswith(b"\x89PNG") and data[12:16] == b"IHDR":  # Pillow gives no size if a checksum fails
+            _check_size(int.from_bytes(data[16:20]), int.from_bytes(data[20:24]))
+        if name := _PHONE_FORMATS.get(data[8:12]):
+            raise PictureError(
+                f"{name} photos cannot be read. Save it as a JPEG, or on an iPhone choose "
+                "Settings > Camera > Formats > Most Compatible"
+            ) from None
+        raise PictureError("not a picture that can be read (JPEG and PNG always can, unless damaged)") from None
+    except (OSError, ValueError, SyntaxError, EOFError) as error:
+        raise PictureError("the file is cut off or damaged") from error
 
 
 def _contents(path: Path) -> bytes:
@@ -65,40 +79,35 @@ def _check_size(width: int, height: int) -> None:
         )
 
 
-def _check_jpeg(data: bytes) -> None:
-    """Checked before decoding, which would fill the missing part of a cut-off file with grey and lose its dice."""
-    at = len(_JPEG)
-    while at + 9 < len(data) and data[at] == 0xFF:
-        marker, length, _, height, width = struct.unpack_from(">BHBHH", data, at + 1)
-        if marker in _JPEG_FRAME_MARKERS:
-            _check_size(width, height)
-            break
-        at += 1 if marker == 0xFF else 2 + length
-    if data.find(_JPEG_END, at) < 0:
-        raise PictureError("the file is cut off")
+def _restore_depth(picture: PIL.Image.Image, data: bytes) -> None:
+    """Pillow keeps the top 8 bits of 16-bit colour, which leaves a picture of 10 or 12 bits almost black."""
+    deep = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED)
+    if deep is not None and deep.dtype == np.uint16 and deep.shape[:2] == (picture.height, picture.width):
+        scaled = PIL.Image.fromarray(_eight_bit(np.ascontiguousarray(deep[..., :3][..., ::-1])))
+        if picture.mode == "RGBA":
+            scaled.putalpha(picture.getchannel("A"))
+        picture.paste(scaled)
 
 
-def _check_png(data: bytes) -> None:
-    if len(data) >= 24:
-        _check_size(*struct.unpack_from(">II", data, 16))
-    if data.rfind(_PNG_END) < 0:
-        raise PictureError("the file is cut off")
+def _upright(picture: PIL.Image.Image) -> PIL.Image.Image:
+    # Pillow writes the tags again after turning, and fails on any that is malformed, so only this one is left.
+    tags = picture.getexif()
+    if tags.get(_ORIENTATION, 1) == 1 or picture.format == "TIFF":  # which is turned as it loads
+        return picture
+    for tag in set(tags) - {_ORIENTATION}:
+        del tags[tag]
+    return PIL.ImageOps.exif_transpose(picture) or picture
 
 
-def _as_bgr(decoded: Image) -> Image:
-    planes = decoded.reshape(*decoded.shape[:2], -1)
-    has_alpha = planes.shape[2] in (2, 4)
-    colour = _eight_bit(np.ascontiguousarray(planes[..., :-1]) if has_alpha else planes)
-    if colour.ndim == 2 or colour.shape[2] == 1:
-        colour = cv2.cvtColor(colour, cv2.COLOR_GRAY2BGR)
-    if not has_alpha:
-        return colour
-    alpha = planes[..., -1].astype(np.float32) / (np.iinfo(planes.dtype).max if planes.dtype.kind in "iu" else 1)
-    return cv2.blendLinear(colour, np.full_like(colour, BACKDROP), alpha, 1 - alpha)
+def _as_bgr(picture: PIL.Image.Image) -> Image:
+    if picture.mode.startswith(("I", "F")):
+        return cv2.cvtColor(_eight_bit(np.asarray(picture).astype(np.float32)), cv2.COLOR_GRAY2BGR)
+    if "transparency" in picture.info or picture.mode.endswith(("A", "a")):
+        backdrop = PIL.Image.new("RGBA", picture.size, (BACKDROP,) * 3)
+        picture = PIL.Image.alpha_composite(backdrop, picture.convert("RGBA"))
+    return cv2.cvtColor(np.asarray(picture if picture.mode == "RGB" else picture.convert("RGB")), cv2.COLOR_RGB2BGR)
 
 
-def _eight_bit(colour: Image) -> Image:
+def _eight_bit(deep: Image) -> Image:
     """Deeper pictures are scaled by their brightest value, since many hold 10 or 12 bits in a 16-bit file."""
-    if colour.dtype == np.uint8:
-        return colour
-    return cv2.convertScaleAbs(colour, alpha=255 / (float(colour.max()) or 1))
+    return cv2.convertScaleAbs(deep, alpha=255 / (float(deep.max()) or 1))
