@@ -33,13 +33,14 @@ class CameraChoice:
 
 def choose_camera(source: str, settings: Settings) -> CameraChoice:
     """Raises `CameraError` for a name that can never work. A camera that is merely absent fails when opened."""
-    if source == "auto":
-        source = "pi" if pi_model() else "virtual"
-    if source in (CameraKind.VIRTUAL, CameraKind.NONE):
-        return CameraChoice(CameraKind(source))
-    if source == CameraKind.PI:
+    word = source.strip().casefold()
+    if word == "auto":
+        word = "pi" if pi_model() else "virtual"
+    if word in (CameraKind.VIRTUAL, CameraKind.NONE):
+        return CameraChoice(CameraKind(word))
+    if word == CameraKind.PI:
         return CameraChoice(CameraKind.PI, lambda: PiCamera(settings.mains_hz, settings.focus_mm))
-    if usb := re.fullmatch(r"usb:([0-9]{1,3})", source):
+    if usb := re.fullmatch(r"usb\s*:\s*([0-9]{1,3})", word):
         number = int(usb[1])
         return CameraChoice(CameraKind.USB, lambda: UsbCamera(number, settings.mains_hz))
     path = Path(source).absolute()

@@ -28,7 +28,7 @@ def keep_filming(
     """Delivers frames until `stop` is set, and the reason every few seconds while there are none.
 
     `on_stuck` is called once if a camera that has worked will not come back: libcamera can be left in a
-    state that only a new process mends. An exception from `deliver` is the caller's, and ends the filming.
+    state that only a new process clears. An exception from `deliver` is the caller's, and ends the filming.
     """
     failures = 0
     has_worked = False

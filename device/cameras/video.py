@@ -1,13 +1,15 @@
-"""A video file as a camera."""
+"""A video file as a camera.
+
+OpenCV decodes it, because Debian 12's PyAV cannot tell which way up a phone held the video.
+"""
 
 import math
-import os
-import struct
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import BinaryIO
 
 import cv2
 
@@ -33,8 +35,13 @@ class VideoFile:
 
     def __init__(self, path: Path | str) -> None:
         self._path = Path(path)
-        self._is_whole_mp4 = _check_file(self._path)
+        self._is_mp4 = _first_bytes(self._path)[4:] == b"ftyp"
         self._capture = _open(self._path)
+        self._is_cut_off = _is_cut_off(self._path)
+        if self._is_cut_off and self._is_mp4:
+            # The other formats are made to survive a recording that stops suddenly, so they play as far as they go.
+            self.close()
+            raise CameraError(f"{self._path} is cut off. Copy or download it again.")
         # Phones record sideways and note the rotation; OpenCV's default for obeying it varies by version.
         self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
         rate = self._capture.get(cv2.CAP_PROP_FPS)
@@ -64,13 +71,15 @@ class VideoFile:
 
     def _check_ending(self, count: int, t: float) -> None:
         if count == 0:
-            raise CameraError(f"{self._path} holds no frames that can be read.")
+            raise CameraError(f"{self._path} holds no frames that can be read. It may be cut off.")
         stated = self.frame_count * self._interval
         reached = max(t + self._interval, count * self._interval)
         # A trimmed MP4 counts frames from before its start, which are never shown.
-        slack = stated / 2 if self._is_whole_mp4 else max(LENGTH_SLACK_SECONDS, stated * LENGTH_SLACK_SHARE)
+        slack = stated / 2 if self._is_mp4 else max(LENGTH_SLACK_SECONDS, stated * LENGTH_SLACK_SHARE)
         if reached < stated - slack:
             raise FilmEndedError(f"{self._path} is cut off or damaged: it stops at {reached:.1f} s of {stated:.1f} s.")
+        if self._is_cut_off:
+            raise FilmEndedError(f"{self._path} is cut off or damaged: it stops at {t + self._interval:.1f} s.")
 
 
 class Paced:
@@ -97,39 +106,29 @@ class Paced:
         self._camera.close()
 
 
-def _check_file(path: Path) -> bool:
-    """Refuses a file that is missing, empty or plainly cut off. True if it is an MP4 with all its parts."""
+def _first_bytes(path: Path) -> bytes:
+    """Refuses a file that is missing, unreadable or empty."""
     try:
         if path.exists() and not path.is_file():
             raise CameraError(f"{path} is not a video file.")
         with path.open("rb") as file:
-            size = os.fstat(file.fileno()).st_size
-            stated = _mp4_length(file, size)
+            start = file.read(8)
     except FileNotFoundError:
         raise CameraError(f"There is no file {path}.") from None
     except OSError as error:
         raise CameraError(f"{path} cannot be read: {error.strerror}.") from error
-    if size == 0:
+    if not start:
         raise CameraError(f"{path} is empty.")
-    if stated is not None and stated > size:
-        raise CameraError(f"{path} is cut off: it has {size:,} bytes and should have at least {stated:,}.")
-    return stated is not None
+    return start
 
 
-def _mp4_length(file: BinaryIO, size: int) -> int | None:
-    """Where an MP4 or QuickTime file says that its film ends; None for other formats."""
-    if file.read(8)[4:] != b"ftyp":
-        return None
-    end = 0
-    while end + 16 <= size:
-        file.seek(end)
-        length, kind, long_length = struct.unpack(">I4sQ", file.read(16))
-        length = long_length if length == 1 else length
-        is_trailer = end + length > size and kind not in (b"mdat", b"moov", b"moof")
-        if length < 8 or is_trailer:
-            break
-        end += length
-    return end
+def _is_cut_off(path: Path) -> bool:
+    command = [sys.executable, "-P", str(Path(__file__).with_name("cut_off.py"))]
+    with path.open("rb") as file:
+        check = subprocess.run(command, stdin=file, capture_output=True, text=True, check=False)
+    if check.returncode:
+        raise CameraError(f"{path} could not be checked: {check.stderr.strip()[-200:]}")
+    return check.stdout.strip() == "cut off"
 
 
 def _open(path: Path) -> cv2.VideoCapture:

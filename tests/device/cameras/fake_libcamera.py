@@ -248,4 +248,4 @@ def install():
     stand_ins = {"libcamera": libcamera}
     for name in ("pykms", "kms", "prctl", "simplejpeg", "piexif", "pidng", "pidng.camdefs", "pidng.core", "videodev2"):
         stand_ins[name] = MagicMock()
-    sys.modules.update(stand_ins, av=MagicMock())
+    sys.modules.update(stand_ins)

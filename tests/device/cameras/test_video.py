@@ -3,6 +3,7 @@ import struct
 import sys
 from pathlib import Path
 
+import av
 import cv2
 import numpy as np
 import pytest
@@ -65,6 +66,42 @@ def test_a_cut_off_video_is_an_error_and_ffmpeg_stays_quiet(tmp_path, capfd, nam
     assert capfd.readouterr() == ("", "")
 
 
+@pytest.mark.parametrize(
+    ("name", "codec", "options"),
+    [
+        ("film.ts", "libx264", {}),
+        ("film.ts", "mpeg2video", {}),
+        ("film.gif", "gif", {}),
+        ("film.mpg", "mpeg2video", {}),
+        ("film.flv", "flv", {}),
+        ("film.h264", "libx264", {}),
+        ("film.mjpeg", "mjpeg", {}),
+        ("film.mp4", "libx264", {"movflags": "faststart"}),
+        ("film.mp4", "libx264", {"movflags": "frag_keyframe+empty_moov"}),
+        ("film.mkv", "libx264", {"live": "1"}),
+        ("film.webm", "libvpx", {}),
+    ],
+)
+def test_each_format_plays_when_whole_and_says_when_it_is_cut_off(tmp_path, capfd, name, codec, options):
+    path, noise = tmp_path / name, np.random.default_rng(1)
+    with av.open(str(path), "w", options=options) as video:
+        stream = video.add_stream(codec, rate=25)
+        stream.width, stream.height = 160, 120
+        stream.pix_fmt = {"gif": "rgb8", "mjpeg": "yuvj420p"}.get(codec, "yuv420p")
+        for _ in range(20):
+            picture = noise.integers(0, 255, (120, 160, 3), np.uint8)
+            video.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgb24")))
+        video.mux(stream.encode())
+    data = path.read_bytes()
+    capfd.readouterr()
+    assert len(times(path)) == 20
+    for kept in (int(len(data) * 0.57) // 188 * 188, int(len(data) * 0.98)):
+        path.write_bytes(data[:kept])
+        with pytest.raises(CameraError, match="cut off"):
+            times(path)
+    assert capfd.readouterr() == ("", "")
+
+
 def test_a_phones_notes_after_the_film_do_no_harm(tmp_path):
     path = write_video(tmp_path / "film.mp4")
     path.write_bytes(path.read_bytes() + b"notes that some phones append")
@@ -122,3 +159,10 @@ def test_a_file_is_checked_when_chosen_and_a_usb_camera_when_opened(tmp_path):
 def test_a_misspelt_camera_lists_the_choices(source):
     with pytest.raises(CameraError, match="auto, pi, usb:N, virtual, none or a video file"):
         choose_camera(source, Settings())
+
+
+@pytest.mark.parametrize(
+    ("source", "kind"), [("USB:0", "usb"), (" usb: 1 ", "usb"), ("Pi", "pi"), ("NONE", "none"), ("Auto", "virtual")]
+)
+def test_capitals_and_spaces_in_a_cameras_name_do_not_matter(source, kind):
+    assert choose_camera(source, Settings()).kind == kind
