@@ -7,6 +7,7 @@ import click
 
 from device.commands._film import frames_of, numbers, tray_option
 from device.commands._playback import play_film
+from device.commands._players import players_option, say_who_plays
 from device.commands._rules import rules_option
 from device.rules import BadInput, HouseRules, IllegalMove
 from device.scoreboard import game_state
@@ -15,19 +16,20 @@ from vision.frame import Outline
 
 @click.command()
 @click.argument("video")
-@click.option("--players", required=True, metavar="A,B", help="Who plays, in order.")
+@players_option
 @rules_option
 @tray_option
 @click.option("--stand-at", metavar="S,S", callback=numbers, help="When Stand was pressed, in seconds of the video.")
 @click.option("--json", "as_json", is_flag=True, help="Write one JSON object.")
 def replay(
-    video: str, players: str, rules: HouseRules, tray: Outline | None, stand_at: list[float], as_json: bool
+    video: str, players: list[str], rules: HouseRules, tray: Outline | None, stand_at: list[float], as_json: bool
 ) -> None:
     """Score a filmed game."""
     try:
-        game = play_film(frames_of(video), players.split(","), rules, tray, stand_at)
+        game = play_film(frames_of(video), players, rules, tray, stand_at)
     except (BadInput, IllegalMove) as error:
         raise click.ClickException(str(error)) from error
+    say_who_plays(players, as_json)
     state = game_state(game.snapshot)
     if as_json:
         throws = [asdict(throw) for throw in game.throws]
