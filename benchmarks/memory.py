@@ -1,11 +1,14 @@
 """The appliance's resident memory over a long evening: `python -m benchmarks.memory`. Linux only.
 
 The tray, recorder, journal, panel and server run as they do under `cargotray run`, with a page fetching the state
-and the picture after each throw. Another process plays the camera, faster than real time, so that drawing the film
-is not counted. As many frames are held as the backlog ever holds.
+and the picture after each throw. Another process films a few turns once and plays them in a loop, faster than
+real time, so that drawing them is not counted. As many frames are held as the backlog ever holds.
+
+Growth is measured in `RssAnon`, which leaves out the libraries' files: the kernel drops and reloads those at will.
 """
 
 import multiprocessing
+import os
 import re
 import sys
 import tempfile
@@ -14,6 +17,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from functools import partial
+from itertools import cycle
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -21,7 +25,6 @@ import click
 import numpy as np
 
 from device.cameras.virtual import VirtualTray
-from device.host import tuning
 from device.live.backlog import MOST_FRAMES
 from device.live.framing import Framing, as_corners
 from device.live.live_tray import LiveTray
@@ -35,8 +38,10 @@ from vision.frame import Frame
 
 MOST_MB = 200
 MOST_GROWTH_MB = 5
-"""From the second fifth of the throws to the last. The first fills the recorder and the caches."""
+"""From a tenth of the way through, when the recorder and the caches are full, to the end."""
 FPS = 10
+FILMED_TURNS = 2
+UNIT = Path(__file__).parents[1] / "systemd/cargotray.service"
 
 
 def _film(wire: Connection) -> None:
@@ -44,7 +49,7 @@ def _film(wire: Connection) -> None:
     tray = VirtualTray(fps=FPS)
     wire.send((tray.picture().shape, as_corners(tray.outline, tray.picture())))
     tray.wait(0.5)
-    while True:
+    for _ in range(FILMED_TURNS):
         cargo = tray.throw(6, 5, 4, count=2)[3:]
         for _ in range(2):
             tray.wait(0.5)
@@ -52,10 +57,11 @@ def _film(wire: Connection) -> None:
             cargo = tray.throw(count=2)
         tray.wait(0.5)
         tray.pick_up()
-        for frame in tray.frames():
-            wire.send(frame.t)
-            wire.send_bytes(frame.picture.tobytes())
-        tray.forget(tray.now - 1)
+        tray.wait(0.5)
+    pictures = [frame.picture.tobytes() for frame in tray.frames()]
+    for number, picture in enumerate(cycle(pictures)):
+        wire.send(number / FPS)
+        wire.send_bytes(picture)
 
 
 def _megabytes(field: str) -> float:
@@ -64,7 +70,7 @@ def _megabytes(field: str) -> float:
     return int(found[1]) * 1024 / 1e6
 
 
-def _resident_after_each_throw(wire: Connection, folder: Path) -> Iterator[float]:
+def _memory_after_each_throw(wire: Connection, folder: Path) -> Iterator[float]:
     shape, corners = wire.recv()
     with ExitStack() as stack:
         table = stack.enter_context(closing(Table.open(folder)))
@@ -88,27 +94,38 @@ def _resident_after_each_throw(wire: Connection, folder: Path) -> Iterator[float
                     answer.read()
             if table.snapshot.game and table.snapshot.game.turn is None:
                 table.rematch()
-            yield _megabytes("VmRSS")
+            yield _megabytes("RssAnon")
+
+
+def _restart_with_the_units_allocator() -> None:
+    """glibc reads these variables only when a process starts."""
+    wanted = dict(re.findall(r"(MALLOC_\w+)=(\d+)", UNIT.read_text()))
+    if not wanted.keys() <= os.environ.keys():
+        os.execve(sys.executable, sys.orig_argv, wanted | dict(os.environ))
 
 
 @click.command()
-@click.option("--throws", default=1000, type=click.IntRange(5))
+@click.option("--throws", default=2000, type=click.IntRange(20))
 def main(throws: int) -> None:
-    tuning.keep_small()
+    _restart_with_the_units_allocator()
     context = multiprocessing.get_context("spawn")
     wire, far_end = context.Pipe(duplex=False)
     camera = context.Process(target=_film, args=(far_end,), daemon=True)
     camera.start()
     far_end.close()
     with tempfile.TemporaryDirectory() as folder:
-        evening = _resident_after_each_throw(wire, Path(folder))
+        evening = _memory_after_each_throw(wire, Path(folder))
         sizes = [size for _, size in zip(range(throws), evening, strict=False)]
         del evening
     camera.kill()
-    fifths, peak = [float(np.median(part)) for part in np.array_split(sizes, 5)], _megabytes("VmHWM")
-    print(f"resident in each fifth of {throws} throws: {', '.join(f'{size:.0f}' for size in fifths)} MB")
-    print(f"at most: {peak:.0f} MB, of which {_megabytes('RssFile'):.0f} MB are the libraries' own files")
-    sys.exit(0 if peak < MOST_MB and fifths[-1] - fifths[1] <= MOST_GROWTH_MB else 1)
+    # Each figure is the median of the throws just before it, because the size swings with every picture.
+    tenth, window = throws // 10, min(throws // 10, 24)
+    levels = [float(np.median(sizes[end - window : end])) for end in (*range(tenth, tenth * 10, tenth), throws)]
+    growth, peak = levels[-1] - levels[0], _megabytes("VmHWM")
+    print(f"RssAnon after each tenth of {throws} throws: {', '.join(f'{level:.1f}' for level in levels)} MB")
+    print(f"growth from throw {tenth} to {throws}: {growth:.1f} MB (under {MOST_GROWTH_MB} is wanted)")
+    print(f"peak resident: {peak:.0f} MB (under {MOST_MB} is wanted), with {_megabytes('RssFile'):.0f} MB of libraries")
+    sys.exit(0 if peak < MOST_MB and growth < MOST_GROWTH_MB else 1)
 
 
 if __name__ == "__main__":

@@ -37,7 +37,6 @@ _CAMERAS = {
 @click.option("--config", type=click.Path(path_type=Path), help="A settings file.")
 def run(camera: str | None, host: str | None, port: int | None, data: Path | None, config: Path | None) -> None:
     """Watch the tray, drive the panel and serve the scoreboard."""
-    tuning.keep_small()
     tuning.stay_responsive()
     logging.basicConfig(level=logging.INFO, format="%(levelname)s: %(message)s")
     logging.getLogger("waitress").setLevel(logging.WARNING)

@@ -20,7 +20,7 @@ def examine(config: Path | None, data: Path, camera: str | None = None) -> Itera
     try:
         settings = load_settings(config)
     except SettingsError as error:
-        yield Finding("settings", Grade.FAILED, str(error), "Mend the file, and run this again.")
+        yield Finding("settings", Grade.FAILED, str(error), "Correct the file, and run this again.")
         return
     settings = replace(settings, camera=camera or settings.camera)
     yield Finding("settings", Grade.OK, f"camera {settings.camera}, mains {settings.mains_hz} Hz")
@@ -28,10 +28,10 @@ def examine(config: Path | None, data: Path, camera: str | None = None) -> Itera
     if versions.grade is Grade.FAILED:
         return
     # Only now is it known that the libraries which these need can be loaded.
-    from device.doctor import pins, sight
+    from device.doctor import camera_checks, wiring
 
-    yield pins.check_pins(settings)
-    reader = sight.time_reader()
+    yield wiring.check_pins(settings)
+    reader = camera_checks.time_reader()
     yield reader
     if reader.grade is not Grade.FAILED:
-        yield from sight.check_camera(settings)
+        yield from camera_checks.check_camera(settings)

@@ -1,25 +1,23 @@
 """Tells systemd that the tray is ready, alive or stopping. Outside a service it does nothing."""
 
-import logging
 import os
-import socket
 import time
 from collections.abc import Callable, Mapping
 
-__all__ = ["Notifier"]
+import sdnotify
 
-log = logging.getLogger(__name__)
+__all__ = ["Notifier"]
 
 BEATS_PER_TIMEOUT = 4
 """systemd asks for two. Four leaves room for a camera that takes ten seconds to open."""
 
 
 class Notifier:
-    """Never blocks and never raises: a lost message is systemd's to notice."""
+    """Never raises: a lost message is systemd's to notice."""
 
     def __init__(self, environ: Mapping[str, str] = os.environ, clock: Callable[[], float] = time.monotonic) -> None:
-        address = environ.get("NOTIFY_SOCKET", "")
-        self._address = "\0" + address[1:] if address.startswith("@") else address
+        self._send: Callable[[str], None] = sdnotify.SystemdNotifier().notify
+        self._supervised = bool(environ.get("NOTIFY_SOCKET"))
         timeout = environ.get("WATCHDOG_USEC", "")
         watched = timeout.isdecimal() and environ.get("WATCHDOG_PID", str(os.getpid())) == str(os.getpid())
         self._beat_interval = int(timeout) / 1e6 / BEATS_PER_TIMEOUT if watched else None
@@ -29,7 +27,7 @@ class Notifier:
     @property
     def supervised(self) -> bool:
         """Whether systemd started this process, and so will start it again if it exits."""
-        return bool(self._address)
+        return self._supervised
 
     def ready(self) -> None:
         self._send("READY=1")
@@ -42,13 +40,3 @@ class Notifier:
 
     def stopping(self) -> None:
         self._send("STOPPING=1")
-
-    def _send(self, message: str) -> None:
-        if not self._address:
-            return
-        try:
-            with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel:
-                channel.setblocking(False)
-                channel.sendto(message.encode(), self._address)
-        except OSError as error:
-            log.warning("Could not send %s to systemd: %s", message, error)

@@ -1,6 +1,8 @@
 """Writes JPEG pictures as a Matroska video, each at its own time.
 
-OpenCV's writer knows only a constant frame rate and compresses every picture again. The format is RFC 9559.
+OpenCV's writer knows only a constant frame rate and compresses every picture again. PyAV can do the job, but
+loading it and writing one file leaves the process 18 MB larger for good (25 MB on Debian 12), and the running tray
+has no such room under its limit of 200 MB. The format is RFC 9559.
 """
 
 import struct

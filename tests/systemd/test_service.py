@@ -19,11 +19,12 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="systemd is Linu
 
 
 @pytest.fixture(params=["path", "abstract"])
-def systemd(request):
+def systemd(request, monkeypatch):
     """A real socket of either kind. Gives its name, and a function that empties it."""
     with tempfile.TemporaryDirectory() as folder, socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as channel:
         name = f"{folder}/notify" if request.param == "path" else f"@{folder}"
         channel.bind(name.replace("@", "\0"))
+        monkeypatch.setenv("NOTIFY_SOCKET", name)
 
         def heard():
             channel.sendto(b"end", channel.getsockname())
@@ -50,12 +51,12 @@ def test_no_beats_are_sent_unless_this_process_is_watched(systemd, watchdog):
     assert heard() == []
 
 
-def test_a_socket_that_has_gone_is_logged_and_no_socket_is_not(tmp_path, caplog):
-    Notifier({}).ready()
-    assert not Notifier({}).supervised
-    assert caplog.text == ""
-    Notifier({"NOTIFY_SOCKET": str(tmp_path / "gone")}).ready()
-    assert "Could not send READY=1" in caplog.text
+@pytest.mark.parametrize(("name", "is_supervised"), [("", False), ("gone", True)])
+def test_no_socket_or_one_that_has_gone_does_no_harm(tmp_path, monkeypatch, name, is_supervised):
+    monkeypatch.setenv("NOTIFY_SOCKET", name and str(tmp_path / name))
+    notifier = Notifier()
+    notifier.ready()
+    assert notifier.supervised == is_supervised
 
 
 def test_shellcheck_passes(program):
@@ -79,6 +80,7 @@ def test_systemd_accepts_the_unit_and_would_notice_a_misspelling(program, tmp_pa
 def test_the_installer_takes_every_dependency_from_apt():
     wanted = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     packages = {"python3-" + name.partition(">")[0].removesuffix("-python-headless") for name in wanted}
+    packages = {name.replace("pillow", "pil") for name in packages}
     assert packages <= set((ROOT / "systemd/install.sh").read_text().split())
 
 

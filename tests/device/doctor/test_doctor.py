@@ -11,7 +11,7 @@ from click.testing import CliRunner
 from device.cameras.choose import CameraChoice, CameraKind
 from device.cameras.virtual import VirtualTray
 from device.commands.doctor import doctor
-from device.doctor import pins, sight, system
+from device.doctor import camera_checks, system, wiring
 from device.panel.pins import mock_pins
 from device.settings import Settings
 from tests.device.cameras.fake_libcamera import Module
@@ -43,8 +43,8 @@ def look_at(monkeypatch):
 
     def look_at(picture, rate=15):
         camera = SimpleNamespace(frames=lambda: (Frame(n / rate, picture) for n in range(999)), close=lambda: None)
-        monkeypatch.setattr(sight, "choose_camera", lambda *_: CameraChoice(CameraKind.USB, lambda: camera))
-        return {finding.check: finding for finding in sight.check_camera(Settings())}
+        monkeypatch.setattr(camera_checks, "choose_camera", lambda *_: CameraChoice(CameraKind.USB, lambda: camera))
+        return {finding.check: finding for finding in camera_checks.check_camera(Settings())}
 
     return look_at
 
@@ -105,11 +105,11 @@ def test_a_busy_port_fails():
 
 
 def test_on_a_pi_the_pins_are_claimed_and_a_stuck_button_is_found(on_a_pi, monkeypatch):
-    assert "lgpio cannot be loaded" in pins.check_pins(Settings()).cure
-    monkeypatch.setattr(pins, "header_pins", mock_pins)
-    assert pins.check_pins(Settings()).text == "all 12 are free, and no button is stuck"
+    assert "lgpio cannot be loaded" in wiring.check_pins(Settings()).cure
+    monkeypatch.setattr(wiring, "header_pins", mock_pins)
+    assert wiring.check_pins(Settings()).text == "all 12 are free, and no button is stuck"
     monkeypatch.setattr("gpiozero.Button.is_pressed", property(lambda button: button.pin.info.name == "GPIO6"))
-    assert pins.check_pins(Settings()).text == "Held down with nobody pressing: undo."
+    assert wiring.check_pins(Settings()).text == "Held down with nobody pressing: undo."
 
 
 def test_a_good_picture_passes_and_its_dice_are_read(look_at, throw):
@@ -142,16 +142,16 @@ def test_a_slow_webcam_is_a_warning(look_at, throw):
 
 @pytest.mark.filterwarnings("ignore:setDaemon")
 def test_a_camera_module_is_named_and_let_go_and_a_missing_one_fails(plug_in, monkeypatch):
-    monkeypatch.setattr(sight, "FILM_SECONDS", 0.01)
+    monkeypatch.setattr(camera_checks, "FILM_SECONDS", 0.01)
     module = plug_in(Module())
-    assert next(sight.check_camera(Settings(camera="pi"))).text.startswith("imx708, 1344x756")
+    assert next(camera_checks.check_camera(Settings(camera="pi"))).text.startswith("imx708, 1344x756")
     assert not module.is_acquired
     plug_in()
-    (finding,) = sight.check_camera(Settings(camera="pi"))
+    (finding,) = camera_checks.check_camera(Settings(camera="pi"))
     assert (finding.grade, "rpicam-hello" in finding.cure) == ("failed", True)
 
 
 @pytest.mark.parametrize("result", [Reading(), FileNotFoundError("finder.onnx")])
 def test_a_reader_that_misreads_or_has_lost_its_model_fails(monkeypatch, result):
-    monkeypatch.setattr(sight, "read", Mock(side_effect=[result] * 5))
-    assert sight.time_reader().grade == "failed"
+    monkeypatch.setattr(camera_checks, "read", Mock(side_effect=[result] * 5))
+    assert camera_checks.time_reader().grade == "failed"
