@@ -10,13 +10,15 @@ import cv2
 import numpy as np
 
 from device.rules import BadInput
-from device.scoreboard.tray import Corners
 from device.table import StorageError
 from vision.frame import Image, Outline
 from vision.outline import camera_shift
 from vision.quality import picture_fault
 
 log = logging.getLogger(__name__)
+
+Corners = list[tuple[float, float]]
+"""As fractions of the picture's width and height."""
 
 FORMAT = 1
 MOVED = "The camera or the tray has moved. Put it back, or set the tray's outline again on the Tray screen."

@@ -30,6 +30,9 @@ class PressFilter:
     def test(self) -> None:
         self._testing_until = self._clock() + BUTTON_TEST_S
 
+    def stop_test(self) -> None:
+        self._testing_until = -math.inf
+
     def claim_next_stand(self, on_press: Callable[[], None], seconds: float) -> None:
         with self._lock:
             self._claimant, self._claimed_until = on_press, self._clock() + seconds

@@ -8,8 +8,9 @@ import pytest
 
 from device.cameras import CameraError
 from device.cameras.virtual import VirtualTray
+from device.live.feeder import RESTLESS, STUMBLED
 from device.live.framing import MOVED, UNREADABLE, Framing, as_corners
-from device.live.live_tray import RESTLESS, STUMBLED, LiveTray
+from device.live.live_tray import LiveTray
 from device.live.status import TrayState
 from device.panel import Panel, Press
 from device.panel.controls import BUTTON_TEST_S
@@ -105,6 +106,16 @@ def test_a_press_that_proves_presence_or_tests_the_button_is_not_a_move(rig):
     rig.scene.now += BUTTON_TEST_S
     rig.push("stand")
     assert (proved, rig.player) == ([True], "Blue")
+
+
+def test_stand_is_a_move_again_once_a_claim_is_withdrawn_and_the_button_test_is_stopped(rig):
+    rig.throw(6, 5, 4, 2, 1)
+    rig.live.claim_next_stand(pytest.fail, 30)
+    rig.live.test_buttons()
+    rig.live.claim_next_stand(pytest.fail, 0)
+    rig.live.stop_button_test()
+    rig.push("stand")
+    assert rig.player == "Blue"
 
 
 def test_an_undone_camera_throw_leaves_a_recording(rig, tmp_path):

@@ -1,0 +1,115 @@
+"""Feeds the pipeline with frames and presses, and says what the tray is doing."""
+
+import logging
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from device.cameras import CameraError
+from device.host import tuning
+from device.live import recording
+from device.live.backlog import Item
+from device.live.status import TrayState, TrayStatus
+from device.live.viewfinder import Viewfinder
+from device.panel import Panel, PowerError, Press, power_off
+from device.pipeline import Pipeline
+from device.recorder import Recorder
+from device.table import Snapshot, Source, Table
+from vision.frame import Frame
+from vision.watch import Rest
+
+log = logging.getLogger(__name__)
+
+STUMBLED = "The tray lost track of the dice. If a throw is missing, throw it again or tap it in."
+UNSAVED = "The game cannot be saved. Press Stand to play on unsaved."
+RESTLESS = "Something keeps moving in the picture. Take it away, or set the tray's outline on the Tray screen."
+_RESTLESS_S = 12.0  # no die spins for so long
+_WARNING_S = 15.0
+
+
+class Feeder:
+    """Call it from one thread at a time. It is the pipeline's `Listener`."""
+
+    def __init__(
+        self,
+        table: Table,
+        source: Source,
+        viewfinder: Viewfinder,
+        panel: Panel,
+        recorder: Recorder | None,
+        clock: Callable[[], float],
+    ) -> None:
+        self._table, self._viewfinder, self._panel = table, viewfinder, panel
+        self._recorder, self._clock = recorder, clock
+        self._warning = ("", -math.inf)
+        self._calm_at = -math.inf
+        self.pipeline = Pipeline(table, source=source, listener=self)
+        if recorder:
+            table.subscribe(partial(recording.save_if_misread, recorder))
+
+    @property
+    def status(self) -> TrayStatus:
+        warning = self._warning[0] if self._clock() < self._warning[1] else None
+        unsaved = UNSAVED if self._moves_are_refused and self._panel.has_stand_button else None
+        faults = (self._viewfinder.fault, self._panel.fault, unsaved, warning)
+        return replace(self.pipeline.status, faults=tuple(fault for fault in faults if fault))
+
+    def feed(self, item: Item | None) -> None:
+        try:
+            if isinstance(item, Frame):
+                self._see(item)
+                return
+            if isinstance(item, CameraError):
+                self._viewfinder.go_blind(str(item))
+            if self._viewfinder.frame is None:
+                self.pipeline.go_blind(self._clock())
+            if isinstance(item, Press):
+                self._press(item)
+        except Exception:
+            log.exception("Following the tray failed, and starts afresh")
+            self.pipeline.start_afresh()
+            self._warn(STUMBLED)
+
+    def rested(self, frame: Frame, rest: Rest) -> None:
+        tuning.give_back()
+        self._viewfinder.mark_dice(rest)
+
+    def counted(self, snapshot: Snapshot) -> None:
+        if self._recorder and self._viewfinder.frame:
+            recording.note_throw(self._recorder, snapshot, self._viewfinder.outline)
+
+    def refused(self) -> None:
+        self._panel.refuse()
+
+    def _see(self, frame: Frame) -> None:
+        state = self.pipeline.status.state
+        if self._recorder:
+            self._recorder.see(frame)
+        if state is not TrayState.ROLLING:
+            self._calm_at = frame.t
+        elif frame.t - self._calm_at > _RESTLESS_S:
+            self._warn(RESTLESS, 1)
+        self._viewfinder.see(frame, state)
+        self.pipeline.set_outline(self._viewfinder.outline)
+        self.pipeline.see(frame)
+
+    def _press(self, press: Press) -> None:
+        if press is Press.BOTH_HELD:
+            try:
+                power_off()
+            except PowerError as error:
+                self._warn(str(error))
+                self.refused()
+        elif press is Press.STAND and self._moves_are_refused:
+            self._table.play_unsaved()
+        else:
+            self.pipeline.press(press)
+
+    def _warn(self, text: str, seconds: float = _WARNING_S) -> None:
+        self._warning = text, self._clock() + seconds
+
+    @property
+    def _moves_are_refused(self) -> bool:
+        storage = self._table.snapshot.storage
+        return storage.fault is not None and not storage.unsaved

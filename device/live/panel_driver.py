@@ -1,0 +1,40 @@
+"""Drives the panel: queues its presses, and shows and sounds what happens."""
+
+from collections.abc import Callable
+
+from device.live.backlog import Backlog
+from device.live.status import TrayStatus
+from device.panel import Cue, Panel, Press, lights_for
+from device.panel.controls import PressFilter, cue_for
+from device.table import Snapshot, Table
+
+OpenPanel = Callable[[Callable[[Press], None], Callable[[], None]], Panel]
+
+
+class PanelDriver:
+    def __init__(self, table: Table, open_panel: OpenPanel, backlog: Backlog, clock: Callable[[], float]) -> None:
+        self._table, self._backlog = table, backlog
+        self._asked: int | None = None
+        self.presses = PressFilter(clock)
+        self.panel = open_panel(self._on_press, backlog.wake)
+        table.subscribe(self._on_change)
+
+    def show(self, status: TrayStatus) -> None:
+        asked, self._asked = self._asked, status.question.id if status.question else None
+        if self._asked not in (None, asked):
+            self.panel.sound(Cue.QUESTION)
+            # A Stand pressed while the dice were being read is no answer to a question that nobody had seen.
+            if self._backlog.withdraw(Press.STAND):
+                self.panel.refuse()
+        self.panel.show(lights_for(self._table.snapshot, status))
+
+    def _on_press(self, press: Press) -> None:
+        if self.presses.is_move(press):
+            self._backlog.put(press)
+        else:
+            self._backlog.wake()
+
+    def _on_change(self, snapshot: Snapshot) -> None:
+        if cue := cue_for(snapshot):
+            self.panel.sound(cue)
+        self._backlog.wake()

@@ -1,0 +1,65 @@
+"""The camera's latest picture, with the tray's outline on it."""
+
+import math
+
+from device.live import views
+from device.live.framing import Corners, Framing, as_corners
+from device.live.status import TrayState
+from vision.annotate import annotate
+from vision.frame import Frame, Outline
+from vision.outline import propose_outline
+from vision.reading import Doubt, Reading
+from vision.watch import Rest
+
+_CHECK_EVERY_S, _CHECK_ANYWAY_S = 4.0, 20.0
+
+
+class Viewfinder:
+    def __init__(self, framing: Framing, *, shows_room: bool) -> None:
+        self.framing = framing
+        self.frame: Frame | None = None
+        self._shows_room = shows_room
+        self._camera_fault: str | None = None
+        self._reading = Reading()
+        self._checked_at = -math.inf
+
+    @property
+    def fault(self) -> str | None:
+        return self._camera_fault or self.framing.fault
+
+    @property
+    def outline(self) -> Outline | None:
+        """In the pixels of the latest frame."""
+        return self.framing.outline(frame.picture) if (frame := self.frame) else None
+
+    def see(self, frame: Frame, state: TrayState) -> None:
+        self.frame, self._camera_fault = frame, None
+        if abs(frame.t - self._checked_at) >= (_CHECK_EVERY_S if state is TrayState.READY else _CHECK_ANYWAY_S):
+            self._checked_at = frame.t
+            self.framing.check(frame.picture)
+
+    def go_blind(self, reason: str) -> None:
+        self.frame, self._camera_fault = None, reason
+
+    def mark_dice(self, rest: Rest) -> None:
+        dice = [lying.die for lying in rest.dice]
+        doubts = (Doubt(die.doubt, die.x, die.y, die.size) for die in dice if die.doubt)
+        self._reading = Reading(tuple(lying.die for lying in rest.dice if not lying.suspect), tuple(doubts))
+
+    def jpeg(self, state: TrayState, *, whole: bool, annotated: bool) -> bytes | None:
+        if (frame := self.frame) is None:
+            return None
+        picture = frame.picture
+        reading = self._reading if state in (TrayState.READY, TrayState.QUESTION) else Reading()
+        if not whole and not self._shows_room:
+            tray = self.framing.outline(picture) or views.around([die for die in reading.dice if not die.doubt])
+            picture = views.only_tray(picture, () if self.framing.has_moved else tray)
+        return views.jpeg(annotate(picture, reading) if annotated else picture)
+
+    def propose_outline(self) -> Corners | None:
+        frame = self.frame
+        outline = propose_outline(frame.picture) if frame else None
+        return as_corners(outline, frame.picture) if frame and outline else None
+
+    def set_outline(self, corners: Corners | None) -> None:
+        self.framing.set(corners, frame.picture if (frame := self.frame) else None)
