@@ -1,12 +1,18 @@
 """Holds a Pi camera's exposure steady, so that neither hands nor flickering lamps change the picture.
 
 The camera meters by itself until it settles. Its exposure is then fixed at a whole number of the lamps' flickers,
-with the gain making up the difference. When the picture has been much darker or brighter for some seconds, the
-room's light has changed for good, and the camera meters again.
+with the gain making up the difference. When nearly every cell of the picture has been darker for some seconds than
+it was then, or nearly every cell brighter, the room's light has changed, and the camera meters again. An arm
+changes only the cells that it covers or shades.
 """
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
+
+import cv2
+import numpy as np
+
+from vision.frame import Image
 
 Controls = dict[str, Any]
 
@@ -18,8 +24,14 @@ SETTLED_RATIO = 1.08
 
 CHANGED_RATIO = 1.35
 """In grey levels, which is about twice or half the light."""
+TOUCHED_RATIO = 1.1
+TOUCHED_SHARE = 0.85
+"""A lamp to one side changes the far cells less than the near ones, but it changes nearly all of them a little."""
 CHANGED_SECONDS = 4.0
-"""Longer than a hand or a passing shadow stays."""
+"""Longer than a passing shadow stays."""
+CELLS = (16, 9)
+BURNT_LEVEL = 235
+"""A cell as bright as this cannot show more light, so it has no say."""
 NOISE_LEVEL = 8.0
 """Added to grey levels before they are compared, so that noise in a black picture is no change."""
 
@@ -45,6 +57,20 @@ def flicker_safe(exposure: int, gain: float, period: int, least_gain: float) -> 
     return flickers * period, max(least_gain, light / (flickers * period))
 
 
+def cell_levels(grey: Image) -> Image:
+    return cv2.resize(grey, CELLS, interpolation=cv2.INTER_AREA)
+
+
+def _light_has_changed(then: Image, now: Image) -> bool:
+    can_tell = np.minimum(then, now) < BURNT_LEVEL
+    if not can_tell.any():
+        return False
+    change = np.log((now[can_tell] + NOISE_LEVEL) / (then[can_tell] + NOISE_LEVEL))
+    typical = float(np.median(change))
+    touched = np.mean(change * np.sign(typical) >= np.log(TOUCHED_RATIO))
+    return bool(abs(typical) >= np.log(CHANGED_RATIO) and touched >= TOUCHED_SHARE)
+
+
 class _Level(NamedTuple):
     """A grey level, and the exposure times gain that gave it, both unchanged since some time."""
 
@@ -59,26 +85,26 @@ class ExposureKeeper:
         self._least_gain = least_gain
         self._metering_since: float | None = None
         self._steady = _Level(0.0, 0.0, 0.0)
-        self._locked_level: float | None = None
+        self._locked_cells: Image | None = None
         self._usual_at = 0.0
 
     @property
     def locked(self) -> bool:
-        return self._locked_level is not None
+        return self._locked_cells is not None
 
-    def see(self, t: float, level: float, metadata: Mapping[str, Any]) -> Controls:
-        """The controls to set after a frame whose typical grey level is `level`. Mostly none."""
-        level += NOISE_LEVEL
-        if self._locked_level is None:
-            return self._meter(t, level, metadata)
-        if _ratio(level, self._locked_level) < CHANGED_RATIO:
+    def see(self, t: float, cells: Image, metadata: Mapping[str, Any]) -> Controls:
+        """The controls to set after a frame with these `cell_levels`. Mostly none."""
+        if self._locked_cells is None:
+            return self._meter(t, cells, metadata)
+        if not _light_has_changed(self._locked_cells, cells):
             self._usual_at = t
         if t - self._usual_at < CHANGED_SECONDS:
             return {}
-        self._locked_level = self._metering_since = None
+        self._locked_cells = self._metering_since = None
         return {"ExposureTime": 0, "AnalogueGain": 0, "AwbEnable": True}
 
-    def _meter(self, t: float, level: float, metadata: Mapping[str, Any]) -> Controls:
+    def _meter(self, t: float, cells: Image, metadata: Mapping[str, Any]) -> Controls:
+        level = float(np.median(cells)) + NOISE_LEVEL
         if self._metering_since is None:
             self._metering_since = t
         exposure, gain = int(metadata["ExposureTime"]), float(metadata["AnalogueGain"])
@@ -89,7 +115,7 @@ class ExposureKeeper:
         has_settled = waited >= METER_SECONDS and t - self._steady.since >= SETTLED_SECONDS
         if not has_settled and waited < METER_LIMIT_SECONDS:
             return {}
-        self._locked_level, self._usual_at = level, t
+        self._locked_cells, self._usual_at = cells, t
         exposure, gain = flicker_safe(exposure, gain, self._period, self._least_gain)
         controls: Controls = {"ExposureTime": exposure, "AnalogueGain": gain}
         if "ColourGains" in metadata:

@@ -1,21 +1,18 @@
 """A Raspberry Pi camera module, through picamera2."""
 
-import logging
 import math
 import os
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
-import numpy as np
-
 from device.cameras import CameraError
-from device.cameras.exposure import Controls, ExposureKeeper, flicker_period
+from device.cameras.exposure import Controls, ExposureKeeper, cell_levels, flicker_period
+from device.cameras.focus import FocusKeeper
 from vision.frame import Frame
 
 __all__ = ["PiCamera"]
-
-log = logging.getLogger(__name__)
 
 Size = tuple[int, int]
 
@@ -28,14 +25,6 @@ FRAME_RATE = 15
 BUFFERS = 4
 
 STALL_SECONDS = 2.0
-FOCUS_SECONDS = 5.0
-PLAUSIBLE_DIOPTRES = (1.2, 10.0)
-"""From 830 mm to 100 mm. Autofocus that ends outside this has not found the tray."""
-STAND_DIOPTRES = 3.1
-WIDE_STAND_DIOPTRES = 5.8
-"""The middle of the usual heights, for when bare felt or darkness gives autofocus nothing to find."""
-LEVEL_STRIDE = 8
-"""Every eighth pixel each way is plenty for judging brightness."""
 
 NO_CAMERA = (
     "No camera was found. Switch off and reseat both ends of the ribbon cable; "
@@ -52,22 +41,19 @@ class PiCamera:
     def __init__(self, mains_hz: int, focus_mm: int | None, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
         self._camera = _open()
-        self.model: str = self._camera.camera_properties["Model"]
-        self.focus_mm: int | None = None
-        """Where the lens is focused; None if it has no motor."""
-        self.focus_is_guess = False
         try:
+            self.model: str = self._camera.camera_properties["Model"]
+            has_motor = "LensPosition" in self._camera.camera_controls
+            self.focus = FocusKeeper("wide" in self.model, focus_mm) if has_motor else None
             self._start(mains_hz)
-            self._focus(focus_mm)
-        except (RuntimeError, OSError, ValueError) as error:
+        except Exception as error:  # picamera2 has no error class of its own
             self.close()
-            raise CameraError(f"The camera could not be started: {error}") from error
+            raise CameraError(f"The camera could not be started: {_first_cause(error)}") from error
 
     def frames(self) -> Iterator[Frame]:
         while True:
             try:
-                frame, metadata, level = self._capture()
-                self._keep_exposure(frame.t, level, metadata)
+                frame = self._capture()
             except TimeoutError:
                 raise CameraError(STALLED) from None
             except (RuntimeError, OSError) as error:
@@ -90,7 +76,7 @@ class PiCamera:
             # The watcher shrinks by halves, so from this it gets thumbnails as large as from any other camera.
             lores={"size": (width // 2, height // 4 * 2), "format": "YUV420"},
             sensor={"output_size": mode, "bit_depth": 10},
-            controls={"FrameRate": FRAME_RATE} | self._offered(flicker),
+            controls={"FrameRate": FRAME_RATE} | self._offered(flicker) | (self.focus.hold() if self.focus else {}),
             buffer_count=BUFFERS,
         )
         camera.configure(configuration)
@@ -98,44 +84,21 @@ class PiCamera:
         self._exposure = ExposureKeeper(mains_hz, least_gain=camera.camera_controls["AnalogueGain"][0])
         camera.start()
 
-    def _focus(self, focus_mm: int | None) -> None:
-        if "LensPosition" not in self._camera.camera_controls:
-            return
-        dioptres = 1000 / focus_mm if focus_mm else self._autofocus()
-        self.focus_is_guess = dioptres is None
-        if dioptres is None:
-            dioptres = WIDE_STAND_DIOPTRES if "wide" in self.model else STAND_DIOPTRES
-            log.warning("Autofocus found nothing, so the lens is set to %.0f mm", 1000 / dioptres)
-        self._camera.set_controls({"AfMode": 0, "LensPosition": dioptres})
-        self.focus_mm = round(1000 / dioptres)
-
-    def _autofocus(self) -> float | None:
-        try:
-            if not self._camera.autofocus_cycle(wait=FOCUS_SECONDS):
-                return None
-            dioptres = float(self._camera.capture_metadata(wait=STALL_SECONDS)["LensPosition"])
-        except TimeoutError:
-            self._camera.cancel_all_and_flush()
-            return None
-        return dioptres if PLAUSIBLE_DIOPTRES[0] <= dioptres <= PLAUSIBLE_DIOPTRES[1] else None
-
-    def _capture(self) -> tuple[Frame, dict[str, Any], float]:
+    def _capture(self) -> Frame:
         width, height = self._small_size
         with self._camera.captured_request(wait=STALL_SECONDS) as request:
             t = self._clock()
             # The grey plane comes first, with padding at the end of each row.
             small = request.make_array("lores")[:height, :width].copy()
-            frame = Frame(t, request.make_array("main"), small)
-            return frame, request.get_metadata(), float(np.median(small[::LEVEL_STRIDE, ::LEVEL_STRIDE]))
-
-    def _keep_exposure(self, t: float, level: float, metadata: dict[str, Any]) -> None:
-        controls = self._exposure.see(t, level, metadata)
-        if not controls:
-            return
-        self._camera.set_controls(self._offered(controls))
-        if self.focus_is_guess and not self._exposure.locked:
-            # The light has changed, so a tray that was switched on in the dark may now give something to focus on.
-            self._focus(None)
+            frame, metadata = Frame(t, request.make_array("main"), small), request.get_metadata()
+        controls = self._exposure.see(t, cell_levels(small), metadata)
+        if self.focus:
+            if controls and not self._exposure.locked:
+                self.focus.light_changed()
+            controls |= self.focus.see(frame, metadata)
+        if controls:
+            self._camera.set_controls(self._offered(controls))
+        return frame
 
     def _offered(self, controls: Controls) -> Controls:
         """picamera2 refuses a control that this module or this libcamera lacks."""
@@ -150,25 +113,45 @@ def _open() -> Any:
     except (ImportError, ValueError) as error:
         # ValueError is what its parts raise under a numpy that they were not built for.
         raise CameraError(f"picamera2 cannot be loaded ({error}). On a Pi, run the installer again.") from error
+    # picamera2 has no public way to look for cameras again, or to clear up after an opening that fails.
+    manager = Picamera2._cm
+    if manager.cameras:
+        raise CameraError(BUSY)
     try:
+        manager.reset()
         cameras = Picamera2.global_camera_info()
     except (RuntimeError, OSError) as error:
         raise CameraError(NO_CAMERA) from error
     modules = [number for number, camera in enumerate(cameras) if not _is_usb(camera["Id"])]
     if not modules:
         raise CameraError(ONLY_USB if cameras else NO_CAMERA)
-    # Made in two steps because a failed __init__ leaves a pipe open, and hours of retries would use up every file.
-    camera = Picamera2.__new__(Picamera2)
+    camera = Picamera2.__new__(Picamera2)  # made in two steps, so that a half-built one can be cleared up
     try:
         camera.__init__(modules[0])
-    except (IndexError, RuntimeError, OSError) as error:
-        if getattr(camera, "is_open", False):
-            camera.close()
-        elif hasattr(camera, "notifymeread"):
-            camera.notifymeread.close()
-            os.close(camera.notifyme_w)
-        raise CameraError(BUSY if isinstance(error, RuntimeError) else NO_CAMERA) from error
+    except Exception as error:
+        _discard(camera, manager)
+        cause = _first_cause(error)
+        raise CameraError(BUSY if "busy" in cause.lower() else f"The camera cannot be opened: {cause}") from error
     return camera
+
+
+def _discard(camera: Any, manager: Any) -> None:
+    """Otherwise it keeps the sensor, a thread and a pipe, and hours of retries would use up every file."""
+    with suppress(AttributeError):  # it closes parts that were never made
+        camera.close()
+    for number in list(manager.cameras):
+        manager.cleanup(number)
+    if hasattr(camera, "notifymeread") and not camera.notifymeread.closed:
+        camera.notifymeread.close()
+        os.close(camera.notifyme_w)
+    camera.camera = None
+
+
+def _first_cause(error: BaseException) -> str:
+    """picamera2 wraps every failure in one that says only that it failed."""
+    while earlier := error.__cause__ or error.__context__:
+        error = earlier
+    return f"{error} is missing" if isinstance(error, KeyError) else str(error)
 
 
 def _is_usb(camera_id: str) -> bool:

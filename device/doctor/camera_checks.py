@@ -10,6 +10,7 @@ import numpy as np
 
 from device.cameras import Camera, CameraError
 from device.cameras.choose import CameraKind, choose_camera
+from device.cameras.focus import FocusKeeper
 from device.cameras.pi import PiCamera
 from device.cameras.virtual import VirtualTray
 from device.doctor.finding import Finding, Grade
@@ -19,11 +20,14 @@ from vision.quality import picture_fault
 from vision.reader import read
 
 FILM_SECONDS = 4.5
-"""Long enough for exposure and focus to settle."""
+"""Long enough for exposure to settle. A camera module is also given as long as its focus scan takes."""
+LENS_SECONDS = 0.5
 LEAST_FRAME_RATE = 10
 """Fewer, and a quick throw may show no tumbling."""
 DARK_LEVEL = 50
-"""For the brightest thousandth of the picture, which is the dice or their pips. Felt may be as dark as it likes."""
+"""For the brightest spot as large as a pip. Felt may be as dark as it likes."""
+BLACK_LEVEL = 8
+"""Darker than any felt in a lit room."""
 GLARE_LEVEL = 253
 GLARE_SHARE = 0.15
 GOOD_DIE_PIXELS = 45
@@ -37,6 +41,8 @@ CAMERA_CURES = {
     CameraKind.PI: "With the tray stopped, rpicam-hello --list-cameras should list it. Switch off before reseating it.",
     CameraKind.USB: "Try another USB socket, and close other programs that use it. lsusb should list it.",
 }
+DARK_CURE = "Take any cap or film off the lens, and bring a lamp nearer."
+DARK_FELT_CURE = f"If the felt is black, put five dice in and run this again. If they are in already: {DARK_CURE}"
 READER_CURE = "Install Cargo Tray again: its model or OpenCV is damaged."
 SOURCE_CURE = "Set source under [camera], or give --camera."
 
@@ -59,17 +65,20 @@ def check_camera(settings: Settings) -> Iterator[Finding]:
     yield _check_rate(module.model if module else choice.kind, picture, rate)
     light = _check_light(picture)
     yield light
-    if light.grade is not Grade.FAILED:
-        yield _check_focus(picture, module)
+    if light.grade is not Grade.FAILED and light.cure != DARK_FELT_CURE:
+        yield _check_focus(picture, module.focus if module else None)
         yield _check_dice(picture)
 
 
 def _film(camera: Camera) -> tuple[Image, float]:
     """The last picture of a few seconds' film, and the frames a second."""
-    times = []
+    times, focused_at = [], 0.0
+    focus = camera.focus if isinstance(camera, PiCamera) else None
     for frame in camera.frames():
         times.append(frame.t)
-        if frame.t - times[0] >= FILM_SECONDS:
+        if focus and focus.is_scanning:
+            focused_at = frame.t + LENS_SECONDS
+        if frame.t >= max(times[0] + FILM_SECONDS, focused_at):
             break
     return frame.picture, (len(times) - 1) / (times[-1] - times[0]) if len(times) > 1 else 0.0
 
@@ -85,29 +94,33 @@ def _check_rate(name: str, picture: Image, rate: float) -> Finding:
 
 def _check_light(picture: Image) -> Finding:
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
-    typical, brightest = np.percentile(np.asarray(grey, np.uint8), (50, 99.9))
+    height, width = grey.shape
+    felt = float(np.median(np.asarray(grey[height // 4 : -height // 4, width // 3 : -width // 3], np.uint8)))
+    brightest = int(cv2.blur(grey, (5, 5)).max())
     glare = np.count_nonzero(grey >= GLARE_LEVEL) / grey.size
-    text = f"grey level {typical:.0f} of 255, brightest {brightest:.0f}, {glare:.0%} burnt out"
+    text = f"grey level {felt:.0f} of 255, brightest {brightest}, {glare:.0%} burnt out"
     if brightest < DARK_LEVEL:
-        return Finding("light", Grade.FAILED, text, "Take any cap or film off the lens, and bring a lamp nearer.")
-    if glare > GLARE_SHARE:
+        if felt >= BLACK_LEVEL and not read(picture).dice:
+            return Finding("light", Grade.WARNING, text, DARK_FELT_CURE)
+        return Finding("light", Grade.FAILED, text, DARK_CURE)
+    # A camera brightens dark felt, and so burns out the table round it whatever the lamp does. That does no harm.
+    if glare > GLARE_SHARE and felt > GLARE_LEVEL / 2:
         return Finding("light", Grade.WARNING, text, "Shade the lamp or move it aside, and keep the sun off the tray.")
     return Finding("light", Grade.OK, text)
 
 
-def _check_focus(picture: Image, module: PiCamera | None) -> Finding:
-    has_motor = module is not None and module.focus_mm is not None
+def _check_focus(picture: Image, lens: FocusKeeper | None) -> Finding:
     cure = (
         "Run this again with dice in the middle of the tray, or set focus_mm under [camera] to the lens's height."
-        if has_motor
+        if lens
         else "Clean the lens and turn it until the pips are sharp on the set-up page, or change the camera's height."
     )
     if fault := picture_fault(picture, None):
         return Finding("focus", Grade.FAILED, fault, cure)
-    if module and module.focus_is_guess:
-        return Finding("focus", Grade.WARNING, f"Autofocus found nothing, and {module.focus_mm} mm is assumed.", cure)
-    lens = f", with the lens fixed at {module.focus_mm} mm" if module and has_motor else ""
-    return Finding("focus", Grade.OK, f"no blur found{lens}")
+    if lens and lens.is_guess:
+        return Finding("focus", Grade.WARNING, f"Autofocus found nothing, and {lens.millimetres} mm is assumed.", cure)
+    fixed = f", with the lens fixed at {lens.millimetres} mm" if lens else ""
+    return Finding("focus", Grade.OK, f"no blur found{fixed}")
 
 
 def _check_dice(picture: Image) -> Finding:

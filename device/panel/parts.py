@@ -15,6 +15,8 @@ log = logging.getLogger(__name__)
 DEBOUNCE_SECONDS = 0.03
 """lgpio reports a level once it has been steady this long, so a larger value would swallow quick taps."""
 BUZZER_DUTY = 0.5
+SILENT_HZ = 50
+"""lgpio's thread wakes twice a cycle even in silence. Any slower, and a note would start late."""
 
 
 class Parts:
@@ -52,9 +54,10 @@ class Parts:
         if self._needs("buzzer.pin", pitch):
             with self._reporting("buzzer.pin"):
                 buzzer = self._devices["buzzer.pin"]
+                buzzer.value = 0
+                buzzer.frequency = pitch or SILENT_HZ
                 if pitch:
-                    buzzer.frequency = pitch
-                buzzer.value = BUZZER_DUTY if pitch else 0
+                    buzzer.value = BUZZER_DUTY
 
     def close(self) -> None:
         for key, device in self._devices.items():

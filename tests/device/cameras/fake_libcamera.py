@@ -123,6 +123,8 @@ class Module:
         self.set = {"LensPosition": 1.0}
         self.metadata = {}
         self.scans = 0
+        self.scan_length = 113
+        """Frames. A real scan takes 66 to 113."""
         self._scan_frames = None
         self._queued = deque()
         self._landing = deque()
@@ -179,7 +181,9 @@ class Module:
                 self.set[control.name.removesuffix("Mode")] = 0
             elif control.name == "AfTrigger":
                 self.scans += 1
-                self._scan_frames = 5
+                self._scan_frames = self.scan_length
+            elif control.name == "AfMode" and value == 0:
+                self.set["AfMode"], self._scan_frames = 0, None
             elif control.name != "LensPosition" or controls.get(Id("AfMode"), self.set.get("AfMode", 0)) == 0:
                 self.set[control.name] = value
 
@@ -237,7 +241,11 @@ def install():
     """Stands in for the compiled modules that picamera2 imports and that only a Pi has."""
     libcamera = MagicMock(Size=Size, Rectangle=Rectangle, Transform=Transform, ColorSpace=ColorSpace, PixelFormat=str)
     libcamera._libcamera = libcamera
-    libcamera.CameraManager.singleton = lambda: MANAGER
+    libcamera.CameraManager.singleton = lambda: SimpleNamespace(
+        cameras=list(MANAGER.cameras),  # libcamera lists the modules only when its manager is made
+        event_fd=MANAGER.event_fd,
+        get_ready_requests=MANAGER.get_ready_requests,
+    )
     libcamera.Request.Status.Complete = "complete"
     libcamera.FrameMetadata.Status.Success = "success"
     libcamera.SensorConfiguration = SimpleNamespace

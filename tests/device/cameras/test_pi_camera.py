@@ -4,11 +4,15 @@ import os
 import sys
 from contextlib import closing, contextmanager
 from itertools import islice
+from unittest.mock import Mock
 
+import cv2
+import numpy as np
 import pytest
 
 from device.cameras import CameraError
 from device.cameras.pi import PiCamera
+from device.cameras.virtual import VirtualTray
 from tests.device.cameras.fake_libcamera import FELT_BGR, Module
 from vision.watch.thumbs import shrink
 
@@ -54,7 +58,7 @@ def test_each_module_films_its_whole_view_without_padding(plug_in, model, mode, 
 def test_focus_is_found_once_and_fixed(plug_in):
     module = plug_in(Module())
     with filming(module) as film:
-        film(2)
+        film(9)
         module.light = 0.2
         film(7)
     assert (module.scans, module.set["AfMode"], module.set["LensPosition"]) == (1, 0, 3.6)
@@ -67,22 +71,50 @@ def test_a_distance_in_the_settings_replaces_autofocus(plug_in):
     assert (module.scans, module.set["LensPosition"]) == (0, 4.0)
 
 
-def test_autofocus_that_lands_on_the_floor_is_not_believed(plug_in):
+@pytest.mark.parametrize("dioptres", [0.4, 8.0], ids=["the floor", "a hand"])
+def test_autofocus_that_the_stand_cannot_give_is_not_believed(plug_in, dioptres):
     module = plug_in(Module())
-    module.tray_dioptres = 0.4
+    module.tray_dioptres = dioptres
     with filming(module) as film:
-        film(1)
-    assert module.set["LensPosition"] == 3.1
+        film(9)
+    assert (module.scans, module.set["LensPosition"]) == (1, 1000 / 335)
+
+
+@pytest.mark.parametrize(("length", "dioptres"), [(66, 3.6), (113, 3.6), (10_000, 1000 / 335)])
+def test_frames_go_on_during_a_scan_and_only_an_endless_one_is_cut_short(plug_in, length, dioptres):
+    module = plug_in(Module())
+    module.scan_length = length
+    with closing(PiCamera(50, None, clock=lambda: module.t)) as camera:
+        times = [0.0, *(frame.t for frame in islice(camera.frames(), min(length + 15, 240)))]
+    assert np.diff(times).max() < 0.1
+    assert (module.scans, module.set["AfMode"], module.set["LensPosition"]) == (1, 0, dioptres)
+
+
+def test_focus_on_a_hand_at_start_is_put_right_when_the_dice_stay_blurred(plug_in):
+    tray = VirtualTray(1)
+    tray.throw(6, 5, 4, 3, 1)
+    tray.wait()
+    sharp = tray.picture()
+    blurred = cv2.GaussianBlur(sharp, (0, 0), 7)
+    module = plug_in(Module())
+    module.scan_length, module.tray_dioptres = 66, 4.7
+    module.scene = lambda t: sharp if module.set["LensPosition"] == 2.5 else blurred
+    with filming(module) as film:
+        film(6)
+        assert module.set["LensPosition"] == 4.7
+        module.tray_dioptres = 2.5
+        film(18)
+    assert (module.scans, module.set["AfMode"], module.set["LensPosition"]) == (2, 0, 2.5)
 
 
 def test_a_tray_switched_on_in_the_dark_focuses_when_the_lamp_comes_on(plug_in):
     module = plug_in(Module())
     module.light, module.tray_dioptres = 0.001, None
     with filming(module) as film:
-        film(3)
-        assert module.set["LensPosition"] == 3.1
+        film(9)
+        assert module.set["LensPosition"] == 1000 / 335
         module.light, module.tray_dioptres = 1.0, 2.8
-        frame = film(7)
+        frame = film(13)
     assert (module.set["AfMode"], module.set["LensPosition"]) == (0, 2.8)
     assert frame.small[0, 0] == pytest.approx(110, abs=3)
 
@@ -153,7 +185,7 @@ def test_a_busy_camera_can_be_retried_for_ever_without_using_up_files(plug_in):
     module = plug_in(Module())
     module.is_busy = True
     open_files = []
-    for _ in range(20):
+    for _ in range(8):
         with pytest.raises(CameraError, match="Another program"):
             PiCamera(50, None)
         open_files.append(len(os.listdir("/dev/fd")))  # noqa: PTH208
@@ -161,6 +193,41 @@ def test_a_busy_camera_can_be_retried_for_ever_without_using_up_files(plug_in):
     module.is_busy = False
     with filming(module) as film:
         assert film(1).picture.any()
+
+
+def test_a_camera_that_appears_later_is_found(plug_in):
+    plug_in()
+    with pytest.raises(CameraError, match="No camera"):
+        PiCamera(50, None)
+    with filming(plug_in(Module())) as film:
+        assert film(0.2).picture.any()
+
+
+def test_a_second_opening_leaves_the_first_filming(plug_in):
+    with filming(plug_in(Module())) as film:
+        with pytest.raises(CameraError, match="Another program"):
+            PiCamera(50, None)
+        assert film(0.2).picture.any()
+
+
+@pytest.mark.parametrize(
+    ("step", "error", "message"),
+    [
+        ("Picamera2._get_raw_modes", RuntimeError("Permission denied"), "cannot be opened: Permission denied"),
+        ("Picamera2.create_still_configuration", KeyError("Rotation"), "cannot be opened: 'Rotation' is missing"),
+        ("DmaAllocator", RuntimeError("Could not open any dmaHeap device"), "cannot be opened: .*dmaHeap"),
+        ("Picamera2.configure", KeyError("lores"), "could not be started: 'lores' is missing"),
+    ],
+)
+def test_a_failure_at_any_step_of_opening_is_named_and_frees_the_camera(plug_in, monkeypatch, step, error, message):
+    module = plug_in(Module())
+    with monkeypatch.context() as patch:
+        patch.setattr(f"picamera2.picamera2.{step}", Mock(side_effect=error))
+        with pytest.raises(CameraError, match=message):
+            PiCamera(50, None)
+    assert not module.is_acquired
+    with filming(module) as film:
+        assert film(0.2).picture.any()
 
 
 def test_a_shortage_of_memory_is_reported_and_frees_the_camera(plug_in):

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 from unittest.mock import Mock
 
 import cv2
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
@@ -135,6 +136,15 @@ def test_each_fault_in_the_picture_gets_its_cure(look_at, throw, spoil, check, c
     assert cure in look_at(spoil(throw))[check].cure
 
 
+def test_black_felt_is_not_blamed_on_the_lamp(look_at):
+    felt = np.full((720, 960, 3), 22, np.uint8)
+    empty = look_at(felt)["light"]
+    assert (empty.grade, empty.cure.startswith("If the felt is black")) == ("warning", True)
+    assert look_at(cv2.circle(felt.copy(), (400, 300), 5, (220,) * 3, -1))["light"].grade == "ok"
+    assert look_at(cv2.rectangle(felt.copy(), (0, 0), (960, 720), (255,) * 3, 200))["light"].grade == "ok"
+    assert look_at(felt // 10)["light"].grade == "failed"
+
+
 def test_a_slow_webcam_is_a_warning(look_at, throw):
     finding = look_at(throw, rate=6)["camera"]
     assert (finding.grade, finding.text.endswith("6 frames a second")) == ("warning", True)
@@ -143,8 +153,11 @@ def test_a_slow_webcam_is_a_warning(look_at, throw):
 @pytest.mark.filterwarnings("ignore:setDaemon")
 def test_a_camera_module_is_named_and_let_go_and_a_missing_one_fails(plug_in, monkeypatch):
     monkeypatch.setattr(camera_checks, "FILM_SECONDS", 0.01)
+    monkeypatch.setattr(camera_checks, "LENS_SECONDS", 0.01)
     module = plug_in(Module())
-    assert next(camera_checks.check_camera(Settings(camera="pi"))).text.startswith("imx708, 1344x756")
+    findings = {finding.check: finding.text for finding in camera_checks.check_camera(Settings(camera="pi"))}
+    assert findings["camera"].startswith("imx708, 1344x756")
+    assert findings["focus"].endswith("fixed at 278 mm")
     assert not module.is_acquired
     plug_in()
     (finding,) = camera_checks.check_camera(Settings(camera="pi"))

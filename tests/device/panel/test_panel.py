@@ -149,6 +149,7 @@ def test_the_buzzer_plays_its_notes_and_falls_silent(bench):
     pin = bench.factory.pin(BUZZER_PIN)
     bench.panel.sound(Cue.TURN)
     assert bench.watch(1, lambda: pin.state and pin.frequency) == [1047, 1568, 0]
+    assert pin.frequency == 50
 
 
 def test_closing_puts_the_lights_out(bench):
