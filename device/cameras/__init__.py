@@ -1,9 +1,11 @@
-"""Sources of film: a Pi's camera, a USB camera, a video file and the virtual tray, behind one small interface."""
+"""Sources of film: a Pi's camera, a USB camera, a stream, a video file and the virtual tray, behind one interface."""
 
+import re
 from collections.abc import Iterator
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from vision.frame import Frame
+if TYPE_CHECKING:  # the doctor imports this before it knows that numpy loads
+    from vision.frame import Frame
 
 __all__ = ["Camera", "CameraError", "FilmEndedError"]
 
@@ -19,8 +21,13 @@ class FilmEndedError(CameraError):
 class Camera(Protocol):
     """Opened by its constructor, which raises `CameraError` if it cannot be."""
 
-    def frames(self) -> Iterator[Frame]:
+    def frames(self) -> Iterator["Frame"]:
         """Yields frames in order. Only a file's frames come to an end; a failure raises `CameraError`."""
 
     def close(self) -> None:
         """Lets go of the device. Call it from the thread that reads the frames."""
+
+
+def without_secrets(address: str) -> str:
+    """For the page and the log. Camera apps take a password before the host, or in the query."""
+    return re.sub(r"(?<=://).*@", "", address).partition("?")[0]

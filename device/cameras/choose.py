@@ -1,4 +1,4 @@
-"""Turns `auto`, `pi`, `usb:N`, `virtual`, `none` or a file's name into a camera."""
+"""Turns `auto`, `pi`, `usb:N`, `virtual`, `none`, an address or a file's name into a camera."""
 
 import re
 from collections.abc import Callable
@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from device.cameras import Camera, CameraError
+from device.cameras import Camera, CameraError, without_secrets
+from device.cameras.network import NetworkCamera
 from device.cameras.pi import PiCamera
 from device.cameras.usb import UsbCamera
 from device.cameras.video import Paced, VideoFile
@@ -19,6 +20,7 @@ __all__ = ["CameraChoice", "CameraKind", "choose_camera"]
 class CameraKind(StrEnum):
     PI = "pi"
     USB = "usb"
+    STREAM = "stream"
     FILE = "file"
     VIRTUAL = "virtual"
     NONE = "none"
@@ -43,8 +45,17 @@ def choose_camera(source: str, settings: Settings) -> CameraChoice:
     if usb := re.fullmatch(r"usb\s*:\s*([0-9]{1,3})", word):
         number = int(usb[1])
         return CameraChoice(CameraKind.USB, lambda: UsbCamera(number, settings.mains_hz))
+    if stream := re.fullmatch(r"(https?|rtsp)(://[^/\s]\S*)", source.strip(), re.IGNORECASE):
+        address = stream[1].lower() + stream[2]
+        return CameraChoice(CameraKind.STREAM, lambda: NetworkCamera(address))
     path = Path(source).absolute()
+    if re.search(r"://|^[\w.-]+:[0-9]+(/|$)", word) and not word.startswith("usb") and not path.is_file():
+        raise CameraError(
+            f"A camera's address is http://, https:// or rtsp:// and then its host, not {without_secrets(source)!r}."
+        )
     if not path.suffix and not path.is_file():
-        raise CameraError(f"The camera must be auto, pi, usb:N, virtual, none or a video file, not {source!r}.")
+        raise CameraError(
+            f"The camera must be auto, pi, usb:N, virtual, none or a video file or address, not {source!r}."
+        )
     VideoFile(source).close()
     return CameraChoice(CameraKind.FILE, lambda: Paced(VideoFile(path)))

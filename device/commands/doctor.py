@@ -13,7 +13,7 @@ COLOURS = {Grade.OK: "green", Grade.WARNING: "yellow", Grade.FAILED: "red"}
 
 
 @click.command()
-@click.option("--camera", metavar="auto|pi|usb:N|virtual|none|FILE", help="Instead of the one in the settings.")
+@click.option("--camera", metavar="auto|pi|usb:N|virtual|none|FILE|URL", help="Instead of the one in the settings.")
 @click.option("--data", type=click.Path(path_type=Path), metavar="DIR", help="The folder that `run` keeps games in.")
 @click.option("--config", type=click.Path(path_type=Path), metavar="FILE", help="The settings file.")
 @click.option("--json", "as_json", is_flag=True, help="One JSON object a line: check, grade, text and cure.")

@@ -30,7 +30,9 @@ _CAMERAS = {
 
 
 @click.command()
-@click.option("--camera", metavar="auto|pi|usb:N|virtual|none|FILE", help="auto: a Pi's camera, or the virtual tray.")
+@click.option(
+    "--camera", metavar="auto|pi|usb:N|virtual|none|FILE|URL", help="auto: a Pi's camera, or the virtual tray."
+)
 @click.option("--host", help="The address to listen on. Default: this computer only; 0.0.0.0 lets tablets join.")
 @click.option("--port", type=click.IntRange(0, 65535), help="Default: 8654; 0 takes any free port.")
 @click.option("--data", type=click.Path(file_okay=False, path_type=Path), help="The folder to keep games in.")

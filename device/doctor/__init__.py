@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from device.cameras import without_secrets
 from device.doctor import system
 from device.doctor.finding import Finding, Grade
 from device.settings import SettingsError, load_settings
@@ -23,7 +24,7 @@ def examine(config: Path | None, data: Path, camera: str | None = None) -> Itera
         yield Finding("settings", Grade.FAILED, str(error), "Correct the file, and run this again.")
         return
     settings = replace(settings, camera=camera or settings.camera)
-    yield Finding("settings", Grade.OK, f"camera {settings.camera}, mains {settings.mains_hz} Hz")
+    yield Finding("settings", Grade.OK, f"camera {without_secrets(settings.camera)}, mains {settings.mains_hz} Hz")
     yield system.check_port(settings.host, settings.port)
     if versions.grade is Grade.FAILED:
         return

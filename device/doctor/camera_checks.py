@@ -40,6 +40,7 @@ SLOW_READING_SECONDS = 0.4
 CAMERA_CURES = {
     CameraKind.PI: "With the tray stopped, rpicam-hello --list-cameras should list it. Switch off before reseating it.",
     CameraKind.USB: "Try another USB socket, and close other programs that use it. lsusb should list it.",
+    CameraKind.STREAM: "Open the same address in a browser or in VLC: it should show moving video.",
 }
 DARK_CURE = "Take any cap or film off the lens, and bring a lamp nearer."
 DARK_FELT_CURE = f"If the felt is black, put five dice in and run this again. If they are in already: {DARK_CURE}"
