@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 from flask import Blueprint, Response, jsonify, request
 
-from web.board import Code, RefusalError
+from web.api import Code, RefusalError
 from web.guards import is_loopback, json_body
-from web.proof import PROOF_SECONDS, Doorkeeper
+from web.proof import PROOF_SECONDS, Proofs
 
 COOKIE = "cargotray_proof"
 
 
 @dataclass(frozen=True)
 class Access:
-    doorkeeper: Doorkeeper
+    proofs: Proofs
     host_names: tuple[str, ...] = ()
     """Names for this device besides its own."""
     guard_all_writes: bool = False
@@ -24,7 +24,7 @@ class Access:
         return None if self.trust_loopback and is_loopback() else request.remote_addr or "unknown"
 
     def is_proved(self, token: str) -> bool:
-        return self.device() is None or self.doorkeeper.has_proved(token)
+        return self.device() is None or self.proofs.has_proved(token)
 
     def require_proof(self) -> None:
         if not self.is_proved(_token()):
@@ -33,18 +33,21 @@ class Access:
 
 def proof_routes(access: Access) -> Blueprint:
     routes = Blueprint("proof", __name__)
-    doorkeeper = access.doorkeeper
+    proofs = access.proofs
 
     def standing(token: str) -> Response:
         return jsonify(
-            proved=access.is_proved(token),
-            waiting=doorkeeper.waiting(token),
-            method=doorkeeper.method,
-            guard_all_writes=access.guard_all_writes,
+            proved=access.is_proved(token), guard_all_writes=access.guard_all_writes, **proofs.describe(token)
         )
 
     @routes.get("/api/proof")
     def look() -> Response:
+        return standing(_token())
+
+    @routes.post("/api/proof/cancel")
+    def cancel() -> Response:
+        json_body()
+        proofs.cancel(_token())
         return standing(_token())
 
     @routes.post("/api/proof")
@@ -55,7 +58,7 @@ def proof_routes(access: Access) -> Blueprint:
             raise RefusalError(Code.BAD_INPUT, 'Send {} to ask for a press of Stand, or {"code": "the digits"}.')
         if access.is_proved(_token()):
             return standing(_token())
-        token = doorkeeper.ask_for_press(_token()) if code is None else doorkeeper.redeem(code)
+        token = proofs.ask_for_press(_token()) if code is None else proofs.redeem(code, _token())
         response = standing(token)
         response.set_cookie(COOKIE, token, max_age=PROOF_SECONDS, httponly=True, samesite="Strict")
         return response

@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from flask import Flask, Response, jsonify, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
-from web import guards
+from web import guards, limits
 from web.access import Access, proof_routes
-from web.board import Board, Code, Logbook, RefusalError
-from web.routes import address_routes, game_routes, logbook_routes, picture_routes
+from web.api import Api, Code, RefusalError
+from web.routes import Views
 
 _COMPRESSIBLE = ("text/html", "text/css", "text/javascript", "image/svg+xml")
 _GZIP_LEVEL = 5  # higher levels cost a Pi much more time for a few bytes
@@ -22,26 +22,25 @@ _HTTP_REFUSALS = {
 }
 
 
-def create_app(board: Board, logbook: Logbook, access: Access, urls: Callable[[], Sequence[str]]) -> Flask:
+def create_app(api: Api, access: Access, urls: Callable[[], Sequence[str]]) -> Flask:
     # Browsers run a module only under this type, and some systems list another.
     mimetypes.add_type("text/javascript", ".js")
     app = Flask("web")
     app.url_map.merge_slashes = False
     names = guards.own_names(access.host_names)
+    rates = limits.Rates()
 
     @app.before_request
     def check_sender() -> None:
         guards.check_host(names)
         guards.check_origin()
+        rates.count(access.device(), "writes" if request.method == "POST" else "reads")
 
     @app.get("/")
     def page() -> Response:
         return app.send_static_file("index.html")
 
-    app.register_blueprint(game_routes(board, access))
-    app.register_blueprint(picture_routes(board, access))
-    app.register_blueprint(logbook_routes(logbook, access))
-    app.register_blueprint(address_routes(urls))
+    app.register_blueprint(Views(api, access, urls).routes())
     app.register_blueprint(proof_routes(access))
     app.register_error_handler(RefusalError, _refuse)
     app.register_error_handler(HTTPException, _refuse_http)
@@ -51,7 +50,10 @@ def create_app(board: Board, logbook: Logbook, access: Access, urls: Callable[[]
 
 
 def _refuse(refusal: RefusalError) -> tuple[Response, int]:
-    return jsonify(refusal.body), refusal.status
+    response = jsonify(refusal.body)
+    if refusal.status == 429:
+        response.headers["Retry-After"] = "1"
+    return response, refusal.status
 
 
 def _refuse_http(error: HTTPException) -> tuple[Response, int]:

@@ -16,7 +16,7 @@ from waitress.channel import HTTPChannel
 from waitress.task import ErrorTask
 
 from web import guards, limits
-from web.board import Code, RefusalError
+from web.api import Code, RefusalError
 
 # Left to itself the system holds megabytes for each client that has stopped reading, and so hides that it has.
 _SEND_BUFFER_BYTES = 128 * 1024

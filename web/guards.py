@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 from flask import Response, request
 
 from web import limits
-from web.board import Code, Json, RefusalError
+from web.api import Code, Json, RefusalError
 
 HEADERS = {
     "Content-Security-Policy": (

@@ -1,10 +1,12 @@
 """How much one client, or all together, may ask for. Each limit is far above real use; docs/limits.md lists them."""
 
 import threading
+import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
-from web.board import Code, RefusalError
+from web.api import Code, RefusalError
 
 BODY_BYTES = 64 * 1024  # the largest real body, a new game, is under 3 kB
 HEADER_BYTES = 32 * 1024  # leaves room for the cookies of other programs on localhost
@@ -16,11 +18,17 @@ EXPORTS = 2
 EXPORTS_PER_DEVICE = 1
 PICTURES = 8
 PICTURES_PER_DEVICE = 4
-# Streams, exports and pictures each hold a thread. These are left for moves when all of those are taken.
-SPARE_THREADS = 10
-THREADS = STREAMS + EXPORTS + PICTURES + SPARE_THREADS
+WAITING_READS = 160
+WAITING_READS_PER_DEVICE = 24
+
+REQUESTS_AT_ONCE = 1000  # loading the page takes under 100
+REQUESTS_PER_SECOND = 50  # a page that shows the live picture makes under 10
+READ_SHARE = 0.2  # of one processor's time, for each queue of reads
+_READ_BURST_SECONDS = 0.25
+_READ_OVERHEAD_SECONDS = 0.0005  # what Flask and waitress spend on a request, outside its turn
 
 CONNECTIONS = 200  # within the 256 open files that macOS allows a process
+THREADS = CONNECTIONS + 10  # streams and waiting reads each hold one, and a move must never wait for one
 IDLE_SECONDS = 30  # to send a whole request
 STALLED_SECONDS = 10  # to take any of an answer that is waiting
 
@@ -45,9 +53,60 @@ class Slots:
             self._held[device] += 1
         return lambda: self._give_back(device)
 
+    @contextmanager
+    def held(self, device: str | None) -> Iterator[None]:
+        give_back = self.take(device)
+        try:
+            yield
+        finally:
+            give_back()
+
     def _refusal(self, limit: str) -> RefusalError:
         return RefusalError(Code.BUSY, f"Too many {self._what} are open: {limit}. Close one, or try again shortly.")
 
     def _give_back(self, device: str | None) -> None:
         with self._lock:
             self._held -= Counter([device])
+
+
+class Rates:
+    """Limits how fast each device may ask. Its reads and writes are counted apart, so reading never costs a move."""
+
+    def __init__(self) -> None:
+        self._paid_off_at: dict[tuple[str, str], float] = {}
+        self._lock = threading.Lock()
+
+    def count(self, device: str | None, kind: str) -> None:
+        if device is None:
+            return
+        with self._lock:
+            now = time.monotonic()
+            if (device, kind) not in self._paid_off_at:
+                self._paid_off_at = {key: at for key, at in self._paid_off_at.items() if at > now}
+            paid_off_at = max(now, self._paid_off_at.get((device, kind), now)) + 1 / REQUESTS_PER_SECOND
+            if round((paid_off_at - now) * REQUESTS_PER_SECOND) > REQUESTS_AT_ONCE:
+                limit = f"the limit is {REQUESTS_PER_SECOND} {kind} a second"
+                raise RefusalError(Code.TOO_FAST, f"This device is asking too often: {limit}. Wait a moment.")
+            self._paid_off_at[device, kind] = paid_off_at
+
+
+class ReadQueue:
+    """Runs reads one at a time, within `READ_SHARE`. Python runs one thread at once, so a crowd of readers would
+    otherwise starve moves and the camera. They wait, since a refused reader would only ask again at once.
+    """
+
+    def __init__(self) -> None:
+        self._waiting = Slots("requests", WAITING_READS, WAITING_READS_PER_DEVICE)
+        self._lock = threading.Lock()
+        self._paid_off_at = 0.0
+
+    @contextmanager
+    def turn(self, device: str | None) -> Iterator[None]:
+        with self._waiting.held(device), self._lock:
+            time.sleep(max(0, self._paid_off_at - time.monotonic() - _READ_BURST_SECONDS / READ_SHARE))
+            began, cpu = time.monotonic(), time.thread_time()
+            try:
+                yield
+            finally:
+                spent = time.thread_time() - cpu + _READ_OVERHEAD_SECONDS
+                self._paid_off_at = max(began, self._paid_off_at) + spent / READ_SHARE

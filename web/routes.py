@@ -1,7 +1,7 @@
-"""The API: each view turns a request into a call on the board or the logbook. See docs/api.md."""
+"""The routes of the API. Each view calls one of the device's reads or writes. See docs/api.md."""
 
 import io
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import segno
@@ -10,128 +10,98 @@ from flask import Blueprint, Response, jsonify, request
 from web import limits
 from web.access import Access
 from web.addresses import is_local_only
-from web.board import Board, Code, Command, Logbook, RefusalError
+from web.api import Api, Code, RefusalError
 from web.events import stream
 from web.guards import json_body
 
 MAX_ID = 2**31
+NEED_PROOF = {"games/delete", "players/delete", "tray/outline", "tray/test-light", "tray/test-buttons"}
 
 
-def game_routes(board: Board, access: Access) -> Blueprint:
-    routes = Blueprint("game", __name__, url_prefix="/api")
-    streams = limits.Slots("pages", limits.STREAMS, limits.STREAMS_PER_DEVICE)
+class Views:
+    def __init__(self, api: Api, access: Access, urls: Callable[[], Sequence[str]]) -> None:
+        self._api, self._access, self._urls = api, access, urls
+        self._streams = limits.Slots("pages", limits.STREAMS, limits.STREAMS_PER_DEVICE)
+        self._pictures = limits.Slots("pictures", limits.PICTURES, limits.PICTURES_PER_DEVICE)
+        self._exports = limits.Slots("exports", limits.EXPORTS, limits.EXPORTS_PER_DEVICE)
+        self._state_queue, self._logbook_queue = limits.ReadQueue(), limits.ReadQueue()
 
-    @routes.get("/state")
-    def state() -> Response:
-        return Response(board.state(after_write=False), mimetype="application/json")
+    def routes(self) -> Blueprint:
+        reads: dict[str, Callable[..., Response]] = {
+            "state": self._state,
+            "events": self._events,
+            "picture": self._live_picture,
+            "question/picture": partial(self._jpeg, "question_picture"),
+            f"throws/<int(max={MAX_ID}):throw>/picture": partial(self._jpeg, "throw_picture"),
+            "tray/proposal": self._proposal,
+            "remembered": partial(self._json, "remembered"),
+            "logbook": partial(self._json, "logbook"),
+            "games": lambda: self._json("games", before=_game_id("before")),
+            f"games/<int(max={MAX_ID}):game_id>": partial(self._json, "game"),
+            "export.csv": partial(self._download, "export_csv", "cargotray.csv", "text/csv"),
+            "export.json": partial(self._download, "export_json", "cargotray.json", "application/json"),
+            "address": self._address,
+            "address.svg": self._qr_code,
+        }
+        routes = Blueprint("api", __name__, url_prefix="/api")
+        for path, view in reads.items():
+            routes.add_url_rule(f"/{path}", path.replace(".", "_"), view)
+        for path in self._api.writes:
+            routes.add_url_rule(f"/{path}", f"POST {path}", partial(self._write, path), methods=["POST"])
+        return routes
 
-    @routes.get("/events")
-    def events() -> Response:
+    def _write(self, path: str) -> Response:
+        body = json_body()
+        if path in NEED_PROOF or self._access.guard_all_writes:
+            self._access.require_proof()
+        self._api.writes[path](body)
+        return Response(self._api.reads["state"](after_write=True), mimetype="application/json")
+
+    def _state(self) -> Response:
+        with self._state_queue.turn(self._access.device()):
+            return Response(self._api.reads["state"](after_write=False), mimetype="application/json")
+
+    def _json(self, read: str, **arguments: object) -> Response:
+        with self._logbook_queue.turn(self._access.device()):
+            return jsonify(self._api.reads[read](**arguments))
+
+    def _events(self) -> Response:
         is_gone = request.environ.get("waitress.client_disconnected", lambda: False)
-        response = Response(stream(board.feed, is_gone), mimetype="text/event-stream")
-        response.call_on_close(streams.take(access.device()))
+        response = Response(stream(self._api.feed, is_gone), mimetype="text/event-stream")
+        response.call_on_close(self._streams.take(self._access.device()))
         return response
 
-    def write(command: Command) -> Response:
-        body = json_body()
-        if command.needs_proof or access.guard_all_writes:
-            access.require_proof()
-        command.run(body)
-        return Response(board.state(after_write=True), mimetype="application/json")
-
-    for path, command in board.commands.items():
-        routes.add_url_rule(f"/{path}", path, partial(write, command), methods=["POST"])
-    return routes
-
-
-def picture_routes(board: Board, access: Access) -> Blueprint:
-    routes = Blueprint("pictures", __name__, url_prefix="/api")
-    pictures = limits.Slots("pictures", limits.PICTURES, limits.PICTURES_PER_DEVICE)
-
-    def jpeg(take: Callable[[], bytes | None]) -> Response:
-        give_back = pictures.take(access.device())
-        try:
-            picture = take()
-        finally:
-            give_back()
+    def _jpeg(self, read: str, **arguments: object) -> Response:
+        with self._pictures.held(self._access.device()):
+            picture = self._api.reads[read](**arguments)
         if picture is None:
             raise RefusalError(Code.NOT_FOUND, "There is no such picture.")
         return Response(picture, mimetype="image/jpeg")
 
-    @routes.get("/picture")
-    def live() -> Response:
+    def _live_picture(self) -> Response:
         whole, annotated = _flag("whole"), _flag("annotated")
         if whole:
-            access.require_proof()
-        return jpeg(partial(board.picture, whole=whole, annotated=annotated))
+            self._access.require_proof()
+        return self._jpeg("picture", whole=whole, annotated=annotated)
 
-    @routes.get("/question/picture")
-    def question() -> Response:
-        return jpeg(board.question_picture)
+    def _proposal(self) -> Response:
+        self._access.require_proof()
+        return self._json("proposal")
 
-    @routes.get(f"/throws/<int(max={MAX_ID}):throw>/picture")
-    def of_throw(throw: int) -> Response:
-        return jpeg(partial(board.throw_picture, throw))
-
-    @routes.get("/tray/proposal")
-    def proposal() -> Response:
-        access.require_proof()
-        return jsonify(board.proposal())
-
-    return routes
-
-
-def logbook_routes(logbook: Logbook, access: Access) -> Blueprint:
-    routes = Blueprint("logbook", __name__, url_prefix="/api")
-    exports = limits.Slots("exports", limits.EXPORTS, limits.EXPORTS_PER_DEVICE)
-
-    @routes.get("/remembered")
-    def remembered() -> Response:
-        return jsonify(logbook.remembered())
-
-    @routes.get("/logbook")
-    def overview() -> Response:
-        return jsonify(logbook.overview())
-
-    @routes.get("/games")
-    def games() -> Response:
-        return jsonify(logbook.games(_game_id("before")))
-
-    @routes.get(f"/games/<int(max={MAX_ID}):game_id>")
-    def game(game_id: int) -> Response:
-        return jsonify(logbook.game(game_id))
-
-    def download(text: Iterator[str], name: str, mimetype: str) -> Response:
-        response = Response(text, mimetype=mimetype, headers={"Content-Disposition": f'attachment; filename="{name}"'})
-        response.call_on_close(exports.take(access.device()))
+    def _download(self, read: str, name: str, mimetype: str) -> Response:
+        headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+        response = Response(self._api.reads[read](), mimetype=mimetype, headers=headers)
+        response.call_on_close(self._exports.take(self._access.device()))
         return response
 
-    @routes.get("/export.csv")
-    def export_csv() -> Response:
-        return download(logbook.export_csv(), "cargotray.csv", "text/csv")
+    def _address(self) -> Response:
+        urls = self._urls()
+        return jsonify(urls=urls, local_only=is_local_only(urls))
 
-    @routes.get("/export.json")
-    def export_json() -> Response:
-        return download(logbook.export_json(), "cargotray.json", "application/json")
-
-    return routes
-
-
-def address_routes(urls: Callable[[], Sequence[str]]) -> Blueprint:
-    routes = Blueprint("address", __name__, url_prefix="/api")
-
-    @routes.get("/address")
-    def address() -> Response:
-        found = urls()
-        return jsonify(urls=found, local_only=is_local_only(found))
-
-    @routes.get("/address.svg")
-    def qr_code() -> Response:
+    def _qr_code(self) -> Response:
         drawing = io.BytesIO()
-        segno.make_qr(urls()[0]).save(drawing, kind="svg", light="white", omitsize=True)
+        segno.make_qr(self._urls()[0]).save(drawing, kind="svg", light="white", omitsize=True)
         return Response(drawing.getvalue(), mimetype="image/svg+xml")
-
-    return routes
 
 
 def _flag(name: str) -> bool:

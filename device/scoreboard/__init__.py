@@ -2,7 +2,7 @@
 
 from device.scoreboard.serving import Server, serve
 from device.scoreboard.state import game_state
-from device.scoreboard.tray import Tray
+from device.scoreboard.tray_interface import Tray
 from web.server import ListenError
 
 __all__ = ["ListenError", "Server", "Tray", "game_state", "serve"]

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 
 from device.rules import Game, Phase, advise
-from web.board import Json
+from web.api import Json
 
 log = logging.getLogger(__name__)
 

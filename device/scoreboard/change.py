@@ -1,6 +1,8 @@
 """What just happened, as a list of events that a page can announce."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from heapq import merge
+from itertools import chain
 
 from device.rules import (
     ChooseStarter,
@@ -19,7 +21,7 @@ from device.rules import (
 )
 from device.scoreboard.sheet import outcome, throw_id
 from device.table import ChangeKind, Mending, Snapshot
-from web.board import Json
+from web.api import Json
 
 _NAMED = {ChooseStarter: "starter", HandTurn: "hand_turn", Join: "join", Leave: "leave"}
 
@@ -82,13 +84,18 @@ def _game_over(before: Game, after: Game) -> Iterator[Json]:
         yield {"type": "game_over", "winners": list(after.winners)}
 
 
+def _latest_throws(game: Game) -> Iterable[tuple[int, str]]:
+    """Each throw's position and player, latest first, so that a recent one is found at once in a game of any length."""
+    finished = (turn for round_ in reversed(game.rounds) for turn in reversed(round_.turns))
+    turns = chain([game.turn] if game.turn else [], finished)
+    rolls = ((roll.move, turn.player) for turn in turns for roll in reversed(turn.throws))
+    return merge(rolls, ((toss.move, toss.player) for toss in reversed(game.tosses)), reverse=True)
+
+
 def _corrected(mending: Mending, before: Game) -> Json:
-    turns = [turn for round_ in before.rounds for turn in round_.turns] + ([before.turn] if before.turn else [])
-    throwers = {roll.move: turn.player for turn in turns for roll in turn.throws}
-    throwers |= {toss.move: toss.player for toss in before.tosses}
     return {
         "type": "corrected",
-        "player": throwers.get(mending.position),
+        "player": next((player for move, player in _latest_throws(before) if move == mending.position), None),
         "id": throw_id(mending.position),
         "faces": list(mending.now.faces),
         "was": list(mending.was.faces),

@@ -8,12 +8,11 @@ from pathlib import Path
 
 from device.logbook import export_csv, export_json, statistics
 from device.rules import Game, HouseRules, Seat
-from device.scoreboard.refusals import refusals
-from device.scoreboard.sheet import Sheet
+from device.scoreboard.sheet import Sheet, throw_position
 from device.scoreboard.state import rules_state
 from device.table import DamageError, GameRecord, StorageError, Table, read_games
 from device.table.journal import result
-from web.board import Json
+from web.api import Json
 
 log = logging.getLogger(__name__)
 
@@ -32,7 +31,6 @@ class Games:
         self._table = table
         self._journal = table.journal
 
-    @refusals()
     def overview(self) -> Json:
         tallies, deadline = self._table.tallies, time.monotonic() + _TALLY_SECONDS
         with suppress(StorageError):  # a full disk is no reason to hide the logbook
@@ -40,13 +38,11 @@ class Games:
         counts = {"count": self._journal.count(), "uncounted": tallies.behind()}
         return {**counts, **self.games(None), **statistics(tallies.totals())}
 
-    @refusals()
     def games(self, before: int | None) -> Json:
         lines, current = self._journal.results(before, PAGE + 1), self._table.snapshot.record
         games = [{**line, "current": current is not None and line["id"] == current.id} for line in lines[:PAGE]]
         return {"games": games, "more": len(lines) > PAGE}
 
-    @refusals()
     def game(self, game_id: int) -> Json:
         now = self._table.snapshot
         if now.record and now.game and now.record.id == game_id:
@@ -54,7 +50,6 @@ class Games:
         record = self._journal.record(game_id)
         return {**_whole(record, record.replay()), "current": False}
 
-    @refusals()
     def remembered(self) -> Json:
         now, names = self._table.snapshot, self._journal.names()[:NAMES_OFFERED]
         record = now.record or self._latest_stored()
@@ -63,6 +58,12 @@ class Games:
         seated = (now.game or record.replay()).players
         players = [each.name for each in seated if each.seat is not Seat.LEFT and each.name not in record.former]
         return {"names": names, "players": players, "rules": record.rules.to_json(), "coach": record.coach}
+
+    def throw_picture(self, throw: int) -> bytes | None:
+        record, position = self._table.snapshot.record, throw_position(throw)
+        if record is None or not 0 <= position < len(record.played):
+            return None
+        return self._table.picture(record.played[position].step)
 
     def export_csv(self) -> Iterator[str]:
         return export_csv(self._every_game())

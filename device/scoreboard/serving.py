@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from device.scoreboard.board import Scoreboard
+from device.scoreboard.api import build_api
 from device.scoreboard.code import Codes
-from device.scoreboard.games import Games
-from device.scoreboard.tray import Tray
+from device.scoreboard.publisher import Publisher
+from device.scoreboard.tray_interface import Tray
 from device.table import Table
 from web.access import Access
 from web.addresses import urls_for
 from web.app import create_app
-from web.proof import Doorkeeper
+from web.proof import Proofs
 from web.server import WebServer, listen
 
 
@@ -21,7 +21,7 @@ from web.server import WebServer, listen
 class Server:
     address: str
     port: int
-    _board: Scoreboard
+    _publisher: Publisher
     _web: WebServer
 
     @property
@@ -31,7 +31,7 @@ class Server:
 
     def close(self) -> None:
         """Ends every stream and returns promptly. The table and the tray stay open."""
-        self._board.close()
+        self._publisher.close()
         self._web.close()
 
 
@@ -49,7 +49,8 @@ def serve(
     """Listens at once and serves on threads of its own. Raises ListenError, for example if the port is busy."""
     listening = listen(host, port)
     address, port = listening.getsockname()[:2]
-    board = Scoreboard(table, tray, Codes(Path(data_dir)))
-    access = Access(Doorkeeper(board), (host, *host_names), guard_all_writes, trust_loopback)
-    app = create_app(board, Games(table), access, partial(urls_for, address, port))
-    return Server(address, port, board, WebServer(app, listening))
+    proofs = Proofs(tray, Codes(Path(data_dir)).redeem)
+    publisher = Publisher(table, tray, proofs)
+    access = Access(proofs, (host, *host_names), guard_all_writes, trust_loopback)
+    app = create_app(build_api(table, tray, publisher, proofs), access, partial(urls_for, address, port))
+    return Server(address, port, publisher, WebServer(app, listening))

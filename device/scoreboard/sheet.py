@@ -1,11 +1,12 @@
 """The score sheet as JSON: rounds, turns and throws."""
 
+from bisect import bisect_left
 from collections.abc import Set
 from dataclasses import dataclass
 
 from device.rules import Game, Phase, Round, RoundState, Stake, Turn, TurnEnd
 from device.table import GameRecord
-from web.board import Json
+from web.api import Json
 
 _ENDINGS = {TurnEnd.STOOD: "stood", TurnEnd.LAST_THROW: "thrown_out", TurnEnd.SKIPPED: "skipped", None: None}
 
@@ -54,11 +55,8 @@ class Sheet:
         in_play = [game.turn] if is_open and game.turn and game.phase is Phase.PLAYING else []
         void = {"ending": "void", "score": None} if round_.state is RoundState.VOID else {}
         totals = [(player.name, player.total) for player in game.players] if is_open else round_.totals
-        tosses = [
-            (toss.stake, self._throw(toss.move, toss.player, toss.faces))
-            for toss in game.tosses
-            if toss.round == round_.number and toss.faces
-        ]
+        first, end = (bisect_left(game.tosses, round_.number + n, key=lambda toss: toss.round) for n in (0, 1))
+        tosses = [(t.stake, self._throw(t.move, t.player, t.faces)) for t in game.tosses[first:end] if t.faces]
         return {
             "round": round_.number,
             "finished": not is_open,

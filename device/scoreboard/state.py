@@ -5,9 +5,9 @@ from dataclasses import asdict
 from device.rules import Game, HouseRules, Seat, Turn, legal, stand_score, standing_wins
 from device.scoreboard import change
 from device.scoreboard.sheet import Sheet
-from device.scoreboard.tray import Tray
+from device.scoreboard.tray_interface import Tray
 from device.table import Snapshot
-from web.board import Json
+from web.api import Json
 
 _SHEET_TURNS = 16
 _FEWEST_ROUNDS = 2  # the one in play, which may be empty, and the one before

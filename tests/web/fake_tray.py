@@ -102,8 +102,11 @@ class FakeTray:
     def test_buttons(self):
         self._testing_buttons = True
 
+    def stop_button_test(self):
+        self._testing_buttons = False
+
     def claim_next_stand(self, on_press, seconds):
-        self._claim = on_press
+        self._claim = on_press if seconds else None
 
     def virtual_throw(self, keep=None):
         game = self.table.snapshot.game

@@ -1,13 +1,13 @@
 """The app with no network under it, and visitors who speak of the game."""
 
-from device.scoreboard.board import Scoreboard
+from device.scoreboard.api import build_api
 from device.scoreboard.code import Codes
-from device.scoreboard.games import Games
+from device.scoreboard.publisher import Publisher
 from device.table import Table
 from tests.web.fake_tray import FakeTray
 from web.access import Access
 from web.app import create_app
-from web.proof import Doorkeeper
+from web.proof import Proofs
 
 LOOPBACK = "127.0.0.1"
 # Only ever written into a request's environment: nothing is sent to them.
@@ -19,9 +19,10 @@ class Site:
         self.now = 0.0
         self.table = Table.in_memory()
         self.tray = FakeTray(self.table, camera, has_stand_button)
-        self.board = Scoreboard(self.table, self.tray, Codes(data_dir, self.clock))
-        doors = Access(Doorkeeper(self.board, self.clock), **access)
-        self.app = create_app(self.board, Games(self.table), doors, lambda: [f"http://{PHONE}:8654/"])
+        proofs = Proofs(self.tray, Codes(data_dir, self.clock).redeem, self.clock)
+        self.publisher = Publisher(self.table, self.tray, proofs)
+        self.api = build_api(self.table, self.tray, self.publisher, proofs)
+        self.app = create_app(self.api, Access(proofs, **access), lambda: [f"http://{PHONE}:8654/"])
 
     def clock(self):
         return self.now
@@ -32,7 +33,7 @@ class Site:
         return Visitor(client)
 
     def close(self):
-        self.board.close()
+        self.publisher.close()
         self.table.close()
 
 

@@ -97,6 +97,45 @@ def test_a_press_of_stand_proves_the_device_that_asked_and_is_not_a_move(site):
     assert not phone.get("proof")["proved"]
 
 
+def test_a_cancelled_request_leaves_stand_to_the_game_and_admits_nobody(site):
+    phone, stranger = site.visitor(PHONE), site.visitor(STRANGER)
+    phone.start()
+    phone.throw(6, 5, 4, 3, 3)
+    phone.post("proof")
+    stranger.post("proof/cancel")
+    assert phone.get("state")["proof_asked"]
+    assert phone.post("proof/cancel")["waiting"] == 0
+    assert not phone.get("state")["proof_asked"]
+    site.tray.press("stand")
+    assert phone.get("state")["turn"]["player"] == "Blue"
+    assert (phone.get("proof")["proved"], phone.get("proof")["reason"]) == (False, None)
+
+
+def test_a_code_closes_the_same_devices_request_for_a_press(site, tmp_path):
+    phone = site.visitor(PHONE)
+    phone.post("proof")
+    phone.post("proof", code=issue(tmp_path, site.clock))
+    assert not phone.get("state")["proof_asked"]
+
+
+def test_an_expired_request_gives_its_reason_and_a_late_press_admits_nobody(site):
+    phone = site.visitor(PHONE)
+    assert phone.post("proof")["reason"] is None
+    site.now += PRESS_SECONDS
+    site.tray.press("stand")
+    assert (phone.get("proof")["proved"], "Nobody pressed Stand" in phone.get("proof")["reason"]) == (False, True)
+    assert phone.post("proof")["reason"] is None
+
+
+def test_cancelled_requests_count_for_as_long_as_they_were_open(site):
+    phone = site.visitor(PHONE)
+    for seconds in [1] * 10 + [PRESS_SECONDS - 1] * (UNANSWERED_ASKS - 1):
+        phone.post("proof")
+        site.now += seconds
+        phone.post("proof/cancel")
+    assert phone.refused("proof")[:2] == (503, "busy")
+
+
 def test_stand_on_the_page_proves_nothing(site):
     stranger = site.visitor(STRANGER)
     stranger.start()
@@ -150,7 +189,7 @@ def test_the_code_command_leaves_a_code_where_the_tray_looks(tmp_path):
 def test_in_a_pub_every_write_needs_proof(make_site):
     site = make_site(guard_all_writes=True)
     phone = site.visitor(PHONE)
-    assert {phone.refused(path)[:2] for path in site.board.commands} == {(403, "needs_proof")}
+    assert {phone.refused(path)[:2] for path in site.api.writes} == {(403, "needs_proof")}
     assert phone.get("state")["phase"] == "idle"
     phone.post("proof")
     site.tray.press("stand")

@@ -77,7 +77,7 @@ def test_no_request_breaks_the_server_and_no_refused_one_changes_anything(site, 
     requests, accepted = rules * 12 + play * 100, set()
     dice.shuffle(requests)
     for rule in requests:
-        before, state = (site.table.snapshot, site.table.journal.writes), json.loads(site.board.feed.latest()[1])
+        before, state = (site.table.snapshot, site.table.journal.writes), json.loads(site.api.feed.latest()[1])
         path = re.sub("<.*>", dice.choice(IN_PATHS), rule.rule)
         method = "POST" if "POST" in rule.methods else "GET"
         method = dice.choice([method] * 20 + ["GET", "POST", "PUT", "DELETE", "HEAD", "OPTIONS"])

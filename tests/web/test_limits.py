@@ -91,7 +91,7 @@ def test_advice_and_lights_merge_into_their_move_but_no_move_is_left_out(site, t
     tablet.start()
     tablet.score(1, 1)
     site.tray.show(hint="Blue throws all five.")
-    sent = [json.loads(state) for _, state in site.board.feed.after(serial, 0)]
+    sent = [json.loads(state) for _, state in site.api.feed.after(serial, 0)]
     assert ([state["version"] for state in sent], sent[-1]["tray"]["hint"]) == ([1, 2, 3], "Blue throws all five.")
 
 
@@ -111,6 +111,50 @@ def test_a_device_exports_one_file_at_a_time_and_is_told_the_limit(site):
         assert (refused.status_code, "1 for one device" in refused.json["error"]) == (503, True)
     with phone.get("/api/export.json") as again:
         assert again.status_code == 200
+
+
+class StillTime:
+    """Passes only in sleep, and in the work of a read."""
+
+    now = cpu = 0.0
+
+    def monotonic(self):
+        return self.now
+
+    def thread_time(self):
+        return self.cpu
+
+    def sleep(self, seconds):
+        self.now += seconds
+
+
+@pytest.fixture
+def still(monkeypatch):
+    monkeypatch.setattr(limits, "time", StillTime())
+    return limits.time
+
+
+def test_a_device_that_reads_too_fast_is_told_the_limit_and_can_still_move(site, still, monkeypatch):
+    monkeypatch.setattr(limits, "REQUESTS_AT_ONCE", 20)
+    stranger = site.visitor(STRANGER)
+    *answered, refused = [stranger.client.get("/api/proof") for _ in range(21)]
+    assert {each.status_code for each in answered} == {200}
+    assert (refused.status_code, refused.json["code"], refused.headers["Retry-After"]) == (429, "too_fast", "1")
+    assert f"{limits.REQUESTS_PER_SECOND} reads a second" in refused.json["error"]
+    assert stranger.start()["phase"] == site.visitor(PHONE).get("state")["phase"] == "playing"
+    assert [stranger.refused("coach", on=True)[0] for _ in range(20)] == [200] * 19 + [429]
+    still.sleep(1)
+    assert stranger.get("state")["phase"] == "playing"
+
+
+def test_a_few_reads_do_not_wait_and_a_flood_keeps_to_its_share(still):
+    queue = limits.ReadQueue()
+    for number in range(1000):
+        with queue.turn(None):
+            still.cpu += 0.02
+            still.now += 0.02
+        assert number > 5 or still.now == still.cpu
+    assert still.cpu / still.now == pytest.approx(limits.READ_SHARE, rel=0.05)
 
 
 def test_with_every_stream_taken_the_next_is_refused_and_moves_still_go_through(server):
@@ -163,7 +207,7 @@ def test_a_page_that_stops_reading_is_dropped(server, clock):
         next(states(asleep))
         (held,) = server._web._waitress.active_channels.values()
         for _ in range(2000):  # a bound; it takes as many as fill the system's buffers
-            server._board.feed.publish(lambda: {"padding": "x" * 200_000})
+            server._publisher.feed.publish(lambda: {"padding": "x" * 200_000})
             clock.ahead += limits.STALLED_SECONDS / 2
             if ask(server, "GET", "/api/proof")[0] != 200 or not held.connected:
                 break

@@ -7,7 +7,7 @@ from device import settings
 from device.recorder import shelf
 from device.rules.game import MOST_PLAYERS
 from device.rules.names import LONGEST_NAME
-from device.scoreboard.commands import MOST_CORNERS
+from device.scoreboard.bodies import MOST_CORNERS
 from device.scoreboard.games import NAMES_OFFERED
 from device.table.clerk import PICTURES_KEPT
 from vision import pictures
@@ -25,6 +25,8 @@ ENFORCED = {
     "Open event streams": [limits.STREAMS, limits.STREAMS_PER_DEVICE],
     "Pictures being": [limits.PICTURES, limits.PICTURES_PER_DEVICE],
     "Exports": [limits.EXPORTS, limits.EXPORTS_PER_DEVICE],
+    "Reads waiting": [limits.WAITING_READS, limits.WAITING_READS_PER_DEVICE],
+    "Requests from one": [limits.REQUESTS_AT_ONCE, limits.REQUESTS_PER_SECOND],
     "Pictures of throws": [PICTURES_KEPT],
     "Recordings": [shelf.MOST_RECORDINGS, shelf.MOST_BYTES / 1e6],
     "Names offered": [NAMES_OFFERED],

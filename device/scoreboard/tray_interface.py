@@ -55,10 +55,10 @@ class Tray(Protocol):
     def test_light(self, name: str) -> None: ...
 
     def test_buttons(self) -> None:
-        """For a while presses are counted and are not moves."""
+        """For a while presses are counted and are not moves. A tray may add `stop_button_test()` to end it early."""
 
     def claim_next_stand(self, on_press: Callable[[], None], seconds: float) -> None:
-        """If Stand is pressed in time, that press calls back and is not a move."""
+        """If Stand is pressed in time, that press calls back and is not a move. It replaces any earlier claim."""
 
     def virtual_throw(self, keep: int | None = None) -> None:
         """With `keep`, that cargo die stays and the other is thrown."""

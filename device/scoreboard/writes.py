@@ -1,0 +1,137 @@
+"""Every write of the API. Each is a function whose arguments are the keys of the request's body."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from device.rules import (
+    BadInput,
+    ChooseStarter,
+    EndEarly,
+    HandTurn,
+    IllegalMove,
+    Join,
+    Leave,
+    Move,
+    Skip,
+    Stand,
+    Throw,
+    clean_name,
+)
+from device.rules.errors import quote
+from device.scoreboard.bodies import Button, Version, house_rules, sides_cross
+from device.scoreboard.sheet import throw_position
+from device.scoreboard.tray_interface import Corners, Tray
+from device.table import Source, Table
+from web.proof import Proofs
+
+
+class Writes:
+    def __init__(self, table: Table, tray: Tray, proofs: Proofs) -> None:
+        self._table, self._tray, self._proofs = table, tray, proofs
+
+    def by_path(self) -> dict[str, Callable[..., object]]:
+        return {
+            "game": self.start,
+            "rematch": self.rematch,
+            "throw": self.throw,
+            "stand": partial(self.play, Stand()),
+            "skip": partial(self.play, Skip()),
+            "end": partial(self.play, EndEarly()),
+            "starter": partial(self.play_for, ChooseStarter),
+            "hand-turn": partial(self.play_for, HandTurn),
+            "join": partial(self.play_for, Join),
+            "leave": partial(self.play_for, Leave),
+            "undo": self.undo,
+            "correct": self.correct,
+            "pause": self.pause,
+            "coach": self.coach,
+            "unsaved": self._table.play_unsaved,
+            "notices/dismiss": self._table.dismiss_notices,
+            "games/resume": self.resume,
+            "games/delete": self.delete_game,
+            "players/delete": self.delete_player,
+            "question/answer": self.answer,
+            "question/dismiss": self.dismiss,
+            "reread": self.reread,
+            "virtual/throw": self.virtual_throw,
+            "virtual/press": self.virtual_press,
+            "tray/outline": self.set_outline,
+            "tray/test-light": self.test_light,
+            "tray/test-buttons": self.test_buttons,
+        }
+
+    def start(self, players: Any, rules: Any = None, coach: bool = False, version: Version = None) -> None:
+        self._table.new_game(players, house_rules(rules), coach=coach, version=version)
+
+    def rematch(self, version: Version = None) -> None:
+        self._table.rematch(version=version)
+
+    def play(self, move: Move, version: Version = None) -> None:
+        self._table.play([move], Source.TABLET, version=version)
+
+    def play_for(self, kind: Callable[[str], Move], player: str, version: Version = None) -> None:
+        self.play(kind(player), version)
+
+    def throw(self, faces: Any, keep: Any = None, version: Version = None) -> None:
+        self.play(Throw(faces, keep), version)
+
+    def undo(self, version: Version = None) -> None:
+        self._table.undo(version=version)
+
+    def correct(self, throw: int, faces: Any, keep: Any = None, confirm: bool = False, version: Version = None) -> None:
+        self._table.correct(throw_position(throw), Throw(faces, keep), confirm=confirm, version=version)
+
+    def pause(self, paused: bool, version: Version = None) -> None:
+        self._table.set_paused(paused, version=version)
+
+    def coach(self, on: bool, version: Version = None) -> None:
+        self._table.set_coach(on, version=version)
+
+    def resume(self, game: int, version: Version = None) -> None:
+        self._table.history.resume(game, version=version)
+
+    def delete_game(self, game: int, version: Version = None) -> None:
+        self._table.history.delete_game(game, version=version)
+
+    def delete_player(self, player: str, version: Version = None) -> None:
+        self._table.history.delete_player(clean_name(player), version=version)
+
+    def answer(self, id: int, faces: Any, version: Version = None) -> None:
+        checked = Throw(faces).faces
+        self._tray_at(version).answer(id, checked)
+
+    def dismiss(self, id: int, version: Version = None) -> None:
+        self._tray_at(version).dismiss(id)
+
+    def reread(self, version: Version = None) -> None:
+        self._tray_at(version).reread()
+
+    def virtual_throw(self, keep: Any = None, version: Version = None) -> None:
+        checked = Throw((1,), keep).keep
+        self._tray_at(version).virtual_throw(checked)
+
+    def virtual_press(self, button: Button, long: bool = False, version: Version = None) -> None:
+        if self._proofs.asked:
+            raise IllegalMove("A device is waiting for a press of the tray's own Stand button.")
+        self._tray_at(version).virtual_press(button, long)
+
+    def set_outline(self, corners: Corners | None = None, version: Version = None) -> None:
+        if corners and sides_cross(corners):
+            raise BadInput("The sides of that outline cross. Drag its corners so that they go round the tray in order.")
+        self._tray_at(version).set_outline(corners)
+
+    def test_light(self, name: str, version: Version = None) -> None:
+        if name not in self._tray.lights:
+            raise BadInput(f"There is no light {quote(name)}. The lights are {', '.join(self._tray.lights)}.")
+        self._tray_at(version).test_light(name)
+
+    def test_buttons(self, on: bool = True, version: Version = None) -> None:
+        if on:
+            self._tray_at(version).test_buttons()
+        elif stop := getattr(self._tray, "stop_button_test", None):  # stopping is never out of date
+            stop()
+
+    def _tray_at(self, version: Version) -> Tray:
+        self._table.check_version(version)
+        return self._tray
