@@ -5,7 +5,7 @@ from collections.abc import Callable
 from itertools import combinations, pairwise
 from typing import Any, Literal
 
-from voluptuous import All, ExactSequence, In, Invalid, Length, Msg, Optional, Range, Required, Schema, truth
+from voluptuous import All, Coerce, ExactSequence, In, Invalid, Length, Msg, Optional, Range, Required, Schema, truth
 
 from device.rules import BadInput, HouseRules
 from device.rules.errors import quote
@@ -18,7 +18,7 @@ _LARGEST_NUMBER = 2**53 - 1  # what a browser can count to
 Version = int | None
 Button = Literal["stand", "undo"]
 
-_FRACTION = All(truth(lambda value: type(value) in (int, float)), Range(0, 1), lambda value: float(value))
+_FRACTION = All(truth(lambda value: type(value) in (int, float)), Range(0, 1), Coerce(float))
 _WHOLE = Msg(All(truth(lambda value: type(value) is int), Range(-_LARGEST_NUMBER, _LARGEST_NUMBER)), "a whole number")
 # An argument with any other annotation is left to the rules, which word their refusals better.
 _CHECKS: dict[object, object] = {
@@ -28,7 +28,7 @@ _CHECKS: dict[object, object] = {
     Version: _WHOLE,
     Button: Msg(In(("stand", "undo")), "stand or undo"),
     Corners | None: Msg(
-        All([All(ExactSequence([_FRACTION, _FRACTION]), lambda pair: (*pair,))], Length(3, MOST_CORNERS)),
+        All([All(ExactSequence([_FRACTION, _FRACTION]), Coerce(tuple))], Length(3, MOST_CORNERS)),
         f"3 to {MOST_CORNERS} pairs of numbers from 0 to 1, such as [0.2, 0.1]",
     ),
 }

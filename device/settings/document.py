@@ -1,6 +1,5 @@
 """Reads a settings file as TOML, however an editor has saved it."""
 
-import codecs
 import re
 import tomllib
 from pathlib import Path
@@ -26,12 +25,11 @@ def _read(path: Path) -> str:
         raise SettingsError(f"the settings cannot be read: {error.strerror}.") from None
     if len(data) > MAX_FILE_BYTES:
         raise SettingsError(f"a settings file has at most {MAX_FILE_BYTES:,} bytes.")
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if is_utf16 else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    if "\0" in text:
+    from charset_normalizer import from_bytes
+
+    # With every encoding to choose from, or its usual limit on odd characters, it misreads or rejects short files.
+    found = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    if found is None or "\0" in (text := str(found)):
         raise SettingsError("this is not a text file. Save it as UTF-8.")
     return text.replace("\r\n", "\n").translate(PLAIN_TYPING)
 

@@ -4,19 +4,54 @@ import difflib
 import ipaddress
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+from voluptuous import All, Coerce, In, Invalid, Lower, Match, Msg, Range, SetTo, Strip, truth
+from voluptuous import Any as OneOf
 
 from device.settings.document import shorten
 from device.settings.values import BUTTON_PINS, BUZZER_PIN, LIGHT_PINS, Pins, Settings, SettingsError
 
 CAMERA_WORDS = ("auto", "pi", "virtual", "none")
-PIN_RANGE = range(2, 28)
-"""The header's GPIO numbers, without 0 and 1, which identify add-on boards."""
-FOCUS_RANGE_MM = range(50, 2001)
-HOST_NAME = re.compile(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*")
+
+_WORD = All(str, Strip, Lower)
+_WHOLE = truth(lambda value: type(value) is int)
+_HOST_NAME = All(_WORD, Match(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*\Z"))
+_VIDEO = All(str, truth(str.isprintable), truth(lambda path: Path(path).suffix), Match(r"(?i)(?!\s*usb:)"))
+_SWITCH = Msg(bool, "true or false")
+# GPIO 0 and 1 identify add-on boards.
+_PIN = Msg(OneOf(All(bool, False, SetTo(None)), All(_WHOLE, Range(2, 27))), "a GPIO number from 2 to 27, or false")
+
+CHECKS: dict[str, dict[str, Msg]] = {
+    "camera": {
+        "source": Msg(
+            OneOf(All(_WORD, OneOf(In(CAMERA_WORDS), Match(r"usb:[0-9]{1,3}\Z"))), _VIDEO),
+            '"auto", "pi", "usb:0", "virtual", "none" or the path of a video',
+        ),
+        "mains_hz": Msg(All(_WHOLE, In((50, 60))), "50 or 60"),
+        "focus_mm": Msg(
+            OneOf(All("auto", SetTo(None)), All(_WHOLE, Range(50, 2000))), '"auto" or a whole number from 50 to 2000'
+        ),
+        "record": _SWITCH,
+    },
+    "server": {
+        "host": Msg(
+            OneOf(All(_WORD, ipaddress.ip_address, Coerce(str)), All(_HOST_NAME, Match(r".*[^0-9.]"))),
+            'an address such as "127.0.0.1" or "0.0.0.0"',
+        ),
+        "port": Msg(All(_WHOLE, Range(1, 65535)), "a whole number from 1 to 65535"),
+        "host_names": Msg(
+            All([_HOST_NAME], Coerce(tuple)), 'a list of names with no http:// or port, such as ["dice.example.org"]'
+        ),
+        "guard_all_writes": _SWITCH,
+    },
+    "lights": dict.fromkeys(LIGHT_PINS, _PIN),
+    "buttons": dict.fromkeys(BUTTON_PINS, _PIN),
+    "buzzer": {"pin": _PIN},
+}
 
 
 def apply_keys(document: dict[str, Any], defaults: Settings) -> Settings:
@@ -29,8 +64,8 @@ def apply_keys(document: dict[str, Any], defaults: Settings) -> Settings:
                 raise _unknown(key, section)
             try:
                 values[section][key] = CHECKS[section][key](_unquote(value))
-            except ValueError as allowed:
-                raise SettingsError(f"{section}.{key} must be {allowed}, not {_show(value)}.") from None
+            except Invalid as allowed:
+                raise SettingsError(f"{section}.{key} must be {allowed.msg}, not {_show(value)}.") from None
     pins = Pins(
         lights=LIGHT_PINS | values["lights"],
         buttons=BUTTON_PINS | values["buttons"],
@@ -80,78 +115,3 @@ def _show(value: object) -> str:
         return shorten(json.dumps(value, default=str))
     except (RecursionError, ValueError):
         return "something so long"
-
-
-# Each check returns the value to use, or raises ValueError with what is allowed.
-
-
-def _source(value: object) -> str:
-    if isinstance(value, str) and value.isprintable():
-        word = value.strip().lower()
-        if word in CAMERA_WORDS or re.fullmatch(r"usb:[0-9]{1,3}", word):
-            return word
-        if Path(value).suffix and not word.startswith("usb:"):
-            return value
-    raise ValueError('"auto", "pi", "usb:0", "virtual", "none" or the path of a video')
-
-
-def _mains(value: object) -> int:
-    if type(value) is int and value in (50, 60):
-        return value
-    raise ValueError("50 or 60")
-
-
-def _focus(value: object) -> int | None:
-    if value == "auto":
-        return None
-    if type(value) is int and value in FOCUS_RANGE_MM:
-        return value
-    raise ValueError(f'"auto" or a whole number from {FOCUS_RANGE_MM[0]} to {FOCUS_RANGE_MM[-1]}')
-
-
-def _switch(value: object) -> bool:
-    if isinstance(value, bool):
-        return value
-    raise ValueError("true or false")
-
-
-def _host(value: object) -> str:
-    if isinstance(value, str):
-        host = value.strip().lower()
-        try:
-            return str(ipaddress.ip_address(host))
-        except ValueError:
-            if HOST_NAME.fullmatch(host) and not host.replace(".", "").isdigit():
-                return host
-    raise ValueError('an address such as "127.0.0.1" or "0.0.0.0"')
-
-
-def _port(value: object) -> int:
-    if type(value) is int and 1 <= value <= 65535:
-        return value
-    raise ValueError("a whole number from 1 to 65535")
-
-
-def _host_names(value: object) -> tuple[str, ...]:
-    if isinstance(value, list) and all(isinstance(name, str) for name in value):
-        names = tuple(name.strip().lower() for name in value)
-        if all(HOST_NAME.fullmatch(name) for name in names):
-            return names
-    raise ValueError('a list of names with no http:// or port, such as ["dice.example.org"]')
-
-
-def _pin(value: object) -> int | None:
-    if value is False:
-        return None
-    if type(value) is int and value in PIN_RANGE:
-        return value
-    raise ValueError(f"a GPIO number from {PIN_RANGE[0]} to {PIN_RANGE[-1]}, or false")
-
-
-CHECKS: dict[str, dict[str, Callable[[object], object]]] = {
-    "camera": {"source": _source, "mains_hz": _mains, "focus_mm": _focus, "record": _switch},
-    "server": {"host": _host, "port": _port, "host_names": _host_names, "guard_all_writes": _switch},
-    "lights": dict.fromkeys(LIGHT_PINS, _pin),
-    "buttons": dict.fromkeys(BUTTON_PINS, _pin),
-    "buzzer": {"pin": _pin},
-}

@@ -36,6 +36,17 @@ def test_a_file_saved_by_any_editor_works(load, encoding, line_end):
     assert [settings.pins.lights[name] for name in ("ship", "captain", "mate")] == [23, 27, None]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("name", ["Café", "Würfel größe", "Año", "£5 pot", "Bob\u2019s"])
+def test_a_videos_name_is_read_as_it_was_typed(load, tmp_path, encoding, name):
+    assert load(f'camera.source = "{name}.mp4"'.encode(encoding)).camera == str(tmp_path / f"{name}.mp4")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_an_empty_file_with_a_byte_order_mark_gives_the_defaults(load, encoding):
+    assert load("".encode(encoding)) == Settings()
+
+
 def test_text_pasted_from_a_web_page_or_typed_loosely_means_what_it_says(load):
     settings = load('[camera]\nsource =\u00a0\u201cUSB:1\u201d\nmains_hz = "60"\nfocus_mm = "AUTO"\nrecord = "False"')
     assert settings == Settings(camera="usb:1", mains_hz=60, focus_mm=None, record=False)
