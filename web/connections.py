@@ -2,7 +2,9 @@
 
 Waitress reads requests and writes answers on one loop, so a slow client holds no worker thread. But it stops accepting
 once its connections are used up, lets a client that drips bytes stay for ever, waits without end for one that stops
-reading, and times all this by the wall clock. Here the stalest connection gives way instead, on the monotonic clock.
+reading, and times all this by the wall clock. Its options cannot change that: with `connection_limit=30` and
+`channel_timeout=2`, 30 clients that sent a byte a second kept another from being served for the whole of a 10 s trial.
+Here the stalest connection gives way instead, on the monotonic clock.
 """
 
 import json

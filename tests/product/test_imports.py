@@ -1,6 +1,7 @@
 """Holds the directions in which the packages may import one another."""
 
 import ast
+import subprocess
 import sys
 from importlib.util import resolve_name
 from pathlib import Path
@@ -20,6 +21,23 @@ MAY_IMPORT = {
     | {"av", "charset_normalizer", "filelock", "PIL", "sdnotify", "voluptuous"}
     | {"lgpio", "picamera2", *sys.stdlib_module_names},
 }
+# What each folder of `device` may import of the others. `commands` and the loose modules join them all.
+INSIDE_DEVICE = {
+    "rules": "",
+    "host": "",
+    "settings": "",
+    "recorder": "",
+    "logbook": "rules",
+    "storage": "rules logbook table.record table.errors",
+    "table": "rules logbook storage",
+    "referee": "rules table live.status",
+    "cameras": "host settings",
+    "panel": "host settings rules table referee.press live.status",
+    "doctor": "host settings cameras panel storage table",
+    "live": "host rules table referee pipeline cameras panel recorder",
+    "scoreboard": "host rules table storage logbook live.status",
+}
+WITHOUT_HARDWARE = "import sys; sys.modules.update(dict.fromkeys(['gpiozero', 'lgpio', 'picamera2'])); import {}"
 
 
 def nodes(root, folder):
@@ -50,6 +68,35 @@ def trespasses(root, folder):
 @pytest.mark.parametrize("folder", MAY_IMPORT)
 def test_a_package_imports_only_what_the_design_allows_it(folder):
     assert trespasses(ROOT, folder) == []
+
+
+def wrong_directions(root, folder):
+    allowed = tuple(f"device.{name}." for name in (folder, *INSIDE_DEVICE[folder].split()))
+    allowed += ("web.",) if folder == "scoreboard" else ()
+    names = {name for path, node in nodes(root, f"device/{folder}") for name in imported(path, node)}
+    return {name for name in names if name.startswith(("device.", "web.")) and not f"{name}.".startswith(allowed)}
+
+
+@pytest.mark.parametrize(
+    "folder", sorted({path.parent.name for path in ROOT.glob("device/*/__init__.py")} - {"commands"})
+)
+def test_a_folder_of_the_device_imports_only_those_that_it_builds_on(folder):
+    assert wrong_directions(ROOT, folder) == set()
+
+
+def test_an_import_in_the_wrong_direction_would_be_noticed(tmp_path):
+    (tmp_path / "device/panel").mkdir(parents=True)
+    (tmp_path / "device/panel/new.py").write_text("from device.live import status, views\nimport web.api")
+    assert wrong_directions(tmp_path, "panel") == {"device.live.views", "web.api"}
+
+
+@pytest.mark.parametrize(
+    ("modules", "imports"), [("device.rules, device.referee, device.pipeline", True), ("gpiozero", False)]
+)
+def test_the_core_imports_with_no_hardware_library(modules, imports):
+    command = [sys.executable, "-c", WITHOUT_HARDWARE.format(modules)]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)
+    assert (done.returncode == 0) is imports, done.stderr
 
 
 def test_the_rules_use_no_builtin_that_reaches_outside():
