@@ -33,13 +33,14 @@ CAMERAS = [["module2", 62.2, 48.8, 866], ["module3", 66, 41, 756], ["module3_wid
 optics = [for (entry = CAMERAS) if (entry[0] == camera) entry][0];
 assert(optics != undef, "camera must be module2, module3 or module3_wide");
 
-AIMING_SLACK = 3;  // seen beyond the rim on every side
+AIMING_SLACK = 10; // seen beyond the outside of the rim, on every side
 ARM_ROOM = 180;    // from the rim up to the lens: a hand shaking five dice
 LEAST_DIE_PIXELS = 45;
 RIBBON = 500;
 
 function view(angle, distance) = 2 * distance * tan(angle / 2);
-function distance_to_see(size, angle) = (size + 2 * AIMING_SLACK) / view(angle, 1);
+function with_rim_and_slack(size) = size + 2 * (tray_wall + AIMING_SLACK);
+function distance_to_see(size, angle) = with_rim_and_slack(size) / view(angle, 1);
 
 lens = lens_height > 0 ? lens_height
     : ceil(tray_rim + max(distance_to_see(tray_width, optics[1]), distance_to_see(tray_depth, optics[2]), ARM_ROOM));
@@ -57,6 +58,10 @@ elbow_height = 60;
 elbow_reach = 50;
 head_length = 32;
 pi_plate = [70, 4, 62];
+cover_size = [116, 44, 86];
+cover_collar = 20;
+light_size = [180, 20, 12];
+light_y = head_length / 2 + light_size[1] / 2 + 4;
 panel_size = [196, 64, 30];
 
 // The picture's edge where it meets the baseboard. The post and the panel's lights stay beyond it.
@@ -65,18 +70,22 @@ tray_edge = tray_depth / 2 + tray_wall;
 post_y = ceil(max(tray_edge + foot_size[1] / 2 + 2, picture_edge + sleeve / 2));
 panel_y = -ceil(max(tray_edge + 8, picture_edge) + panel_size[1] / 2);
 arm_z = tray_floor + lens + camera_thickness + standoff + sleeve / 2;
-pi_z = max(foot_height + pi_plate[2] / 2 + 30, arm_z - 170);
+pi_z = max(foot_height + pi_plate[2] / 2 + 30, arm_z - 140);
 post_length = ceil(arm_z + sleeve / 2 + 20 - foot_size[2]);  // 20 spare, for raising the camera
 arm_length = ceil(post_y - sleeve / 2 + head_length / 2 + 15);  // 15 spare, for centring it
 board_front = panel_y - panel_size[1] / 2 - 5;
 board_size = [max(tray_width + 2 * tray_wall, panel_size[0]) + 20, post_y + foot_size[1] / 2 + 5 - board_front, 12];
 
-assert(view(optics[1], lens - tray_rim) >= tray_width && view(optics[2], lens - tray_rim) >= tray_depth,
-    "The camera does not see the whole tray: raise lens_height");
+assert(view(optics[1], lens - tray_rim) >= with_rim_and_slack(tray_width)
+    && view(optics[2], lens - tray_rim) >= with_rim_and_slack(tray_depth),
+    "The camera does not see the whole tray and its rim with 10 mm to spare: raise lens_height");
 assert(lens - tray_rim >= ARM_ROOM, "There is no room to throw: raise lens_height");
 assert(die_pixels >= LEAST_DIE_PIXELS, "The dice are too small in the picture: use a smaller tray or larger dice");
-assert(post_y + arm_z - pi_z + 100 <= RIBBON, "The camera's ribbon cable does not reach the Pi");
-assert(max(concat(panel_size, foot_size, pi_plate, [sleeve + elbow_reach])) <= print_bed, "A part is larger than the print bed");
+assert(light_y + light_size[1] / 2 <= post_y - sleeve / 2 - elbow_reach, "The light does not fit on the arm");
+assert(pi_z + pi_plate[2] / 2 + cover_collar <= arm_z + sleeve / 2 - elbow_height, "The cover does not fit under the elbow");
+// 170 takes it round the end of the arm, and into the sockets.
+assert(post_y + arm_z - pi_z + 170 <= RIBBON, "The camera's ribbon cable does not reach the Pi");
+assert(max(concat(panel_size, foot_size, pi_plate, cover_size, light_size, [sleeve + elbow_reach])) <= print_bed, "A part is larger than the print bed");
 
 echo(str("lens ", lens, " mm above the felt, dice ", round(die_pixels), " px, post ", post_length, " mm, arm ",
     arm_length, " mm, baseboard ", board_size[0], " x ", board_size[1], " mm"));

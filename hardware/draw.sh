@@ -10,5 +10,5 @@ render() {
 }
 
 wireviz --format s wiring.yml
-render assembly 1000,1100 0,-15,150,66,0,28,1480
-render all_parts 1000,700 0,-25,10,30,0,10,560
+render assembly 1000,1100 0,-15,175,66,0,28,1620
+render all_parts 1000,700 0,-5,10,30,0,10,900

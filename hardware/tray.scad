@@ -2,7 +2,7 @@
 // Each part comes out lying as it should be printed, and needs no supports.
 include <dimensions.scad>
 
-part = "assembly"; // [assembly, all_parts, foot, elbow, head, pi_mount, panel]
+part = "assembly"; // [assembly, all_parts, foot, elbow, head, pi_mount, cover, light_mount, panel]
 
 module box(size, z = 0) translate([-size[0] / 2, -size[1] / 2, z]) cube(size);
 module cross_hole() rotate([0, 90, 0]) cylinder(d = wood_screw, h = sleeve + 2, center = true);
@@ -39,9 +39,10 @@ module elbow() difference() {
         translate(place) cross_hole();
 }
 
-// Slides on the arm, with the camera under it: lens down, ribbon towards the post.
+// Slides on the arm, with the camera under it: lens down, ribbon towards the players.
+// The ribbon leaves at the bottom of the picture, so this way round the players see it upright.
 module head() {
-    holes = [for (x = [-10.5, 10.5], y = [0, -12.5]) [x, y, -sleeve / 2 - standoff]];
+    holes = [for (x = [-10.5, 10.5], y = [0, 12.5]) [x, y, -sleeve / 2 - standoff]];
     difference() {
         union() {
             cube([max(sleeve, 27), head_length, sleeve], center = true);
@@ -67,6 +68,45 @@ module pi_mount() {
         cube([socket, socket, pi_plate[2] + 2], center = true);
         cross_hole();
         for (hole = holes) translate(hole) rotate([-90, 0, 0]) cylinder(d = 2.2, h = 12, center = true);
+    }
+}
+
+// Slides on the post and rests on the Pi mount, whose origin it shares. Open below, for air and the panel's wires.
+module cover() {
+    skin = 2;
+    top = pi_plate[2] / 2 + cover_collar;
+    back = sleeve / 2 - wall;
+    difference() {
+        union() {
+            box([sleeve, sleeve, cover_collar], z = top - cover_collar);
+            translate([0, back + wall / 2, 0]) box([cover_size[0], wall, cover_collar], z = top - cover_collar);
+            translate([0, back + cover_size[1] / 2, 0]) difference() {
+                box(cover_size, z = top - cover_size[2]);
+                translate([0, -skin, 0]) box(cover_size - [2 * skin, 0, 0], z = top - cover_size[2] - skin);
+            }
+        }
+        box([socket, socket, 3 * top]);
+        translate([0, -3, top - cover_collar / 2]) cross_hole();
+        // For the ribbon and the power plug.
+        translate([0, sleeve / 2 + 13, 0]) box([84, 22, 3 * top]);
+        // For USB and network plugs, on either side.
+        translate([0, sleeve / 2 + 9, 0]) box([cover_size[0] + 2, 30, 2 * top], z = pi_plate[2] / 2 - 2 * top);
+        for (x = [-40 : 8 : 40]) translate([x, back + cover_size[1], 0]) box([3, 3 * skin, 40], z = -20);
+    }
+}
+
+// Slides on the arm. An LED strip slides into the bar, and shines through its thin floor, so print it in white.
+module light_mount() {
+    floor_z = -sleeve / 2 - light_size[2];
+    diffuser = 0.6;
+    difference() {
+        union() {
+            translate([0, 0, -0.5]) cube([sleeve, light_size[1], sleeve + 1], center = true);
+            box(light_size, z = floor_z);
+        }
+        cube([socket, light_size[1] + 2, socket], center = true);
+        cross_hole();
+        box(light_size + [2, -4, -2 - diffuser], z = floor_z + diffuser);
     }
 }
 
@@ -111,12 +151,15 @@ module printable(name) {
     else if (name == "elbow") translate([0, 0, sleeve / 2]) rotate([0, 90, 0]) elbow();
     else if (name == "head") translate([0, 0, sleeve / 2]) rotate([180, 0, 0]) head();
     else if (name == "pi_mount") translate([0, 0, pi_plate[2] / 2]) pi_mount();
+    else if (name == "cover") translate([0, 0, pi_plate[2] / 2 + cover_collar]) rotate([0, 180, 0]) cover();
+    else if (name == "light_mount") translate([0, 0, sleeve / 2 + light_size[2]]) light_mount();
     else if (name == "panel") translate([0, 0, panel_size[2]]) rotate([180, 0, 0]) panel();
-    else assert(false, "part must be assembly, all_parts, foot, elbow, head, pi_mount or panel");
+    else assert(false, "part must be assembly, all_parts, foot, elbow, head, pi_mount, cover, light_mount or panel");
 }
 
 module all_parts() color("steelblue") for (entry = [["foot", -70, 0], ["elbow", 35, 25], ["head", 85, -15],
-    ["pi_mount", 85, 60], ["panel", 0, -85]]) translate([entry[1], entry[2], 0]) render() printable(entry[0]);
+    ["pi_mount", 85, 60], ["panel", 0, -85], ["cover", -50, 70], ["light_mount", 0, -145]])
+    translate([entry[1], entry[2], 0]) render() printable(entry[0]);
 
 module dice_tray() {
     color("saddlebrown") render() difference() {
@@ -147,11 +190,13 @@ module assembly() {
         translate([0, post_y, 0]) render() foot();
         translate([0, post_y, arm_z]) render() elbow();
         translate([0, post_y, pi_z]) render() pi_mount();
+        translate([0, post_y, pi_z]) render() cover();
         translate([0, 0, arm_z]) render() head();
         translate([0, panel_y, 0]) render() panel(engraved = false);
     }
+    color("white") translate([0, light_y, arm_z]) render() light_mount();
     color("green") {
-        translate([0, -2.5, 0]) box([25, 24, 1], z = arm_z - sleeve / 2 - standoff - 1);
+        translate([0, 2.5, 0]) box([25, 24, 1], z = arm_z - sleeve / 2 - standoff - 1);
         translate([10, post_y + sleeve / 2 + 4, pi_z]) cube([85, 1.6, 56], center = true);
     }
     color("black") translate([0, 0, tray_floor + lens]) cylinder(d = 9, h = camera_thickness - 1);

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import yaml
 
+from device.cameras.focus import STANDARD_REACH, WIDE_REACH
 from device.cameras.pi import FULL_VIEW_MODES, picture_size
 from device.panel.pins import mock_pins
 from device.settings import Pins, load_settings
@@ -75,8 +76,8 @@ def openscad(program, tmp_path):
     return openscad
 
 
-@pytest.mark.parametrize("part", ["foot", "elbow", "head", "pi_mount", "panel"])
-def test_each_part_is_one_solid_that_lies_on_a_220_mm_bed(openscad, tmp_path, part):
+@pytest.mark.parametrize("part", ["foot", "elbow", "head", "pi_mount", "cover", "light_mount", "panel"])
+def test_each_part_is_one_solid_that_lies_on_a_220_mm_bed_and_is_what_was_published(openscad, tmp_path, part):
     result = openscad("part.stl", part=part)
     assert result.returncode == 0, result.stderr
     # OpenSCAD counts the space outside as a volume. Its newer engine does not count them.
@@ -85,14 +86,18 @@ def test_each_part_is_one_solid_that_lies_on_a_220_mm_bed(openscad, tmp_path, pa
     corners = np.array(re.findall(r"vertex (\S+) (\S+) (\S+)", (tmp_path / "part.stl").read_text()), float)
     assert corners[:, 2].min() == pytest.approx(0, abs=0.001)
     assert np.ptp(corners, axis=0).max() <= 220
+    triangle = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
+    published = np.fromfile(HARDWARE / "stl" / f"{part}.stl", triangle, offset=84)["corners"].astype(float)
+    volumes = [np.linalg.det(triangles).sum() / 6 for triangles in (published, corners.reshape(-1, 3, 3))]
+    assert volumes[0] == pytest.approx(volumes[1], rel=0.002), "run hardware/build.sh"
 
 
 @pytest.mark.parametrize(
     ("values", "complaint"),
     [
-        ({"lens_height": 280}, "does not see the whole tray"),
-        ({"tray_width": 400, "lens_height": 306}, "does not see the whole tray"),
-        ({"camera": "module3_wide", "lens_height": 190}, "no room to throw"),
+        ({"lens_height": 350}, "does not see the whole tray"),
+        ({"tray_width": 400, "lens_height": 351}, "does not see the whole tray"),
+        ({"camera": "module3_wide", "tray_depth": 150, "lens_height": 190}, "no room to throw"),
         ({"tray_depth": 300}, "dice are too small"),
         ({"print_bed": 180}, "larger than the print bed"),
     ],
@@ -105,12 +110,14 @@ def test_a_stand_that_would_not_work_is_refused(openscad, values, complaint):
 
 @pytest.mark.parametrize("row", table_rows(HARDWARE / "rig.md"), ids=lambda row: " ".join(row[:2]))
 def test_the_table_of_heights_is_what_the_model_calculates(openscad, tmp_path, row):
-    name, tray, lens, pixels, post, arm, board = row
+    name, tray, die, lens, pixels, post, arm, board = row
     camera = name.lower().replace(" ", "", 1).replace(" ", "_")
-    openscad("sizes.echo", camera=camera, tray_width=int(tray), tray_depth=int(tray))
+    openscad("sizes.echo", camera=camera, tray_width=int(tray), tray_depth=int(tray), die=int(die))
     assert (tmp_path / "sizes.echo").read_text().strip() == (
         f'ECHO: "lens {lens} mm above the felt, dice {pixels} px, post {post} mm, arm {arm} mm, baseboard {board} mm"'
     )
+    reach = WIDE_REACH if "Wide" in name else STANDARD_REACH
+    assert reach.nearest < int(lens) - int(die) < int(lens) < reach.farthest
 
 
 def test_the_model_assumes_the_pictures_that_the_camera_takes():
