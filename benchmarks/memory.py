@@ -40,7 +40,8 @@ MOST_MB = 200
 MOST_GROWTH_MB = 5
 """From a tenth of the way through, when the recorder and the caches are full, to the end."""
 FPS = 10
-FILMED_TURNS = 2
+FILMED_TURNS = 3
+"""One more than there are players, so that rounds are won and games end."""
 UNIT = Path(__file__).parents[1] / "systemd/cargotray.service"
 
 
@@ -80,7 +81,7 @@ def _memory_after_each_throw(wire: Connection, folder: Path) -> Iterator[float]:
         stack.callback(tray.panel.close)
         server = stack.enter_context(closing(serve(table, tray, host="127.0.0.1", port=0, data_dir=folder)))
         fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
-        table.new_game(["Red", "Blue", "Green", "Gold"], HouseRules.parse({}))
+        table.new_game(["Red", "Blue"], HouseRules.parse({}))
         held: deque[Frame] = deque(maxlen=MOST_FRAMES)
         while True:
             held.append(Frame(wire.recv(), np.frombuffer(wire.recv_bytes(), np.uint8).reshape(shape)))

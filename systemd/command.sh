@@ -6,7 +6,7 @@ set -euo pipefail
 PROGRAM=/opt/cargotray/bin/cargotray
 
 case "${1-}" in
-  doctor | code | export) ;;
+  doctor | code | export | backup | restore) ;;
   *) exec "$PROGRAM" "$@" ;;
 esac
 
@@ -15,10 +15,10 @@ if [[ $EUID -ne 0 ]]; then
   exit 1
 fi
 
-if [[ $1 == doctor && -d /run/systemd/system ]]; then
+if [[ ($1 == doctor || $1 == restore) && -d /run/systemd/system ]]; then
   state=$(systemctl is-active cargotray || true)
   if [[ $state == active || $state == activating ]]; then
-    echo "Stopping the tray to free its camera and pins. It resumes afterwards." >&2
+    echo "Stopping the tray for a moment. It starts again afterwards." >&2
     trap 'systemctl start --no-block cargotray' EXIT
     systemctl stop cargotray
   fi
@@ -28,8 +28,13 @@ set -a
 # shellcheck source=systemd/service.env
 source /opt/cargotray/service.env
 set +a
-# Exporting only reads the games, and may write its file wherever the person asks.
-[[ $1 != export ]] || exec "$PROGRAM" "$@"
+# These stay root, because their file may be wherever the person asks.
+if [[ $1 == export || $1 == backup || $1 == restore ]]; then
+  status=0
+  "$PROGRAM" "$@" || status=$?
+  find "$CARGOTRAY_DATA" ! -user cargotray -exec chown --no-dereference cargotray: {} +
+  exit "$status"
+fi
 cd "$CARGOTRAY_DATA"
 HOME=$CARGOTRAY_DATA setpriv --reuid cargotray --regid cargotray --init-groups \
   --inh-caps +net_bind_service --ambient-caps +net_bind_service "$PROGRAM" "$@"

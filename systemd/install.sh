@@ -1,14 +1,30 @@
 #!/bin/bash
 # Installs or upgrades Cargo Tray as a service: sudo systemd/install.sh
 # It can be run any number of times, and never touches games or settings that are already there.
+# The version before is kept until the new one is known to run, and is put back if it does not.
 set -euo pipefail
 umask 022
 
 HERE=$(dirname "$(readlink -f "$0")")
 VENV=/opt/cargotray
+PREVIOUS=/opt/cargotray.previous
 SETTINGS=/etc/cargotray.toml
 DATA=/var/lib/cargotray
 DEVICE_GROUPS=(video gpio render)
+SETTLE_SECONDS=5
+
+# Where each file of this folder goes. Those that end in .sh are programs.
+declare -A FILES=(
+  [command.sh]=/usr/local/bin/cargotray
+  [hotspot.sh]=/usr/local/sbin/cargotray-hotspot
+  [uninstall.sh]=/usr/local/sbin/cargotray-uninstall
+  [50-cargotray.rules]=/etc/polkit-1/rules.d/50-cargotray.rules
+  [cargotray.service]=/etc/systemd/system/cargotray.service
+  [cargotray-hotspot.service]=/etc/systemd/system/cargotray-hotspot.service
+  [cargotray-hotspot.timer]=/etc/systemd/system/cargotray-hotspot.timer
+  [cargotray.avahi.xml]=/etc/avahi/services/cargotray.service
+  [journald.conf]=/etc/systemd/journald.conf.d/90-cargotray.conf
+)
 
 # Everything comes from apt: picamera2 must match the system's libcamera, and a numpy from pip would break both.
 PACKAGES=(
@@ -16,7 +32,7 @@ PACKAGES=(
   python3-av python3-charset-normalizer python3-filelock python3-pil python3-sdnotify python3-voluptuous
   python3-tqdm python3-waitress python3-setuptools python3-venv python3-wheel avahi-daemon dnsmasq-base polkitd
 )
-MODULES=(click cv2 flask gpiozero numpy platformdirs segno tqdm waitress)
+MODULES=(av charset_normalizer gpiozero PIL tqdm device.commands.run)
 if grep -qsa '^Raspberry Pi' /proc/device-tree/model; then
   PACKAGES+=(python3-lgpio python3-picamera2)
   MODULES+=(lgpio picamera2)
@@ -75,24 +91,72 @@ create_user() {
   chown -R cargotray: "$DATA"
 }
 
-install_program() {
-  say "Installing it in $VENV"
-  if systemd_is_running && [[ -f /etc/systemd/system/cargotray.service ]]; then
-    systemctl stop cargotray
+# A virtual environment only works at the path where it was made, so the old one steps aside for the new.
+set_old_version_aside() {
+  local path
+  [[ -d $VENV ]] || return 0
+  ! systemd_is_running || [[ ! -f ${FILES[cargotray.service]} ]] || systemctl stop cargotray
+  rm -rf "$VENV/files"
+  mkdir "$VENV/files"
+  for path in "${FILES[@]}"; do
+    [[ ! -e $path ]] || cp -a --parents "$path" "$VENV/files"
+  done
+  mv "$VENV" "$PREVIOUS"
+}
+
+restore_old_version() {
+  local path
+  ! systemd_is_running || systemctl stop cargotray || true
+  # A new version may have converted the games to a format that the old one cannot read.
+  if [[ -f $WORK/games.tar ]]; then
+    find "$DATA" -mindepth 1 -maxdepth 1 ! -name recordings -exec rm -rf {} +
+    tar -C "$DATA" -xpf "$WORK/games.tar"
   fi
-  /usr/bin/python3 -m venv --clear --system-site-packages "$VENV"
+  for path in "${FILES[@]}"; do
+    if [[ -e $PREVIOUS/files$path ]]; then
+      cp -a "$PREVIOUS/files$path" "$path"
+    else
+      [[ $path != *.timer ]] || systemctl disable --quiet "${path##*/}" 2>/dev/null || true
+      rm -f "$path"
+    fi
+  done
+  rm -rf "$VENV"
+  mv "$PREVIOUS" "$VENV"
+  if systemd_is_running; then
+    systemctl daemon-reload
+    systemctl start --no-block cargotray
+  fi
+  echo "install.sh: the upgrade did not finish, so the version before it is back." >&2
+}
+
+# Renamed first, so that a power cut cannot leave half of it to be mistaken for a version to go back to.
+forget_old_version() {
+  [[ ! -d $PREVIOUS ]] || mv -T "$PREVIOUS" "$VENV/forgotten"
+  rm -rf "$VENV/forgotten"
+}
+
+finish() {
+  [[ ! -d $PREVIOUS ]] || restore_old_version
+  rm -rf "$WORK"
+}
+
+install_program() {
+  local name timer_is_new=
+  say "Installing it in $VENV"
+  /usr/bin/python3 -m venv --system-site-packages "$VENV"
   # pip cannot see apt's OpenCV, and without --no-deps would put its own, and a newer numpy, in front of it.
   "$VENV/bin/pip" install --isolated --quiet --no-cache-dir --no-deps --no-index "$WORK"/cargotray-*.whl
   install -m 644 "$HERE/service.env" "$VENV/service.env"
-  install -D -m 755 "$HERE/command.sh" /usr/local/bin/cargotray
-  install -D -m 755 "$HERE/hotspot.sh" /usr/local/sbin/cargotray-hotspot
-  install -D -m 755 "$HERE/uninstall.sh" /usr/local/sbin/cargotray-uninstall
-  install -D -m 644 "$HERE/50-cargotray.rules" /etc/polkit-1/rules.d/50-cargotray.rules
-  install -D -m 644 "$HERE/cargotray.service" /etc/systemd/system/cargotray.service
-  [[ -e $SETTINGS ]] || install -m 644 "$HERE/../device/settings.toml" "$SETTINGS"
-  systemctl enable --quiet cargotray
+  [[ -e ${FILES[cargotray-hotspot.timer]} ]] || timer_is_new=yes
+  for name in "${!FILES[@]}"; do
+    install -D -m "$([[ $name == *.sh ]] && echo 755 || echo 644)" "$HERE/$name" "${FILES[$name]}"
+  done
+  [[ -e $SETTINGS ]] || install -m 640 -g cargotray "$HERE/../device/settings.toml" "$SETTINGS"
+  # An owner who has disabled the automatic hotspot keeps it so.
+  systemctl enable --quiet cargotray ${timer_is_new:+cargotray-hotspot.timer}
   if systemd_is_running; then
     systemctl daemon-reload
+    systemctl try-restart systemd-journald
   fi
 }
 
@@ -110,18 +174,28 @@ except SettingsError as error:
 PYTHON
 }
 
-announce() {
-  mkdir -p /etc/avahi/services
-  sed "s|<port>80</port>|<port>$1</port>|" "$HERE/cargotray.avahi.xml" >/etc/avahi/services/cargotray.service
+start() {
+  local process
+  sed -i "s|<port>80</port>|<port>$PORT</port>|" "${FILES[cargotray.avahi.xml]}"
+  systemd_is_running || return 0
+  if [[ -d $PREVIOUS ]]; then
+    tar -C "$DATA" -cf "$WORK/games.part" --exclude ./recordings .
+    mv "$WORK/games.part" "$WORK/games.tar"
+  fi
+  systemctl restart cargotray || fail "the tray did not start. To see why, run: journalctl -u cargotray -n 40"
+  process=$(systemctl show --value --property MainPID cargotray)
+  sleep "$SETTLE_SECONDS"
+  [[ $process != 0 && $(systemctl show --value --property MainPID cargotray) == "$process" ]] ||
+    fail "the tray started and then stopped. To see why, run: journalctl -u cargotray -n 40"
 }
 
-start() {
-  local port=":$1" address
+say_where() {
+  local port=":$PORT" address
+  ! command -v nmcli >/dev/null || "${FILES[hotspot.sh]}" card
   if ! systemd_is_running; then
     say "Installed. systemd is not running, so the tray starts at the next boot."
     return
   fi
-  systemctl restart cargotray || fail "the tray did not start. To see why, run: journalctl -u cargotray -n 20"
   [[ $port != :80 ]] || port=""
   say "The tray is running. On a tablet, open http://$(hostname).local$port"
   for address in $(hostname -I); do
@@ -132,13 +206,17 @@ start() {
 
 check_system "$@"
 WORK=$(mktemp -d)
-trap 'rm -rf "$WORK"' EXIT
+trap finish EXIT
 # lgpio writes in the working directory when it is imported.
 cd "$WORK"
+# Left by an upgrade that lost its power.
+[[ ! -d $PREVIOUS ]] || restore_old_version
 install_packages
 build_wheel
 create_user
+set_old_version_aside
 install_program
-PORT=$(check_program) || fail "the tray cannot start until that is mended. Then run this again."
-announce "$PORT"
-start "$PORT"
+PORT=$(check_program) || fail "the tray cannot start until that is corrected. Then run this again."
+start
+forget_old_version
+say_where

@@ -15,14 +15,16 @@ if [[ -f /etc/systemd/system/cargotray.service ]]; then
   [[ ! -d /run/systemd/system ]] || systemctl stop cargotray
   systemctl disable --quiet cargotray
 fi
-rm -rf /opt/cargotray
+[[ ! -f /etc/systemd/system/cargotray-hotspot.timer ]] || systemctl disable --quiet cargotray-hotspot.timer
+rm -rf /opt/cargotray /opt/cargotray.previous
 rm -f /etc/systemd/system/cargotray.service /etc/avahi/services/cargotray.service \
+  /etc/systemd/system/cargotray-hotspot.{service,timer} /etc/systemd/journald.conf.d/90-cargotray.conf \
   /etc/polkit-1/rules.d/50-cargotray.rules /usr/local/bin/cargotray \
   /usr/local/sbin/cargotray-hotspot /usr/local/sbin/cargotray-uninstall
 [[ ! -d /run/systemd/system ]] || systemctl daemon-reload
 
 if [[ $* == --purge ]]; then
-  rm -rf /var/lib/cargotray /etc/cargotray.toml
+  rm -rf /var/lib/cargotray /etc/cargotray.toml /etc/cargotray-hotspot.password
   ! id cargotray &>/dev/null || userdel cargotray
   ! getent group cargotray >/dev/null || groupdel cargotray
   echo "Cargo Tray is removed, with its games and settings."

@@ -1,5 +1,6 @@
 """The unit, the scripts and the messages to systemd. The installer itself is run by installer/run.sh."""
 
+import io
 import os
 import socket
 import subprocess
@@ -9,6 +10,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
+import segno
 
 from device.host.systemd import Notifier
 
@@ -88,6 +90,11 @@ FAKE_NMCLI = """#!/bin/bash
 printf '%s|' "$@" >>"$CALLS"; echo >>"$CALLS"
 case "$*" in
   "radio wifi") echo "${RADIO-enabled}" ;;
+  *"device status") # Each call takes the next of the states, and the last stays.
+    IFS=, read -ra states <<<"${WIFI-}"
+    turn=$(grep -c 'device|status' "$CALLS")
+    echo ethernet:connected; echo wifi-p2p:disconnected
+    [[ -z ${WIFI-} ]] || echo "wifi:${states[turn - 1]:-${states[-1]}}" ;;
   --show-secrets*) echo "$SAVED" ;;
   "connection show"*) [[ -n ${SAVED-} ]] ;;
   "connection up"*) exit "${UP-0}" ;;
@@ -98,13 +105,14 @@ esac
 @pytest.fixture
 def hotspot(tmp_path):
     """Runs the script with stand-ins for nmcli and id. Gives its result and the changes it asked for."""
-    for name, text in {"nmcli": FAKE_NMCLI, "id": "#!/bin/bash\necho 0"}.items():
+    for name, text in {"nmcli": FAKE_NMCLI, "id": "#!/bin/bash\necho 0", "sleep": "#!/bin/bash"}.items():
         (tmp_path / name).write_text(text)
         (tmp_path / name).chmod(0o755)
     (calls := tmp_path / "calls").touch()
 
     def hotspot(*arguments, **environ):
         environ |= {"PATH": f"{tmp_path}:{os.environ['PATH']}", "CALLS": str(calls)}
+        environ |= {"CARGOTRAY_HOTSPOT_PASSWORD_FILE": str(tmp_path / "password"), "CARGOTRAY_PYTHON": sys.executable}
         result = subprocess.run([ROOT / "systemd/hotspot.sh", *arguments], env=environ, capture_output=True, text=True)
         asked = [line.split("|")[:-1] for line in calls.read_text().splitlines()]
         return result, {call[1]: call for call in asked if call[0] == "connection" and call[1] != "show"}
@@ -144,3 +152,32 @@ def test_a_hotspot_that_cannot_work_leaves_the_wifi_as_it_was(hotspot, arguments
 def test_switching_the_hotspot_off_deletes_it(hotspot):
     result, changes = hotspot("off", SAVED="the old one")
     assert (result.returncode, list(changes)) == (0, ["delete"])
+
+
+@pytest.mark.parametrize(
+    ("wifi", "changes"),
+    [
+        ("disconnected", ["add", "up"]),
+        ("connecting (configuring),disconnected", ["add", "up"]),
+        ("connected", []),
+        ("connecting (getting IP configuration),connected", []),
+        ("unmanaged", []),
+        ("", []),
+    ],
+)
+def test_the_hotspot_opens_by_itself_only_when_no_wifi_is_in_use_and_only_until_the_next_start(hotspot, wifi, changes):
+    result, made = hotspot("auto", WIFI=wifi)
+    assert (result.returncode, list(made)) == (0, changes)
+
+
+def test_the_card_gives_the_password_that_the_hotspot_later_uses_and_the_log_does_not(hotspot, tmp_path):
+    card, changes = hotspot("card")
+    assert (card.returncode, changes) == (0, {})
+    result, changes = hotspot("auto", WIFI="disconnected")
+    password = changes["add"][-1]
+    assert f"Password: {password}\n" in card.stdout
+    assert password not in result.stdout
+    assert (tmp_path / "password").stat().st_mode & 0o077 == 0
+    code = io.StringIO()
+    segno.make_qr(f"WIFI:T:WPA;S:Cargo Tray;P:{password};;").terminal(code, compact=True, border=2)
+    assert code.getvalue() in card.stdout

@@ -51,8 +51,18 @@ stop_service() {
   [[ $REPLY == stopping ]]
 }
 
+is_old_version() {
+  [[ -e /opt/cargotray/the-old-version ]]
+  absent /opt/cargotray.previous
+  cmp "$UNIT" "$PROJECT/systemd/cargotray.service"
+  start_service
+  [[ $(red_total) == 7 ]]
+  stop_service
+}
+
 step "The unit is valid and enabled"
-systemd-analyze verify --recursive-errors=no "$UNIT"
+systemd-analyze verify --recursive-errors=no "$UNIT" /etc/systemd/system/cargotray-hotspot.{service,timer}
+[[ $(systemctl is-enabled cargotray-hotspot.timer) == enabled ]]
 [[ $(systemctl is-enabled cargotray) == enabled ]]
 
 step "The service's own command line serves a game on port 80"
@@ -88,6 +98,31 @@ echo 'mains_hz = 55' >>/etc/cargotray.toml
 if "$PROJECT/systemd/install.sh" 2>/tmp/errors; then false; fi
 grep camera.mains_hz /tmp/errors
 cp /tmp/good.toml /etc/cargotray.toml
+
+step "An upgrade that cannot load is taken back"
+touch /opt/cargotray/the-old-version
+cp -r "$PROJECT" /root/broken
+echo 'raise ImportError("broken on purpose")' >/root/broken/device/appliance.py
+echo '# broken on purpose' >>/root/broken/systemd/cargotray.service
+if /root/broken/systemd/install.sh 2>/tmp/errors; then false; fi
+grep 'the version before it is back' /tmp/errors
+is_old_version
+
+step "So is one that changes the games and then will not start, with a stand-in for systemctl"
+mkdir -p /run/systemd/system
+cat >/usr/local/sbin/systemctl <<'STAND_IN'
+#!/bin/bash
+echo "$*" >>/tmp/systemctl
+[[ $1 == restart ]] || exit 0
+find /var/lib/cargotray -type f -exec sh -c 'echo a newer format >"$1"' _ {} \;
+exit 1
+STAND_IN
+chmod +x /usr/local/sbin/systemctl
+if "$PROJECT/systemd/install.sh" 2>/tmp/errors; then false; fi
+rm -r /run/systemd/system /usr/local/sbin/systemctl
+grep 'did not start' /tmp/errors
+[[ $(tail -n 1 /tmp/systemctl) == "start --no-block cargotray" ]]
+is_old_version
 
 step "Uninstalling keeps the game for the next installation"
 cargotray-uninstall
