@@ -29,10 +29,11 @@ declare -A FILES=(
 # Everything comes from apt: picamera2 must match the system's libcamera, and a numpy from pip would break both.
 PACKAGES=(
   python3-click python3-flask python3-gpiozero python3-numpy python3-opencv python3-platformdirs python3-segno
-  python3-av python3-charset-normalizer python3-filelock python3-pil python3-sdnotify python3-voluptuous
-  python3-tqdm python3-waitress python3-setuptools python3-venv python3-wheel avahi-daemon dnsmasq-base polkitd
+  python3-av python3-charset-normalizer python3-filelock python3-paho-mqtt python3-pil python3-sdnotify
+  python3-tqdm python3-voluptuous python3-waitress python3-setuptools python3-venv python3-wheel
+  avahi-daemon dnsmasq-base polkitd
 )
-MODULES=(av charset_normalizer gpiozero PIL tqdm device.commands.run)
+MODULES=(av charset_normalizer gpiozero paho.mqtt.client PIL tqdm device.commands.run)
 if grep -qsa '^Raspberry Pi' /proc/device-tree/model; then
   PACKAGES+=(python3-lgpio python3-picamera2)
   MODULES+=(lgpio picamera2)
@@ -97,9 +98,9 @@ set_old_version_aside() {
   [[ -d $VENV ]] || return 0
   ! systemd_is_running || [[ ! -f ${FILES[cargotray.service]} ]] || systemctl stop cargotray
   rm -rf "$VENV/files"
-  mkdir "$VENV/files"
   for path in "${FILES[@]}"; do
-    [[ ! -e $path ]] || cp -a --parents "$path" "$VENV/files"
+    mkdir -p "$VENV/files${path%/*}"
+    [[ ! -e $path ]] || cp -a "$path" "$VENV/files$path"
   done
   mv "$VENV" "$PREVIOUS"
 }
