@@ -1,5 +1,6 @@
 """A Raspberry Pi camera module, through picamera2."""
 
+import gc
 import math
 import os
 import time
@@ -137,14 +138,15 @@ def _open() -> Any:
 
 def _discard(camera: Any, manager: Any) -> None:
     """Otherwise it keeps the sensor, a thread and a pipe, and hours of retries would use up every file."""
-    with suppress(AttributeError):  # it closes parts that were never made
+    with suppress(AttributeError, KeyError):  # it closes parts that were never made, or are gone
         camera.close()
     for number in list(manager.cameras):
         manager.cleanup(number)
     if hasattr(camera, "notifymeread") and not camera.notifymeread.closed:
         camera.notifymeread.close()
         os.close(camera.notifyme_w)
-    camera.camera = None
+    camera.camera, camera.is_open = None, False
+    gc.collect()  # that thread's selector holds a file until it is collected
 
 
 def _first_cause(error: BaseException) -> str:
