@@ -89,11 +89,11 @@ def measure(stalls: list[bytes]) -> list[float]:
     return times
 
 
-async def read_flat_out(port: int, path: str, stop: threading.Event, statuses: Counter[int]) -> None:
+async def read_flat_out(port: int, request: str, stop: threading.Event, statuses: Counter[int]) -> None:
     async def client() -> None:
         reader, writer = await asyncio.open_connection(HOST, port)
         while not stop.is_set():
-            writer.write(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+            writer.write(request.encode())
             head = (await reader.readuntil(b"\r\n\r\n")).lower()
             await reader.readexactly(int(head.partition(b"content-length:")[2].split()[0]))
             statuses[int(head.split()[1])] += 1
@@ -102,8 +102,10 @@ async def read_flat_out(port: int, path: str, stop: threading.Event, statuses: C
     await asyncio.gather(*(client() for _ in range(READERS)))
 
 
-def among_readers(path: str) -> bool:
+def among_readers(path: str, limited: bool) -> bool:
     """Prints a move's time on an idle tray and among the readers, and says whether it is within the target."""
+    # The tray takes a request with this header for another device's, and so applies its limits.
+    request = f"GET {path} HTTP/1.1\r\nHost: localhost\r\n" + ("Forwarded: for=unknown\r\n\r\n" if limited else "\r\n")
     dice, stop, statuses = random.Random(1), threading.Event(), Counter[int]()
     with tempfile.TemporaryDirectory() as folder, Running(Path(folder)) as tray:
         tray.wait_for_page()
@@ -122,7 +124,7 @@ def among_readers(path: str) -> bool:
         play(MOVES_BEFORE_READING, 0)
         idle = play(MOVES_AMONG_READERS, _BETWEEN_MOVES_SECONDS)
         readers = threading.Thread(
-            target=asyncio.run, args=[read_flat_out(tray.port, path, stop, statuses)], daemon=True
+            target=asyncio.run, args=[read_flat_out(tray.port, request, stop, statuses)], daemon=True
         )
         readers.start()
         time.sleep(1)
@@ -143,7 +145,9 @@ def report(name: str, times: list[float]) -> float:
 
 
 def main() -> None:
-    readers_pass = [among_readers(path) for path in ("/api/games/1", "/api/state")]
+    readers_pass = [
+        among_readers(*case) for case in (("/api/games/1", False), ("/api/state", False), ("/api/games/1", True))
+    ]
     print(
         f"a move reaches all {PAGES} pages, with {STALLED} stalled connections ({MOVES} moves; target {TARGET_MS} ms)"
     )

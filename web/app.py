@@ -3,6 +3,7 @@
 import gzip
 import mimetypes
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 
 from flask import Flask, Response, jsonify, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
@@ -28,7 +29,7 @@ def create_app(api: Api, access: Access, urls: Callable[[], Sequence[str]]) -> F
     app = Flask("web")
     app.url_map.merge_slashes = False
     names = guards.own_names(access.host_names)
-    rates = limits.Rates()
+    rates, refusals = limits.Rates(), limits.ReadQueue()
 
     @app.before_request
     def check_sender() -> None:
@@ -36,13 +37,18 @@ def create_app(api: Api, access: Access, urls: Callable[[], Sequence[str]]) -> F
         guards.check_origin()
         rates.count(access.device(), "writes" if request.method == "POST" else "reads")
 
+    @app.errorhandler(RefusalError)
+    def refuse(refusal: RefusalError) -> tuple[Response, int]:
+        # Refusing takes time too, and a flood of refusals would starve moves as a flood of reads does.
+        with refusals.paced() if refusal.status in (429, 503) else nullcontext():
+            return _refuse(refusal)
+
     @app.get("/")
     def page() -> Response:
         return app.send_static_file("index.html")
 
     app.register_blueprint(Views(api, access, urls).routes())
     app.register_blueprint(proof_routes(access))
-    app.register_error_handler(RefusalError, _refuse)
     app.register_error_handler(HTTPException, _refuse_http)
     app.after_request(guards.add_headers)
     app.after_request(_compress)

@@ -102,7 +102,13 @@ class ReadQueue:
 
     @contextmanager
     def turn(self, device: str | None) -> Iterator[None]:
-        with self._waiting.held(device), self._lock:
+        with self._waiting.held(device), self.paced():
+            yield
+
+    @contextmanager
+    def paced(self) -> Iterator[None]:
+        """A turn that is never refused."""
+        with self._lock:
             time.sleep(max(0, self._paid_off_at - time.monotonic() - _READ_BURST_SECONDS / READ_SHARE))
             began, cpu = time.monotonic(), time.thread_time()
             try:
