@@ -9,8 +9,8 @@ BENCHMARKS ?= $(filter-out blob_baseline,$(sort \
 # The camera tests run the real package, whose own dependencies need a Pi's libraries.
 PICAMERA2 = --no-deps picamera2==0.3.31
 TRIXIE_PICAMERA2 = --no-deps picamera2==0.3.38
-BOOKWORM = av charset-normalizer click filelock flask opencv pil platformdirs sdnotify segno setuptools tqdm venv \
-  voluptuous waitress wheel
+BOOKWORM = av charset-normalizer click filelock flask opencv paho-mqtt pil platformdirs sdnotify segno setuptools \
+  tqdm venv voluptuous waitress wheel
 TRIXIE = numpy==2.2.4 opencv-python-headless==4.10.0.84 flask==3.1.1 waitress==3.0.2
 # These tests take minutes, and do not use the libraries of the environment that runs them.
 ONLY_ONCE = -m "not installs" -k "not each_part"

@@ -55,6 +55,10 @@ def running(
         corners, open_camera = as_corners(scene.outline, scene.picture(0)), lambda: camera
     with ExitStack() as stack:
         table = stack.enter_context(closing(Table.open(data_dir)))
+        if settings.mqtt.host:
+            from device.mqtt.publisher import Publisher  # most trays never need paho's memory
+
+            stack.enter_context(closing(Publisher(table, settings.mqtt)))
         recorder = None
         if open_camera and settings.record:
             recorder = stack.enter_context(closing(Recorder(data_dir / RECORDINGS)))

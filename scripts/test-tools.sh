@@ -5,7 +5,7 @@ set -euo pipefail
 has_chromium() { [[ -n ${CHROMIUM-} ]] || command -v chromium || command -v chromium-browser; } >/dev/null
 
 if command -v apt-get >/dev/null; then
-  packages=(fonts-dejavu-core fonts-liberation fonts-noto-color-emoji git openscad shellcheck systemd)
+  packages=(fonts-dejavu-core fonts-liberation fonts-noto-color-emoji git mosquitto openscad shellcheck systemd)
   # Ubuntu's package only installs a snap, so there Playwright's own Chromium is used.
   has_chromium || grep -qsi ubuntu /etc/os-release || packages+=(chromium)
   "$(dirname "$0")/apt.sh" "${packages[@]}" || echo "Going on. The tests of a missing program are skipped." >&2

@@ -8,9 +8,9 @@ import platformdirs
 
 from device.settings.document import MAX_FILE_BYTES, read_document
 from device.settings.keys import CAMERA_WORDS, apply_keys
-from device.settings.values import Pins, Settings, SettingsError
+from device.settings.values import Mqtt, Pins, Settings, SettingsError
 
-__all__ = ["MAX_FILE_BYTES", "Pins", "Settings", "SettingsError", "default_data_dir", "load_settings"]
+__all__ = ["MAX_FILE_BYTES", "Mqtt", "Pins", "Settings", "SettingsError", "default_data_dir", "load_settings"]
 
 
 def default_data_dir() -> Path:
@@ -28,7 +28,7 @@ def load_settings(path: Path | str | None = None) -> Settings:
         settings = apply_keys(read_document(Path(path)), defaults)
     except SettingsError as error:
         raise SettingsError(f"{path}: {error}") from None
-    if settings.camera in CAMERA_WORDS or settings.camera.startswith("usb:"):
+    if settings.camera in CAMERA_WORDS or settings.camera.startswith("usb:") or "://" in settings.camera:
         return settings
     return replace(settings, camera=str(Path(path).absolute().parent / settings.camera))
 

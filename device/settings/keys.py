@@ -9,18 +9,23 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from voluptuous import All, Coerce, In, Invalid, Lower, Match, Msg, Range, SetTo, Strip, truth
+from voluptuous import All, Coerce, In, Invalid, Length, Lower, Match, Msg, Range, SetTo, Strip, truth
 from voluptuous import Any as OneOf
 
 from device.settings.document import shorten
-from device.settings.values import BUTTON_PINS, BUZZER_PIN, LIGHT_PINS, Pins, Settings, SettingsError
+from device.settings.values import BUTTON_PINS, BUZZER_PIN, LIGHT_PINS, Mqtt, Pins, Settings, SettingsError
 
 CAMERA_WORDS = ("auto", "pi", "virtual", "none")
 
 _WORD = All(str, Strip, Lower)
 _WHOLE = truth(lambda value: type(value) is int)
 _HOST_NAME = All(_WORD, Match(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*\Z"))
-_VIDEO = All(str, truth(str.isprintable), truth(lambda path: Path(path).suffix), Match(r"(?i)(?!\s*usb:)"))
+_VIDEO = All(str, truth(str.isprintable), truth(lambda path: Path(path).suffix), Match(r"(?i)(?!\s*usb:|.*://)"))
+_STREAM = All(str, Strip, Match(r"(?i)(https?|rtsp)://[^/\s]\S*\Z"))
+_HOST = OneOf(All(_WORD, ipaddress.ip_address, Coerce(str)), All(_HOST_NAME, Match(r".*[^0-9.]")))
+_PORT = Msg(All(_WHOLE, Range(1, 65535)), "a whole number from 1 to 65535")
+_LOGIN = Msg(All(str, Length(max=1000), truth(str.isprintable)), "text in quotes")
+_TOPIC = All(str, Strip, truth(str.isprintable), lambda topic: topic.rstrip("/"), Match(r"[^$+#][^+#]{0,199}\Z"))
 _SWITCH = Msg(bool, "true or false")
 # GPIO 0 and 1 identify add-on boards.
 _PIN = Msg(OneOf(All(bool, False, SetTo(None)), All(_WHOLE, Range(2, 27))), "a GPIO number from 2 to 27, or false")
@@ -28,8 +33,8 @@ _PIN = Msg(OneOf(All(bool, False, SetTo(None)), All(_WHOLE, Range(2, 27))), "a G
 CHECKS: dict[str, dict[str, Msg]] = {
     "camera": {
         "source": Msg(
-            OneOf(All(_WORD, OneOf(In(CAMERA_WORDS), Match(r"usb:[0-9]{1,3}\Z"))), _VIDEO),
-            '"auto", "pi", "usb:0", "virtual", "none" or the path of a video',
+            OneOf(All(_WORD, OneOf(In(CAMERA_WORDS), Match(r"usb:[0-9]{1,3}\Z"))), _STREAM, _VIDEO),
+            '"auto", "pi", "usb:0", "virtual", "none", an http:// or rtsp:// address, or the path of a video',
         ),
         "mains_hz": Msg(All(_WHOLE, In((50, 60))), "50 or 60"),
         "focus_mm": Msg(
@@ -38,11 +43,8 @@ CHECKS: dict[str, dict[str, Msg]] = {
         "record": _SWITCH,
     },
     "server": {
-        "host": Msg(
-            OneOf(All(_WORD, ipaddress.ip_address, Coerce(str)), All(_HOST_NAME, Match(r".*[^0-9.]"))),
-            'an address such as "127.0.0.1" or "0.0.0.0"',
-        ),
-        "port": Msg(All(_WHOLE, Range(1, 65535)), "a whole number from 1 to 65535"),
+        "host": Msg(_HOST, 'an address such as "127.0.0.1" or "0.0.0.0"'),
+        "port": _PORT,
         "host_names": Msg(
             All([_HOST_NAME], Coerce(tuple)), 'a list of names with no http:// or port, such as ["dice.example.org"]'
         ),
@@ -51,7 +53,16 @@ CHECKS: dict[str, dict[str, Msg]] = {
     "lights": dict.fromkeys(LIGHT_PINS, _PIN),
     "buttons": dict.fromkeys(BUTTON_PINS, _PIN),
     "buzzer": {"pin": _PIN},
+    "mqtt": {
+        "host": Msg(OneOf("", _HOST), 'a name or address with no mqtt:// or port, such as "homeassistant.local"'),
+        "port": _PORT,
+        "username": _LOGIN,
+        "password": _LOGIN,
+        "topic": Msg(_TOPIC, 'a topic of up to 200 characters with no + or #, such as "cargotray"'),
+    },
 }
+_AS_TYPED = ("username", "password", "topic")
+"""In these, "0123" and "True" are text."""
 
 
 def apply_keys(document: dict[str, Any], defaults: Settings) -> Settings:
@@ -63,9 +74,11 @@ def apply_keys(document: dict[str, Any], defaults: Settings) -> Settings:
             if key not in CHECKS[section]:
                 raise _unknown(key, section)
             try:
-                values[section][key] = CHECKS[section][key](_unquote(value))
+                values[section][key] = CHECKS[section][key](value if key in _AS_TYPED else _unquote(value))
             except Invalid as allowed:
-                raise SettingsError(f"{section}.{key} must be {allowed.msg}, not {_show(value)}.") from None
+                is_secret = key == "password" or (isinstance(value, str) and re.search("://.*@", value))
+                given = "" if is_secret else f", not {_show(value)}"
+                raise SettingsError(f"{section}.{key} must be {allowed.msg}{given}.") from None
     pins = Pins(
         lights=LIGHT_PINS | values["lights"],
         buttons=BUTTON_PINS | values["buttons"],
@@ -73,7 +86,10 @@ def apply_keys(document: dict[str, Any], defaults: Settings) -> Settings:
     )
     _refuse_shared_pins(pins)
     camera = values["camera"].pop("source", defaults.camera)
-    return replace(defaults, camera=camera, pins=pins, **values["camera"], **values["server"])
+    mqtt = Mqtt(**values["mqtt"])
+    if mqtt.password and not mqtt.username:
+        raise SettingsError("mqtt.password needs mqtt.username too.")
+    return replace(defaults, camera=camera, pins=pins, mqtt=mqtt, **values["camera"], **values["server"])
 
 
 def _unquote(value: object) -> object:

@@ -40,6 +40,17 @@ class Pins:
 
 
 @dataclass(frozen=True)
+class Mqtt:
+    """With no host, nothing is published."""
+
+    host: str = ""
+    port: int = 1883
+    username: str = ""
+    password: str = field(default="", repr=False)
+    topic: str = "cargotray"
+
+
+@dataclass(frozen=True)
 class Settings:
     camera: str = "auto"
     mains_hz: int = 50
@@ -50,3 +61,4 @@ class Settings:
     host_names: tuple[str, ...] = ()
     guard_all_writes: bool = False
     pins: Pins = field(default_factory=Pins)
+    mqtt: Mqtt = field(default_factory=Mqtt)

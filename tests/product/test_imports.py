@@ -18,7 +18,7 @@ MAY_IMPORT = {
     "web": {"web", "flask", "werkzeug", "waitress", "segno", "voluptuous", *sys.stdlib_module_names},
     "device/rules": {"device.rules", *PURE},
     "device": {"device", "vision", "web", "click", "cv2", "gpiozero", "numpy", "platformdirs", "segno", "tqdm"}
-    | {"av", "charset_normalizer", "filelock", "PIL", "sdnotify", "voluptuous"}
+    | {"av", "charset_normalizer", "filelock", "paho", "PIL", "sdnotify", "voluptuous"}
     | {"lgpio", "picamera2", *sys.stdlib_module_names},
 }
 # What each folder of `device` may import of the others. `commands` and the loose modules join them all.
@@ -35,6 +35,7 @@ INSIDE_DEVICE = {
     "panel": "host settings rules table referee.press live.status",
     "doctor": "host settings cameras panel storage table",
     "live": "host rules table referee pipeline cameras panel recorder",
+    "mqtt": "settings table scoreboard",
     "scoreboard": "host rules table storage logbook live.status",
 }
 WITHOUT_HARDWARE = "import sys; sys.modules.update(dict.fromkeys(['gpiozero', 'lgpio', 'picamera2'])); import {}"

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import device
-from device.settings import Settings, SettingsError, default_data_dir, load_settings
+from device.settings import Mqtt, Settings, SettingsError, default_data_dir, load_settings
 from device.settings.keys import CHECKS
 
 TEMPLATE = (Path(device.__file__).parent / "settings.toml").read_text()
@@ -83,8 +83,8 @@ def test_a_video_is_found_beside_the_settings(load, tmp_path):
         ("[buzzer]\npin = 5", "buttons.stand and buzzer.pin both use GPIO 5."),
         ("[lights]\ncaptian = 4", "'lights.captian' is not a setting. Did you mean captain?"),
         ("[Camera]", "'Camera' is not a section. Did you mean camera?"),
-        ("[pins]", "The sections are camera, server, lights, buttons, buzzer."),
-        ("port = 80", "'port' belongs under [server]."),
+        ("[pins]", "The sections are camera, server, lights, buttons, buzzer, mqtt."),
+        ("port = 80", "'port' belongs under [server] or [mqtt]."),
         ("[buzzer]\nstand = 4", "'buzzer.stand' belongs under [lights] or [buttons]."),
         ("buzzer = false", "'buzzer' is a section: write [buzzer], and below it pin."),
         ("[camera]\nsource = pi", "line 2, 'source = pi', is not understood"),
@@ -153,3 +153,30 @@ def test_a_mangled_file_gives_sound_settings_or_one_short_line(load):
         assert settings.mains_hz in (50, 60)
         assert 0 < settings.port < 65536
         assert all(2 <= pin <= 27 for pin in pins)
+
+
+def test_a_cameras_address_is_kept_as_it_was_typed(load):
+    address = "rtsp://Ann:Secret@127.0.0.1:8554/Live.sdp"
+    assert load(f'camera.source = "{address}"').camera == address
+
+
+@pytest.mark.parametrize("password", ["0123", "True", " auto "])
+def test_an_mqtt_login_is_kept_as_it_was_typed(load, password):
+    mqtt = load(f'[mqtt]\nhost = "Hub.local"\nusername = "007"\npassword = "{password}"\ntopic = "Pub/Dice/"').mqtt
+    assert mqtt == Mqtt("hub.local", 1883, "007", password, "Pub/Dice")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("mqtt.password = 98765", "mqtt.password must be text in quotes."),
+        ('mqtt.password = "98765"', "needs mqtt.username"),
+        ('mqtt.host = "mqtt://ann:98765@hub"', "no mqtt:// or port"),
+        ('mqtt.topic = "dice/#"', "no + or #"),
+        ('camera.source = "ftp://ann:98765@hub/film.mp4"', "an http:// or rtsp:// address"),
+    ],
+)
+def test_a_wrong_login_or_address_is_refused_without_showing_the_password(load, text, message):
+    with pytest.raises(SettingsError, match=re.escape(message)) as refusal:
+        load(text)
+    assert "98765" not in str(refusal.value).partition("tray.toml")[2]

@@ -1,0 +1,1 @@
+"""Tells an MQTT broker what happens at the table. See docs/mqtt.md."""
