@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from voluptuous import All, Coerce, In, Invalid, Length, Lower, Match, Msg, Range, SetTo, Strip, truth
+from voluptuous import All, Coerce, In, Invalid, Lower, Match, Msg, Range, SetTo, Strip, truth
 from voluptuous import Any as OneOf
 
 from device.settings.document import shorten
@@ -24,7 +24,7 @@ _VIDEO = All(str, truth(str.isprintable), truth(lambda path: Path(path).suffix),
 _STREAM = All(str, Strip, Match(r"(?i)(https?|rtsp)://[^/\s]\S*\Z"))
 _HOST = OneOf(All(_WORD, ipaddress.ip_address, Coerce(str)), All(_HOST_NAME, Match(r".*[^0-9.]")))
 _PORT = Msg(All(_WHOLE, Range(1, 65535)), "a whole number from 1 to 65535")
-_LOGIN = Msg(All(str, Length(max=1000), truth(str.isprintable)), "text in quotes")
+_LOGIN = Msg(All(str, Match(r"[^\x00-\x1f]{0,1000}\Z")), "text in quotes")
 _TOPIC = All(str, Strip, truth(str.isprintable), lambda topic: topic.rstrip("/"), Match(r"[^$+#][^+#]{0,199}\Z"))
 _SWITCH = Msg(bool, "true or false")
 # GPIO 0 and 1 identify add-on boards.

@@ -160,7 +160,7 @@ def test_a_cameras_address_is_kept_as_it_was_typed(load):
     assert load(f'camera.source = "{address}"').camera == address
 
 
-@pytest.mark.parametrize("password", ["0123", "True", " auto "])
+@pytest.mark.parametrize("password", ["0123", "True", " auto ", "Zoë 👩\u200d💻"])
 def test_an_mqtt_login_is_kept_as_it_was_typed(load, password):
     mqtt = load(f'[mqtt]\nhost = "Hub.local"\nusername = "007"\npassword = "{password}"\ntopic = "Pub/Dice/"').mqtt
     assert mqtt == Mqtt("hub.local", 1883, "007", password, "Pub/Dice")
