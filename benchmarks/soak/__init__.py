@@ -1,1 +1,1 @@
-"""Simulated players play seeded games at the virtual tray, and the pipeline's score is held against their own."""
+"""Seeded games at the virtual tray: `players.film` scripts and films one, and `judge.judge` counts the faults."""

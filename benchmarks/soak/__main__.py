@@ -3,7 +3,7 @@
 import multiprocessing
 import sys
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -11,8 +11,9 @@ from pathlib import Path
 import click
 import cv2
 
-from benchmarks.soak.evidence import Wishes
-from benchmarks.soak.players import EVERYTHING, play_game
+from benchmarks.soak.judge import judge
+from benchmarks.soak.pictures import save_film, save_sheet
+from benchmarks.soak.players import EVERYTHING, film
 from benchmarks.soak.tally import Tally
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -26,7 +27,7 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.option("--only", multiple=True, type=click.Choice(EVERYTHING), help="Only this habit. Repeatable.")
 @click.option("--sheets", type=_FOLDER, help="Save a contact sheet of the seconds before each failure here.")
 @click.option("--films", type=_FOLDER, help="Save each game's film here.")
-@click.option("--verbose", "-v", is_flag=True, help="Tell all that the players and the tray do.")
+@click.option("--verbose", "-v", is_flag=True, help="Tell all that the players do.")
 def main(
     throws: int,
     seed: int,
@@ -39,7 +40,7 @@ def main(
 ) -> None:
     """Plays seeded games at the virtual tray through the whole pipeline, and counts what it gets wrong."""
     cv2.setNumThreads(1)
-    play = partial(play_game, habits=only or EVERYTHING, wishes=Wishes(sheets, films, verbose))
+    play = partial(play_game, habits=only or EVERYTHING, sheets=sheets, films=films, verbose=verbose)
     seeds, total = iter(games) if games else count(seed), Tally()
     for tally in map(play, seeds) if workers == 1 else _in_parallel(play, seeds, workers):
         total.add(tally)
@@ -49,6 +50,19 @@ def main(
             break
     click.echo(total)
     sys.exit(0 if total.passed else 1)
+
+
+def play_game(seed: int, *, habits: Collection[str], sheets: Path | None, films: Path | None, verbose: bool) -> Tally:
+    filmed = film(seed, habits=habits)
+    if verbose:
+        click.echo("\n".join(f"{t:7.2f} {words}" for t, words in filmed.truth.story))
+    if films:
+        save_film(filmed, films)
+    tally = judge(filmed.truth, filmed.frames())
+    if sheets:
+        for failure in tally.failures:
+            save_sheet(filmed, failure, sheets)
+    return tally
 
 
 def _in_parallel(play: Callable[[int], Tally], seeds: Iterator[int], workers: int) -> Iterator[Tally]:

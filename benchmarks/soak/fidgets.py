@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from benchmarks.soak.hands import Hands, shown
-from device.panel import Press
+from benchmarks.soak.truth import Action
 from device.rules import DICE, Phase, TurnEnd
 
 FARTHEST_BUMP = 8
@@ -12,48 +12,48 @@ FARTHEST_BUMP = 8
 
 def hover(hands: Hands) -> None:
     still = hands.rng.random() < 0.5
-    hands.sitting.tell("rest a hand in the tray" if still else "wave a hand")
+    hands.script.tell("rest a hand in the tray" if still else "wave a hand")
     hands.tray.hover(hands.rng.uniform(0.4, 2.5), still=still)
 
 
 def nudge(hands: Hands) -> None:
     if hands.tray.dice:
         die = hands.rng.choice(hands.tray.dice)
-        hands.sitting.tell(f"nudge the {die.face}")
+        hands.script.tell(f"nudge the {die.face}")
         hands.tray.nudge(die)
 
 
 def light(hands: Hands) -> None:
     level, seconds = hands.rng.uniform(0.45, 1.15), hands.rng.choice([0.02, 0.3, 3])
-    hands.sitting.tell(f"light to {level:.2f} in {seconds} s")
+    hands.script.tell(f"light to {level:.2f} in {seconds} s")
     hands.tray.change_light(level, hands.rng.uniform(-0.8, 1), seconds)
 
 
 def bump(hands: Hands) -> None:
     dx, dy = (hands.rng.randint(-FARTHEST_BUMP, FARTHEST_BUMP) - now for now in hands.tray.shift)
-    hands.sitting.tell(f"bump the camera by {dx},{dy}")
+    hands.script.tell(f"bump the camera by {dx},{dy}")
     hands.tray.bump_camera(dx, dy)
 
 
 def shadow(hands: Hands) -> None:
     seconds = hands.rng.uniform(1.5, 5)
-    hands.sitting.tell(f"a shadow passes for {seconds:.0f} s")
+    hands.script.tell(f"a shadow passes for {seconds:.0f} s")
     hands.tray.pass_shadow(seconds)
 
 
 def leds(hands: Hands) -> None:
     seconds = hands.rng.uniform(2, 8)
-    hands.sitting.tell(f"LEDs blink for {seconds:.0f} s")
+    hands.script.tell(f"LEDs blink for {seconds:.0f} s")
     hands.tray.blink_leds(seconds)
 
 
 def early_stand(hands: Hands) -> None:
-    if hands.sitting.game.phase is not Phase.CHOOSING and not hands.turn.can_stand:
-        hands.sitting.press(Press.STAND)
+    if hands.script.game.phase is not Phase.CHOOSING and not hands.turn.can_stand:
+        hands.script.cue(Action.STAND)
 
 
 def _between_turns(hands: Hands) -> bool:
-    return hands.sitting.game.phase is Phase.PLAYING and hands.opening and bool(hands.crew + hands.loose)
+    return hands.script.game.phase is Phase.PLAYING and hands.opening and bool(hands.crew + hands.loose)
 
 
 def put_back(hands: Hands) -> None:
@@ -68,26 +68,27 @@ def put_back(hands: Hands) -> None:
     for first in range(0, len(faces), at_once):
         hands.tray.wait(hands.rng.uniform(0.4, 0.8))
         laid = hands.tray.put_back(*faces[first : first + at_once])
-        hands.sitting.tell(f"put back {shown(laid)}")
+        hands.script.tell(f"put back {shown(laid)}")
         hands.loose += laid
 
 
 def fourth_throw(hands: Hands) -> None:
-    last = hands.sitting.game.last_turn
+    last = hands.script.game.last_turn
     if _between_turns(hands) and last and last.end is TurnEnd.LAST_THROW and len(last.cargo) == len(hands.loose) == 2:
         hands.pick_up(hands.loose)
         dice = hands.throw(hands.faces(2))
-        hands.sitting.look_for_hint()
+        hands.script.look_for_hint()
         hands.pick_up(dice)
 
 
 def paused_throw(hands: Hands) -> None:
     if _between_turns(hands):
-        hands.sitting.press(Press.UNDO_HELD)
+        hands.tray.wait(0.5)
+        hands.script.cue(Action.PAUSE)
         hands.take_over(hands.turn.player, clear=True)
         hands.loose = hands.throw(hands.faces(DICE))
         hands.tray.wait(0.8)
-        hands.sitting.press(Press.UNDO_HELD)
+        hands.script.cue(Action.PAUSE)
 
 
 FIDGETS: dict[Callable[[Hands], None], float] = {

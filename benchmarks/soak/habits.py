@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from benchmarks.soak.hands import Hands, shown
-from benchmarks.soak.sitting import PATIENCE_S
+from benchmarks.soak.truth import Action, Landing
 from device.cameras.virtual import Die, NoRoomError
-from device.panel import Press
 from device.rules import DICE, Phase, Stand, Throw, play
-from device.table import Source
 
 SCOOP_S = 0.4
 
@@ -38,7 +36,6 @@ def habit(weight: float, when: Callable[[Hands], object] = lambda _: True) -> Ca
 
 def _look_up(hands: Hands) -> None:
     hands.tray.wait(hands.rng.uniform(0.45, 0.9))
-    hands.sitting.check()
 
 
 def _complete(hands: Hands, dice: list[Die]) -> None:
@@ -70,25 +67,23 @@ def quick(hands: Hands) -> None:
     """The hand stays in the picture, and scoops the dice up as soon as any camera could have had two looks."""
     hands.get_ready()
     hands.count_throw(hands.thrown(hands.tray.throw(*hands.faces(), quick=True), ", quick"))
-    if hands.sitting.game.turn is None or hands.opening or hands.wants_to_stand():
+    if hands.script.game.turn is None or hands.opening or hands.wants_to_stand():
         _look_up(hands)
         return
-    hands.last_seen = [die.face for die in hands.tray.dice + hands.tray.outside]
-    hands.sitting.tell(f"scoop {shown(hands.loose)}")
+    hands.script.tell(f"scoop {shown(hands.loose)}")
     hands.tray.scoop(*hands.loose, after=max(SCOOP_S, hands.tray.two_frames_s))
     hands.loose, hands.holding = [], True
-    hands.sitting.check()
 
 
 @habit(6)
 def cup(hands: Hands) -> None:
     hands.get_ready()
-    faces = hands.new_faces()
+    faces = hands.faces()
     try:
-        dice = hands.thrown(hands.tray.throw_from_cup(*faces), " from a cup") if faces else None
+        dice = hands.thrown(hands.tray.throw_from_cup(*faces), " from a cup")
     except NoRoomError:
         dice = None
-    _complete(hands, dice or hands.throw(hands.faces()))
+    _complete(hands, dice or hands.throw(faces))
 
 
 @habit(12, when=lambda hands: hands.turn.cargo)
@@ -102,7 +97,7 @@ def covered(hands: Hands) -> None:
     """A hand comes to rest over the dice as soon as they stop."""
     hands.get_ready()
     dice = hands.throw(hands.faces())
-    hands.sitting.tell(f"rest a hand over the {dice[0].face}")
+    hands.script.tell(f"rest a hand over the {dice[0].face}")
     hands.tray.hover(hands.rng.uniform(0.5, 2), still=True, over=dice[0])
     _complete(hands, dice)
 
@@ -115,7 +110,7 @@ def spinner(hands: Hands) -> None:
 
 @habit(8, when=lambda hands: not hands.opening and hands.crew)
 def knock(hands: Hands) -> None:
-    """A thrown die hits a kept one, and half the time turns it over."""
+    """A thrown die hits a kept one, squarely or not, and half the time turns it over."""
     hands.get_ready()
     faces, dice = hands.faces(), None
     for target in _kept_in_tray(hands):
@@ -123,7 +118,7 @@ def knock(hands: Hands) -> None:
         over_to = hands.rng.choice(beside) if hands.rng.random() < 0.5 else None
         how = f", knocking the {target.face}" + (f" over to {over_to}" if over_to else "")
         try:
-            dice = hands.thrown(hands.tray.throw(*faces, knocks=target, over_to=over_to), how)
+            dice = hands.thrown(hands.tray.throw(*faces, knocks=target, over_to=over_to, glancing=False), how)
             break
         except NoRoomError:
             continue
@@ -144,7 +139,7 @@ def on_the_floor(hands: Hands) -> None:
     hands.get_ready()
     *others, last = hands.faces()
     dice = hands.thrown(hands.tray.throw(*others, lost=1), ", and one on the floor")
-    hands.sitting.look_for_hint()
+    hands.script.look_for_hint()
     hands.tray.wait(hands.rng.uniform(1, 4))
     _complete(hands, dice + hands.throw([last]))
 
@@ -163,7 +158,7 @@ def _leave_one_then_throw_it(hands: Hands, left: Die) -> None:
     hands.get_ready(leaving=[left])
     *others, last = hands.faces()
     dice = hands.throw(others)
-    hands.sitting.look_for_hint()
+    hands.script.look_for_hint()
     hands.pick_up([left])
     _complete(hands, dice + hands.throw([last]))
 
@@ -192,40 +187,33 @@ def all_five(hands: Hands) -> None:
     """The crew is thrown too, which does not count; the player then holds it back."""
     hands.pick_up(hands.crew + hands.loose)
     dice = hands.throw(hands.faces(DICE))
-    hands.sitting.look_for_hint()
-    hands.sitting.check()
+    hands.script.look_for_hint()
     hands.pick_up(dice)
+    hands.script.begin_throw()
     _complete(hands, hands.throw(hands.faces()))
 
 
 @habit(5, when=lambda hands: not hands.stand_forgotten)
 def hasty_stand(hands: Hands) -> None:
     hands.get_ready()
-    sitting, dice = hands.sitting, hands.throw(hands.faces())
+    script, dice = hands.script, hands.throw(hands.faces())
     # In Admiral's Choice a press means something else, and nobody could say which was meant.
-    if play(sitting.game, Throw(tuple(die.face for die in dice))).phase is not Phase.CHOOSING:
-        sitting.press(Press.STAND, at=hands.tray.rested_at - hands.rng.uniform(0, 0.3))
+    if play(script.game, Throw(tuple(die.face for die in dice))).phase is not Phase.CHOOSING:
+        script.cue(Action.STAND, at=hands.tray.rested_at - hands.rng.uniform(0, 0.3))
     hands.count_throw(dice)
-    if sitting.game.turn and sitting.game.turn.can_stand:
-        sitting.record(Stand())
+    if script.game.turn and script.game.turn.can_stand:
+        script.record(Stand(), hands.tray.rested_at)
     _look_up(hands)
 
 
 @habit(2, when=lambda hands: not hands.stand_forgotten and not hands.may_shift)
 def undone(hands: Hands) -> None:
     """Someone presses Undo on a good throw. It is then read again with Stand, or typed in."""
-    sitting = hands.sitting
     plain(hands)
-    if sitting.table.snapshot.change.source is not Source.VIRTUAL:
-        return
-    sitting.press(Press.UNDO)
-    move = sitting.take_back()
+    hands.tray.wait(0.5)
+    hands.script.cue(Action.UNDO)
     _look_up(hands)
-    if hands.rng.random() < 0.5:
-        sitting.press(Press.STAND)
-        sitting.record(move)
-    else:
-        sitting.type_in(move)
+    hands.script.cue(hands.rng.choice([Action.READ_AGAIN, Action.TYPE_AGAIN]))
     _look_up(hands)
 
 
@@ -233,47 +221,27 @@ def undone(hands: Hands) -> None:
 def cocked(hands: Hands) -> None:
     hands.get_ready()
     dice = hands.thrown(hands.tray.throw(*hands.faces(), lands="cocked"), ", the last cocked")
-    _put_right(hands, dice, dice[-1:])
+    _put_right(hands, dice, dice[-1:], "cocked")
 
 
 @habit(1, when=lambda hands: hands.count > 1)
 def stacked(hands: Hands) -> None:
     hands.get_ready()
     dice = hands.thrown(hands.tray.throw(*hands.faces(), lands="stacked"), ", the last stacked")
-    _put_right(hands, dice, [die for die in dice if die in (dice[-1], dice[-1].on_top_of)])
+    _put_right(hands, dice, [die for die in dice if die in (dice[-1], dice[-1].on_top_of)], "stacked")
 
 
-def _put_right(hands: Hands, dice: list[Die], bad: list[Die]) -> None:
-    """Takes one of the ways out of the tray's question. If it does not ask, the players flatten the dice."""
-    sitting, version = hands.sitting, hands.sitting.table.snapshot.version
-    sitting.wait_for(lambda: sitting.question or sitting.table.snapshot.version != version, PATIENCE_S)
-    hands.tray.wait(0.4)
-    sitting.film()
-    question = sitting.question
-    sitting.tally.not_flat += 1
-    sitting.tally.not_flat_asked += question is not None
-    way = hands.rng.choice(["flatten", "throw again", "answer", "play on"]) if question else "flatten"
+def _put_right(hands: Hands, dice: list[Die], bad: list[Die], landing: Landing) -> None:
+    """The players throw the bad dice again, or lay them flat: at once, or after time to answer a question."""
+    way = hands.rng.choice(["flatten", "throw again", "answer"])
+    hands.tray.wait(2.2 if way == "answer" else hands.rng.uniform(0.8, 1.6))
     if way == "throw again":
         hands.pick_up(bad)
-        _complete(hands, [die for die in dice if die not in bad] + hands.throw(hands.faces(len(bad))))
-        return
-    hands.count_throw(dice)
-    if question and way == "play on" and len(bad) == 1 and _may_play_on(hands, dice, question.faces):
-        sitting.tell("ignore the question")
-        hands.get_ready()
-        hands.count_throw(hands.throw(hands.faces()))
-        sitting.wait_for(lambda: sitting.agreed, PATIENCE_S)
-    elif question and way != "flatten":
-        sitting.answer(question)
-    if not all(die.is_flat for die in hands.tray.dice):
-        sitting.tell("flatten it")
+        dice = [die for die in dice if die not in bad] + hands.throw(hands.faces(len(bad)))
+    hands.count_throw(dice, landing=landing)
+    if way != "throw again":
+        hands.script.tell("flatten it")
         hands.tray.flatten()
-        hands.tray.wait(0)
-        sitting.wait_for(lambda: sitting.agreed, PATIENCE_S)
     _look_up(hands)
-
-
-def _may_play_on(hands: Hands, dice: list[Die], guess: tuple[int, ...]) -> bool:
-    """The guess is right, the turn goes on, and its next throw cannot be taken for the doubtful die thrown again."""
-    goes_on = hands.sitting.game.turn is not None and not hands.opening and hands.count > 1
-    return goes_on and sorted(guess) == sorted(die.face for die in dice)
+    if way == "flatten":
+        hands.script.settle_throw()

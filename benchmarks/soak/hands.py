@@ -1,13 +1,13 @@
 """The players' side of the dice: which are kept, which are to be thrown, and what the next throw will show."""
 
-from collections import Counter
 from collections.abc import Sequence
 from random import Random
 from typing import Literal
 
-from benchmarks.soak.sitting import Sitting
+from benchmarks.soak.script import Script
+from benchmarks.soak.truth import Landing
 from device.cameras.virtual import Die
-from device.rules import DICE, Phase, Throw, Turn, take_aboard
+from device.rules import Phase, Turn, take_aboard
 
 Keeping = Literal["out", "corner", "leave"]
 KEEPINGS: tuple[Keeping, ...] = ("out", "corner", "leave")
@@ -20,25 +20,23 @@ LONE_CARGO_S = 3.3
 
 
 class Hands:
-    def __init__(self, sitting: Sitting, rng: Random) -> None:
-        self.sitting, self.tray, self.rng = sitting, sitting.tray, rng
+    def __init__(self, script: Script, rng: Random) -> None:
+        self.script, self.tray, self.rng = script, script.tray, rng
         self.own_dice = rng.random() < 0.25
         self.crew: list[Die] = []
         self.loose: list[Die] = []
         """This turn's dice that lie in the tray and are not aboard."""
-        self.last_seen: list[int] = []
-        """The faces of all the dice before they were last handled."""
         self.holding = False
         """The dice for the next throw have been scooped up already."""
         self.stand_forgotten = False
         self.lone_cargo_at = -LONE_CARGO_S
-        self._keepings = {player.name: rng.choice(KEEPINGS) for player in sitting.game.players}
+        self._keepings = {player.name: rng.choice(KEEPINGS) for player in script.game.players}
         self._unsorted: list[Die] = []
 
     @property
     def turn(self) -> Turn:
-        assert self.sitting.game.turn
-        return self.sitting.game.turn
+        assert self.script.game.turn
+        return self.script.game.turn
 
     @property
     def count(self) -> int:
@@ -51,58 +49,52 @@ class Hands:
 
     @property
     def may_shift(self) -> bool:
-        return self.turn.can_stand and self.sitting.game.rules.may_shift
+        return self.turn.can_stand and self.script.game.rules.may_shift
 
     @property
     def roles_wanted(self) -> tuple[int, ...]:
-        game = self.sitting.game
+        game = self.script.game
         return game.rules.roles[len(self.turn.crew) :] if game.phase is Phase.PLAYING else ()
 
     def wants_to_stand(self) -> bool:
-        to_beat = self.sitting.game.to_beat
+        to_beat = self.script.game.to_beat
         level = to_beat is not None and to_beat.score == self.turn.score
         return self.turn.can_stand and self.rng.random() < (0.9 if level else 0.4)
 
     def faces(self, count: int | None = None) -> list[int]:
         faces = [self.rng.randint(1, 6) for _ in range(count or self.count)]
         if count is None and self.rng.random() < LUCKY:
-            to_beat = self.sitting.game.to_beat
+            to_beat = self.script.game.to_beat
             lucky = [*self.roles_wanted, *(to_beat.cargo if to_beat else ())][: len(faces)]
             faces[: len(lucky)] = lucky
             self.rng.shuffle(faces)
         return faces
 
-    def new_faces(self) -> list[int]:
-        """Faces that the dice did not show before, which is all that tells a cup from dice put back by hand."""
-        choices = (self.faces() for _ in range(50))
-        return next((faces for faces in choices if Counter(faces) - Counter(self.last_seen)), [])
-
     def get_ready(self, *, leaving: Sequence[Die] = ()) -> None:
-        """Puts the new crew where the player keeps it, and picks up the dice to be thrown."""
+        """Puts the new crew where the player keeps it, and picks up the dice. Then the throw begins."""
         if self.holding:
             self.holding = False
         elif self.opening:
             self.take_over(self.turn.player)
         else:
-            self._note_faces()
             if self.rng.random() < 0.5:
                 self._sort_crew()
             self.pick_up([die for die in self.loose if die not in leaving])
             self._sort_crew()
+        self.script.begin_throw()
 
     def take_over(self, player: str, *, clear: bool = False) -> None:
         """The player gathers the dice. One who has their own may leave the last player's lying."""
-        self._note_faces()
-        self.tray.pass_to([seated.name for seated in self.sitting.game.players].index(player), own_dice=self.own_dice)
+        self.tray.pass_to([seated.name for seated in self.script.game.players].index(player), own_dice=self.own_dice)
         spared = self.crew + self.loose if self.own_dice and not clear and self.rng.random() < 0.6 else []
         self.pick_up([die for die in self.tray.dice + self.tray.outside if die not in spared])
         if spared:
-            self.sitting.tell(f"leave {shown(spared)} lying")
+            self.script.tell(f"leave {shown(spared)} lying")
         self.crew, self.loose, self._unsorted = [], [], []
 
     def pick_up(self, dice: Sequence[Die]) -> None:
         if dice:
-            self.sitting.tell(f"pick up {shown(dice)}")
+            self.script.tell(f"pick up {shown(dice)}")
             self.tray.pick_up(*dice)
         self.crew, self.loose, self._unsorted = (
             [die for die in group if die not in dice] for group in (self.crew, self.loose, self._unsorted)
@@ -114,10 +106,10 @@ class Hands:
         return self.thrown(self.tray.throw(*faces))
 
     def thrown(self, dice: list[Die], how: str = "") -> list[Die]:
-        self.sitting.tell(f"throw {shown(dice)}{how} (rest at {self.tray.rested_at:.1f})")
+        self.script.tell(f"throw {shown(dice)}{how} (rest at {self.tray.rested_at:.1f})")
         return dice
 
-    def count_throw(self, dice: Sequence[Die], keep: Die | None = None) -> None:
+    def count_throw(self, dice: Sequence[Die], keep: Die | None = None, landing: Landing = "flat") -> None:
         """The dice make a throw: it goes into the truth, and those that come aboard join the crew."""
         faces = tuple(die.face for die in dice)
         self.loose = [*dice, *([keep] if keep else [])]
@@ -126,21 +118,17 @@ class Hands:
             self.loose.remove(die)
             self.crew.append(die)
             self._unsorted.append(die)
-        self.sitting.record(Throw(faces, keep.face if keep else None))
-        self.sitting.tally.habits[self.sitting.habit] += 1
+        self.script.end_throw(dice, keep, landing)
         self.stand_forgotten = False
 
     def first_part(self) -> int:
-        """How many dice of a throw may come ahead of the rest. One or two of five would be the last player's cargo."""
-        return self.rng.randint(3 if self.count == DICE else 1, self.count - 1)
-
-    def _note_faces(self) -> None:
-        self.last_seen = [die.face for die in self.tray.dice + self.tray.outside] or self.last_seen
+        """How many dice of a throw come ahead of the rest."""
+        return self.rng.randint(1, self.count - 1)
 
     def _sort_crew(self) -> None:
         keeping = self.rng.choice(KEEPINGS) if self.rng.random() < CHANGES_HABIT else self._keepings[self.turn.player]
         if self._unsorted and keeping != "leave":
-            self.sitting.tell(f"set {shown(self._unsorted)} aside, {keeping}")
+            self.script.tell(f"set {shown(self._unsorted)} aside, {keeping}")
             self.tray.set_aside(*self._unsorted, where=keeping)
         self._unsorted = []
 

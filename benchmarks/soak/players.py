@@ -1,18 +1,18 @@
-"""Plays one whole game, which its seed alone decides."""
+"""Scripts and films one whole game, which its seed alone decides."""
 
-import traceback
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from functools import partial
 from random import Random
 
-from benchmarks.soak.evidence import Evidence, Wishes
 from benchmarks.soak.fidgets import FIDGETS
 from benchmarks.soak.habits import HABITS
 from benchmarks.soak.hands import Hands
-from benchmarks.soak.sitting import Sitting, StuckError
-from benchmarks.soak.tally import Fault, Tally
+from benchmarks.soak.script import Script
+from benchmarks.soak.truth import Action, Truth
 from device.cameras.virtual import VirtualTray, random_look
-from device.panel import Press
 from device.rules import DICE, ChooseStarter, HouseRules, NextStarter, Phase, Stand, Ties, play
+from vision.frame import Frame
 
 THROWS_A_GAME = 25
 NAMES = ("Red", "Blue", "Green", "Gold")
@@ -21,32 +21,37 @@ FORGETS_TO_STAND = 0.3
 PRESSES_TWICE = 0.15
 CHOOSES_FOR_S = 1.6
 """A press sooner than this after a Stand is that Stand pressed twice."""
+LAST_LOOK_S = 1.5
 EVERYTHING = (*HABITS, *(fidget.__name__ for fidget in FIDGETS))
 
 
-def play_game(
-    seed: int, *, throws: int = THROWS_A_GAME, habits: Collection[str] = EVERYTHING, wishes: Wishes | None = None
-) -> Tally:
+@dataclass(frozen=True)
+class Film:
+    truth: Truth
+    tray: Callable[[], VirtualTray]
+    """Makes a tray with the whole game scripted, and none of it filmed yet."""
+
+    def frames(self) -> Iterator[Frame]:
+        """The same frames at every call."""
+        tray = self.tray()
+        for frame in tray.frames():
+            yield frame
+            tray.forget(frame.t - 1)
+
+
+def film(seed: int, *, throws: int = THROWS_A_GAME, habits: Collection[str] = EVERYTHING) -> Film:
     """Until the game is over or has had that many throws. A plain throw stands in for `habits` left out."""
+    act_out = partial(_act_out, seed, throws, habits)
+    return Film(act_out()[0], lambda: act_out()[1])
+
+
+def _act_out(seed: int, throws: int, habits: Collection[str]) -> tuple[Truth, VirtualTray]:
     rng = Random(f"players {seed}")
     spoilt = rng.choice([0, 0, 0.05, 0.12])
     tray = VirtualTray(seed, random_look(seed), fps=rng.choice(FRAME_RATES), repeats=spoilt, drops=spoilt)
-    names, rules = NAMES[: rng.choice([2, 2, 2, 3, 4])], _house_rules(rng)
-    evidence = Evidence(seed, tray, wishes or Wishes())
-    setting = {"players": names, "rules": rules.to_json(), "tray": tray.outline, "fps": tray.fps, "spoilt": spoilt}
-    evidence.say(0, str({**setting, "tray": tray.look.shape.value}))
-    sitting = Sitting(seed, tray, names, rules, evidence)
-    try:
-        _play(Hands(sitting, rng), throws, habits)
-    except StuckError as error:
-        sitting.fail(Fault.STUCK, str(error))
-    except Exception as error:
-        where = traceback.extract_tb(error.__traceback__)[-1]
-        sitting.fail(Fault.STUCK, f"{error!r} at {where.filename}:{where.lineno}")
-    finally:
-        sitting.table.close()
-    evidence.close(setting)
-    return sitting.tally
+    script = Script(tray, NAMES[: rng.choice([2, 2, 2, 3, 4])], _house_rules(rng))
+    _play(Hands(script, rng), throws, habits)
+    return script.truth(seed, ()), tray
 
 
 def _house_rules(rng: Random) -> HouseRules:
@@ -66,12 +71,12 @@ def _house_rules(rng: Random) -> HouseRules:
 
 
 def _play(hands: Hands, throws: int, habits: Collection[str]) -> None:
-    sitting = hands.sitting
+    script = hands.script
     hands.tray.wait(0.8)
-    while sitting.game.turn and sitting.tally.throws < throws:
+    while script.game.turn and len(script.throws) < throws:
         if not hands.holding:
             _fidget(hands, habits)
-            if sitting.game.phase is Phase.CHOOSING:
+            if script.game.phase is Phase.CHOOSING:
                 _choose(hands)
             elif hands.wants_to_stand():
                 _stand(hands)
@@ -79,57 +84,59 @@ def _play(hands: Hands, throws: int, habits: Collection[str]) -> None:
                     continue
         possible = {name: habit for name, habit in HABITS.items() if name in habits and habit.possible(hands)}
         weights = [habit.weight for habit in possible.values()]
-        sitting.habit = hands.rng.choices(list(possible), weights)[0] if possible else "plain"
-        HABITS[sitting.habit].act(hands)
-    if sitting.game.turn is None:
-        sitting.habit = "game_over"
+        script.habit = hands.rng.choices(list(possible), weights)[0] if possible else "plain"
+        HABITS[script.habit].act(hands)
+    if script.game.turn is None:
+        since = hands.tray.now
         hands.take_over(NAMES[0], clear=True)
         hands.throw(hands.faces(DICE))
-    sitting.finish()
+        script.note("game_over", since)
+    hands.tray.wait(LAST_LOOK_S)
 
 
 def _fidget(hands: Hands, habits: Collection[str]) -> None:
     for fidget, chance in FIDGETS.items():
         if fidget.__name__ in habits and hands.rng.random() < chance:
-            hands.sitting.habit = fidget.__name__
+            since, told = hands.tray.now, hands.script.deeds
             fidget(hands)
-            hands.tray.wait(hands.rng.uniform(0.5, 0.8))
-            hands.sitting.check()
+            if hands.script.deeds > told:
+                hands.script.note(fidget.__name__, since)
+                hands.tray.wait(hands.rng.uniform(0.3, 0.8))
 
 
 def _stand(hands: Hands) -> None:
-    sitting = hands.sitting
-    sitting.habit, player = "stand", hands.turn.player
-    after = play(sitting.game, Stand())
+    script, since = hands.script, hands.tray.now
     if hands.rng.random() >= FORGETS_TO_STAND:
-        sitting.press(Press.STAND)
+        script.cue(Action.STAND)
+        script.record(Stand())
         if hands.rng.random() < PRESSES_TWICE:
             hands.tray.wait(0.3)
-            sitting.press(Press.STAND)
-    elif after.phase is Phase.PLAYING:
-        sitting.tell("forget to stand")
+            script.cue(Action.STAND)
+        hands.tray.wait(0.1)
+    elif play(script.game, Stand()).phase is Phase.PLAYING:
+        script.tell("forget to stand")
+        script.imply(Stand())
+        script.note("forget", since)
         hands.stand_forgotten = True
     else:
-        sitting.tell("forget to stand, with no ordinary turn to come")
-        hands.take_over(player, clear=True)
+        script.tell("forget to stand, with no ordinary turn to come")
+        hands.take_over(hands.turn.player, clear=True)
         hands.loose = hands.throw(hands.faces(DICE))
-    sitting.record(Stand())
-    if not hands.stand_forgotten:
-        sitting.check()
+        script.record(Stand())
+        script.note("forget", since)
+        hands.tray.wait(0.8)
 
 
 def _choose(hands: Hands) -> None:
     """The admiral presses Stand, names someone on the tablet, or just throws."""
-    sitting, admiral, way = hands.sitting, hands.turn.player, hands.rng.choice(["press", "tablet", "throw"])
-    sitting.habit = "admirals_choice"
-    if way == "tablet":
-        sitting.type_in(ChooseStarter(hands.rng.choice(sitting.game.still_in).name))
-        return
-    sitting.record(ChooseStarter(admiral))
-    if way == "press":
-        hands.tray.wait(CHOOSES_FOR_S)
-        sitting.press(Press.STAND)
-        sitting.check()
-    else:
-        sitting.tell("the admiral just throws")
+    script, admiral, way = hands.script, hands.turn.player, hands.rng.choice(["press", "tablet", "throw"])
+    if way == "throw":
+        script.tell("the admiral just throws")
+        script.imply(ChooseStarter(admiral))
         hands.stand_forgotten = True
+        return
+    hands.tray.wait(CHOOSES_FOR_S)
+    move = ChooseStarter(admiral if way == "press" else hands.rng.choice(script.game.still_in).name)
+    script.cue(*((Action.STAND, None) if way == "press" else (Action.TYPE_IN, move)))
+    script.record(move)
+    hands.tray.wait(0.1)

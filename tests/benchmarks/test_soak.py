@@ -1,95 +1,144 @@
 """The soak itself in short, and proof that it notices each kind of fault."""
 
+import pickle
 from dataclasses import replace
 from functools import partial
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
 from benchmarks.soak import __main__ as command
-from benchmarks.soak import sitting
-from benchmarks.soak.evidence import Wishes
+from benchmarks.soak.fidgets import FIDGETS
 from benchmarks.soak.habits import HABITS
-from benchmarks.soak.players import play_game
-from benchmarks.soak.tally import Fault, Tally
+from benchmarks.soak.judge import judge
+from benchmarks.soak.pictures import save_film, save_sheet
+from benchmarks.soak.players import film
+from benchmarks.soak.tally import Failure, Fault, Tally
 from device.cameras.video import VideoFile
-from device.pipeline import Pipeline
-from device.rules import Throw
+from device.live.status import Question, TrayState, TrayStatus
+from device.rules import Throw, new_game, replay
 from device.table import Source
-from vision.reader import read
-from vision.reading import Reading, Reason
-
-SLOW_CAMERA = 12
 
 
-@pytest.mark.parametrize("seed", [3, 5, 1009], ids=["octagon at 7 fps", "flicker at 15 fps", "dark at 20 fps"])
+@pytest.mark.parametrize("seed", [3, 5, 1009])
 def test_a_short_soak_has_no_fault(seed):
-    tally = play_game(seed, throws=8)
+    filmed = film(seed, throws=8)
+    tally = judge(filmed.truth, filmed.frames())
     assert [str(failure) for failure in tally.failures] == []
-    assert tally.throws >= 5
+    assert tally.throws >= 8
 
 
-def faults_with(monkeypatch, pipeline, throws=1, **options):
-    monkeypatch.setattr(sitting, "Pipeline", pipeline)
-    tally = play_game(SLOW_CAMERA, throws=throws, habits=["plain"], **options)
-    assert not tally.passed
-    return [failure.fault for failure in tally.failures]
+def test_the_players_can_act_out_every_habit_under_any_rules():
+    truths = [film(seed).truth for seed in range(60)]
+    for truth in truths:
+        replay(new_game(truth.players, truth.rules), [each.move for each in truth.moves])
+        times = [t for throw in truth.throws for t in (throw.began, throw.rested, throw.settled)]
+        assert times == sorted(times)
+    assert {throw.habits[0] for truth in truths for throw in truth.throws} == set(HABITS)
+    assert {event.name for truth in truths for event in truth.events} >= {fidget.__name__ for fidget in FIDGETS}
 
 
-def reading_each_die_as(change):
-    def misread(picture, **options):
-        return Reading(tuple(map(change, read(picture, **{**options, "known": ()}).dice)))
-
-    return partial(Pipeline, read=misread)
-
-
-def test_a_misread_die_is_silently_wrong_and_leaves_its_evidence(monkeypatch, tmp_path):
-    pipeline = reading_each_die_as(lambda die: replace(die, value=7 - die.value))
-    assert faults_with(monkeypatch, pipeline, wishes=Wishes(tmp_path, tmp_path)) == [Fault.WRONG]
-    assert len(list(tmp_path.glob("seed-*-at-*.png"))) == 1
-    assert len(list(VideoFile(tmp_path / f"seed-{SLOW_CAMERA}.mkv").frames())) > 10
+def test_a_seed_decides_the_truth_and_the_frames():
+    first, second = film(12, throws=1), film(12, throws=1)
+    assert pickle.loads(pickle.dumps(first.truth)) == second.truth
+    assert all(np.array_equal(a.picture, b.picture) for a, b in zip(first.frames(), second.frames(), strict=True))
 
 
-def test_a_doubt_about_flat_dice_is_a_question(monkeypatch):
-    pipeline = reading_each_die_as(lambda die: replace(die, doubt=Reason.UNCLEAR))
-    assert faults_with(monkeypatch, pipeline) == [Fault.QUESTION]
+def test_a_game_can_be_saved_as_a_film_and_a_failure_as_a_sheet(tmp_path):
+    filmed = film(12, throws=1, habits=["plain"])
+    save_film(filmed, tmp_path)
+    save_sheet(filmed, Failure(12, 2, Fault.WRONG, "plain", "", ""), tmp_path)
+    assert (tmp_path / "seed-12-at-2.png").exists()
+    assert len(list(VideoFile(tmp_path / "seed-12.mkv").frames())) > 10
 
 
-def test_a_tray_that_sees_nothing_misses_throws_and_then_is_stuck(monkeypatch):
-    class Blind(Pipeline):
-        def see(self, frame):
-            pass
+class Puppet:
+    """Stands in for the pipeline, and does as the test says when a throw comes to rest."""
 
-    assert faults_with(monkeypatch, Blind, throws=9) == [Fault.MISSED] * 3 + [Fault.STUCK]
+    def __init__(self, table, **_):
+        self.table, self.status = table, TrayStatus(TrayState.READY)
+
+    def play(self, faces, **options):
+        self.table.play([Throw(faces)], Source.VIRTUAL, **options)
+
+    def ask(self, faces):
+        self.status = TrayStatus(TrayState.QUESTION, question=Question(sum(faces), "Is it?", "Red", faces, ()))
+
+    def hint(self, _):
+        self.status = replace(self.status, hint="Throw all five.")
+
+    def answer(self, _, faces):
+        self.status = TrayStatus(TrayState.READY)
+        self.table.play([Throw(faces)])
 
 
-def test_a_throw_counted_twice_is_false(monkeypatch):
-    class Stammering(Pipeline):
-        def see(self, frame):
-            version = self._table.snapshot.version
-            super().see(frame)
-            if self._table.snapshot.version != version:
-                self._table.play([Throw((1,) * self._table.snapshot.game.turn.to_throw)], Source.VIRTUAL)
+def judged(respond, throws=1, habit="plain"):
+    truth = film(12, throws=throws, habits=[habit]).truth
+    items = [
+        SimpleNamespace(t=throw.rested + delay, faces=None if delay > 0.1 else throw.faces)
+        for throw in truth.throws
+        for delay in (0.1, 0.44)
+    ]
+    return judge(truth, items, lambda puppet, item: item.faces and respond(puppet, item.faces), make_pipeline=Puppet)
 
-    assert faults_with(monkeypatch, Stammering) == [Fault.FALSE]
+
+def misread(puppet, faces, **options):
+    puppet.play((faces[0] % 6 + 1, *faces[1:]), **options)
 
 
-def test_the_players_can_act_out_every_habit_under_any_rules(monkeypatch):
-    monkeypatch.setattr(sitting.Sitting, "film", lambda *_: None)
-    monkeypatch.setattr(sitting.Sitting, "finish", lambda *_: None)
-    monkeypatch.setattr(sitting, "STUCK_MISSES", None)
-    total = Tally()
-    for seed in range(40):
-        total.add(play_game(seed))
-    assert [str(failure) for failure in total.failures if failure.fault is Fault.STUCK] == []
-    assert set(total.habits) == set(HABITS)
+def twice(puppet, faces):
+    puppet.play(faces)
+    puppet.play((1,) * puppet.table.snapshot.game.turn.to_throw)
+
+
+def amended(puppet, faces):
+    misread(puppet, faces)
+    puppet.play(faces, amend=True)
+
+
+@pytest.mark.parametrize(
+    ("respond", "faults", "silent"),
+    [
+        (Puppet.play, [], 0),
+        (amended, [], 0),
+        (misread, [Fault.WRONG], 1),
+        (partial(misread, unconfirmed=True), [Fault.MARKED], 0),
+        (twice, [Fault.FALSE], 1),
+        (lambda *_: None, [Fault.MISSED], 1),
+        (Puppet.hint, [Fault.MISSED_WITH_HINT], 0),
+        (Puppet.ask, [Fault.QUESTION], 0),
+    ],
+)
+def test_the_judge_names_each_fault(respond, faults, silent):
+    tally = judged(respond)
+    assert [failure.fault for failure in tally.failures] == faults
+    assert (tally.silent, tally.withdrawn) == (silent, respond is amended)
+
+
+def test_one_fault_is_counted_once():
+    responses = iter([misread, Puppet.play])
+    tally = judged(lambda *given: next(responses)(*given), throws=2)
+    assert [failure.fault for failure in tally.failures] == [Fault.WRONG]
+    assert tally.delays == pytest.approx([0.1])
+
+
+def test_a_cocked_die_may_be_asked_about_but_not_misread():
+    asked = judged(Puppet.ask, habit="cocked")
+    assert (asked.failures, asked.not_flat_asked) == ([], 1)
+    assert judged(misread, habit="cocked").silent == 1
+
+
+def test_a_tray_that_misses_three_throws_running_is_stuck():
+    assert [failure.fault for failure in judged(lambda *_: None, 3).failures] == [Fault.MISSED] * 3 + [Fault.STUCK]
 
 
 def test_the_command_plays_until_it_has_its_throws_and_fails_on_too_many_questions(monkeypatch):
     def game(seed, **_):
         tally = Tally(games=1)
         tally.habits["plain"] = 40
-        tally.failures += [sitting.Failure(seed, 1, Fault.QUESTION, "plain", "throw", "asked")] * (seed == 7)
+        tally.failures += [Failure(seed, 1, Fault.QUESTION, "plain", "throw", "asked")] * (seed == 7)
         return tally
 
     monkeypatch.setattr(command, "play_game", game)

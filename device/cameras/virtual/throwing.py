@@ -47,21 +47,35 @@ class Plan:
 
 
 def plan_throw(
-    floor: Floor, seat: float, count: int, size: float, lying: Sequence[Die], target: Die | None, rng: Random
+    floor: Floor,
+    seat: float,
+    count: int,
+    size: float,
+    lying: Sequence[Die],
+    target: Die | None,
+    rng: Random,
+    *,
+    glancing: bool = True,
 ) -> Plan:
-    """Throws until the dice come to rest apart, having knocked `target` along if there is one."""
+    """Throws until the dice come to rest apart, having knocked `target` along if there is one.
+
+    Unless the blow must be `glancing`, any will do, though it leave a thrown die where the target lay.
+    """
     for _ in range(ATTEMPTS):
         release = floor.edge(seat + rng.uniform(-0.45, 0.45), inset=rng.uniform(2.2, 3.2) * size)
         thrown = [_launch(release, seat, slot, size, floor.centre, rng) for slot in _IN_THE_HAND[:count]]
         others = {die: Puck(*die.place, die.size, fixed=die is not target) for die in lying}
         if target:
-            aside = rng.choice((-1, 1)) * rng.uniform(*GLANCING) * size / math.dist(thrown[0].place, target.place)
+            miss = GLANCING if glancing else (0.0, GLANCING[1])
+            aside = rng.choice((-1, 1)) * rng.uniform(*miss) * size / math.dist(thrown[0].place, target.place)
             _aim(thrown[0], bearing(thrown[0].place, target.place) + aside, SPEEDS[1])
             if distance_to(target.place, [puck.place for puck in thrown]) < APART * max(size, target.size):
                 continue
         if not roll([*thrown, *others.values()], floor):
             continue
-        if target and not _is_a_glancing_blow(target, others[target].place, thrown):
+        if target and others[target].place == target.place:
+            continue
+        if target and glancing and not _is_a_glancing_blow(target, others[target].place, thrown):
             continue
         return Plan(release, [_journey(puck) for puck in thrown], _journey(others[target]) if target else None)
     raise NoRoomError(f"There is no way to throw {count} dice" + (f" at {target}" if target else " into this tray"))

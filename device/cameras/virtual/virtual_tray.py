@@ -5,6 +5,7 @@ Each verb happens at `now` and moves `now` on to its end. Nothing is drawn until
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from random import Random
 from typing import Literal, TypeAlias
 
@@ -54,7 +55,7 @@ class VirtualTray:
         self._arm = Arm(self._floor, look.players[0], look.dice.size)
         self._room = Room(look.light)
         self._filmed: list[Die] = []
-        self._painter = Painter(look, seed)
+        self._seed = seed
         self._shutter = Shutter(fps, repeats, drops, Random(f"shutter {seed}"))
 
     # The film
@@ -106,17 +107,18 @@ class VirtualTray:
         lost: int = 0,
         knocks: Which | None = None,
         over_to: int | None = None,
+        glancing: bool = True,
     ) -> list[Die]:
         """Throws dice that will show `faces`, and `count` more at random. Ends as they come to rest.
 
         When `quick`, the hand leaves the picture neither before nor after. The last die `lands` as told, or first
         `spins` on a corner for some seconds. Another `lost` dice bounce out on to the floor. The throw `knocks` a
-        lying die along, perhaps `over_to` another face.
+        lying die along, perhaps `over_to` another face. A `glancing` blow leaves it the nearest die to its old place.
         """
         dice = self._new_dice(faces, count)
         target = None if knocks is None else self._find([knocks], self.dice)[0]
         seat, size = self._arm.player.seat, self._dice_set.size
-        plan = plan_throw(self._floor, seat, len(dice), size, self.dice, target, self._rng)
+        plan = plan_throw(self._floor, seat, len(dice), size, self.dice, target, self._rng, glancing=glancing)
         journeys = plan.journeys
         for die, journey in zip(dice, journeys, strict=True):
             die.place = journey.path[-1]
@@ -247,6 +249,10 @@ class VirtualTray:
     def blink_leds(self, seconds: float = 3.0) -> None:
         """The panel's lights blink beside the tray, and their glow spills into it."""
         self._room.blink_leds(self.now, seconds)
+
+    @cached_property
+    def _painter(self) -> Painter:
+        return Painter(self.look, self._seed)
 
     def _new_dice(self, faces: Sequence[int], count: int) -> list[Die]:
         faces = [*faces, *(self._rng.randint(1, 6) for _ in range(count))]
