@@ -1,9 +1,11 @@
 """What happens between throws. None of it is a move."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from benchmarks.soak.hands import Hands, shown
 from benchmarks.soak.truth import Action
+from device.cameras.virtual import NoRoomError
 from device.rules import DICE, Phase, TurnEnd
 
 FARTHEST_BUMP = 8
@@ -21,6 +23,43 @@ def nudge(hands: Hands) -> None:
         die = hands.rng.choice(hands.tray.dice)
         hands.script.tell(f"nudge the {die.face}")
         hands.tray.nudge(die)
+
+
+def point(hands: Hands) -> None:
+    for die in hands.rng.sample(hands.tray.dice, min(len(hands.tray.dice), hands.rng.randint(1, 2))):
+        hands.script.tell(f"point at the {die.face}")
+        hands.tray.point_at(die, hands.rng.uniform(0.3, 1.2))
+
+
+def fiddle(hands: Hands) -> None:
+    if hands.tray.dice:
+        die = hands.rng.choice(hands.tray.dice)
+        hands.script.tell(f"turn the {die.face} on the spot")
+        hands.tray.fiddle(die)
+
+
+def clutter(hands: Hands) -> None:
+    hands.cluttered = not hands.cluttered
+    hands.script.tell("put something in the tray" if hands.cluttered else "take it out of the tray")
+    (hands.tray.put_clutter if hands.cluttered else hands.tray.take_clutter)()
+
+
+def shove(hands: Hands) -> None:
+    """By 3 to 6 mm each way, a die being 16 mm, and back towards where it began."""
+    signs = (-1 if now > 0 else 1 if now < 0 else hands.rng.choice((-1, 1)) for now in hands.tray.shoved)
+    dx, dy = (round(sign * hands.rng.uniform(3, 6) / 16 * hands.tray.look.dice.size) for sign in signs)
+    hands.script.tell(f"shove the tray by {dx},{dy}")
+    hands.tray.shove(dx, dy)
+
+
+def lean(hands: Hands) -> None:
+    seconds = hands.rng.uniform(4, 12)
+    hands.script.tell(f"lean over the tray for {seconds:.0f} s")
+    hands.tray.lean_over(seconds)
+
+
+def blind(hands: Hands) -> None:
+    hands.tray.wait(hands.go_blind() - hands.tray.now + 0.5)
 
 
 def light(hands: Hands) -> None:
@@ -72,6 +111,15 @@ def put_back(hands: Hands) -> None:
         hands.loose += laid
 
 
+def handback(hands: Hands) -> None:
+    """The kept dice are dropped back into the tray for the next player."""
+    if _between_turns(hands) and hands.crew and not hands.stand_forgotten:
+        kept, hands.crew = hands.crew, []
+        hands.script.tell(f"hand back {shown(kept)}")
+        with suppress(NoRoomError):
+            hands.loose += hands.tray.hand_back(*kept)
+
+
 def fourth_throw(hands: Hands) -> None:
     last = hands.script.game.last_turn
     if _between_turns(hands) and last and last.end is TurnEnd.LAST_THROW and len(last.cargo) == len(hands.loose) == 2:
@@ -93,11 +141,18 @@ def paused_throw(hands: Hands) -> None:
 
 FIDGETS: dict[Callable[[Hands], None], float] = {
     fourth_throw: 0.2,
+    handback: 0.2,
     put_back: 0.1,
     paused_throw: 0.03,
     early_stand: 0.03,
-    hover: 0.07,
-    nudge: 0.07,
+    hover: 0.05,
+    nudge: 0.05,
+    point: 0.04,
+    fiddle: 0.04,
+    clutter: 0.03,
+    shove: 0.03,
+    blind: 0.015,
+    lean: 0.03,
     bump: 0.04,
     light: 0.05,
     shadow: 0.04,

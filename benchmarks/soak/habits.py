@@ -1,7 +1,8 @@
 """The ways in which people throw. Each ends with one more throw in the truth, and says when it can happen."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeAlias
 
 from benchmarks.soak.hands import Hands, shown
@@ -56,7 +57,7 @@ def _kept_in_tray(hands: Hands) -> list[Die]:
     return [die for die in hands.crew if die in hands.tray.dice and die.is_flat]
 
 
-@habit(40)
+@habit(28)
 def plain(hands: Hands) -> None:
     hands.get_ready()
     _complete(hands, hands.throw(hands.faces()))
@@ -75,15 +76,88 @@ def quick(hands: Hands) -> None:
     hands.loose, hands.holding = [], True
 
 
+def _throw_by(hands: Hands, verb: Callable[..., list[Die]], how: str, faces: Sequence[int] = ()) -> None:
+    """A plain throw stands in if the dice in the tray leave no room."""
+    hands.get_ready()
+    faces = faces or hands.faces()
+    try:
+        dice = hands.thrown(verb(*faces), f", {how}")
+    except NoRoomError:
+        hands.script.habit, dice = "plain", hands.throw(faces)
+    _complete(hands, dice)
+
+
 @habit(6)
 def cup(hands: Hands) -> None:
+    _throw_by(hands, hands.tray.throw_from_cup, "under a cup")
+
+
+@habit(6, when=lambda hands: hands.turn.cargo)
+def same_from_cup(hands: Hands) -> None:
+    _throw_by(hands, hands.tray.throw_from_cup, "under a cup", hands.turn.cargo)
+
+
+@habit(6)
+def pour(hands: Hands) -> None:
+    _throw_by(hands, partial(hands.tray.pour, lingers=hands.rng.uniform(0.1, 1.5)), "poured")
+
+
+@habit(6)
+def palm(hands: Hands) -> None:
+    _throw_by(hands, partial(hands.tray.throw_from_palm, shows=hands.rng.uniform(0.4, 1.8)), "from an open palm")
+
+
+@habit(6)
+def drop(hands: Hands) -> None:
+    _throw_by(hands, partial(hands.tray.drop, lingers=hands.rng.uniform(0.1, 1.8)), "dropped")
+
+
+@habit(3)
+def fingertip(hands: Hands) -> None:
+    verb = partial(hands.tray.drop, lingers=hands.rng.uniform(0.5, 1.8), fingertip=True)
+    _throw_by(hands, verb, "dropped, with a fingertip over a pip")
+
+
+@habit(4)
+def shake(hands: Hands) -> None:
+    _throw_by(hands, partial(hands.tray.shake_and_throw, shakes=hands.rng.uniform(0.4, 1.3)), "shaken")
+
+
+@habit(4)
+def snatch(hands: Hands) -> None:
+    """The hand is back almost as the dice stop: for the next throw's dice, or only to rest on them."""
     hands.get_ready()
-    faces = hands.faces()
-    try:
-        dice = hands.thrown(hands.tray.throw_from_cup(*faces), " from a cup")
-    except NoRoomError:
-        dice = None
-    _complete(hands, dice or hands.throw(faces))
+    dice, after = hands.throw(hands.faces()), hands.rng.uniform(0.2, 0.4)
+    hands.count_throw(dice)
+    hands.script.tell(f"the hand is back after {after:.2f} s")
+    if hands.script.game.turn is None or hands.opening or hands.wants_to_stand():
+        hands.tray.wait(after - 0.2)
+        hands.tray.hover(0.3, still=True, over=dice[0])
+        _look_up(hands)
+    else:
+        hands.tray.snatch(*hands.loose, after=after)
+        hands.loose, hands.holding = [], True
+
+
+@habit(2, when=_can_split)
+def bounce(hands: Hands) -> None:
+    """A die jumps out on to the table, and is thrown again."""
+    hands.get_ready()
+    *others, last = hands.faces()
+    *dice, stray = hands.thrown(hands.tray.bounce_out(*others, count=1), ", the last bouncing out")
+    hands.tray.wait(hands.rng.uniform(0.3, 1.2))
+    hands.pick_up([stray])
+    _complete(hands, dice + hands.throw([last]))
+
+
+@habit(1, when=lambda hands: not hands.holding)
+def unseen(hands: Hands) -> None:
+    """The dice are picked up and thrown while the camera shows nothing."""
+    end = hands.go_blind(at_least=5)
+    hands.get_ready()
+    hands.count_throw(hands.throw(hands.faces()))
+    hands.tray.wait(max(0, end - hands.tray.now) + 1.5)
+    hands.script.settle_throw()
 
 
 @habit(12, when=lambda hands: hands.turn.cargo)

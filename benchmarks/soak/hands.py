@@ -5,7 +5,7 @@ from random import Random
 from typing import Literal
 
 from benchmarks.soak.script import Script
-from benchmarks.soak.truth import Landing
+from benchmarks.soak.truth import Landing, Spell
 from device.cameras.virtual import Die
 from device.rules import Phase, Turn, take_aboard
 
@@ -29,6 +29,7 @@ class Hands:
         self.holding = False
         """The dice for the next throw have been scooped up already."""
         self.stand_forgotten = False
+        self.cluttered = False
         self.lone_cargo_at = -LONE_CARGO_S
         self._keepings = {player.name: rng.choice(KEEPINGS) for player in script.game.players}
         self._unsorted: list[Die] = []
@@ -120,6 +121,16 @@ class Hands:
             self._unsorted.append(die)
         self.script.end_throw(dice, keep, landing)
         self.stand_forgotten = False
+
+    def go_blind(self, at_least: float = 2.2) -> float:
+        """The camera shows nothing new from now until the time returned."""
+        verbs = {"blackout": self.tray.black_out, "gap": self.tray.lose_frames, "freeze": self.tray.freeze}
+        name = self.rng.choice(list(verbs))
+        seconds = self.rng.uniform(5, 10) if name == "blackout" else at_least + self.rng.uniform(0, 3)
+        verbs[name](seconds)
+        self.script.tell(f"{name} for {seconds:.1f} s")
+        self.script.blind.append(Spell(self.tray.now, self.tray.now + seconds, name))
+        return self.tray.now + seconds
 
     def first_part(self) -> int:
         """How many dice of a throw come ahead of the rest."""

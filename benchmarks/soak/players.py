@@ -8,9 +8,10 @@ from random import Random
 from benchmarks.soak.fidgets import FIDGETS
 from benchmarks.soak.habits import HABITS
 from benchmarks.soak.hands import Hands
+from benchmarks.soak.rooms import choose_room
 from benchmarks.soak.script import Script
 from benchmarks.soak.truth import Action, Truth
-from device.cameras.virtual import VirtualTray, random_look
+from device.cameras.virtual import VirtualTray
 from device.rules import DICE, ChooseStarter, HouseRules, NextStarter, Phase, Stand, Ties, play
 from vision.frame import Frame
 
@@ -48,10 +49,13 @@ def film(seed: int, *, throws: int = THROWS_A_GAME, habits: Collection[str] = EV
 def _act_out(seed: int, throws: int, habits: Collection[str]) -> tuple[Truth, VirtualTray]:
     rng = Random(f"players {seed}")
     spoilt = rng.choice([0, 0, 0.05, 0.12])
-    tray = VirtualTray(seed, random_look(seed), fps=rng.choice(FRAME_RATES), repeats=spoilt, drops=spoilt)
+    look, room = choose_room(seed)
+    tray = VirtualTray(seed, look, fps=rng.choice(FRAME_RATES), repeats=spoilt, drops=spoilt)
+    if "auto_exposure" in room:
+        tray.auto_expose(rng.choice((-1, 1, 1)) * rng.uniform(0.15, 0.45))
     script = Script(tray, NAMES[: rng.choice([2, 2, 2, 3, 4])], _house_rules(rng))
     _play(Hands(script, rng), throws, habits)
-    return script.truth(seed, ()), tray
+    return script.truth(seed, room), tray
 
 
 def _house_rules(rng: Random) -> HouseRules:

@@ -14,17 +14,20 @@ from benchmarks.soak.fidgets import FIDGETS
 from benchmarks.soak.habits import HABITS
 from benchmarks.soak.judge import judge
 from benchmarks.soak.pictures import save_film, save_sheet
-from benchmarks.soak.players import film
+from benchmarks.soak.players import EVERYTHING, film
 from benchmarks.soak.tally import Failure, Fault, Tally
 from device.cameras.video import VideoFile
 from device.live.status import Question, TrayState, TrayStatus
 from device.rules import Throw, new_game, replay
 from device.table import Source
 
+NOT_FOLLOWED_YET = {"same_from_cup", "pour", "palm", "drop", "fingertip", "shake", "snatch", "bounce", "unseen"}
+NOT_FOLLOWED_YET |= {"handback", "point", "fiddle", "clutter", "shove", "blind", "lean", "late_die"}
+
 
 @pytest.mark.parametrize("seed", [3, 5, 1009])
 def test_a_short_soak_has_no_fault(seed):
-    filmed = film(seed, throws=8)
+    filmed = film(seed, throws=8, habits=set(EVERYTHING) - NOT_FOLLOWED_YET)
     tally = judge(filmed.truth, filmed.frames())
     assert [str(failure) for failure in tally.failures] == []
     assert tally.throws >= 8

@@ -5,36 +5,52 @@ import math
 import cv2
 import numpy as np
 
-from device.cameras.virtual.look import HEIGHT, WIDTH, Colour, Look, Surface
+from device.cameras.virtual.look import Colour, Look, Surface
 from vision.frame import Image, Outline
+
+_Size = tuple[int, int]
 
 _FINE = 4
 """Bits of sub-pixel precision for polygon corners."""
 
 
 def draw_backdrop(look: Look) -> Image:
-    rng = np.random.default_rng(look.texture_seed)
-    picture = _material(look.table, Surface.WOOD, rng)
+    rng, size = np.random.default_rng(look.texture_seed), look.picture_size
+    picture = _material(size, look.table, Surface.WOOD, rng)
     outer, inner, floor = look.ring(look.rim_width), look.outline, look.floor
     cast = np.array(look.shadow_direction) * look.rim_width * 0.45
 
-    picture = _shade(picture, 1 - 0.5 * _soft(_mask(np.array(outer) + cast), 25))
-    wood = _material(look.rim, Surface.WOOD, rng)
-    cv2.copyTo(_shade(wood, _facets(look)), _mask(np.array(outer)), picture)
+    picture = _shade(picture, 1 - 0.5 * _soft(_mask(size, np.array(outer) + cast), 25))
+    wood = _material(size, look.rim, Surface.WOOD, rng)
+    cv2.copyTo(_shade(wood, _facets(look)), _mask(size, np.array(outer)), picture)
     for ring, brightness in ((outer, 0.6), (inner, 1.35)):
         edge = tuple(min(255.0, channel * brightness) for channel in look.rim)
         cv2.polylines(picture, [_fixed(np.array(ring))], True, edge, 2, cv2.LINE_AA, _FINE)
 
-    open_to_sky = 0.72 + 0.28 * _soft(_mask(np.array(floor)), 41)
-    lit = 0.68 + 0.32 * _soft(_mask(np.array(floor) + cast), 13)
-    cloth = _shade(_material(look.cloth, look.surface, rng), open_to_sky * lit)
-    share = _mask(np.array(floor), cv2.LINE_AA).astype(np.float32) / 255
+    open_to_sky = 0.72 + 0.28 * _soft(_mask(size, np.array(floor)), 41)
+    lit = 0.68 + 0.32 * _soft(_mask(size, np.array(floor) + cast), 13)
+    cloth = _shade(_material(size, look.cloth, look.surface, rng), open_to_sky * lit)
+    share = _mask(size, np.array(floor), cv2.LINE_AA).astype(np.float32) / 255
     return cv2.blendLinear(cloth, picture, share, 1 - share)
+
+
+def with_tray_moved(backdrop: Image, look: Look, dx: int, dy: int) -> Image:
+    """The tray and its shadow are that much further along, on a table that has stayed."""
+    if not dx and not dy:
+        return backdrop
+    around = _mask(look.picture_size, np.array(look.ring(1.5 * look.rim_width + math.hypot(dx, dy) + 12)))
+    return cv2.copyTo(moved(backdrop, dx, dy), around, backdrop.copy())
+
+
+def moved(picture: Image, dx: int, dy: int) -> Image:
+    height, width = picture.shape[:2]
+    kept = picture[max(0, -dy) : height - max(0, dy), max(0, -dx) : width - max(0, dx)]
+    return cv2.copyMakeBorder(kept, max(0, dy), max(0, -dy), max(0, dx), max(0, -dx), cv2.BORDER_REPLICATE)
 
 
 def _facets(look: Look) -> Image:
     """How bright each piece of the rim and of the inner wall is, by the way it faces."""
-    shade = np.ones((HEIGHT, WIDTH), np.float32)
+    shade = np.ones(look.picture_size[::-1], np.float32)
     light = math.atan2(look.shadow_direction[1], look.shadow_direction[0])
     rings: list[tuple[Outline, Outline, float, float]] = [
         (look.ring(look.rim_width + 2), look.outline, 1.0, 0.06),
@@ -49,24 +65,26 @@ def _facets(look: Look) -> Image:
     return cv2.blur(shade, (2, 2))
 
 
-def _material(colour: Colour, surface: Surface, rng: np.random.Generator) -> Image:
+def _material(size: _Size, colour: Colour, surface: Surface, rng: np.random.Generator) -> Image:
     if surface is Surface.WOOD:
-        rings = np.sin(_clouds(rng, 4, 14) * 9)
-        texture: Image = 0.045 * rings + 0.05 * _clouds(rng, 10, 260) + 0.025 * _clouds(rng, 90, 360)
+        rings = np.sin(_clouds(size, rng, 4, 14) * 9)
+        texture: Image = 0.045 * rings + 0.05 * _clouds(size, rng, 10, 260) + 0.025 * _clouds(size, rng, 90, 360)
     elif surface is Surface.FELT:
-        texture = 0.03 * _clouds(rng, 9, 7) + 0.015 * _clouds(rng, 80, 60) + 0.04 * _clouds(rng, 480, 360)
+        texture = (
+            0.03 * _clouds(size, rng, 9, 7) + 0.015 * _clouds(size, rng, 80, 60) + 0.04 * _clouds(size, rng, 480, 360)
+        )
     elif surface is Surface.WEAVE:
-        across, down = (np.sin(np.arange(length, dtype=np.float32) * 1.1) for length in (WIDTH, HEIGHT))
-        texture = 0.12 * np.outer(down, across) + 0.04 * _clouds(rng, 240, 180)
+        across, down = (np.sin(np.arange(length, dtype=np.float32) * 1.1) for length in size)
+        texture = 0.12 * np.outer(down, across) + 0.04 * _clouds(size, rng, 240, 180)
     else:
-        texture = 0.012 * _clouds(rng, 6, 5)
+        texture = 0.012 * _clouds(size, rng, 6, 5)
     return cv2.merge([cv2.convertScaleAbs(texture, alpha=channel, beta=channel) for channel in colour])
 
 
-def _clouds(rng: np.random.Generator, across: int, down: int) -> Image:
+def _clouds(size: _Size, rng: np.random.Generator, across: int, down: int) -> Image:
     """Smooth noise with about that many lumps each way."""
     lumps: Image = rng.standard_normal((down, across), np.float32)
-    return np.asarray(cv2.resize(lumps, (WIDTH, HEIGHT), interpolation=cv2.INTER_CUBIC))
+    return np.asarray(cv2.resize(lumps, size, interpolation=cv2.INTER_CUBIC))
 
 
 def _shade(picture: Image, gain: Image) -> Image:
@@ -77,8 +95,8 @@ def _fixed(corners: Image) -> Image:
     return np.asarray(np.round(corners * 2**_FINE), np.int32)
 
 
-def _mask(corners: Image, line: int = cv2.LINE_8) -> Image:
-    mask = np.zeros((HEIGHT, WIDTH), np.uint8)
+def _mask(size: _Size, corners: Image, line: int = cv2.LINE_8) -> Image:
+    mask = np.zeros(size[::-1], np.uint8)
     cv2.fillConvexPoly(mask, _fixed(corners), 255, line, _FINE)
     return mask
 

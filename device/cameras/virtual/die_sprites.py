@@ -6,9 +6,9 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from device.cameras.virtual.look import HEIGHT, WIDTH, DiceSet, Look
+from device.cameras.virtual.look import DiceSet, Look
 from device.cameras.virtual.sprite import Sprite, with_shadow
-from device.cameras.virtual.timeline import Pose
+from device.cameras.virtual.timeline import PALM_SCALE, Pose
 from vision.frame import Image, Point
 from vision.render import Light, draw_die
 
@@ -20,8 +20,9 @@ MOST_EXPOSURES = 5
 
 def die_sprite(pose: Pose, look: Look) -> Sprite:
     size = pose.dice_set.size
-    lean = ((pose.place[0] - WIDTH / 2) / look.focal_length, (pose.place[1] - HEIGHT / 2) / look.focal_length)
-    nearer = 1 / (1 - pose.height * size / look.focal_length)
+    x, y = ((pose.place[axis] - look.middle[axis]) / look.focal_length + look.tilt[axis] for axis in (0, 1))
+    lean = (x, y)
+    nearer = PALM_SCALE if pose.on_palm else 1 / (1 - pose.height * size / look.focal_length)
     drawn_lean = lean if pose.yaw is None else (0.0, 0.0)
     layer = _drawing(pose.dice_set, tuple(pose.rotation.flat), drawn_lean, look.shadow_direction)
 

@@ -7,12 +7,14 @@ import numpy as np
 
 from device.cameras.virtual.look import Colour, Player
 from device.cameras.virtual.sprite import Sprite, with_shadow
-from device.cameras.virtual.timeline import Grip
+from device.cameras.virtual.timeline import PALM_SCALE, Grip
 from vision.frame import Image, Point
 
 REACH = 3.3
 """From the grip to the furthest fingertip, or to the far side of a cup."""
 CUP_RADIUS = 2.8
+POINTING_TIP = 2.9
+"""From the grip to the middle of a pointing finger's tip."""
 
 _Limb = list[tuple[float, float, float]]
 """Joints as (x, y, radius)."""
@@ -31,6 +33,13 @@ _CLOSED: list[_Limb] = [
     [(-1.15, 0.2, 0.54), (-1.22, -1.0, 0.49), (-1.05, -1.55, 0.4)],
     [(-1.0, 2.6, 0.8), (-1.95, 1.2, 0.58), (-1.85, -0.1, 0.43)],
 ]
+_POINTING: list[_Limb] = [
+    [(0.9, 0.7, 0.5), (1.1, -0.1, 0.44)],
+    [(1.5, 1.1, 0.46), (1.7, 0.4, 0.4)],
+    [(-0.1, 0.2, 0.5), (-0.05, -1.5, 0.42), (0.0, -POINTING_TIP, 0.33)],
+    [(-1.0, 2.6, 0.8), (-1.5, 1.2, 0.56), (-1.0, 0.0, 0.42)],
+]
+_FINGERS = {Grip.OPEN: _OPEN, Grip.PALM: _OPEN, Grip.POINTING: _POINTING, Grip.CLOSED: _CLOSED, Grip.CUP: _CLOSED}
 _BACK: list[_Limb] = [
     [(-0.85, 0.35, 0.85), (-0.45, 3.0, 1.0)],
     [(0.0, 0.2, 0.9), (0.1, 3.0, 1.0)],
@@ -46,11 +55,11 @@ _COARSE = 2
 
 def draw_hand(player: Player, grip: Grip, unit: float, shadow_direction: Point) -> Sprite:
     """The hand coming from the player's seat, with its shadow; `unit` is a die's side in pixels."""
-    canvas = _Canvas(player.seat, unit / _COARSE)
+    canvas = _Canvas(player.seat, unit * (PALM_SCALE if grip is Grip.PALM else 1) / _COARSE)
     skin = player.glove or player.skin
     if grip is Grip.CUP:
         canvas.paint(canvas.relief([[(0, 0, CUP_RADIUS)]], flat_above=0.9), _CUP_COLOUR)
-    fingers = canvas.relief(_OPEN if grip is Grip.OPEN else _CLOSED)
+    fingers = canvas.relief(_FINGERS[grip])
     body = np.maximum(fingers, canvas.relief(_BACK, as_one=True))
     canvas.paint(body, skin)
     if player.sleeve:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from device.cameras.virtual.floor import Floor, step
-from device.cameras.virtual.look import HEIGHT, WIDTH, Look
+from device.cameras.virtual.look import Look
 from device.cameras.virtual.sprite import UNIT_GAIN
 from device.cameras.virtual.timeline import Scene
 from vision.frame import Image, Point
@@ -29,7 +29,8 @@ _LED_COLOUR = (90, 200, 255)
 class Lighting:
     def __init__(self, look: Look) -> None:
         self._look = look
-        self._y, self._x = (np.mgrid[: HEIGHT // _GRID, : WIDTH // _GRID].astype(np.float32) + 0.5) * _GRID
+        width, height = look.picture_size
+        self._y, self._x = (np.mgrid[: height // _GRID, : width // _GRID].astype(np.float32) + 0.5) * _GRID
         self._key: object = None
         self._gains: Image = np.empty(0)
         self._bands: Image | None = None
@@ -38,26 +39,30 @@ class Lighting:
         key = (scene.light, scene.shadow, scene.leds_lit)
         if key != self._key:
             coarse = np.clip(self._coarse(scene) * UNIT_GAIN + 0.5, 0, 255).astype(np.uint8)
-            self._key, self._gains = key, cv2.resize(coarse, (WIDTH, HEIGHT))
+            self._key, self._gains = key, cv2.resize(coarse, self._look.picture_size)
         return self._gains
 
     def flicker(self, t: float) -> Image:
+        width, height = self._look.picture_size
         if self._bands is None:
-            wave = 1 + self._look.flicker * np.sin(np.arange(HEIGHT + BAND_ROWS) * math.tau / BAND_ROWS)
-            self._bands = np.tile(np.round(wave * UNIT_GAIN).astype(np.uint8)[:, None, None], (1, WIDTH, 3))
+            wave = 1 + self._look.flicker * np.sin(np.arange(height + BAND_ROWS) * math.tau / BAND_ROWS)
+            self._bands = np.tile(np.round(wave * UNIT_GAIN).astype(np.uint8)[:, None, None], (1, width, 3))
         first = int(t * FLASHES_A_SECOND % 1 * BAND_ROWS)
-        return self._bands[first : first + HEIGHT]
+        return self._bands[first : first + height]
 
     def _coarse(self, scene: Scene) -> Image:
-        light = scene.light
-        lamp = step((WIDTH / 2, HEIGHT / 2), math.atan2(*self._look.shadow_direction[::-1]), -WIDTH / 5)
-        level = light.level * (1.04 - light.falloff * (self._distance(lamp) / WIDTH * 1.4) ** 2)
+        light, width = scene.light, self._look.picture_size[0]
+        lamp = step(self._look.middle, math.atan2(*self._look.shadow_direction[::-1]), -width / 5)
+        level = light.level * (1.04 - light.falloff * (self._distance(lamp) / width * 1.4) ** 2)
         if scene.shadow:
-            outside = np.clip((self._distance(scene.shadow) - SHADOW_RADIUS) / SHADOW_EDGE, 0, 1)
+            outside = np.clip((self._distance(scene.shadow) / self._look.scale - SHADOW_RADIUS) / SHADOW_EDGE, 0, 1)
             level = level * (1 - SHADOW_DEPTH * (1 - outside))
         gains: Image = level[..., None] * (1 + light.warmth * _WARM)
         if scene.leds_lit:
-            gains += np.exp(-((self._distance(_leds(self._look)[1]) / GLOW_RADIUS) ** 2))[..., None] * _GLOW
+            gains += (
+                np.exp(-((self._distance(_leds(self._look)[1]) / self._look.scale / GLOW_RADIUS) ** 2))[..., None]
+                * _GLOW
+            )
         return gains
 
     def _distance(self, place: Point) -> Image:

@@ -97,6 +97,19 @@ class Look:
     exposure_s: float = 1 / 60
     noise: float = 1.5
     """The sensor's, as a standard deviation in grey levels."""
+    picture_size: tuple[int, int] = (WIDTH, HEIGHT)
+    tilt: Point = (0.0, 0.0)
+    """Radians by which the camera is off vertical, which shows the sides of dice."""
+
+    @property
+    def middle(self) -> Point:
+        """Of the picture."""
+        return self.picture_size[0] / 2, self.picture_size[1] / 2
+
+    @property
+    def scale(self) -> float:
+        """The picture's width as a share of the usual one."""
+        return self.picture_size[0] / WIDTH
 
     @property
     def outline(self) -> Outline:
@@ -119,7 +132,7 @@ class Look:
     def _seen(self, x: float, y: float) -> Point:
         cos, sin = math.cos(self.turned), math.sin(self.turned)
         x, y = x * cos - y * sin, x * sin + y * cos
-        distance = 1 + self.keystone[0] * x / WIDTH + self.keystone[1] * y / HEIGHT
+        distance = 1 + self.keystone[0] * x / self.picture_size[0] + self.keystone[1] * y / self.picture_size[1]
         return self.centre[0] + x / distance, self.centre[1] + y / distance
 
 

@@ -8,11 +8,12 @@ from random import Random
 import cv2
 import numpy as np
 
-from device.cameras.virtual.backdrop import draw_backdrop
+from device.cameras.virtual.backdrop import draw_backdrop, moved, with_tray_moved
+from device.cameras.virtual.clutter import clutter_sprite
 from device.cameras.virtual.die_sprites import die_sprite
 from device.cameras.virtual.hand_sprite import draw_hand
 from device.cameras.virtual.lighting import Lighting, draw_leds
-from device.cameras.virtual.look import HEIGHT, WIDTH, Look, Player
+from device.cameras.virtual.look import Look, Player
 from device.cameras.virtual.sprite import UNIT_GAIN, Sprite
 from device.cameras.virtual.timeline import Grip, Pose, Scene
 from vision.frame import Image, Point
@@ -29,12 +30,11 @@ class Painter:
     def __init__(self, look: Look, seed: int) -> None:
         self._look = look
         self._rng = Random(f"noise {seed}")
-        self._backdrop = _backdrop(look)
         self._lighting = Lighting(look)
         self._hands: dict[tuple[Player, Grip], Sprite] = {}
-        self._noise = cv2.convertScaleAbs(_noise(), alpha=look.noise / _NOISE_SPREAD)
+        self._noise = cv2.convertScaleAbs(_noise(*look.picture_size), alpha=look.noise / _NOISE_SPREAD)
         # Three layers, each kept until the part of the scene that it shows changes.
-        self._bare = self._stage = self._clean = self._backdrop
+        self._bare = self._stage = self._clean = _backdrop(look)
         self._bare_scene: Scene | None = None
         self._resting: dict[Pose, Sprite] = {}
         self._scene: Scene | None = None
@@ -55,20 +55,25 @@ class Painter:
     def _draw(self, scene: Scene) -> Image:
         gains = self._lighting.gains(scene)
         picture = self._set_stage(scene, gains).copy()
-        for pose in sorted((pose for pose in scene.dice if pose.moving), key=_depth):
+        for pose in sorted((pose for pose in scene.dice if pose.moving and not pose.on_palm), key=self._depth):
             die_sprite(pose, self._look).paste(picture, _shifted(pose.place, scene.shift), gains)
         if scene.leds_lit:
             draw_leds(picture, self._look, scene.shift)
         if hand := scene.hand:
             self._hand(hand.player, hand.grip).paste(picture, _shifted(hand.place, scene.shift), gains)
+        for pose in (pose for pose in scene.dice if pose.on_palm):
+            die_sprite(pose, self._look).paste(picture, _shifted(pose.place, scene.shift), gains)
         return picture
 
     def _set_stage(self, scene: Scene, gains: Image) -> Image:
         """The lit tray with the dice that lie still."""
-        resting = sorted((pose for pose in scene.dice if not pose.moving), key=_depth)
+        resting = sorted((pose for pose in scene.dice if not pose.moving), key=self._depth)
         bare = replace(scene, dice=(), hand=None)
         if bare != self._bare_scene:
-            self._bare = cv2.multiply(_moved(self._backdrop, *scene.shift), gains, scale=1 / UNIT_GAIN)
+            self._bare = cv2.multiply(_placed(self._look, scene.shove, scene.shift), gains, scale=1 / UNIT_GAIN)
+            if thing := scene.clutter:
+                place = _shifted(_shifted(thing.place, scene.shove), scene.shift)
+                clutter_sprite(thing).paste(self._bare, place, gains)
         elif resting == list(self._resting):
             return self._stage
         self._resting = {pose: self._resting.get(pose) or die_sprite(pose, self._look) for pose in resting}
@@ -83,28 +88,28 @@ class Painter:
         return self._hands[player, grip]
 
     def _some_noise(self) -> Image:
-        start = self._rng.randrange(_SPARE_ROWS * WIDTH) * 3
-        return self._noise.reshape(-1)[start : start + HEIGHT * WIDTH * 3].reshape(HEIGHT, WIDTH, 3)
+        width, height = self._look.picture_size
+        start = self._rng.randrange(_SPARE_ROWS * width) * 3
+        return self._noise.reshape(-1)[start : start + height * width * 3].reshape(height, width, 3)
+
+    def _depth(self, pose: Pose) -> tuple[float, float]:
+        """Dice further from the middle are drawn first: each leans outwards, over its outer neighbour's side."""
+        return pose.height, -math.dist(pose.place, self._look.middle)
+
+
+@lru_cache(maxsize=2)
+def _placed(look: Look, shove: tuple[int, int], shift: tuple[int, int]) -> Image:
+    return moved(with_tray_moved(_backdrop(look), look, *shove), *shift)
 
 
 @cache
-def _noise() -> Image:
+def _noise(width: int, height: int) -> Image:
     """Grain two pixels wide, mostly of brightness, as a camera's processing leaves it. It is only ever added."""
-    rng, shape = np.random.default_rng(0), ((HEIGHT + _SPARE_ROWS) // 2, WIDTH // 2)
+    rng, shape = np.random.default_rng(0), ((height + _SPARE_ROWS) // 2, width // 2)
     coarse = 0.9 * rng.standard_normal((*shape, 1), np.float32) + 0.45 * rng.standard_normal((*shape, 3), np.float32)
     grain = cv2.resize(coarse, None, fx=2, fy=2)
     return np.asarray(np.clip((grain / grain.std() + 2.5) * _NOISE_SPREAD, 0, 255), np.uint8)
 
 
-def _depth(pose: Pose) -> tuple[float, float]:
-    """Dice further from the middle are drawn first: each leans outwards, over its outer neighbour's side."""
-    return pose.height, -math.dist(pose.place, (WIDTH / 2, HEIGHT / 2))
-
-
 def _shifted(place: Point, shift: tuple[int, int]) -> Point:
     return place[0] + shift[0], place[1] + shift[1]
-
-
-def _moved(picture: Image, dx: int, dy: int) -> Image:
-    kept = picture[max(0, -dy) : HEIGHT - max(0, dy), max(0, -dx) : WIDTH - max(0, dx)]
-    return cv2.copyMakeBorder(kept, max(0, dy), max(0, -dy), max(0, dx), max(0, -dx), cv2.BORDER_REPLICATE)

@@ -4,18 +4,25 @@ import math
 from dataclasses import replace
 
 from device.cameras.virtual.floor import step
-from device.cameras.virtual.look import HEIGHT, WIDTH, Light
-from device.cameras.virtual.timeline import Track, between
+from device.cameras.virtual.look import Light, Look
+from device.cameras.virtual.timeline import Clutter, Track, between, eased
 from vision.frame import Point
 
 SHAKE_S = 0.45
 SHAKE_PX = 9
 BLINK_S = 0.5
+DARK = 0.015
+"""The share of the light that is left in a blackout."""
 
 
 class Room:
-    def __init__(self, light: Light) -> None:
-        self.light = Track(light)
+    def __init__(self, look: Look) -> None:
+        self._look = look
+        self.light = Track(look.light)
+        self.dark = Track(False)
+        self.exposure_swing = Track(0.0)
+        self.shove = Track((0, 0))
+        self.clutter: Track[Clutter | None] = Track(None)
         self.shadow: Track[Point | None] = Track(None)
         self.leds_lit = Track(False)
         self.shift = Track((0, 0))
@@ -30,9 +37,25 @@ class Room:
         self.light.change(t, seconds, fading, then=fading(1))
 
     def pass_shadow(self, t: float, heading: float, seconds: float) -> None:
-        centre = (WIDTH / 2, HEIGHT / 2)
-        start, end = step(centre, heading, -WIDTH), step(centre, heading, WIDTH)
+        centre, width = self._look.middle, self._look.picture_size[0]
+        start, end = step(centre, heading, -width), step(centre, heading, width)
         self.shadow.change(t, seconds, lambda share: between(start, end, share), then=None)
+
+    def lean(self, t: float, seat: float, seconds: float, phase: float) -> None:
+        width = self._look.picture_size[0]
+
+        def wandering(share: float) -> Point:
+            s, inside = share * seconds, eased(min(1.0, min(share, 1 - share) * seconds))
+            away = width * (1 - inside * (0.7 + 0.12 * math.sin(1.1 * s + phase)))
+            return step(self._look.middle, seat + 0.6 * math.sin(0.7 * s + 2 * phase), away)
+
+        self.shadow.change(t, seconds, wandering, then=None)
+
+    def light_seen(self, t: float, hand_in_view: float) -> Light:
+        """The light, after a blackout and the camera's own exposure have had their say."""
+        light, swing = self.light.at(t), round(self.exposure_swing.at(t) * hand_in_view, 2)
+        level = light.level * (DARK if self.dark.at(t) else 1 - swing)
+        return replace(light, level=level, warmth=light.warmth - abs(swing))
 
     def blink_leds(self, t: float, seconds: float) -> None:
         self.leds_lit.change(t, seconds, lambda share: share * seconds % BLINK_S < BLINK_S / 2, then=False)
@@ -47,5 +70,5 @@ class Room:
         self.shift.change(t, SHAKE_S, shaking, then=(x + dx, y + dy))
 
     def forget(self, before: float) -> None:
-        for track in (self.light, self.shadow, self.leds_lit, self.shift):
+        for track in (self.light, self.dark, self.shadow, self.leds_lit, self.shift, self.shove, self.clutter):
             track.forget(before)

@@ -12,6 +12,8 @@ from vision.frame import Point
 
 SPEEDS = (14.0, 26.0)
 """Die sides a second on leaving the hand."""
+DROP_SPEEDS = (4.0, 9.0)
+POUR_SPEEDS = (6.0, 14.0)
 SPREAD = 0.5
 """Radians to either side of the throw's direction."""
 ATTEMPTS = 60
@@ -81,6 +83,20 @@ def plan_throw(
     raise NoRoomError(f"There is no way to throw {count} dice" + (f" at {target}" if target else " into this tray"))
 
 
+def plan_drop(
+    floor: Floor, seat: float, count: int, size: float, lying: Sequence[Die], speeds: Point, rng: Random
+) -> Plan:
+    """Lets the dice go low over a free part of the floor, with little speed."""
+    for _ in range(ATTEMPTS):
+        release = floor.roomy_place(rng, 3 * size, [die.place for die in lying], 3 * size)
+        thrown = [_launch(release, seat, slot, size, floor.centre, rng) for slot in _IN_THE_HAND[:count]]
+        for puck in thrown:
+            _aim(puck, seat + math.pi + rng.uniform(-2, 2), rng.uniform(*speeds))
+        if roll([*thrown, *(Puck(*die.place, die.size, fixed=True) for die in lying)], floor):
+            return Plan(release, [_journey(puck) for puck in thrown], None)
+    raise NoRoomError(f"There is no room to drop {count} dice into this tray")
+
+
 def out_of_the_tray(release: Point, seat: float, size: float, rng: Random) -> Journey:
     """Over the far rim and out of the picture."""
     heading = seat + math.pi + rng.uniform(-SPREAD, SPREAD)
@@ -108,5 +124,5 @@ def _aim(puck: Puck, heading: float, speed: float) -> None:
 def _journey(puck: Puck) -> Journey:
     """Its path without the steps at either end in which it lay still."""
     path = puck.path
-    moves = [index for index in range(1, len(path)) if path[index] != path[index - 1]]
+    moves = [index for index in range(1, len(path)) if path[index] != path[index - 1]] or [1]
     return Journey((moves[0] - 1) * STEP_S, path[moves[0] - 1 : moves[-1] + 1])

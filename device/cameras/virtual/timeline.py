@@ -4,12 +4,15 @@ from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Generic, TypeVar
+from typing import Generic, Literal, TypeVar
 
-from device.cameras.virtual.look import DiceSet, Light, Player
+from device.cameras.virtual.look import Colour, DiceSet, Light, Player
 from vision.frame import Image, Point
 
 T = TypeVar("T")
+
+PALM_SCALE = 1.33
+"""How much larger things look on a hand held over the tray, being nearer the lens."""
 
 
 class Track(Generic[T]):
@@ -61,12 +64,26 @@ class Pose:
     """Radians a second about the camera's axis."""
     yaw: float | None = None
     """If given, the die is drawn from straight above and then turned by this, so that one drawing serves often."""
+    on_palm: bool = False
 
 
 class Grip(Enum):
     OPEN = auto()
     CLOSED = auto()
     CUP = auto()
+    PALM = auto()
+    POINTING = auto()
+
+
+@dataclass(frozen=True)
+class Clutter:
+    """A small flat thing that is no die."""
+
+    kind: Literal["coin", "button", "note"]
+    place: Point
+    radius: float
+    colour: Colour
+    yaw: float
 
 
 @dataclass(frozen=True)
@@ -87,6 +104,10 @@ class Scene:
     shadow: Point | None
     leds_lit: bool
     shift: tuple[int, int]
+    """Of the whole picture."""
+    shove: tuple[int, int]
+    """Of the tray on the table."""
+    clutter: Clutter | None
 
 
 def between(start: Point, end: Point, share: float) -> Point:

@@ -1,6 +1,7 @@
 """Tables that nobody has seen before."""
 
 import math
+from dataclasses import replace
 from random import Random
 
 from device.cameras.virtual.floor import step
@@ -67,6 +68,26 @@ def random_look(seed: int) -> Look:
         focal_length=rng.uniform(950, 1600),
         exposure_s=1 / rng.choice([30, 50, 60, 100]),
         noise=rng.uniform(0.8, 4.5),
+    )
+
+
+def shrunk(look: Look, share: float, picture_size: tuple[int, int], *, smallest_die: float = 0) -> Look:
+    """The same table at that share of its size, in the middle of a picture of the given size."""
+
+    def smaller(dice: DiceSet) -> DiceSet:
+        return replace(dice, size=max(smallest_die, dice.size * share))
+
+    x, y = (picture_size[axis] / 2 + (look.centre[axis] - look.middle[axis]) * share for axis in (0, 1))
+    return replace(
+        look,
+        picture_size=picture_size,
+        centre=(x, y),
+        half_size=(look.half_size[0] * share, look.half_size[1] * share),
+        rim_width=look.rim_width * share,
+        wall_width=look.wall_width * share,
+        focal_length=look.focal_length * share,
+        dice=smaller(look.dice),
+        players=tuple(replace(player, dice=smaller(player.dice)) for player in look.players),
     )
 
 
