@@ -1,5 +1,6 @@
 """Scripts and films one whole game, which its seed alone decides."""
 
+import math
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -35,9 +36,9 @@ class Film:
     def frames(self) -> Iterator[Frame]:
         """The same frames at every call."""
         tray = self.tray()
-        for frame in tray.frames():
-            yield frame
-            tray.forget(frame.t - 1)
+        for second in range(1, math.ceil(tray.now) + 1):
+            yield from tray.frames(min(second, tray.now))
+            tray.forget(second)
 
 
 def film(seed: int, *, throws: int = THROWS_A_GAME, habits: Collection[str] = EVERYTHING) -> Film:

@@ -74,7 +74,8 @@ class Stage:
         t, room = self.now if t is None else t, self._room
         poses = tuple(pose for die in self._filmed if (pose := die.track.at(t)))
         hand = self._arm.track.at(t)
-        in_view = sum(self._arm.share_of_view(t - lag) for lag in EXPOSURE_LAGS_S) / len(EXPOSURE_LAGS_S)
+        lags = EXPOSURE_LAGS_S if room.exposure_swing.at(t) else ()
+        in_view = sum(self._arm.share_of_view(t - lag) / len(lags) for lag in lags)
         light, shadow, lit = room.light_seen(t, in_view), room.shadow.at(t), room.leds_lit.at(t)
         scene = Scene(poses, hand, light, shadow, lit, room.shift.at(t), room.shove.at(t), room.clutter.at(t))
         return self._painter.paint(scene, t)
