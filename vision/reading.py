@@ -37,6 +37,22 @@ class Die:
     doubt: Reason | None = None
     rise: Point | None = None
     """From the centre of its bottom to that of its top, in sides: which side faces show, and how much."""
+    chances: tuple[float, ...] = ()
+    """Of the values 1 to 6, summing to 1. If left out, `value` gets `confidence` and the others share the rest."""
+    presence: float = 1.0
+    """The chance that it is a pip die."""
+    flat: float = 1.0
+    """The chance that it lies flat on the floor: neither cocked nor stacked."""
+    whole: float = 1.0
+    """The chance that nothing covers its top face."""
+    symbol: float = 0.0
+    """The chance that its top face shows a logo or other symbol in place of pips."""
+
+    def __post_init__(self) -> None:
+        if not self.chances:
+            own = min(max(self.confidence, 1 / 6), 1.0)
+            chances = tuple(own if value == self.value else (1 - own) / 5 for value in range(1, 7))
+            object.__setattr__(self, "chances", chances)
 
 
 @dataclass(frozen=True)

@@ -59,6 +59,8 @@ def _json_line(name: str, reading: Reading, ms: float) -> str:
             "value": die.value,
             "confidence": round(die.confidence, 3),
             "doubt": die.doubt,
+            "chances": [round(chance, 4) for chance in die.chances],
+            **{name: round(getattr(die, name), 4) for name in ("presence", "flat", "whole", "symbol")},
         }
         for die in reading.dice
     ]

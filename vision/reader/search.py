@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median
 
-import cv2
 import numpy as np
 
 from vision.frame import Image, Outline
+from vision.reader.area import Area
 from vision.reader.finder import Proposal, propose
-from vision.reader.inspector import Look
+from vision.reader.floor import is_floor
 from vision.reader.reconcile import SIZE_SPREAD, clash, survivors, with_lean_judged
 from vision.reader.verdict import CONVINCING, LIKELY, Verdict, examine
 from vision.reading import Die, Doubt, Reading, Reason
@@ -32,20 +32,28 @@ def read(
     die_size: float | None = None,
     count: int | None = None,
     known: Sequence[Die] = (),
+    floor: Image | None = None,
+    changed: Image | None = None,
 ) -> Reading:
     """The dice in an 8-bit BGR picture, and whatever is in doubt. Safe to call from several threads.
 
     `outline` limits the search, and leaves out dice whose centre is outside it. `die_size`, a side in
     pixels, makes it several times quicker; dice within about a third of it are found. `count` is how many
     dice there should be: the search widens if there are fewer, and a different number is a doubt.
-    `known` dice have not changed since an earlier reading, and are returned as they are.
+    `known` dice have not changed since an earlier reading, and are returned as they are. `floor` is a picture
+    of the empty tray, in any light: what it shows too is no die. `changed` is a mask of any resolution over
+    the whole picture, nonzero where something has changed since `known` was read: only there is searched.
     """
     if picture.ndim != 3 or picture.shape[2] != 3 or picture.dtype != np.uint8:
         raise ValueError(f"a picture must be 8-bit BGR, not {picture.dtype} of shape {picture.shape}")
     if die_size is not None and not 0 < die_size < math.inf:
         raise ValueError(f"a die's size must be a positive number of pixels, not {die_size}")
+    if floor is not None and (floor.shape != picture.shape or floor.dtype != np.uint8):
+        raise ValueError(f"the floor must be 8-bit and of shape {picture.shape}, not {floor.dtype} of {floor.shape}")
+    if changed is not None and (changed.ndim != 2 or not changed.size):
+        raise ValueError(f"the mask of changes must have rows and columns only, not shape {changed.shape}")
 
-    search = _Search(picture, outline, count, known)
+    search = _Search(picture, Area(picture, outline, changed), count, known, floor)
     search.sweep([max(die_size, LEAST_PIXELS)] if die_size else search.every_size(), WORTH_A_LOOK)
     reading = search.reading()
     if not die_size and (sizes := [die.size for die in reading.dice if not die.doubt]):
@@ -63,9 +71,12 @@ def read(
 class _Search:
     """The verdicts so far on one picture."""
 
-    def __init__(self, picture: Image, outline: Outline | None, count: int | None, known: Sequence[Die]) -> None:
+    def __init__(
+        self, picture: Image, area: Area, count: int | None, known: Sequence[Die], floor: Image | None
+    ) -> None:
         self._picture = picture
-        self._outline = np.array(outline, np.float32) if outline else None
+        self._area = area
+        self._floor = floor
         self._count = count
         self._known = tuple(known)
         self._verdicts: list[Verdict] = []
@@ -77,7 +88,7 @@ class _Search:
         return [finest * 2**octave for octave in range(int(octaves) + 1)]
 
     def sweep(self, sizes: list[float], least_score: float) -> None:
-        left, top, region = self._region(margin=min(sizes))
+        left, top, region = self._area.to_search(min(sizes))
         if min(region.shape[:2]) < LEAST_PIXELS:
             return
         false_leads = 0
@@ -85,7 +96,9 @@ class _Search:
             proposal = replace(found, x=found.x + left, y=found.y + top)
             if proposal.score < LIKELY and (false_leads >= MOST_FALSE_LEADS or self.has_them_all()):
                 break
-            if not self._inside(proposal, slack=proposal.size / 3) or self._accounted_for(proposal):
+            if not self._area.holds(proposal, slack=proposal.size / 3) or self._accounted_for(proposal):
+                continue
+            if not self._area.has_changed(proposal) or is_floor(self._picture, self._floor, proposal):
                 continue
             verdict = examine(self._picture, proposal)
             if verdict:
@@ -94,7 +107,7 @@ class _Search:
 
     def reading(self) -> Reading:
         count = self._count
-        verdicts = [verdict for verdict in survivors(self._verdicts, self._known) if self._inside(verdict.look)]
+        verdicts = [verdict for verdict in survivors(self._verdicts, self._known) if self._area.holds(verdict.look)]
         found = [verdict.die for verdict in verdicts if verdict.is_die]
         suspects = [verdict.die for verdict in verdicts if not verdict.is_die]
         if count is not None:
@@ -107,7 +120,7 @@ class _Search:
         doubtful = [*dice, *suspects]
         doubts = [Doubt(die.doubt, die.x, die.y, die.size) for die in doubtful if die.doubt]
         if count is not None and len(dice) != count:
-            left, top, region = self._region(margin=0)
+            left, top, region = self._area.tray()
             height, width = region.shape[:2]
             doubts.append(Doubt(Reason.COUNT, left + width / 2, top + height / 2, min(width, height)))
         return Reading(tuple(sorted(dice, key=lambda die: (die.x, die.y))), tuple(doubts))
@@ -116,21 +129,8 @@ class _Search:
         """Whether the count is made up of dice that are certainly there."""
         if self._count is None:
             return False
-        certain = [v for v in survivors(self._verdicts, self._known) if v.is_certain and self._inside(v.look)]
+        certain = [v for v in survivors(self._verdicts, self._known) if v.is_certain and self._area.holds(v.look)]
         return len(self._known) + len(certain) >= self._count
-
-    def _region(self, margin: float) -> tuple[int, int, Image]:
-        if self._outline is None:
-            return 0, 0, self._picture
-        left, top = np.maximum(self._outline.min(axis=0) - margin * 0.6, 0).astype(int).tolist()
-        right, bottom = np.maximum(self._outline.max(axis=0) + margin * 0.6, 0).astype(int).tolist()
-        return left, top, self._picture[top:bottom, left:right]
-
-    def _inside(self, place: Proposal | Look, slack: float = 0.0) -> bool:
-        height, width = self._picture.shape[:2]
-        if min(place.x, place.y, width - place.x, height - place.y) < -slack:
-            return False
-        return self._outline is None or cv2.pointPolygonTest(self._outline, (place.x, place.y), True) >= -slack
 
     def _accounted_for(self, proposal: Proposal) -> bool:
         """Whether a proposal is only another view, or a part, of a die that is already certain."""

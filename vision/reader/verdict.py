@@ -86,7 +86,14 @@ class Verdict:
         look = self.look
         confidence = float(look.presence * look.values.max() * min(1, look.troubles[0] / (1 - TROUBLED)))
         pips, rise = self.pips if self.agreed else (), (float(look.rise[0]), float(look.rise[1]))
-        return Die(look.value, look.x, look.y, look.size, confidence, pips, self.doubt, rise)
+        _, cocked, stacked, hidden = look.troubles.tolist()
+        return Die(
+            *(look.value, look.x, look.y, look.size, confidence, pips, self.doubt, rise),
+            chances=tuple(look.values.tolist()),
+            presence=look.presence,
+            flat=1 - cocked - stacked,
+            whole=1 - hidden,
+        )
 
 
 def examine(picture: Image, proposal: Proposal) -> Verdict | None:

@@ -1,0 +1,26 @@
+"""Tells the floor's own marks from dice."""
+
+import cv2
+import numpy as np
+
+from vision.frame import Image
+from vision.reader.area import Place
+from vision.reader.inspector import close_up
+
+PIXELS = 20  # across a die's side
+NUDGE = 2  # of those pixels, by which the tray may have shifted
+SAME_MARKS = 0.85  # correlation
+
+_UPRIGHT = np.eye(2)
+
+
+def is_floor(picture: Image, floor: Image | None, place: Place) -> bool:
+    """Whether the empty tray showed the same marks at a place. Correlation ignores the strength of the light."""
+    if floor is None:
+        return False
+    now, empty = _detail(picture, place, PIXELS), _detail(floor, place, PIXELS + 2 * NUDGE)
+    return bool(now.std() > 1 and cv2.matchTemplate(empty, now, cv2.TM_CCOEFF_NORMED).max() > SAME_MARKS)
+
+
+def _detail(picture: Image, place: Place, pixels: int) -> Image:
+    return cv2.cvtColor(close_up(picture, place.x, place.y, place.size / PIXELS, _UPRIGHT, pixels), cv2.COLOR_BGR2GRAY)
