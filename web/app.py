@@ -47,6 +47,10 @@ def create_app(api: Api, access: Access, urls: Callable[[], Sequence[str]]) -> F
     def page() -> Response:
         return app.send_static_file("index.html")
 
+    @app.get("/tv")
+    def television() -> Response:
+        return app.send_static_file("tv.html")
+
     app.register_blueprint(Views(api, access, urls).routes())
     app.register_blueprint(proof_routes(access))
     app.register_error_handler(HTTPException, _refuse_http)

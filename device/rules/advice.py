@@ -9,7 +9,7 @@ from device.rules.game import Game, Phase
 from device.rules.house import Ties
 from device.rules.odds import Choice, Plan, Position, TurnRules, plan_for_points, plan_to_beat
 from device.rules.rivals import ROUND, field
-from device.rules.turn import Turn
+from device.rules.turn import Turn, after_stand
 
 # Two figures closer than this differ only by rounding.
 _SAME = 1e-10
@@ -27,7 +27,7 @@ class Goal(StrEnum):
     TARGET = "target"
     """The chance of reaching the target this turn."""
     LEAD = "lead"
-    """The chance of passing a leader who has reached the target, while the round is played out."""
+    """The chance of passing a leader in the last round, or one who has reached the target."""
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def advise(game: Game) -> Advice | None:
             action="stand" if choice.stand else "throw",
             dice=_dice(choice, turn),
             keep=choice.keep,
-            label=_label(choice, turn),
+            label=_label(choice, turn, game),
             mean=means[choice],
             round_chance=None if alone else rounds[choice],
             chance=None if goal in (Goal.POINTS, Goal.PLACES) else aim,
@@ -88,7 +88,9 @@ def advise(game: Game) -> Advice | None:
     crew_chance = 1.0 if turn.cargo else plan_to_beat(rules, 0).value(position_of(turn), turn.rolls_left)
     why = _compare(goal, first, aims, means) if turn.cargo else f"A full crew comes {_often(crew_chance)}."
     round_chance = None if alone else max(rounds.values())
-    return Advice(goal, f"{_label(first, turn)}.", why, crew_chance, round_chance, options, list(aims).index(first))
+    return Advice(
+        goal, f"{_label(first, turn, game)}.", why, crew_chance, round_chance, options, list(aims).index(first)
+    )
 
 
 def best_choices(game: Game) -> list[Choice]:
@@ -126,7 +128,7 @@ def _goal(game: Game, turn: Turn) -> tuple[Goal, Plan]:
 
 def _plan_for_prizes(game: Game, turn: Turn, prizes: tuple[int, ...]) -> Plan:
     round_, to_come = game.rounds[-1], len(game.owed) - 1
-    posted = [played.score for played in round_.turns]
+    posted = [played.score for played in round_.scoring_turns]
     sets_limit = game.rules.first_sets_limit and round_.limit is None
 
     @cache
@@ -143,22 +145,23 @@ def _plan_to_finish(game: Game, turn: Turn) -> tuple[Goal, Plan]:
     (mine,) = (player.total for player in game.still_in if player.name == turn.player)
     others = [player.total for player in game.still_in if player.name != turn.player]
     leader = max(others, default=0)
+    must_lead = leader >= rules.target or (game.is_last_round and bool(others))
 
     def payoff(score: int, left: int) -> float:
-        if mine + score < max(rules.target, leader):
+        if mine + score < (leader if must_lead else rules.target):
             return 0.0
         return 1.0 if rules.ties is Ties.SPLIT else 1 / (1 + others.count(mine + score))
 
-    return Goal.LEAD if leader >= rules.target else Goal.TARGET, Plan(TurnRules.of(rules), payoff)
+    return Goal.LEAD if must_lead else Goal.TARGET, Plan(TurnRules.of(rules), payoff)
 
 
 def _dice(choice: Choice, turn: Turn) -> int:
     return 0 if choice.stand else 1 if choice.keep else turn.to_throw
 
 
-def _label(choice: Choice, turn: Turn) -> str:
+def _label(choice: Choice, turn: Turn, game: Game) -> str:
     if choice.stand:
-        return f"Stand on {sum(turn.cargo)}"
+        return f"Stand on {after_stand(turn, game.rules).score}"
     if choice.keep:
         return f"Keep the {choice.keep} and throw one die"
     if turn.cargo:

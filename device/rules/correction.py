@@ -7,7 +7,20 @@ from functools import reduce
 from device.rules.engine import play
 from device.rules.errors import IllegalMove
 from device.rules.game import Game
-from device.rules.moves import ChooseStarter, EndEarly, HandTurn, Join, Leave, Move, Skip, Stand, Throw
+from device.rules.moves import (
+    CallLastRound,
+    ChooseStarter,
+    EndEarly,
+    HandTurn,
+    Join,
+    Leave,
+    Move,
+    Rebuy,
+    SitOut,
+    Skip,
+    Stand,
+    Throw,
+)
 
 
 @dataclass(frozen=True)
@@ -66,7 +79,7 @@ def _play_if_it_fits(game: Game, move: Move, was: Game) -> Game | None:
 
 def _occasion(game: Game, move: Move) -> tuple[object, ...]:
     """All that must be unchanged for a move to mean what it meant."""
-    if game.turn is None or isinstance(move, ChooseStarter | Join | Leave | EndEarly):
+    if game.turn is None or isinstance(move, ChooseStarter | Join | Leave | EndEarly | SitOut | Rebuy | CallLastRound):
         return (game.round,)
     stake = game.roll_off.stake if game.roll_off else None
     return game.round, stake, game.turn.player, game.turn.rolls_used if isinstance(move, Throw) else None
@@ -89,5 +102,11 @@ def _describe(game: Game, move: Move) -> str:
             return f"{name} joined"
         case Leave(name):
             return f"{name} left"
+        case SitOut(name, away):
+            return f"{name} {'sat out' if away else 'came back'}"
+        case Rebuy(name):
+            return f"{name} bought back in"
+        case CallLastRound():
+            return "the last round was called"
         case EndEarly():
             return "the game was ended early"

@@ -5,7 +5,20 @@ from dataclasses import dataclass, replace
 from device.rules import flow, seating
 from device.rules.errors import IllegalMove
 from device.rules.game import Game, Phase, Seat, Toss
-from device.rules.moves import ChooseStarter, EndEarly, HandTurn, Join, Leave, Move, Skip, Stand, Throw
+from device.rules.moves import (
+    CallLastRound,
+    ChooseStarter,
+    EndEarly,
+    HandTurn,
+    Join,
+    Leave,
+    Move,
+    Rebuy,
+    SitOut,
+    Skip,
+    Stand,
+    Throw,
+)
 from device.rules.places import RollOff
 from device.rules.turn import Turn, TurnEnd, after_skip, after_stand, after_throw, check_throw
 
@@ -38,7 +51,9 @@ def handover(game: Game) -> Handover | None:
     return None
 
 
-def _apply(game: Game, move: Throw | Stand | Skip | EndEarly | ChooseStarter | Join | Leave) -> Game:
+def _apply(
+    game: Game, move: Throw | Stand | Skip | EndEarly | ChooseStarter | Join | Leave | SitOut | Rebuy | CallLastRound
+) -> Game:
     if game.turn is None:
         raise IllegalMove(_OVER)
     turn = game.turn
@@ -49,10 +64,20 @@ def _apply(game: Game, move: Throw | Stand | Skip | EndEarly | ChooseStarter | J
             return seating.join(game, name)
         case Leave(name):
             return seating.leave(game, name)
-        case EndEarly():
-            return seating.end_early(game)
+        case SitOut(name, away):
+            return seating.sit_out(game, name) if away else seating.come_back(game, name)
+        case Rebuy(name):
+            return seating.rebuy(game, name)
+        case CallLastRound():
+            return _call_last_round(game)
+        case EndEarly(needs_a_round):
+            return seating.end_early(game, needs_a_round)
         case ChooseStarter(name):
             return _choose_starter(game, name)
+    return _play_turn(game, turn, move)
+
+
+def _play_turn(game: Game, turn: Turn, move: Throw | Stand | Skip) -> Game:
     if game.phase is Phase.CHOOSING:
         raise IllegalMove(f"{turn.player} must first choose who starts the next round.")
     if game.roll_off:
@@ -60,6 +85,21 @@ def _apply(game: Game, move: Throw | Stand | Skip | EndEarly | ChooseStarter | J
     if isinstance(move, Throw):
         return _with_turn(game, after_throw(turn, move, game.rules, game.moves_played))
     return _with_turn(game, after_stand(turn, game.rules) if isinstance(move, Stand) else after_skip(turn))
+
+
+def may_call_last_round(game: Game) -> bool:
+    return game.turn is not None and not 0 < game.rules.round_limit <= _round_in_play(game)
+
+
+def _round_in_play(game: Game) -> int:
+    """While the admiral chooses, it is the one about to open."""
+    return game.round + (game.phase is Phase.CHOOSING)
+
+
+def _call_last_round(game: Game) -> Game:
+    if not may_call_last_round(game):
+        raise IllegalMove("This is already the last round.")
+    return replace(game, rules=replace(game.rules, round_limit=_round_in_play(game)))
 
 
 def _with_turn(game: Game, turn: Turn) -> Game:
@@ -109,4 +149,8 @@ def _still_in(game: Game, name: str) -> str:
         raise IllegalMove(f"Nobody called {name} is playing.")
     if player.seat is not Seat.IN:
         raise IllegalMove(f"{player.name} is no longer in the game.")
+    if player.away:
+        raise IllegalMove(f"{player.name} is sitting out.")
+    if player.waiting and game.phase is Phase.PLAYING:
+        raise IllegalMove(f"{player.name} plays from the next round.")
     return player.name

@@ -10,25 +10,37 @@ Each function takes the game as far as it can go without another move. Most game
 from collections.abc import Mapping
 from dataclasses import replace
 
-from device.rules.game import Ending, Game, Phase, Round, RoundState, Seat
+from device.rules.game import Ending, Game, Phase, Player, Round, RoundState, Seat
 from device.rules.house import NextStarter, Starter, Ties
 from device.rules.places import Places, RollOff, Stake, awards, first_place
 from device.rules.turn import Turn
 
 
 def begin(game: Game) -> Game:
-    names = tuple(player.name for player in game.still_in)
+    game = _call_to_the_table(game)
+    names = tuple(player.name for player in game.players if player.is_playing)
     if game.rules.starter is Starter.HIGH_DIE:
         return hold(game, RollOff(Stake.START, (names,)))
     return open_round(game, names[0])
 
 
 def open_round(game: Game, starter: str) -> Game:
-    """A starter who is no longer in passes to the next seat."""
+    """A starter who is not playing passes to the next seat."""
+    game = _call_to_the_table(game)
+    playing = {player.name for player in game.players if player.is_playing}
     if game.rules.scheme.one_round:
         game = credit(game, {player.name: -player.total for player in game.players})
-    opened = Round(len(game.rounds) + 1, game.seats_from(starter)[0])
+    opened = Round(len(game.rounds) + 1, next(name for name in game.seats_from(starter) if name in playing))
     return next_turn(collect_antes(replace(game, phase=Phase.PLAYING, rounds=(*game.rounds, opened))))
+
+
+def _call_to_the_table(game: Game) -> Game:
+    """Lets in those who were waiting for a new round, and those sitting out if nobody else is left to play."""
+    needed = all(player.away for player in game.still_in)
+    players = (
+        replace(p, waiting=False, away=p.away and not needed) if p.waiting or p.away else p for p in game.players
+    )
+    return replace(game, players=tuple(players))
 
 
 def collect_antes(game: Game) -> Game:
@@ -36,7 +48,7 @@ def collect_antes(game: Game) -> Game:
     if not game.rules.scheme.has_pot:
         return game
     round_ = game.rounds[-1]
-    payers = tuple(player.name for player in game.still_in if player.total and player.name not in round_.antes)
+    payers = tuple(p.name for p in game.players if p.is_playing and p.total and p.name not in round_.antes)
     return with_round(pay_from_pot(game, dict.fromkeys(payers, -1)), replace(round_, antes=round_.antes + payers))
 
 
@@ -62,6 +74,8 @@ def score_turn(game: Game, turn: Turn) -> Game:
 
 def hold(game: Game, roll_off: RollOff) -> Game:
     """Waits for the roll-off's next throw, or acts on its result if nothing is left to settle."""
+    if absent := {player.name for player in game.players if player.away}:
+        roll_off = roll_off.passing_over(absent)
     if tied := roll_off.tied:
         starting = roll_off.stake is Stake.START
         turn = Turn(tied[len(roll_off.sums)], rolls_allowed=1, to_throw=1 if starting else game.rules.cargo_dice)
@@ -73,7 +87,7 @@ def hold(game: Game, roll_off: RollOff) -> Game:
         case Stake.ROUND:
             return _award(game, roll_off.places)
         case Stake.GAME:
-            return finish(game, roll_off.places[0], Ending.ROLL_OFF)
+            return finish(game, roll_off.places[0], Ending.ROLL_OFF if roll_off.to_target else Ending.ROUND_LIMIT)
 
 
 def finish(game: Game, winners: tuple[str, ...], ending: Ending) -> Game:
@@ -114,12 +128,16 @@ def _goal_reached(game: Game) -> bool:
     return goal is not None and any(player.total >= goal for player in game.still_in)
 
 
+def _is_due_to_end(game: Game) -> bool:
+    return _goal_reached(game) or game.is_last_round
+
+
 def _places_at_stake(game: Game) -> int:
     """In a race a round's first place earns nothing, and matters only if it decides who starts another round."""
     if not game.rules.is_race:
         return game.rules.scheme.places
     winner_decides = game.rules.next_starter in (NextStarter.WINNER, NextStarter.ADMIRALS_CHOICE)
-    return int(winner_decides and not _goal_reached(game))
+    return int(winner_decides and not _is_due_to_end(game))
 
 
 def _award(game: Game, places: Places) -> Game:
@@ -133,22 +151,23 @@ def _award(game: Game, places: Places) -> Game:
         game = _put_out_the_broke(game)
         if len(game.still_in) == 1:
             return finish_with_last_player(game, Ending.LAST_IN)
-    return _decide_game(game) if _goal_reached(game) else _next_round(game)
+    return _decide_game(game) if _is_due_to_end(game) else _next_round(game)
 
 
 def _put_out_the_broke(game: Game) -> Game:
     broke = [player for player in game.still_in if not player.total]
-    return replace(game, players=tuple(replace(p, seat=Seat.OUT) if p in broke else p for p in game.players))
+    return replace(game, players=tuple(Player(p.name, 0, Seat.OUT) if p in broke else p for p in game.players))
 
 
 def _decide_game(game: Game) -> Game:
-    leaders = game.leaders
+    leaders, to_target = game.leaders, _goal_reached(game)
     if winners := first_place((leaders,), game.rules.ties):
-        return finish(game, winners, Ending.TARGET)
+        return finish(game, winners, Ending.TARGET if to_target else Ending.ROUND_LIMIT)
     if game.rules.ties is Ties.CARRY:
         return _next_round(game)
-    in_round_order = tuple(turn.player for turn in game.rounds[-1].turns if turn.player in leaders)
-    return hold(game, RollOff(Stake.GAME, (in_round_order,)))
+    in_round_order = [turn.player for turn in game.rounds[-1].turns if turn.player in leaders]
+    tied = tuple(dict.fromkeys([*in_round_order, *leaders]))
+    return hold(game, RollOff(Stake.GAME, (tied,), to_target=to_target))
 
 
 def _next_round(game: Game) -> Game:
@@ -159,7 +178,7 @@ def _next_round(game: Game) -> Game:
             return open_round(game, next((s for s in game.seats_from(last.starter) if s != last.starter), last.starter))
         case NextStarter.WINNER if winner:
             return open_round(game, winner)
-        case NextStarter.ADMIRALS_CHOICE if winner and len(game.still_in) > 1:
+        case NextStarter.ADMIRALS_CHOICE if winner and len(game.still_in) > 1 and winner in game.present:
             return replace(game, phase=Phase.CHOOSING, turn=Turn(winner, rolls_allowed=0, to_throw=0))
         case _:
             return open_round(game, last.starter)

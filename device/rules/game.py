@@ -8,7 +8,7 @@ from device.rules.names import name_key
 from device.rules.places import Places, RollOff, Stake, rank
 from device.rules.turn import Turn, TurnEnd
 
-MOST_PLAYERS = 8
+MOST_PLAYERS = 20
 
 
 class Phase(StrEnum):
@@ -28,6 +28,7 @@ class Ending(StrEnum):
     LAST_IN = "last_in"
     OTHERS_LEFT = "others_left"
     ENDED_EARLY = "ended_early"
+    ROUND_LIMIT = "round_limit"
 
 
 class Seat(StrEnum):
@@ -41,7 +42,7 @@ class RoundState(StrEnum):
     OPEN = "open"
     FINISHED = "finished"
     CUT_SHORT = "cut_short"
-    """The target was reached before everyone had played. Its scores count."""
+    """The game was won before everyone had played. Its scores count."""
     VOID = "void"
 
 
@@ -50,6 +51,14 @@ class Player:
     name: str
     total: int
     seat: Seat = Seat.IN
+    away: bool = False
+    """Sitting out."""
+    waiting: bool = False
+    """Plays from the next round that opens."""
+
+    @property
+    def is_playing(self) -> bool:
+        return self.seat is Seat.IN and not self.away and not self.waiting
 
 
 @dataclass(frozen=True)
@@ -77,11 +86,19 @@ class Round:
     """The tokens, points or chips won, by name."""
     totals: tuple[tuple[str, int], ...] = ()
     """Everybody's total as the round closed, by name."""
+    leavers: tuple[str, ...] = ()
+    """Who left after it had begun."""
+    rebuys: tuple[str, ...] = ()
+
+    @property
+    def scoring_turns(self) -> list[Turn]:
+        """The turns that take a place: those with a full crew, of players who have not left."""
+        return [turn for turn in self.turns if turn.score and turn.player not in self.leavers]
 
     @property
     def places(self) -> Places:
-        """By score, before any roll-off. A turn without a full crew takes no place."""
-        return rank({turn.player: turn.score for turn in self.turns if turn.score})
+        """By score, before any roll-off."""
+        return rank({turn.player: turn.score for turn in self.scoring_turns})
 
     @property
     def limit(self) -> int | None:
@@ -114,8 +131,18 @@ class Game:
         return len(self.rounds) or 1
 
     @property
+    def is_last_round(self) -> bool:
+        """Also true of any extra round that level leaders play."""
+        return 0 < self.rules.round_limit <= self.round
+
+    @property
     def still_in(self) -> tuple[Player, ...]:
         return tuple(player for player in self.players if player.seat is Seat.IN)
+
+    @property
+    def present(self) -> tuple[str, ...]:
+        """The players still in who are not sitting out."""
+        return tuple(player.name for player in self.still_in if not player.away)
 
     @property
     def leaders(self) -> tuple[str, ...]:
@@ -132,8 +159,9 @@ class Game:
         """Who has yet to finish a turn in the round being played, in seat order from its starter."""
         if self.phase is not Phase.PLAYING:
             return ()
-        played = {turn.player for turn in self.rounds[-1].turns}
-        return tuple(name for name in self.seats_from(self.rounds[-1].starter) if name not in played)
+        due = {player.name for player in self.players if player.is_playing}
+        due -= {turn.player for turn in self.rounds[-1].turns}
+        return tuple(name for name in self.seats_from(self.rounds[-1].starter) if name in due)
 
     @property
     def throws_allowed(self) -> int:
@@ -143,7 +171,7 @@ class Game:
     @property
     def to_beat(self) -> Turn | None:
         """The best turn so far of the round being played, if anybody has scored."""
-        scored = [turn for turn in self.rounds[-1].turns if turn.score] if self.phase is Phase.PLAYING else []
+        scored = self.rounds[-1].scoring_turns if self.phase is Phase.PLAYING else []
         return max(scored, key=lambda turn: turn.score, default=None)
 
     @property

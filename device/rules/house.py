@@ -74,7 +74,7 @@ _SCHEMES = {
 }
 # Ship, captain, crew, mate.
 _ROLES = {Order.CLASSIC: (6, 5, 4, 3), Order.BOW_TO_STERN: (1, 2, 3, 4)}
-_HIGHEST = {"target": 1000, "chips": 100}
+_RANGES = {"target": (1, 1000), "chips": (1, 100), "round_limit": (0, 100)}
 
 
 @dataclass(frozen=True)
@@ -93,6 +93,8 @@ class HouseRules:
     ties: Ties = Ties.ROLL_OFF
     starter: Starter = Starter.LISTED
     next_starter: NextStarter = NextStarter.SAME
+    round_limit: int = 0
+    """0 is no limit."""
 
     @classmethod
     def parse(cls, given: object) -> Self:
@@ -155,7 +157,8 @@ def _checked(key: str, value: object, default: object) -> Any:
             return value
         allowed = "true or false"
     else:
-        if type(value) is int and 1 <= value <= _HIGHEST[key]:
+        least, most = _RANGES[key]
+        if type(value) is int and least <= value <= most:
             return value
-        allowed = f"a whole number from 1 to {_HIGHEST[key]}"
+        allowed = f"a whole number from {least} to {most}"
     raise BadInput(f'The house rule "{key}" must be {allowed}, not {quote(value)}.')

@@ -45,6 +45,9 @@ class Skip:
 class EndEarly:
     """Voids the unfinished round. The leaders win."""
 
+    needs_a_round: bool = False
+    """Nobody wins unless a round has been finished. Games stored without this key crown everybody instead."""
+
 
 @dataclass(frozen=True)
 class ChooseStarter:
@@ -82,7 +85,30 @@ class Leave:
         object.__setattr__(self, "name", clean_name(self.name))
 
 
-Move = Throw | Stand | Skip | EndEarly | ChooseStarter | HandTurn | Join | Leave
+@dataclass(frozen=True)
+class SitOut:
+    name: str
+    away: bool = True
+    """False to come back."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", clean_name(self.name))
+
+
+@dataclass(frozen=True)
+class Rebuy:
+    name: str
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", clean_name(self.name))
+
+
+@dataclass(frozen=True)
+class CallLastRound:
+    """Makes the round in play the round limit."""
+
+
+Move = Throw | Stand | Skip | EndEarly | ChooseStarter | HandTurn | Join | Leave | SitOut | Rebuy | CallLastRound
 
 # Journals and exports store these words, so they never change.
 _KINDS: dict[str, type[Move]] = {
@@ -94,13 +120,16 @@ _KINDS: dict[str, type[Move]] = {
     "hand": HandTurn,
     "join": Join,
     "leave": Leave,
+    "sit_out": SitOut,
+    "rebuy": Rebuy,
+    "last_round": CallLastRound,
 }
 _WORDS = {kind: word for word, kind in _KINDS.items()}
 
 
 def move_to_json(move: Move) -> dict[str, Any]:
     """For example `{"move": "throw", "faces": [5], "keep": 4}`."""
-    given = {key: value for key, value in vars(move).items() if value is not None}
+    given = {each.name: value for each in fields(move) if (value := getattr(move, each.name)) != each.default}
     if isinstance(move, Throw):
         given["faces"] = list(move.faces)
     return {"move": _WORDS[type(move)], **given}

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from device.rules.engine import Handover, handover, play
+from device.rules.engine import Handover, handover, may_call_last_round, play
 from device.rules.game import Game, Phase
 from device.rules.moves import Stand
-from device.rules.seating import has_free_seat, may_leave
+from device.rules.seating import has_free_seat, may_leave, may_rebuy, may_sit_out
 from device.rules.turn import after_stand, throw_sizes
 
 
@@ -23,21 +23,27 @@ class Legal:
     leave: tuple[str, ...] = ()
     hand: Handover | None = None
     end: bool = False
+    sit_out: tuple[str, ...] = ()
+    rebuy: tuple[str, ...] = ()
+    last_round: bool = False
 
 
 def legal(game: Game) -> Legal:
     if game.turn is None:
         return Legal(hand=handover(game))
-    choosing, between = game.phase is Phase.CHOOSING, game.between_rounds
+    choosing = game.phase is Phase.CHOOSING
     return Legal(
         throw=() if choosing else throw_sizes(game.turn, game.rules),
         stand=game.turn.can_stand,
         skip=not choosing,
-        starters=tuple(player.name for player in game.still_in if choosing),
-        join=between and has_free_seat(game),
-        leave=tuple(player.name for player in game.players if between and may_leave(game, player)),
+        starters=game.present if choosing else (),
+        join=has_free_seat(game),
+        leave=tuple(player.name for player in game.players if may_leave(game, player)),
         hand=handover(game),
         end=True,
+        sit_out=tuple(player.name for player in game.players if may_sit_out(game, player)),
+        rebuy=tuple(player.name for player in game.players if may_rebuy(player)),
+        last_round=may_call_last_round(game),
     )
 
 

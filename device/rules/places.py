@@ -1,8 +1,9 @@
 """Places: ranking players, breaking ties by throwing, and what each place earns."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import takewhile
 from typing import Self
 
 from device.rules.house import HouseRules, Ties
@@ -54,6 +55,8 @@ class RollOff:
     """How many places, from the top, have something hanging on them."""
     sums: tuple[int, ...] = ()
     """What the first of `tied` have thrown so far."""
+    to_target: bool = True
+    """False when the game is ending on its round limit."""
 
     @property
     def tied(self) -> tuple[str, ...]:
@@ -73,3 +76,21 @@ class RollOff:
         at = self.places.index(tied)
         order = rank(dict(zip(tied, sums, strict=True)))
         return replace(self, places=self.places[:at] + order + self.places[at + 1 :], sums=())
+
+    def without(self, name: str) -> Self:
+        places = tuple(rest for group in self.places if (rest := tuple(each for each in group if each != name)))
+        return self._regrouped(places)
+
+    def passing_over(self, absent: Set[str]) -> Self:
+        """Absent players lose a tie to those who are there to throw."""
+        parts = (
+            tuple(name for name in group if (name in absent) is last) for group in self.places for last in (False, True)
+        )
+        return self._regrouped(tuple(part for part in parts if part))
+
+    def _regrouped(self, places: Places) -> Self:
+        """Throws already made still count for those who are still tied."""
+        thrown, result = dict(zip(self.tied, self.sums, strict=False)), replace(self, places=places, sums=())
+        for name in takewhile(thrown.__contains__, result.tied):
+            result = result.after(thrown[name])
+        return result

@@ -1,4 +1,4 @@
-"""Coming and going: sitting down to a new game, joining, leaving and ending early."""
+"""Coming and going: sitting down to a new game, joining, leaving, sitting out, buying back in and ending early."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,6 +8,7 @@ from device.rules.errors import BadInput, IllegalMove
 from device.rules.game import MOST_PLAYERS, Ending, Game, Phase, Player, RoundState, Seat
 from device.rules.house import HouseRules
 from device.rules.names import clean_name, name_key
+from device.rules.turn import Turn, after_skip
 
 
 def new_game(names: Sequence[str], rules: HouseRules) -> Game:
@@ -34,45 +35,106 @@ def may_leave(game: Game, player: Player) -> bool:
     return player.seat is not Seat.LEFT and game.still_in != (player,)
 
 
+def may_sit_out(game: Game, player: Player) -> bool:
+    return player.name in game.present and len(game.present) > 1
+
+
+def may_rebuy(player: Player) -> bool:
+    return player.seat is Seat.OUT
+
+
 def join(game: Game, name: str) -> Game:
     """Somebody who left earlier starts afresh, like anyone else."""
-    _check_between_rounds(game, "join")
     known = game.player(name)
     if known and known.seat is not Seat.LEFT:
         raise IllegalMove(f"{known.name} is already at the table.")
     if not has_free_seat(game):
         raise IllegalMove(f"The table is full: {MOST_PLAYERS} players is the most.")
-    newcomer = Player(known.name if known else name, game.rules.starting_total)
+    newcomer = Player(known.name if known else name, game.rules.starting_total, waiting=not game.between_rounds)
     return _play_on(replace(game, players=(*(p for p in game.players if p is not known), newcomer)))
 
 
 def leave(game: Game, name: str) -> Game:
     """The leaver gets back the ante of a round that nobody has thrown in."""
-    _check_between_rounds(game, "leave")
-    player = game.player(name)
-    if player is None or player.seat is Seat.LEFT:
-        raise IllegalMove(f"{name} is not at the table.")
+    player, begun = _at_the_table(game, name), not game.between_rounds
     if not may_leave(game, player):
         raise IllegalMove(f"{player.name} is the only player. End the game instead.")
-    game = replace(game, players=tuple(replace(p, seat=Seat.LEFT) if p is player else p for p in game.players))
-    if game.phase is Phase.PLAYING:
+    game = _with_player(game, Player(player.name, player.total, Seat.LEFT))
+    if begun:
+        game = _leave_in_play(game, player)
+    elif game.phase is Phase.PLAYING:
         game = _withdraw(game, player.name)
     if len(game.still_in) == 1:
-        return flow.finish_with_last_player(_void_open_round(game), Ending.OTHERS_LEFT)
-    if not any(turn.player == player.name for round_ in game.rounds for turn in round_.turns):
+        if not begun:
+            game = _void_open_round(game)
+        elif _round_is_open(game):
+            game = flow.close_round(game, RoundState.CUT_SHORT)
+        return flow.finish_with_last_player(game, Ending.OTHERS_LEFT)
+    if not any(player.name in (*each.leavers, *(turn.player for turn in each.turns)) for each in game.rounds):
         # Somebody added by mistake leaves no line on the sheet.
         game = replace(game, players=tuple(p for p in game.players if p.name != player.name))
     return _play_on(game)
 
 
-def end_early(game: Game) -> Game:
+def sit_out(game: Game, name: str) -> Game:
+    """As with leaving, the ante of a round that nobody has thrown in goes back."""
+    player = _at_the_table(game, name)
+    if player.name not in game.present:
+        raise IllegalMove(f"{player.name} is {'already sitting out' if player.away else 'out of chips'}.")
+    if not may_sit_out(game, player):
+        raise IllegalMove(f"Somebody must be left to play, so {player.name} cannot sit out. Pause the game instead.")
+    if game.turn and player.name in game.owed:
+        turn = game.turn if game.turn.player == player.name else Turn(player.name, game.throws_allowed)
+        game = _skip(_withdraw(game, player.name) if game.between_rounds else game, turn)
+    return _play_on(_with_player(game, replace(_at_the_table(game, name), away=True)))
+
+
+def come_back(game: Game, name: str) -> Game:
+    player = _at_the_table(game, name)
+    if not player.away:
+        raise IllegalMove(f"{player.name} is not sitting out.")
+    return _play_on(_with_player(game, replace(player, away=False, waiting=True)))
+
+
+def rebuy(game: Game, name: str) -> Game:
+    player = _at_the_table(game, name)
+    if not may_rebuy(player):
+        raise IllegalMove(f"Only a player who is out of chips can buy back in, and {player.name} is still in.")
+    game = flow.with_round(game, replace(game.rounds[-1], rebuys=(*game.rounds[-1].rebuys, player.name)))
+    return _with_player(game, Player(player.name, game.rules.starting_total, waiting=True))
+
+
+def end_early(game: Game, needs_a_round: bool = False) -> Game:
     game = _void_open_round(game)
-    return flow.finish(game, game.leaders, Ending.ENDED_EARLY)
+    undecided = needs_a_round and not any(round_.state is RoundState.FINISHED for round_ in game.rounds)
+    return flow.finish(game, () if undecided else game.leaders, Ending.ENDED_EARLY)
 
 
-def _check_between_rounds(game: Game, verb: str) -> None:
-    if not game.between_rounds:
-        raise IllegalMove(f"Players {verb} between rounds. Wait until the next round is about to start.")
+def _at_the_table(game: Game, name: str) -> Player:
+    player = game.player(name)
+    if player is None or player.seat is Seat.LEFT:
+        raise IllegalMove(f"{name} is not at the table.")
+    return player
+
+
+def _with_player(game: Game, player: Player) -> Game:
+    return replace(game, players=tuple(player if each.name == player.name else each for each in game.players))
+
+
+def _round_is_open(game: Game) -> bool:
+    return bool(game.rounds) and game.rounds[-1].state is RoundState.OPEN
+
+
+def _skip(game: Game, turn: Turn) -> Game:
+    return flow.with_round(game, replace(game.rounds[-1], turns=(*game.rounds[-1].turns, after_skip(turn))))
+
+
+def _leave_in_play(game: Game, player: Player) -> Game:
+    if game.turn and game.turn.player == player.name and game.turn.throws:
+        game = _skip(game, game.turn)
+    if _round_is_open(game) and not player.waiting:
+        game = flow.with_round(game, replace(game.rounds[-1], leavers=(*game.rounds[-1].leavers, player.name)))
+    return replace(game, roll_off=game.roll_off and game.roll_off.without(player.name))
 
 
 def _withdraw(game: Game, name: str) -> Game:
@@ -84,20 +146,22 @@ def _withdraw(game: Game, name: str) -> Game:
 
 def _play_on(game: Game) -> Game:
     """Takes up play again with the players now seated."""
-    if game.phase is Phase.FIRST_PLAYER:
-        return flow.begin(game)
+    if game.phase is Phase.FIRST_PLAYER and not game.tosses:
+        return flow.begin(replace(game, roll_off=None))
+    if game.roll_off:
+        return flow.hold(game, game.roll_off)
     awaited = game.turn.player if game.turn else None
     if game.phase is Phase.CHOOSING:
-        admiral_stayed = any(player.name == awaited for player in game.still_in)
-        return game if admiral_stayed else flow.open_round(game, game.rounds[-1].starter)
+        return game if awaited in game.present else flow.open_round(game, game.rounds[-1].starter)
     game = flow.collect_antes(game)
     return game if awaited in game.owed else flow.next_turn(game)
 
 
 def _void_open_round(game: Game) -> Game:
-    if not game.rounds or game.rounds[-1].state is not RoundState.OPEN:
+    if not _round_is_open(game):
         return game
     round_ = game.rounds[-1]
     if game.rules.scheme.adds_scores:
-        game = flow.credit(game, {turn.player: -turn.score for turn in round_.turns})
+        afresh = {player.name for player in game.still_in if player.name in round_.leavers}
+        game = flow.credit(game, {turn.player: -turn.score for turn in round_.turns if turn.player not in afresh})
     return flow.close_round(flow.pay_from_pot(game, dict.fromkeys(round_.antes, 1)), RoundState.VOID)

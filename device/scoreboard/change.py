@@ -5,6 +5,7 @@ from heapq import merge
 from itertools import chain
 
 from device.rules import (
+    CallLastRound,
     ChooseStarter,
     EndEarly,
     Game,
@@ -13,7 +14,9 @@ from device.rules import (
     Leave,
     Move,
     Phase,
+    Rebuy,
     RoundState,
+    SitOut,
     Skip,
     Stand,
     Throw,
@@ -23,7 +26,7 @@ from device.scoreboard.sheet import outcome, throw_id
 from device.table import ChangeKind, Mending, Snapshot
 from web.api import Json
 
-_NAMED = {ChooseStarter: "starter", HandTurn: "hand_turn", Join: "join", Leave: "leave"}
+_NAMED = {ChooseStarter: "starter", HandTurn: "hand_turn", Join: "join", Leave: "leave", Rebuy: "rebuy"}
 
 
 def describe(snapshot: Snapshot) -> Json:
@@ -56,9 +59,14 @@ def _move(move: Move, before: Game, after: Game) -> Json:
             return {"type": "stand", "player": player}
         case Skip():
             return {"type": "skip", "player": player}
+        case CallLastRound():
+            return {"type": "last_round"}
+        case SitOut(name, away):
+            seated = after.player(name)
+            return {"type": "sit_out", "player": seated.name if seated else name, "away": away}
         case EndEarly():
             return {"type": "end_early"}
-        case ChooseStarter(name) | HandTurn(name) | Join(name) | Leave(name):
+        case ChooseStarter(name) | HandTurn(name) | Join(name) | Leave(name) | Rebuy(name):
             seated = after.player(name) or before.player(name)
             return {"type": _NAMED[type(move)], "player": seated.name if seated else name}
 
@@ -80,7 +88,7 @@ def _consequences(before: Game, after: Game) -> Iterator[Json]:
 
 
 def _game_over(before: Game, after: Game) -> Iterator[Json]:
-    if after.winners and after.winners != before.winners:
+    if after.ending and (not before.ending or after.winners != before.winners):
         yield {"type": "game_over", "winners": list(after.winners)}
 
 

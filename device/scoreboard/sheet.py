@@ -40,8 +40,9 @@ class Sheet:
         rounds = self.game.rounds or (Round(1, ""),)
         return [self._round(each) for each in (rounds[-latest:] if latest else rounds)]
 
-    def turn(self, turn: Turn) -> Json:
-        return {**outcome(turn), "throws": self.throws(turn)}
+    def turn(self, turn: Turn, round_: Round) -> Json:
+        void = {"ending": "void", "score": None} if round_.state is RoundState.VOID else {}
+        return {**outcome(turn), "throws": self.throws(turn), **void}
 
     def throws(self, turn: Turn) -> list[Json]:
         throws, aboard = [], 0
@@ -53,7 +54,6 @@ class Sheet:
     def _round(self, round_: Round) -> Json:
         game, is_open = self.game, round_.state is RoundState.OPEN
         in_play = [game.turn] if is_open and game.turn and game.phase is Phase.PLAYING else []
-        void = {"ending": "void", "score": None} if round_.state is RoundState.VOID else {}
         totals = [(player.name, player.total) for player in game.players] if is_open else round_.totals
         first, end = (bisect_left(game.tosses, round_.number + n, key=lambda toss: toss.round) for n in (0, 1))
         tosses = [(t.stake, self._throw(t.move, t.player, t.faces)) for t in game.tosses[first:end] if t.faces]
@@ -61,8 +61,10 @@ class Sheet:
             "round": round_.number,
             "finished": not is_open,
             "winners": list(round_.winners),
+            "awards": [{"name": name, "amount": amount} for name, amount in round_.awards],
+            "rebuys": list(round_.rebuys),
             "totals": [{"name": name, "total": total} for name, total in totals],
-            "turns": [self.turn(turn) | void for turn in (*round_.turns, *in_play)],
+            "turns": [self.turn(turn, round_) for turn in (*round_.turns, *in_play)],
             "roll_offs": [throw for stake, throw in tosses if stake is not Stake.START],
             "high_die": [throw for stake, throw in tosses if stake is Stake.START],
         }

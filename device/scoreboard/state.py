@@ -51,8 +51,21 @@ def _idle() -> Json:
         "pot": 0,
         **rules_state(HouseRules()),
         **dict.fromkeys(("game", "turn", "last_turn", "to_beat", "ending", "hand_turn")),
-        **{key: [] for key in ("winners", "players", "sheet", "may_leave", "starters")},
-        **dict.fromkeys(("can_undo", "can_join", "coach"), False),
+        **{
+            key: []
+            for key in (
+                "winners",
+                "players",
+                "sheet",
+                "may_leave",
+                "may_sit_out",
+                "may_rebuy",
+                "away",
+                "waiting",
+                "starters",
+            )
+        },
+        **dict.fromkeys(("can_undo", "can_join", "coach", "last_round", "can_call_last_round"), False),
     }
 
 
@@ -73,12 +86,18 @@ def _playing(sheet: Sheet) -> Json:
         ],
         **rules_state(game.rules),
         "turn": game.turn and {**_turn(game, game.turn), "throws": sheet.throws(game.turn)},
-        "last_turn": last and {**sheet.turn(last.turns[-1]), "round": last.number},
+        "last_turn": last and {**sheet.turn(last.turns[-1], last), "round": last.number},
         "to_beat": best and {"player": best.player, "score": best.score},
         "sheet": sheet.rounds(max(_FEWEST_ROUNDS, _SHEET_TURNS // len(game.players))),
         "can_undo": bool(record.log),
         "can_join": allowed.join,
         "may_leave": list(allowed.leave),
+        "may_sit_out": list(allowed.sit_out),
+        "may_rebuy": list(allowed.rebuy),
+        "away": [each.name for each in game.still_in if each.away],
+        "waiting": [each.name for each in game.still_in if each.waiting and not each.away],
+        "last_round": game.is_last_round,
+        "can_call_last_round": allowed.last_round,
         "starters": list(allowed.starters),
         "hand_turn": allowed.hand and {**asdict(allowed.hand), "to": list(allowed.hand.to)},
         "coach": record.coach,

@@ -5,7 +5,9 @@ from functools import partial
 from typing import Any
 
 from device.rules import (
+    MOST_PLAYERS,
     BadInput,
+    CallLastRound,
     ChooseStarter,
     EndEarly,
     HandTurn,
@@ -13,12 +15,15 @@ from device.rules import (
     Join,
     Leave,
     Move,
+    Rebuy,
+    SitOut,
     Skip,
     Stand,
     Throw,
     clean_name,
 )
 from device.rules.errors import quote
+from device.rules.names import spelt_as_known
 from device.scoreboard.bodies import Button, Version, house_rules, sides_cross
 from device.scoreboard.sheet import throw_position
 from device.scoreboard.tray_interface import Corners, Tray
@@ -37,7 +42,10 @@ class Writes:
             "throw": self.throw,
             "stand": partial(self.play, Stand()),
             "skip": partial(self.play, Skip()),
-            "end": partial(self.play, EndEarly()),
+            "end": partial(self.play, EndEarly(needs_a_round=True)),
+            "last-round": partial(self.play, CallLastRound()),
+            "rebuy": partial(self.play_for, Rebuy),
+            "sit-out": self.sit_out,
             "starter": partial(self.play_for, ChooseStarter),
             "hand-turn": partial(self.play_for, HandTurn),
             "join": partial(self.play_for, Join),
@@ -62,7 +70,7 @@ class Writes:
         }
 
     def start(self, players: Any, rules: Any = None, coach: bool = False, version: Version = None) -> None:
-        self._table.new_game(players, house_rules(rules), coach=coach, version=version)
+        self._table.new_game(self._known_spellings(players), house_rules(rules), coach=coach, version=version)
 
     def rematch(self, version: Version = None) -> None:
         self._table.rematch(version=version)
@@ -71,10 +79,16 @@ class Writes:
         self._table.play([move], Source.TABLET, version=version)
 
     def play_for(self, kind: Callable[[str], Move], player: str, version: Version = None) -> None:
-        self.play(kind(player), version)
+        game = self._table.snapshot.game
+        name = spelt_as_known(player, self._table.journal.names()) if kind is Join else player
+        self.play(kind(spelt_as_known(name, [each.name for each in game.players] if game else [])), version)
 
-    def throw(self, faces: Any, keep: Any = None, version: Version = None) -> None:
-        self.play(Throw(faces, keep), version)
+    def sit_out(self, player: str, away: bool = True, version: Version = None) -> None:
+        self.play_for(partial(SitOut, away=away), player, version)
+
+    def throw(self, faces: Any, keep: Any = None, stand_first: bool = False, version: Version = None) -> None:
+        stand = [Stand()] if stand_first else []
+        self._table.play([*stand, Throw(faces, keep)], Source.TABLET, version=version)
 
     def undo(self, version: Version = None) -> None:
         self._table.undo(version=version)
@@ -131,6 +145,15 @@ class Writes:
             self._tray_at(version).test_buttons()
         elif stop := getattr(self._tray, "stop_button_test", None):  # stopping is never out of date
             stop()
+
+    def _known_spellings(self, players: Any) -> Any:
+        """Two names that look the same come out the same, for the rules to refuse."""
+        if not isinstance(players, list) or len(players) > MOST_PLAYERS:
+            return players
+        known, names = self._table.journal.names(), list[str]()
+        for name in players:
+            names.append(spelt_as_known(spelt_as_known(name, known), names))
+        return names
 
     def _tray_at(self, version: Version) -> Tray:
         self._table.check_version(version)

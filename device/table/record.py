@@ -21,6 +21,8 @@ from device.rules import (
     Join,
     Leave,
     Move,
+    Rebuy,
+    SitOut,
     Throw,
     move_from_json,
     move_to_json,
@@ -157,6 +159,8 @@ class GameRecord:
             match move:
                 case Join(old) | Leave(old) | ChooseStarter(old) | HandTurn(old):
                     return type(move)(rename(old))
+                case SitOut(old) | Rebuy(old):
+                    return replace(move, name=rename(old))
             return move
 
         log = (replace(e, moves=tuple(map(rename_in, e.moves))) if isinstance(e, Step) else e for e in self.log)

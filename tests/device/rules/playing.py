@@ -1,6 +1,7 @@
 """Playing games in the table's words, scripted or at random."""
 
 from device.rules import (
+    CallLastRound,
     ChooseStarter,
     EndEarly,
     HandTurn,
@@ -10,7 +11,9 @@ from device.rules import (
     NextStarter,
     Order,
     Phase,
+    Rebuy,
     Scoring,
+    SitOut,
     Skip,
     Stand,
     Starter,
@@ -22,7 +25,7 @@ from device.rules import (
     replay,
 )
 
-NAMES = ["Ann", "Bob", "Cy", "Di", "Ed", "Flo", "Gus", "Hal"]
+NAMES = ["Ann", "Bob", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", *(f"Guest {seat}" for seat in range(9, 21))]
 
 
 def start(players=2, **rules):
@@ -69,6 +72,7 @@ def random_rules(rng):
     choices = {"order": Order, "scoring": Scoring, "ties": Ties, "starter": Starter, "next_starter": NextStarter}
     rules |= {key: rng.choice(list(kind)).value for key, kind in choices.items()}
     target = rng.randint(1, 20 if rules["scoring"] == "target" else 4)
+    rules["round_limit"] = rng.choice((0, 0, 0, 1, 3))
     return HouseRules.parse(rules | {"target": target, "chips": rng.randint(1, 2), "finish_round": rng.random() < 0.5})
 
 
@@ -84,6 +88,11 @@ def random_move(rng, game, comings_and_goings=True):
         rare = [Leave(name) for name in allowed.leave[:: rng.choice((1, -1))][:1]] + [Skip()] * allowed.skip
         rare += [Join(f"New {game.moves_played}")] * allowed.join + [EndEarly()] * (rng.random() < 0.05)
         rare += [HandTurn(rng.choice(allowed.hand.to))] if allowed.hand else []
+        rare += [SitOut(name) for name in rng.sample(allowed.sit_out, min(1, len(allowed.sit_out)))]
+        rare += [SitOut(player.name, away=False) for player in game.players if player.away]
+        rare += [Rebuy(name) for name in allowed.rebuy[:1]]
+        rare += [Join(player.name) for player in game.players if player.seat == "left"][: allowed.join]
+        rare += [CallLastRound()] * (allowed.last_round and rng.random() < 0.2)
         if rare:
             return rng.choice(rare)
     if allowed.starters:

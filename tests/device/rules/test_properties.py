@@ -9,6 +9,7 @@ from functools import cache
 import pytest
 
 from device.rules import (
+    CallLastRound,
     ChooseStarter,
     EndEarly,
     Ending,
@@ -17,8 +18,10 @@ from device.rules import (
     Join,
     Leave,
     Phase,
+    Rebuy,
     RoundState,
     Seat,
+    SitOut,
     Skip,
     Stake,
     Stand,
@@ -51,7 +54,7 @@ def test_the_random_games_reach_every_corner_of_the_rules():
     assert {after.phase for _, _, after in steps()} == set(Phase)
     assert {after.ending for _, _, after in steps()} == {None, *Ending}
     assert {after.roll_off.stake for _, _, after in steps() if after.roll_off} == set(Stake)
-    assert len({type(move) for _, move, _ in steps()}) == 8
+    assert len({type(move) for _, move, _ in steps()}) == 11
 
 
 def test_every_game_ends_and_is_won_by_leaders_who_are_still_in():
@@ -59,7 +62,9 @@ def test_every_game_ends_and_is_won_by_leaders_who_are_still_in():
         game = played(seed)[-1][2]
         assert (game.phase, game.turn) == (Phase.OVER, None)
         assert game.winners
-        assert set(game.winners) <= set(game.leaders)
+        assert set(game.winners) <= {player.name for player in game.still_in}
+        # Somebody may sit down with fresh chips while the leaders are rolling off for the game.
+        assert set(game.winners) <= set(game.leaders) or any(player.waiting for player in game.players)
         assert all(round_.state is not RoundState.OPEN for round_ in game.rounds)
 
 
@@ -70,15 +75,15 @@ def test_chips_are_conserved_while_the_same_players_sit():
     for before, move, after in steps():
         assert min(after.pot, *(player.total for player in after.players)) >= 0
         if before.rules.scheme.has_pot and not isinstance(move, Leave):
-            assert chips(after) == chips(before) + before.rules.chips * isinstance(move, Join)
+            assert chips(after) == chips(before) + before.rules.chips * isinstance(move, Join | Rebuy)
 
 
-def test_everybody_still_in_has_exactly_one_turn_in_a_finished_round():
+def test_everybody_playing_has_exactly_one_turn_in_a_finished_round():
     for before, _, after in steps():
         if before.owed and after.rounds[before.round - 1].state is RoundState.FINISHED:
             turns = Counter(turn.player for turn in after.rounds[before.round - 1].turns)
-            assert set(turns.values()) == {1}
-            assert {player.name for player in after.still_in} <= set(turns)
+            assert set(turns.values()) <= {1}
+            assert {p.name for p in before.players if p.is_playing and p in after.players} <= set(turns)
 
 
 def test_a_move_is_accepted_exactly_when_it_is_listed_as_legal_and_a_refusal_changes_nothing():
@@ -86,7 +91,9 @@ def test_a_move_is_accepted_exactly_when_it_is_listed_as_legal_and_a_refusal_cha
         allowed, untouched = legal(game), copy.deepcopy(game)
         offers = {Stand(): allowed.stand, Skip(): allowed.skip, EndEarly(): allowed.end, Join("Zed"): allowed.join}
         offers |= {Throw((1,) * count): count in allowed.throw for count in range(1, 7)}
+        offers[CallLastRound()] = allowed.last_round
         for name in (player.name for player in game.players):
+            offers[SitOut(name)], offers[Rebuy(name)] = name in allowed.sit_out, name in allowed.rebuy
             offers[Leave(name)] = name in allowed.leave
             offers[ChooseStarter(name)] = name in allowed.starters
             offers[HandTurn(name)] = bool(allowed.hand) and name in allowed.hand.to

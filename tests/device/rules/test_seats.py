@@ -85,16 +85,9 @@ def test_a_newcomer_joins_the_throw_for_high_die():
     assert awaited(throw(play(start(starter="high_die"), Join("Zoe")), "1 2 3")) == ("playing", "Zoe")
 
 
-@pytest.mark.parametrize("script", ["11111", "65411 stand"])
-@pytest.mark.parametrize("move", [Join("Zoe"), Leave("Cy")])
-def test_nobody_comes_or_goes_once_dice_are_thrown_in_a_round(script, move):
-    with pytest.raises(IllegalMove, match="between rounds"):
-        play(throw(start(3), script), move)
-
-
 @pytest.mark.parametrize(
     ("players", "move", "why"),
-    [(8, Join("Zoe"), "full"), (2, Join("ANN"), "already"), (2, Leave("Zoe"), "not at"), (1, Leave("Ann"), "only")],
+    [(20, Join("Zoe"), "full"), (2, Join("ANN"), "already"), (2, Leave("Zoe"), "not at"), (1, Leave("Ann"), "only")],
 )
 def test_impossible_comings_and_goings_are_refused(players, move, why):
     with pytest.raises(IllegalMove, match=why):
