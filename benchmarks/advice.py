@@ -1,4 +1,4 @@
-"""How long advice takes for eight players, and whether a throw ever waits for it."""
+"""How long advice takes at a full table, and whether a throw ever waits for it."""
 
 import random
 import sys
@@ -73,7 +73,7 @@ def main() -> int:
     for rules in VARIANTS:
         cold, *warm = time_advice(HouseRules.parse(rules))
         slowest = max(slowest, *warm)
-        print(f"Advice for 8 players, {rules or 'default rules'}")
+        print(f"Advice for {MOST_PLAYERS} players, {rules or 'default rules'}")
         print(f"  first {cold:.0f} ms; then median {median(warm):.2f} ms, slowest {max(warm):.1f} ms of {len(warm)}")
     print(f"{len(throws)} throws during the first advice: median {median(throws):.1f} ms, slowest {max(throws):.1f} ms")
     return 0 if max(slowest, *throws) < TARGET_MS else 1

@@ -61,11 +61,9 @@ def test_on_a_phone_the_game_opens_at_its_top_however_far_the_form_was_scrolled(
     assert phone.page.evaluate("scrollY") == 0
 
 
-def test_players_join_and_leave_between_rounds_only(rig, playing):
+def test_players_join_and_leave_in_the_middle_of_a_round(rig, playing):
     rig.play("65433 stand")
     playing.menu("Join or leave")
-    expect(playing.button("Join")).to_be_disabled()
-    rig.play("65411 stand")
     playing.page.get_by_label("New player").fill("Green")
     playing.tap("Join")
     playing.expect_text(".seats bdi", ["Red", "Blue", "Green"])

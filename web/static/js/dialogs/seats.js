@@ -29,9 +29,7 @@ export function openSeats() {
     title: 'Join or leave',
     outdated: (state) => !state.turn,
     view: (state) => [
-      !state.can_join && h('p.remark', { role: 'status' }, state.may_leave.length > 0
-        ? 'The table is full. Somebody has to leave before anyone can join.'
-        : 'Players can join or leave between rounds. Finish this round first.'),
+      !state.can_join && h('p.remark', { role: 'status' }, 'The table is full. Somebody has to leave before anyone can join.'),
       h('ul.seats', state.players.filter((entry) => !entry.left).map((entry) => h('li', { key: entry.name },
         player(state, entry.name),
         button('Leave', () => send('/api/leave', { player: entry.name }), { name: `Leave: ${entry.name}`, enabled: state.may_leave.includes(entry.name) })))),

@@ -25,6 +25,7 @@ export const HOUSE_RULES = [
   },
   { key: 'target', label: 'Target', line: 'The total that wins.', range: [1, 1000], under: ['target', 'rounds', 'points'] },
   { key: 'chips', label: 'Chips each', line: 'How many chips a player starts with.', range: [1, 100], under: ['chips'] },
+  { key: 'round_limit', label: 'Round limit', line: 'The highest total wins after this many rounds. 0 is no limit.', range: [0, 100] },
   { key: 'finish_round', label: 'Finish the round', line: 'Everyone gets their last turn, and the highest total wins.', under: ['target'] },
   {
     key: 'order',
