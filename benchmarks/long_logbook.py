@@ -15,10 +15,10 @@ from benchmarks._running import Running, next_move
 from device.logbook import Tally
 from device.rules import Game, HouseRules, Stand, Throw
 from device.scoreboard import game_state
+from device.storage.data_folder import JOURNAL, Folder
+from device.storage.journal import Head
+from device.storage.tallies import Tallies, tally
 from device.table import GameRecord, Source, Table
-from device.table.folder import JOURNAL, Folder
-from device.table.journal import Head
-from device.table.tallies import Tallies, tally
 
 SIZES = (1_000, 10_000)
 PLAYED = 50

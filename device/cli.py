@@ -5,7 +5,7 @@ import sys
 
 import click
 
-COMMANDS = ("run", "read", "watch", "replay", "odds", "export", "code", "doctor")
+COMMANDS = ("run", "read", "watch", "replay", "odds", "export", "backup", "restore", "code", "doctor")
 
 
 class LazyGroup(click.Group):

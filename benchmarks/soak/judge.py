@@ -15,8 +15,8 @@ from device.live.status import Question, TrayState
 from device.panel import Press
 from device.pipeline import Pipeline
 from device.rules import ChooseStarter, Game, Move, Stand, Throw, new_game, play
+from device.storage.record import Played
 from device.table import ChangeKind, Snapshot, Source, Table
-from device.table.record import Played
 
 ANSWER_S = 1.0
 """How long players take to answer a question, unless they are about to press a button or throw."""

@@ -6,7 +6,7 @@ import click
 
 from device.scoreboard.code import CODE_SECONDS, issue
 from device.settings import default_data_dir
-from device.table.folder import JOURNAL
+from device.storage.data_folder import JOURNAL
 
 
 @click.command()

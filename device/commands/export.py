@@ -11,6 +11,7 @@ import click
 from device.logbook import export_csv, export_json
 from device.scoreboard.games import stored_games
 from device.settings import default_data_dir
+from device.storage.archive import refuse_own_file
 from device.table import DamageError, StorageError
 
 _WRITERS = {"csv": export_csv, "json": export_json}
@@ -37,6 +38,7 @@ def export(data: Path | None, form: str | None, output: Path) -> None:
     write = _WRITERS[form or ("json" if output.suffix.lower() == ".json" else "csv")]
     damaged: list[DamageError] = []
     try:
+        refuse_own_file(folder, output)
         games = stored_games(folder, damaged.append)
         # Reading starts before writing, so that unreadable data gives an error and no half of a file.
         first = list(itertools.islice(games, 1))

@@ -1,12 +1,24 @@
 """The logbook's statistics, from each player's summed tallies."""
 
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 from typing import Any
 
 from device.logbook.fairness import fairness
 from device.logbook.tally import Tally
-from device.rules import name_key
+from device.rules import BadInput, name_key
 from device.rules.house import FACES
+
+_DAY_STARTS = timedelta(hours=6)  # an evening that runs past midnight is still one evening
+
+
+def period_start(period: str, now: datetime) -> datetime | None:
+    """When "tonight" or "month" began, in `now`'s time zone. None for "all"."""
+    day = (now - _DAY_STARTS).replace(hour=0, minute=0, second=0, microsecond=0) + _DAY_STARTS
+    starts = {"tonight": day, "month": day.replace(day=1), "all": None}
+    if period not in starts:
+        raise BadInput('The period must be "tonight", "month" or "all".')
+    return starts[period]
 
 
 def statistics(totals: Sequence[Tally]) -> dict[str, Any]:

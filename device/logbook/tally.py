@@ -22,7 +22,7 @@ from device.rules import (
 from device.rules.advice import best_choices
 from device.rules.odds import STAND, Choice, Position, TurnRules, plan_for_points
 
-SUMMARY_VERSION = 1
+SUMMARY_VERSION = 2
 """Rises whenever `summarise` would give other sums for the same game, so that stored ones are rebuilt."""
 
 
@@ -36,7 +36,7 @@ class Tally:
     """Games played to a result against somebody."""
     wins: int = 0
     turns: int = 0
-    """Finished turns, leaving out skipped ones."""
+    """Finished turns, leaving out skipped ones and those of a voided round."""
     crews: int = 0
     cargo: int = 0
     luck: float = 0.0
@@ -73,7 +73,7 @@ def summarise(names: Sequence[str], rules: HouseRules, moves: Sequence[tuple[Mov
     owners = _owners([*finished_turns, game.turn] if game.turn else finished_turns, [move for move, _ in moves])
     for index, (player, counts) in enumerate(by_move):
         _add(sums[name_key(owners.get(index, player))], counts)
-    for turn in finished_turns:
+    for turn in (turn for round_ in game.rounds if round_.state is not RoundState.VOID for turn in round_.turns):
         if turn.end is not TurnEnd.SKIPPED:
             played = {"turns": 1, "crews": int(bool(turn.cargo)), "cargo": sum(turn.cargo), "luck": _luck(turn, rules)}
             _add(sums[name_key(turn.player)], played)

@@ -10,8 +10,8 @@ from device.logbook import export_csv, export_json, statistics
 from device.rules import Game, HouseRules, Seat
 from device.scoreboard.sheet import Sheet, throw_position
 from device.scoreboard.state import rules_state
+from device.storage.journal import result
 from device.table import DamageError, GameRecord, StorageError, Table, read_games
-from device.table.journal import result
 from web.api import Json
 
 log = logging.getLogger(__name__)

@@ -1,8 +1,8 @@
 """The one owner of the game, and its journal on disk."""
 
-from device.table.errors import DamageError, NoSuchThing, StaleVersion, StorageError, WouldDrop
-from device.table.folder import RECORDINGS, read_games
-from device.table.record import GameRecord, Played, Source
+from device.storage.data_folder import RECORDINGS, read_games
+from device.storage.failures import DamageError, NoSuchThing, StaleVersion, StorageError, WouldDrop
+from device.storage.record import GameRecord, Played, Source
 from device.table.snapshot import Change, ChangeKind, Mending, Snapshot
 from device.table.table import Table
 

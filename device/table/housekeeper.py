@@ -5,10 +5,10 @@ import threading
 import time
 from collections.abc import Callable
 
-from device.table.clerk import Clerk
-from device.table.errors import DamageError, StorageError
-from device.table.folder import Folder
-from device.table.tallies import Tallies
+from device.storage.data_folder import Folder
+from device.storage.failures import DamageError, StorageError
+from device.storage.tallies import Tallies
+from device.table.committer import Committer
 
 log = logging.getLogger(__name__)
 
@@ -27,11 +27,11 @@ class Housekeeper:
     """Owns the folder from when it is made, and closes it."""
 
     def __init__(
-        self, folder: Folder, tallies: Tallies, clerk: Clerk, clock: Callable[[], float] = time.monotonic
+        self, folder: Folder, tallies: Tallies, committer: Committer, clock: Callable[[], float] = time.monotonic
     ) -> None:
         self._folder = folder
         self._tallies = tallies
-        self._clerk = clerk
+        self._committer = committer
         self._clock = clock
         # What a kill left in the journal may be newer than the backup, so the first round always makes one.
         self._backed_up_writes = -1
@@ -51,7 +51,7 @@ class Housekeeper:
         self._folder.close()
 
     def do_round(self) -> None:
-        for job in (self._clerk.save_if_possible, self._back_up_when_due, self._tally):
+        for job in (self._committer.save_if_possible, self._back_up_when_due, self._tally):
             self._attempt(job)
 
     def _run(self) -> None:
@@ -77,7 +77,7 @@ class Housekeeper:
             try:
                 self._folder.back_up(self._stop.is_set)
             except DamageError:
-                self._clerk.add_notice(_NO_MORE_BACKUPS)
+                self._committer.add_notice(_NO_MORE_BACKUPS)
                 raise
             self._backed_up_writes = writes
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from device.rules import Game, Move, Throw
-from device.table.record import GameRecord, Source
+from device.storage.record import GameRecord, Source
 
 
 class ChangeKind(StrEnum):
@@ -17,7 +17,7 @@ class ChangeKind(StrEnum):
     PAUSE = "pause"
     RESUME = "resume"
     OTHER = "other"
-    """The game and its version are as they were."""
+    """No move was made. The version is as it was, unless a player in the game was renamed."""
 
 
 @dataclass(frozen=True)
@@ -62,3 +62,6 @@ class Snapshot:
     storage: Storage = Storage()
     pictured: frozenset[int] = frozenset()
     """The steps of which the table holds a picture."""
+    can_redo: bool = False
+    logbook_edits: int = 0
+    """Rises when a game or player is deleted or renamed, so that a page knows to load the logbook again."""

@@ -1,6 +1,7 @@
 """The one owner of the game. Commands are applied one at a time: check with the rules, commit, then publish."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,6 +12,7 @@ from device.rules import (
     Game,
     HouseRules,
     IllegalMove,
+    Join,
     Move,
     Phase,
     Seat,
@@ -18,18 +20,22 @@ from device.rules import (
     Stand,
     Throw,
     correct,
+    move_from_json,
+    move_to_json,
+    name_key,
     new_game,
     replay,
 )
-from device.table.clerk import Clerk
-from device.table.errors import WouldDrop
-from device.table.folder import Folder
-from device.table.history import History
+from device.rules.names import spelt_as_known
+from device.storage.data_folder import Folder
+from device.storage.failures import StorageError, WouldDrop
+from device.storage.journal import Journal
+from device.storage.record import Fix, GameRecord, Source, Step
+from device.storage.tallies import Tallies
+from device.table.committer import Committer
 from device.table.housekeeper import Housekeeper
-from device.table.journal import Journal
-from device.table.record import Fix, GameRecord, Source, Step
+from device.table.past_games import PastGames
 from device.table.snapshot import Change, ChangeKind, Mending, Snapshot
-from device.table.tallies import Tallies
 
 
 class Table:
@@ -39,12 +45,12 @@ class Table:
     Given a `version`, it is refused unless that is the current one.
     """
 
-    def __init__(self, journal: Journal, notices: Sequence[str] = ()) -> None:
-        self._clerk = Clerk(journal, notices)
+    def __init__(self, journal: Journal, notices: Sequence[str] = (), recordings: Path | None = None) -> None:
+        self._committer = Committer(journal, notices)
         self._housekeeper: Housekeeper | None = None
         self.journal = journal
         self.tallies = Tallies(journal)
-        self.history = History(journal, self._clerk)
+        self.history = PastGames(journal, self._committer, recordings)
 
     @classmethod
     def in_memory(cls) -> Self:
@@ -55,32 +61,40 @@ class Table:
         """Takes up the game that was last on the table."""
         folder = Folder(Path(data_dir))
         try:
-            table = cls(folder.journal, folder.notices)
+            table = cls(folder.journal, folder.notices, folder.recordings)
         except BaseException:
             folder.close()
             raise
-        table._housekeeper = Housekeeper(folder, table.tallies, table._clerk)
+        table._housekeeper = Housekeeper(folder, table.tallies, table._committer)
         return table
 
     def close(self) -> None:
-        self._clerk.save_if_possible()
+        self._committer.save_if_possible()
         if self._housekeeper:
             self._housekeeper.close()
         self.journal.close()
 
     @property
     def snapshot(self) -> Snapshot:
-        return self._clerk.snapshot
+        return self._committer.snapshot
 
     def subscribe(self, callback: Callable[[Snapshot], None]) -> None:
         """It is called with every later snapshot, in order, while the table waits. So it should only queue."""
-        self._clerk.subscribe(callback)
+        self._committer.subscribe(callback)
 
     def picture(self, step: int) -> bytes | None:
-        return self._clerk.pictures.get(step)
+        return self._committer.pictures.get(step)
+
+    def flags(self, names: Sequence[str]) -> list[int]:
+        """Each player's own number, the same in every game. One who is not stored yet gets a number nobody has."""
+        known: dict[str, int] = {}
+        with suppress(StorageError):
+            known = self.journal.flags()
+        free = (number for number in range(len(known) + len(names)) if number not in known.values())
+        return [known[key] if key in known else next(free) for key in map(name_key, names)]
 
     def check_version(self, version: int | None) -> None:
-        self._clerk.check_version(version)
+        self._committer.check_version(version)
 
     def new_game(
         self,
@@ -91,22 +105,37 @@ class Table:
         source: Source = Source.TABLET,
         version: int | None = None,
     ) -> Snapshot:
-        game = new_game(names, rules)
-        with self._clerk.command(version):
+        return self._start(new_game(self._spelt_as_known(names, rules), rules), coach, source, version)
+
+    def _spelt_as_known(self, names: Sequence[str], rules: HouseRules) -> list[str]:
+        known, spelt = self._known_names(), []
+        for player in new_game(names, rules).players:
+            spelt.append(name := spelt_as_known(player.name, known))
+            known.append(name)
+        return spelt
+
+    def _known_names(self) -> list[str]:
+        with suppress(StorageError):  # a failing disk must not keep anyone from playing
+            return self.journal.names()
+        return []
+
+    def _start(self, game: Game, coach: bool, source: Source, version: int | None) -> Snapshot:
+        with self._committer.command(version):
             started = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
             record = GameRecord(
-                self._clerk.last_id + 1, started, tuple(each.name for each in game.players), rules, coach
+                self._committer.last_id + 1, started, tuple(each.name for each in game.players), game.rules, coach
             )
-            return self._clerk.switch_to(record, game, source)
+            return self._committer.switch_to(record, game, source)
 
     def rematch(self, *, source: Source = Source.TABLET, version: int | None = None) -> Snapshot:
-        with self._clerk.command(version):
+        with self._committer.command(version):
             record, game = self._current()
             if game.phase is not Phase.OVER:
                 raise IllegalMove("This game is not over yet. Finish it, or end it early, before a rematch.")
-            stayed = [player.name for player in game.players if player.seat is not Seat.LEFT]
-            names = stayed if len(stayed) > 1 else record.names
-            return self.new_game(names, record.rules, coach=record.coach, source=source)
+            stayed = [p.name for p in game.players if p.seat is not Seat.LEFT and p.name not in record.former]
+            if len(stayed) < min(2, len(record.names)):
+                raise IllegalMove("Too few players are left for a rematch. Start a new game.")
+            return self._start(new_game(stayed, record.rules), record.coach, source, None)
 
     def play(
         self,
@@ -119,33 +148,51 @@ class Table:
         picture: bytes | None = None,
     ) -> Snapshot:
         """The moves are one step for Undo. With `amend` they take the place of the last step."""
-        with self._clerk.command(version) as now:
+        with self._committer.command(version) as now:
             record, before = self._current()
             if now.paused and any(isinstance(move, Throw | Stand | Skip | ChooseStarter) for move in moves):
                 raise IllegalMove("The game is paused. Resume it first.")
             if amend:
                 if not record.log or not isinstance(record.log[-1], Step):
                     raise IllegalMove("There is no throw to add to.")
-                record = record.with_log(record.log[:-1])
-                before = record.replay()
+                record, before = self._committer.checkpoints.before_last_entry(record)
+            moves = [self._with_known_name(move, before) for move in moves]
             game = replay(before, moves)
             step = Step(now.version + 1, tuple(moves), source, unconfirmed)
             change = Change(ChangeKind.MOVE, source, moves=step.moves, before=before)
-            return self._clerk.advance(record.with_log((*record.log, step)), game, change, picture)
+            return self._committer.advance(record.with_entry(step), game, change, picture)
 
     def undo(self, *, source: Source = Source.TABLET, version: int | None = None) -> Snapshot:
-        with self._clerk.command(version):
+        with self._committer.command(version):
             record, _ = self._current()
             if not record.log:
                 raise IllegalMove("There is nothing to undo in this game.")
-            last, record = record.log[-1], record.with_log(record.log[:-1])
-            game = record.replay()
+            last = record.log[-1]
+            record, game = self._committer.checkpoints.before_last_entry(record)
             change = Change(ChangeKind.UNDO, source, before=game)
             if isinstance(last, Fix):
-                return self._clerk.advance(record, game, replace(change, mending=_mending(record, last)))
-            filmed = last.source.is_filmed and any(isinstance(move, Throw) for move in last.moves)
-            change = replace(change, moves=last.moves, camera_step=last.version if filmed else None)
-            return self._clerk.advance(record, game, change)
+                change = replace(change, mending=_mending(record, last))
+            else:
+                filmed = last.source.is_filmed and any(isinstance(move, Throw) for move in last.moves)
+                change = replace(change, moves=last.moves, camera_step=last.version if filmed else None)
+            return self._committer.advance(record, game, change, undone=(*self._committer.undone, last))
+
+    def redo(self, *, source: Source = Source.TABLET, version: int | None = None) -> Snapshot:
+        """Takes back an Undo. Any other move, another game or a restart ends the chance."""
+        with self._committer.command(version):
+            record, before = self._current()
+            if not self._committer.undone:
+                raise IllegalMove("There is nothing to redo.")
+            *undone, entry = self._committer.undone
+            after = record.with_entry(entry)
+            if isinstance(entry, Fix):
+                game = after.replay()
+                change = Change(ChangeKind.CORRECTION, source, before=before, mending=_mending(record, entry))
+                self._committer.checkpoints.add_fix(entry, record, before)
+            else:
+                game = replay(before, entry.moves)
+                change = Change(ChangeKind.MOVE, source, moves=entry.moves, before=before)
+            return self._committer.advance(after, game, change, undone=tuple(undone))
 
     def correct(
         self,
@@ -157,51 +204,81 @@ class Table:
         version: int | None = None,
     ) -> Snapshot:
         """Puts `throw` in place of the move at `position`. Unconfirmed, it raises WouldDrop rather than lose moves."""
-        with self._clerk.command(version) as now:
-            record, before = self._current()
-            old = record.played[position] if 0 <= position < len(record.played) else None
-            if old is None or not isinstance(old.move, Throw):
-                raise IllegalMove("There is no such throw in this game.")
-            if throw.keep is None and len(throw.faces) == len(old.move.faces):
-                throw = replace(throw, keep=old.move.keep)
-            if (sorted(throw.faces), throw.keep) == (sorted(old.move.faces), old.move.keep):
-                if not old.unconfirmed:
-                    return now
-                throw = old.move
-            correction = correct(record.opening(), record.moves, position, throw)
-            if correction.dropped and not confirm:
-                raise WouldDrop([each.text for each in correction.dropped])
-            fix = Fix(position, throw, tuple(each.index for each in correction.dropped))
-            misread = old.step if old.source.is_filmed and throw != old.move else None
+        # The replay is slow, so it is done without the table's lock, and again if a move was made meanwhile.
+        while True:
+            self.check_version(version)
+            now = self.snapshot
+            record, before = _game_of(now)
+            if (checked := _check_correction(record, position, throw, confirm)) is None:
+                return now
+            (fix, game), old = checked, record.played[position]
+            misread = old.step if old.source.is_filmed and fix.throw != old.move else None
             change = Change(ChangeKind.CORRECTION, source, misread, before=before, mending=_mending(record, fix))
-            return self._clerk.advance(record.with_log((*record.log, fix)), correction.game, change)
+            with self._committer.command(version) as latest:
+                if latest.record is record:
+                    self._committer.checkpoints.add_fix(fix, record, before)
+                    return self._committer.advance(record.with_entry(fix), game, change)
 
     def set_paused(self, paused: bool, *, source: Source = Source.TABLET, version: int | None = None) -> Snapshot:
-        with self._clerk.command(version) as now:
+        with self._committer.command(version) as now:
             if self._current()[1].phase is Phase.OVER:
                 raise IllegalMove("The game is over, so there is nothing to pause.")
             if paused == now.paused:
                 return now
             change = Change(ChangeKind.PAUSE if paused else ChangeKind.RESUME, source)
-            return self._clerk.commit(replace(now, version=now.version + 1, paused=paused, change=change), {})
+            return self._committer.commit(replace(now, version=now.version + 1, paused=paused, change=change), {})
 
     def set_coach(self, coach: bool, *, version: int | None = None) -> Snapshot:
-        with self._clerk.command(version):
+        with self._committer.command(version):
             record, game = self._current()
             record = replace(record, coach=coach)
-            return self._clerk.commit(replace(self._clerk.unchanged(), record=record), {record.id: (record, game)})
+            return self._committer.commit(
+                replace(self._committer.unchanged(), record=record), {record.id: (record, game)}
+            )
 
     def play_unsaved(self, *, version: int | None = None) -> Snapshot:
         """Takes moves although they cannot be saved. All are saved as soon as the disk allows."""
-        return self._clerk.play_unsaved(version)
+        return self._committer.play_unsaved(version)
 
     def dismiss_notices(self, *, version: int | None = None) -> Snapshot:
-        return self._clerk.dismiss_notices(version)
+        return self._committer.dismiss_notices(version)
 
     def _current(self) -> tuple[GameRecord, Game]:
-        if self.snapshot.record is None or self.snapshot.game is None:
-            raise IllegalMove("No game is being played. Start one first.")
-        return self.snapshot.record, self.snapshot.game
+        return _game_of(self.snapshot)
+
+    def _with_known_name(self, move: Move, game: Game) -> Move:
+        data = move_to_json(move)
+        if not (keys := data.keys() & {"name", "player"}):
+            return move
+        seated = [player.name for player in game.players]
+        for key in keys:
+            data[key] = spelt_as_known(data[key], seated)
+            if isinstance(move, Join) and game.player(data[key]) is None:
+                data[key] = spelt_as_known(data[key], self._known_names())
+        return move_from_json(data)
+
+
+def _game_of(snapshot: Snapshot) -> tuple[GameRecord, Game]:
+    if snapshot.record is None or snapshot.game is None:
+        raise IllegalMove("No game is being played. Start one first.")
+    return snapshot.record, snapshot.game
+
+
+def _check_correction(record: GameRecord, position: int, throw: Throw, confirm: bool) -> tuple[Fix, Game] | None:
+    """None if it would change nothing."""
+    old = record.played[position] if 0 <= position < len(record.played) else None
+    if old is None or not isinstance(old.move, Throw):
+        raise IllegalMove("There is no such throw in this game.")
+    if throw.keep is None and len(throw.faces) == len(old.move.faces):
+        throw = replace(throw, keep=old.move.keep)
+    if (sorted(throw.faces), throw.keep) == (sorted(old.move.faces), old.move.keep):
+        if not old.unconfirmed:
+            return None
+        throw = old.move
+    correction = correct(record.opening(), record.moves, position, throw)
+    if correction.dropped and not confirm:
+        raise WouldDrop([each.text for each in correction.dropped])
+    return Fix(position, throw, tuple(each.index for each in correction.dropped)), correction.game
 
 
 def _mending(record: GameRecord, fix: Fix) -> Mending:

@@ -9,7 +9,7 @@ from device.rules.game import MOST_PLAYERS
 from device.rules.names import LONGEST_NAME
 from device.scoreboard.bodies import MOST_CORNERS
 from device.scoreboard.games import NAMES_OFFERED
-from device.table.clerk import PICTURES_KEPT
+from device.table.committer import PICTURES_KEPT
 from vision import pictures
 from web import events, limits
 

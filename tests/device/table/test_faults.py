@@ -11,11 +11,11 @@ from types import SimpleNamespace
 import pytest
 
 from device.rules import IllegalMove
+from device.storage.data_folder import BACKUP, JOURNAL, Folder
+from device.storage.schema import FORMAT
 from device.table import RECORDINGS, StorageError, Table, housekeeper, read_games
 from device.table import table as table_module
-from device.table.folder import BACKUP, JOURNAL, Folder
 from device.table.housekeeper import BACKUP_SECONDS, Housekeeper
-from device.table.journal import FORMAT
 from tests.device.table.playing import Disk, finish_a_game, score, stand, start, throw, totals
 
 
@@ -292,7 +292,7 @@ def kept(tmp_path):
     """A table whose housekeeper works only when told to, by a clock that the test moves."""
     folder = Folder(tmp_path)
     kept = SimpleNamespace(folder=folder, table=Table(folder.journal), now=0.0)
-    kept.keeper = Housekeeper(folder, kept.table.tallies, kept.table._clerk, lambda: kept.now)
+    kept.keeper = Housekeeper(folder, kept.table.tallies, kept.table._committer, lambda: kept.now)
     yield kept
     kept.keeper.close()
 
@@ -328,7 +328,7 @@ def test_a_journal_that_has_rotted_never_replaces_a_good_backup_and_the_players_
 
 
 def test_a_failing_chore_is_logged_once_and_the_others_are_still_done(kept, tmp_path, caplog, monkeypatch):
-    monkeypatch.setattr(kept.table._clerk, "save_if_possible", lambda: 1 / 0)
+    monkeypatch.setattr(kept.table._committer, "save_if_possible", lambda: 1 / 0)
     finish_a_game(kept.table)
     start(kept.table)
     kept.keeper.do_round()

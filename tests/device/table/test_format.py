@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 
 from device.rules import Throw
+from device.storage.data_folder import JOURNAL
+from device.storage.schema import FORMAT
 from device.table import Source
-from device.table.folder import JOURNAL
-from device.table.journal import FORMAT
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ from device.rules import (
     Throw,
 )
 from device.table import ChangeKind, Source, StaleVersion, Table
-from device.table.clerk import PICTURES_KEPT
+from device.table.committer import PICTURES_KEPT
 from tests.device.table.playing import finish_a_game, score, stand, start, throw, totals
 
 

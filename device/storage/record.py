@@ -13,13 +13,10 @@ from functools import cached_property
 from typing import Any, Self
 
 from device.rules import (
-    ChooseStarter,
     Game,
-    HandTurn,
     HouseRules,
     IllegalMove,
     Join,
-    Leave,
     Move,
     Rebuy,
     SitOut,
@@ -30,10 +27,10 @@ from device.rules import (
     new_game,
     replay,
 )
-from device.table.errors import DamageError
+from device.storage.failures import DamageError
 
 FORMER_PLAYER = "Former player"
-_FAST = 1  # zlib level: the whole record is packed again for every move
+_FAST = 1  # zlib's level
 
 
 class Source(StrEnum):
@@ -94,10 +91,12 @@ class Fix:
     def text(self) -> str:
         return json.dumps({"fix": self.position, "throw": move_to_json(self.throw), "dropped": self.dropped})
 
-    def apply(self, played: list[Played]) -> list[Played]:
-        old, dropped = played[self.position], set(self.dropped)
-        new = replace(old, move=self.throw, unconfirmed=False, corrected=old.corrected or old.move != self.throw)
-        return [new if at == self.position else each for at, each in enumerate(played) if at not in dropped]
+    def apply(self, played: list[Played]) -> None:
+        old = played[self.position]
+        corrected = old.corrected or old.move != self.throw
+        played[self.position] = Played(self.throw, old.step, old.source, corrected=corrected)
+        for at in sorted(self.dropped, reverse=True):
+            del played[at]
 
 
 @dataclass(frozen=True)
@@ -120,14 +119,14 @@ class GameRecord:
             if isinstance(entry, Step):
                 played += entry.played
             else:
-                played = entry.apply(played)
+                entry.apply(played)
         return tuple(played)
 
     @property
     def moves(self) -> list[Move]:
         return [each.move for each in self.played]
 
-    @property
+    @cached_property
     def everyone(self) -> list[str]:
         """All who ever sat down, apart from former players."""
         steps = (entry for entry in self.log if isinstance(entry, Step))
@@ -146,25 +145,48 @@ class GameRecord:
     def with_log(self, log: Iterable[Step | Fix]) -> Self:
         return replace(self, log=tuple(log))
 
+    def with_entry(self, entry: Step | Fix) -> Self:
+        """As `with_log`, but what is known of the earlier entries is carried over and not worked out again."""
+        record = self.with_log(self.log + (entry,))  # noqa: RUF005 (half the copying)
+        if isinstance(entry, Step):
+            return self._carry(record, entry, self.played + entry.played)
+        played = list(self.played)
+        entry.apply(played)
+        return self._carry(record, entry, tuple(played))
+
+    def without_last_entry(self) -> Self:
+        record, last = self.with_log(self.log[:-1]), self.log[-1]
+        if isinstance(last, Fix):
+            return record
+        return self._carry(record, last, self.played[: len(self.played) - len(last.moves)])
+
+    def _carry(self, record: Self, entry: Step | Fix, played: tuple[Played, ...]) -> Self:
+        vars(record)["played"] = played
+        if isinstance(entry, Fix) or not any(isinstance(move, Join) for move in entry.moves):
+            vars(record)["everyone"] = self.everyone
+        return record
+
+    def shared_entries(self, other: "GameRecord") -> int:
+        """How many entries both logs begin with. A log changes only at its end, or else is made anew throughout."""
+        same = min(len(self.log), len(other.log))
+        while same and self.log[same - 1] is not other.log[same - 1]:
+            same -= 1
+        return same
+
     def without(self, name: str) -> Self:
         """The same game, with a stand-in wherever this player is named."""
-        taken = {name_key(each) for each in (*self.everyone, *self.former)}
-        numbered = (f"{FORMER_PLAYER} {number}" for number in range(2, len(taken) + 3))
-        stand_in = next(each for each in (FORMER_PLAYER, *numbered) if name_key(each) not in taken)
+        stand_in = stand_in_among([*self.everyone, *self.former])
+        return replace(self.renamed(name, stand_in), former=(*self.former, stand_in))
 
-        def rename(old: str) -> str:
-            return stand_in if name_key(old) == name_key(name) else old
+    def renamed(self, name: str, to: str) -> Self:
+        def in_entry(entry: Step | Fix) -> Step | Fix:
+            if isinstance(entry, Fix):
+                return replace(entry)
+            moves = (move_from_json(rename_in_move(move_to_json(move), name, to)) for move in entry.moves)
+            return replace(entry, moves=tuple(moves))
 
-        def rename_in(move: Move) -> Move:
-            match move:
-                case Join(old) | Leave(old) | ChooseStarter(old) | HandTurn(old):
-                    return type(move)(rename(old))
-                case SitOut(old) | Rebuy(old):
-                    return replace(move, name=rename(old))
-            return move
-
-        log = (replace(e, moves=tuple(map(rename_in, e.moves))) if isinstance(e, Step) else e for e in self.log)
-        return replace(self, names=tuple(map(rename, self.names)), former=(*self.former, stand_in), log=tuple(log))
+        names = tuple(to if name_key(each) == name_key(name) else each for each in self.names)
+        return replace(self, names=names, log=tuple(map(in_entry, self.log)))
 
     def pack(self) -> bytes:
         """Lines of JSON, compressed: the settings, then the log. The compression's checksum shows up damage."""
@@ -178,9 +200,10 @@ class GameRecord:
         return zlib.compress("\n".join([json.dumps(settings), *(entry.text for entry in self.log)]).encode(), _FAST)
 
     @classmethod
-    def unpack(cls, game_id: int, packed: bytes) -> Self:
+    def unpack(cls, game_id: int, packed: bytes, later: Iterable[str] = ()) -> Self:
+        """`later` are lines of the log that follow the packed ones."""
         try:
-            settings, *log = map(json.loads, zlib.decompress(packed).splitlines())
+            settings, *log = map(json.loads, [*zlib.decompress(packed).decode().splitlines(), *later])
             return cls(
                 game_id,
                 settings["started"],
@@ -192,6 +215,17 @@ class GameRecord:
             )
         except (zlib.error, ValueError, KeyError, TypeError) as error:
             raise DamageError(f"Game {game_id} in the logbook is damaged and cannot be read.") from error
+
+
+def stand_in_among(names: Iterable[str]) -> str:
+    taken = set(map(name_key, names))
+    numbered = (f"{FORMER_PLAYER} {number}" for number in range(2, len(taken) + 3))
+    return next(each for each in (FORMER_PLAYER, *numbered) if name_key(each) not in taken)
+
+
+def rename_in_move(move: dict[str, Any], name: str, to: str) -> dict[str, Any]:
+    """For a move of any kind, as JSON."""
+    return move | {key: to for key in ("name", "player") if key in move and name_key(move[key]) == name_key(name)}
 
 
 def _entry(data: dict[str, Any]) -> Step | Fix:

@@ -3,7 +3,8 @@ import zlib
 import pytest
 
 from device.rules import EndEarly, HandTurn, IllegalMove, Join, Throw
-from device.table import NoSuchThing, Source, read_games, tallies
+from device.storage import tallies
+from device.table import NoSuchThing, Source, read_games
 from tests.device.table.playing import finish_a_game, score, start, throw, totals
 
 

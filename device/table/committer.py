@@ -1,4 +1,4 @@
-"""Does one change at a time: commits it to the journal, then publishes it. Knows nothing of what is legal."""
+"""Makes one change at a time: commits it to the journal, then publishes it. Knows nothing of what is legal."""
 
 import logging
 import threading
@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from device.rules import Game, IllegalMove, Phase
-from device.table.errors import StaleVersion, StorageError
-from device.table.journal import Head, Journal, Writes
-from device.table.record import GameRecord, Source
+from device.storage.failures import StaleVersion, StorageError
+from device.storage.journal import Head, Journal, Writes
+from device.storage.record import Fix, GameRecord, Source, Step
+from device.table.checkpoints import Checkpoints
 from device.table.snapshot import Change, ChangeKind, Snapshot, Storage
 
 log = logging.getLogger(__name__)
@@ -17,7 +18,7 @@ log = logging.getLogger(__name__)
 PICTURES_KEPT = 48  # two rounds of eight players
 
 
-class Clerk:
+class Committer:
     """`switch_to`, `advance`, `commit` and `require_saved` are called inside a `command`."""
 
     def __init__(self, journal: Journal, notices: Sequence[str]) -> None:
@@ -28,7 +29,10 @@ class Clerk:
         self.pictures: dict[int, bytes] = {}
         head = journal.head()
         record = None if head.game is None else journal.record(head.game)
-        game = record.replay() if record else None
+        self.checkpoints = Checkpoints()
+        self.undone: tuple[Step | Fix, ...] = ()
+        """What Redo would put back, last first."""
+        game = self.checkpoints.replay(record) if record else None
         self.last_id = head.last_id
         self.snapshot = Snapshot(head.version, game, head.paused, record=record, storage=Storage(tuple(notices)))
 
@@ -58,16 +62,33 @@ class Clerk:
         if now.record and not (keep_old and now.record.log):
             writes[now.record.id] = None
         change = Change(ChangeKind.NEW_GAME, source)
-        return self.commit(Snapshot(now.version + 1, game, False, change, record, now.storage), writes, {})
+        after = Snapshot(now.version + 1, game, False, change, record, now.storage, logbook_edits=now.logbook_edits)
+        self.checkpoints.clear()
+        return self.commit(after, writes, {}, undone=())
 
-    def advance(self, record: GameRecord, game: Game, change: Change, picture: bytes | None = None) -> Snapshot:
+    def advance(
+        self,
+        record: GameRecord,
+        game: Game,
+        change: Change,
+        picture: bytes | None = None,
+        undone: tuple[Step | Fix, ...] = (),
+    ) -> Snapshot:
         now = self.snapshot
         version, paused = now.version + 1, now.paused and game.phase is not Phase.OVER
         pictures = dict([*self.pictures.items(), (version, picture)][-PICTURES_KEPT:]) if picture else None
         after = replace(now, version=version, game=game, paused=paused, change=change, record=record)
-        return self.commit(after, {record.id: (record, game)}, pictures)
+        if record.log:
+            self.checkpoints.add(record, game)
+        return self.commit(after, {record.id: (record, game)}, pictures, undone)
 
-    def commit(self, after: Snapshot, writes: Writes, pictures: dict[int, bytes] | None = None) -> Snapshot:
+    def commit(
+        self,
+        after: Snapshot,
+        writes: Writes,
+        pictures: dict[int, bytes] | None = None,
+        undone: tuple[Step | Fix, ...] | None = None,
+    ) -> Snapshot:
         last_id = max([self.last_id, *writes])
         writes = {**(self._unwritten or {}), **writes}
         storage = after.storage
@@ -85,7 +106,11 @@ class Clerk:
         self.last_id = last_id
         if pictures is not None:
             self.pictures = pictures
-        return self._publish(replace(after, storage=storage, pictured=frozenset(self.pictures)))
+        if undone is not None:
+            self.undone = undone
+        self._journal.unsaved = self._unwritten or {}
+        pictured = frozenset(self.pictures)
+        return self._publish(replace(after, storage=storage, pictured=pictured, can_redo=bool(self.undone)))
 
     def play_unsaved(self, version: int | None) -> Snapshot:
         with self.command(version) as now:
@@ -101,7 +126,7 @@ class Clerk:
                 self._journal.write(_head(now, self.last_id), self._unwritten)
             except StorageError:
                 return
-            self._unwritten = None
+            self._unwritten, self._journal.unsaved = None, {}
             self._report(Storage(now.storage.notices))
 
     def require_saved(self) -> None:
