@@ -2,7 +2,6 @@
 
 import itertools
 import logging
-import os
 import shutil
 import sqlite3
 import time
@@ -159,12 +158,12 @@ class Folder:
         if serial is not None and backup is None and serial >= saved:
             return
         wal = Path(f"{path}-wal")
-        if wal.exists() and (serial is not None or saved or backup):
-            # A log left over from an earlier day hides the newer pages of a journal that is whole without it.
-            if _latest_sound([path], after=max(saved, backed_up, serial or 0) - 1)[0] and (saved or not damaged):
-                Path(f"{path}-shm").unlink(missing_ok=True)
-                wal.unlink()
-                return
+        # A log left over from an earlier day hides the newer pages of a journal that is whole without it.
+        known = max(saved, backed_up, serial or 0)
+        if wal.exists() and (saved or serial is not None) and _latest_sound([path], after=known - 1)[0]:
+            Path(f"{path}-shm").unlink(missing_ok=True)
+            wal.unlink()
+            return
         if serial is not None and backup is None:
             self._prepare(path, max(saved, serial))
             outcome = "The tray has gone back to the last move that it could read."
@@ -193,7 +192,8 @@ class Folder:
 
     def _note_saved(self, serial: int) -> None:
         """Not flushed: after a power cut it may be behind the journal, which is harmless, but never ahead."""
-        with suppress(OSError), open(os.open(self._path / _LAST_SAVED, os.O_WRONLY | os.O_CREAT, 0o666), "wb") as file:
+        path = self._path / _LAST_SAVED
+        with suppress(OSError), path.open("r+b" if path.exists() else "wb") as file:
             file.write(f"{serial:20} {crc(serial):10}\n".encode())
 
     def _set_aside(self, names: list[str]) -> str | None:

@@ -18,8 +18,6 @@ from device.rules import (
     IllegalMove,
     Join,
     Move,
-    Rebuy,
-    SitOut,
     Throw,
     move_from_json,
     move_to_json,

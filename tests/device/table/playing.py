@@ -43,7 +43,7 @@ class Disk:
             database.create_function("demand", 0, lambda: 50_000_000 if is_full() else 0)
             database.executescript(
                 """CREATE TABLE ballast (weight);
-                CREATE TEMP TRIGGER fill AFTER UPDATE ON head
+                CREATE TEMP TRIGGER fill AFTER INSERT ON head
                     BEGIN INSERT INTO ballast VALUES (zeroblob(demand())); END;
                 PRAGMA max_page_count = 100;"""
             )

@@ -85,6 +85,7 @@ def test_games_played_unsaved_are_all_saved_once_there_is_room(full, open_table)
     stand(table)
     last = finish_a_game(table, "Green")
     assert last.storage.unsaved
+    assert [record for record, _ in table.journal.games(pytest.fail)][1:] == [last.record]
     with pytest.raises(IllegalMove, match="unsaved"):
         table.history.delete_game(1)
 

@@ -47,3 +47,10 @@ def test_format_1_replays_every_kind_of_move_mark_and_correction(old):
 def test_format_1_keeps_its_statistics(old):
     old.tallies.catch_up(in_play=True, give_up=lambda: False)
     assert {tally.name: tally.wins for tally in old.tallies.totals()} == {"Red": 2, "Zoë 🎲": 0, "Green": 0, "Gold": 0}
+
+
+def test_format_2_resumes_its_game_from_the_log(open_table, tmp_path):
+    with closing(sqlite3.connect(tmp_path / JOURNAL)) as database:
+        database.executescript(Path(__file__).with_name("format-2.sql").read_text(encoding="utf-8"))
+    now = open_table().snapshot
+    assert (now.version, now.game.players[0].total, now.storage.notices) == (29, 6, ())

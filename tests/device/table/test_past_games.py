@@ -62,13 +62,12 @@ def test_only_real_dice_as_the_camera_read_them_count_towards_fairness(table):
     assert sums(table)["Red"].faces == (5, 0, 0, 0, 0, 0)
 
 
-def test_sums_stored_in_another_form_are_rebuilt(table, monkeypatch):
+def test_sums_stored_in_another_form_are_rebuilt(table):
     finish_a_game(table)
     sums(table)
     with table.journal.transaction() as database:
-        database.execute("UPDATE totals SET wins = 77")
-    monkeypatch.setattr(tallies, "_TOTALS_TABLE", tallies._TOTALS_TABLE.replace("sums", "other sums"))
-    monkeypatch.setattr(tallies, "_REBUILD", [each.replace("sums", "other sums") for each in tallies._REBUILD])
+        database.execute("UPDATE tallies SET form = 0, sums = '[]'")
+    table.tallies = tallies.Tallies(table.journal)
     assert sums(table)["Red"].wins == 1
 
 

@@ -1,0 +1,73 @@
+import zipfile
+from contextlib import closing
+
+import pytest
+from click.testing import CliRunner
+
+from device.cli import cargotray
+from device.table import Table, read_games
+from tests.device.table.playing import finish_a_game, start, throw
+
+
+def run(*arguments):
+    return CliRunner().invoke(cargotray, list(map(str, arguments)))
+
+
+def files(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """The snapshot at which tray.zip was made, with the tray running."""
+    with closing(Table.open(tmp_path / "old")) as table:
+        finish_a_game(table)
+        start(table, "Zoë", "Red")
+        throw(table, 6, 5, 1, 1, 1)
+        for name in ("outline-pi.json", "learned.json", "code"):
+            (tmp_path / "old" / name).write_text(name)
+        assert "Saved 2 games" in run("backup", "--data", tmp_path / "old", "-o", tmp_path / "tray.zip").output
+        return table.snapshot
+
+
+def test_a_backup_made_in_mid_game_gives_the_same_logbook_and_game(saved, tmp_path):
+    new = tmp_path / "new"
+    assert run("restore", "--data", new, tmp_path / "tray.zip").exit_code == 0
+    assert list(read_games(new, pytest.fail)) == list(read_games(tmp_path / "old", pytest.fail))
+    assert [(new / name).exists() for name in ("outline-pi.json", "learned.json", "code")] == [True, True, False]
+    with closing(Table.open(new)) as table:
+        assert (table.snapshot.game, table.snapshot.storage.notices) == (saved.game, ())
+
+
+def test_a_restore_waits_for_the_tray_to_stop_and_keeps_what_it_replaces(saved, tmp_path):
+    old = tmp_path / "old"
+    with closing(Table.open(old)) as table:
+        finish_a_game(table, "Green")
+        assert "already using" in run("restore", "--data", old, tmp_path / "tray.zip").output
+    assert "replaced-1" in run("restore", "--data", old, tmp_path / "tray.zip").output
+    assert len(list(read_games(old / "replaced-1", pytest.fail))) == 3
+    with closing(Table.open(old)) as table:
+        assert (table.snapshot.game, table.snapshot.storage.notices) == (saved.game, ())
+
+
+@pytest.mark.parametrize("fault", ["cut", "empty", "flipped", "no journal", "not a journal"])
+def test_a_cut_off_or_foreign_file_is_refused_and_nothing_changes(saved, tmp_path, fault):
+    path, before = tmp_path / "tray.zip", files(tmp_path / "old")
+    data = path.read_bytes()
+    spoilt = {"cut": data[:-40], "empty": b"", "flipped": data[:300] + bytes([data[300] ^ 255]) + data[301:]}
+    if fault in spoilt:
+        path.write_bytes(spoilt[fault])
+    else:
+        with zipfile.ZipFile(path, "w") as archive:
+            archive.writestr("letter.txt" if fault == "no journal" else "journal.sqlite3", "Dear Red" * 99)
+    assert "not a Cargo Tray backup" in run("restore", "--data", tmp_path / "old", path).output
+    assert files(tmp_path / "old") == before
+
+
+@pytest.mark.parametrize("command", ["backup", "export"])
+@pytest.mark.parametrize("name", ["journal.sqlite3", "backup.sqlite3", "outline-pi.json"])
+def test_no_output_replaces_one_of_the_trays_files(saved, tmp_path, command, name):
+    before = files(tmp_path / "old")
+    (tmp_path / "link").symlink_to(tmp_path / "old" / name)
+    assert "own files" in run(command, "--data", tmp_path / "old", "-o", tmp_path / "link").output
+    assert files(tmp_path / "old") == before
