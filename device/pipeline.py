@@ -15,10 +15,11 @@ from device.rules import BadInput, IllegalMove, Throw
 from device.table import Snapshot, Source, StaleVersion, StorageError, Table
 from vision import reader
 from vision.frame import Frame, Image, Outline
+from vision.outline import OutlineSearch
 from vision.reading import Die
 from vision.watch import Activity, Read, Rest, Watcher
 
-_LONGEST_GAP_S = 2.0  # after a longer break in the film, nobody can say how the dice came to lie as they do
+CANNOT_SEE = "The tray cannot see: the picture is black, or has stopped. Tap in any throw that it misses."
 _STATES = {Activity.STILL: TrayState.READY, Activity.HAND: TrayState.HAND, Activity.ROLLING: TrayState.ROLLING}
 
 
@@ -51,7 +52,9 @@ class Pipeline:
         table.subscribe(self._changes.put)
         self._referee = Referee(table.snapshot)
         self._watcher: Watcher | None = None
+        self._search = OutlineSearch()
         self._frame: Frame | None = None
+        self._sees = False
         self._rested: tuple[Image, Rest] | None = None
         self._refusal: Exception | None = None
         self.question_picture: bytes | None = None
@@ -62,38 +65,48 @@ class Pipeline:
         self._catch_up()
         referee = self._referee
         question = referee.question
-        state = TrayState.QUESTION if question else _STATES[referee.activity] if self._watcher else TrayState.NO_CAMERA
-        return TrayStatus(state, referee.hint, question, can_reread=referee.can_reread and self._watcher is not None)
+        state = TrayState.QUESTION if question else _STATES[referee.activity] if self._sees else TrayState.NO_CAMERA
+        faults = (CANNOT_SEE,) if self._watcher and self._watcher.is_blind else ()
+        return TrayStatus(state, referee.hint, question, faults, referee.can_reread and self._sees)
+
+    @property
+    def referee(self) -> Referee:
+        return self._referee
 
     def see(self, frame: Frame) -> None:
-        self._catch_up()
         last, self._frame = self._frame, frame
-        unbroken = last and last.picture.shape == frame.picture.shape and 0 <= frame.t - last.t <= _LONGEST_GAP_S
-        if self._watcher is None or not unbroken:
-            self._tell(events.Blind(frame.t))
-            self._watcher = Watcher(frame, self._read, self._outline)
+        if self._watcher is None or last is None or last.picture.shape != frame.picture.shape or frame.t < last.t:
+            self._search = OutlineSearch()
+            self._watcher = Watcher(frame, self._read, self._outline or self._search.see(frame))
         elif rest := self._watcher.see(frame):
             self._rested = self._watcher.rested.picture, rest
             if self._listener:
                 self._listener.rested(frame, rest)
-            self._catch_up()
-            self._tell(rest)
-        self._tell(events.Tick(frame.t, self._watcher.activity))
+            self.hear(rest)
+            if self._outline is None and not rest.covered and self._search.is_due(frame.t):
+                self._watcher.set_outline(self._search.see(frame))
+        self.hear(events.Blind(frame.t) if self._watcher.is_blind else events.Tick(frame.t, self._watcher.activity))
+
+    def hear(self, evidence: Rest | events.Tick | events.Blind) -> None:
+        """Takes what a watcher measured, now or in a film that it saw earlier."""
+        self._catch_up()
+        self._sees = not isinstance(evidence, events.Blind)
+        self._tell(evidence)
 
     def go_blind(self, t: float) -> None:
-        """Time passes with no camera. Dice that lie there when it is back are not counted."""
-        self._catch_up()
-        self._watcher = None
-        self._tell(events.Blind(t))
+        """Time passes with no camera. When it is back, the same dice mean nothing and other dice are a question."""
+        self.hear(events.Blind(t))
 
     def set_outline(self, outline: Outline | None) -> None:
+        """With None, the tray looks for its own outline."""
         if self._watcher and outline != self._outline:
-            self._watcher.set_outline(outline)
+            self._watcher.set_outline(outline or self._search.found)
         self._outline = outline
 
     def start_afresh(self) -> None:
         """Forgets all that it knew of the dice. The game is untouched."""
-        self._watcher, self._referee = None, Referee(self._table.snapshot, questions=self._referee.questions)
+        self._watcher, self._sees = None, False
+        self._referee = Referee(self._table.snapshot, questions=self._referee.questions)
 
     def press(self, press: Press) -> None:
         self._catch_up()
@@ -142,7 +155,7 @@ class Pipeline:
         match action:
             case events.Play():
                 # By the time a guess is taken or put right, its dice may be long gone.
-                answered = was_asking and (proposal is asked or isinstance(event, events.Answer))
+                answered = was_asking and proposal and (bool(proposal.doubtful) or isinstance(event, events.Answer))
                 self._play(action, self.question_picture if answered else None)
             case events.TakeBack(version):
                 self._take_back(version)

@@ -11,7 +11,7 @@ from functools import partial
 import cv2
 import numpy as np
 
-from vision.frame import Image, Outline
+from vision.frame import Frame, Image, Outline
 from vision.shapes import Polygon, fit_shape, move_sides
 
 __all__ = ["Shift", "camera_shift", "propose_outline"]
@@ -59,6 +59,24 @@ def propose_outline(picture: Image) -> Outline | None:
             corners = np.clip((rim + 0.5) / scale, 0, picture.shape[1::-1])
             return tuple((float(x), float(y)) for x, y in corners)
     return None
+
+
+class OutlineSearch:
+    """Looks for the tray by itself, now and then. A shadow or a heap of dice can only cut a piece off what is found,
+    so the largest find is kept."""
+
+    def __init__(self) -> None:
+        self.found: Outline | None = None
+        self._next_at, self._pause_s = -math.inf, 2.0
+
+    def is_due(self, t: float) -> bool:
+        return t >= self._next_at
+
+    def see(self, frame: Frame) -> Outline | None:
+        self._next_at, self._pause_s = frame.t + self._pause_s, min(self._pause_s * 1.5, 60)
+        finds = [each for each in (self.found, propose_outline(frame.picture)) if each]
+        self.found = max(finds, key=lambda each: cv2.contourArea(np.array(each, np.float32)), default=None)
+        return self.found
 
 
 def _edges(levels: Image) -> Image:

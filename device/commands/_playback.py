@@ -12,6 +12,8 @@ from vision import reader
 from vision.frame import Frame, Outline
 from vision.watch import Arrival, Watcher
 
+_ON_A_HAND = 0.75
+
 
 @dataclass(frozen=True)
 class Sighting:
@@ -32,23 +34,27 @@ class FilmedGame:
     throws: list[FilmedThrow]
     questions: int
     snapshot: Snapshot
+    withdrawn: int
+    """Throws that the tray counted, and then changed by itself."""
 
 
 def sightings(frames: Iterable[Frame], outline: Outline | None = None) -> Iterator[Sighting]:
     """Every die in view, each time dice come to rest. A hand that only hides some for a while changes nothing."""
-    watcher, shown = None, None
+    watcher = None
+    shown: tuple[dict[int, int], bool] | None = None
     for frame in frames:
         if watcher is None:
             watcher = Watcher(frame, reader.read, outline)
-        elif rest := watcher.see(frame):
+        elif (rest := watcher.see(frame)) and all(lying.hand < _ON_A_HAND for lying in rest.dice):
             dice = [lying for lying in rest.dice if not lying.suspect]
-            faces = {lying.id: lying.die.value for lying in dice}
+            sure = not any(lying.die.doubt for lying in rest.dice)
             rolled = any(lying.arrival is Arrival.ROLLED for lying in dice)
-            if faces == shown or (rest.covered and not rolled):
+            now = {lying.id: lying.die.value for lying in dice}, sure
+            if now == shown or (rest.covered and not rolled and shown and now[0].keys() <= shown[0].keys()):
                 continue
-            shown = faces
+            shown = now
             if dice:
-                yield Sighting(rest.t, sorted(faces.values()), not any(lying.die.doubt for lying in rest.dice))
+                yield Sighting(rest.t, sorted(now[0].values()), sure and not rest.covered)
 
 
 def play_film(
@@ -79,7 +85,9 @@ def play_film(
         pipeline.go_blind(presses[0])
         pipeline.press(Press.STAND)
     table.close()
-    return FilmedGame(_throws(table.snapshot, times), questions, table.snapshot)
+    assert table.snapshot.record
+    steps = {played.step for played in table.snapshot.record.played}
+    return FilmedGame(_throws(table.snapshot, times), questions, table.snapshot, len(times) - len(steps))
 
 
 def _throws(snapshot: Snapshot, times: dict[int, float]) -> list[FilmedThrow]:

@@ -33,7 +33,9 @@ def replay(
     state = game_state(game.snapshot)
     if as_json:
         throws = [asdict(throw) for throw in game.throws]
-        click.echo(json.dumps({"throws": throws, "questions": game.questions, "state": state}))
+        click.echo(
+            json.dumps({"throws": throws, "questions": game.questions, "withdrawn": game.withdrawn, "state": state})
+        )
         return
     for throw in game.throws:
         click.echo(f"{throw.t:7.2f} s  {' '.join(map(str, throw.faces)):9}  {throw.player}")

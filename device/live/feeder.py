@@ -52,8 +52,9 @@ class Feeder:
     def status(self) -> TrayStatus:
         warning = self._warning[0] if self._clock() < self._warning[1] else None
         unsaved = UNSAVED if self._moves_are_refused and self._panel.has_stand_button else None
-        faults = (self._viewfinder.fault, self._panel.fault, unsaved, warning)
-        return replace(self.pipeline.status, faults=tuple(fault for fault in faults if fault))
+        status = self.pipeline.status
+        faults = (self._viewfinder.fault or next(iter(status.faults), None), self._panel.fault, unsaved, warning)
+        return replace(status, faults=tuple(fault for fault in faults if fault))
 
     def feed(self, item: Item | None) -> None:
         try:

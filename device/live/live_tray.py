@@ -128,7 +128,7 @@ class LiveTray:
             raise IllegalMove("Only the virtual tray can throw its own dice.")
         if not wanted.sizes:
             raise IllegalMove("The game is paused." if snapshot.paused else "Start a game first.")
-        if keep is not None and not (1 in wanted.sizes[1:] and keep in wanted.loose):
+        if keep is not None and not (1 in wanted.sizes[1:] and keep in wanted.cargo):
             raise IllegalMove("A die is kept only under Shifting Cargo, and must be one of the cargo.")
         count, kept = (wanted.sizes[0], wanted.crew) if keep is None else (1, (*wanted.crew, keep))
         if self.status.state is TrayState.ROLLING or not self._virtual.throw(count, kept):

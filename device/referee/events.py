@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from device.rules import Move
 from device.table import Snapshot
-from vision.watch import Activity, Rest
+from vision.watch.evidence import Activity, Rest
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Tick:
 
 @dataclass(frozen=True)
 class Blind:
-    """The camera has not been watching, so nothing is known of the dice in the tray."""
+    """Time passes, and the camera sees nothing."""
 
     t: float
 

@@ -1,93 +1,101 @@
-"""What the referee knows of the dice in the tray: which are just thrown, which are kept, and which have gone."""
+"""The dice that the referee knows of: those it has accounted for, and those that still need a story."""
 
-import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from typing import Self
 
-from device.referee.wanted import Wanted
 from device.rules import DICE
-from vision.watch import Lying, distance
+from vision.watch.evidence import Arrival, Departure, Lying, Rest
 
-TOGETHER_S = 0.8  # dice that come to light with shorter pauses between them are one movement of the hand
+_FLEETING_S = 0.3  # a die that leaves again this soon was only seen on its way
+_MOST_NEW, _MOST_GONE = 8, 12  # beyond these the oldest are let go, which bounds the number of stories
+
+
+@dataclass(frozen=True)
+class Entry:
+    lying: Lying
+    """As last seen, but with the arrival that was first reported."""
+    counted: int | None = None
+    """The face at which it was last counted, if it is one of the five dice in play."""
+    gone: Departure | None = None
+    thrown: bool = False
+    """It was part of a throw that was never completed."""
+
+    @property
+    def has_left(self) -> bool:
+        """It is gone, and not only hidden."""
+        return self.gone is not None and self.gone.empty is not None
 
 
 @dataclass(frozen=True)
 class Ledger:
-    lying: tuple[Lying, ...] = ()
+    old: tuple[Entry, ...] = ()
+    new: tuple[Entry, ...] = ()
     covered: bool = False
-    kept: Mapping[int, int] = field(default_factory=dict)
-    """The dice counted in this turn, by id, at the value they were counted."""
-    thrown: frozenset[int] = frozenset()
-    """Thrown, and not counted yet. Some may have been picked up again."""
-    most: int = 0
-    """How many of `thrown` lay in view when the last one came. Taking dice away never makes a throw."""
-    placed: frozenset[int] = frozenset()
-    """Uncovered, and not known to have been thrown."""
-    lifted: tuple[Lying, ...] = ()
-    """Gone since the tray was last seen with no hand over it."""
-    since: float = -math.inf
-    """Dice that stopped before this time are not new."""
-    ambiguous: bool = False
-    """`thrown` may not be a throw at all."""
-
-    def among(self, ids: Iterable[int]) -> list[Lying]:
-        chosen = set(ids)
-        return [die for die in self.lying if die.id in chosen]
+    t: float = 0.0
 
     @property
-    def kept_faces(self) -> list[int]:
-        """Of the dice counted in this turn, those that are in the tray."""
-        return [self.kept[die.id] for die in self.among(self.kept)]
+    def unexplained(self) -> list[Lying]:
+        return sorted((entry.lying for entry in self.new if not entry.gone), key=lambda die: die.since)
 
-    def without_throw(self) -> Self:
-        return replace(self, thrown=frozenset(), most=0, placed=frozenset(), ambiguous=False)
+    @property
+    def in_view(self) -> dict[int, Lying]:
+        return {entry.lying.id: entry.lying for entry in (*self.old, *self.new) if not entry.gone}
 
-    def with_throw(self, dice: Sequence[Lying], *, ambiguous: bool = False) -> Self:
-        return replace(self.without_throw(), thrown=ids_of(dice), most=len(real(dice)), ambiguous=ambiguous)
+    @property
+    def counted(self) -> Counter[int]:
+        """The faces of the dice in play that lie where they did."""
+        return Counter(entry.counted for entry in self.old if entry.counted and not entry.gone)
 
-    def counting(self, faces: Mapping[int, int]) -> Self:
-        """Once a throw is in the game. Five dice open a turn, so any counted before are someone else's."""
-        kept = faces if len(faces) == DICE else {**self.kept, **faces}
-        return replace(self, kept=kept, thrown=self.thrown - set(faces), placed=self.placed - set(faces))
+    def seeing(self, rest: Rest, moved: Mapping[int, Entry], thrown: Iterable[Lying]) -> Self:
+        """After another rest. A new die that leaves takes with it what the best story said: `moved`, or `thrown`."""
+        here, went = {die.id: die for die in rest.dice}, {each.id: each for each in rest.departures}
 
-    def afresh(self, t: float) -> Self:
-        """Whatever lies in the tray at `t` has been dealt with."""
-        kept = {die.id: self.kept.get(die.id, die.die.value) for die in real(self.lying)}
-        return replace(self.without_throw(), kept=kept, since=t)
+        def now(entry: Entry) -> Entry:
+            if die := here.pop(entry.lying.id, None):
+                return replace(entry, lying=replace(die, arrival=entry.lying.arrival), gone=None)
+            number = entry.lying.id
+            return replace(entry, gone=went.get(number) or entry.gone or Departure(number, self.t, rest.t))
+
+        old, new, part = [*map(now, self.old)], [*map(now, self.new)], {die.id for die in thrown}
+        for die in here.values():
+            (old if die.arrival is Arrival.STAYED else new).append(Entry(die))
+        done = [entry for entry in new if entry.has_left or entry in new[:-_MOST_NEW]]
+        rested = [each for each in done if not each.gone or each.gone.left - each.lying.since > _FLEETING_S]
+        old = _carried_on(old, [replace(entry, thrown=entry.lying.id in part) for entry in rested], moved)
+        stale = [entry for entry in old if entry.gone][:-_MOST_GONE]
+        old, new = [each for each in old if each not in stale], [each for each in new if each not in done]
+        return replace(self, old=tuple(old), new=tuple(new), covered=rest.covered, t=rest.t)
+
+    def counting(self, dice: Iterable[Lying], moved: Mapping[int, Entry]) -> Self:
+        """Once these dice are in the game. Five open a turn, so any that were counted before are out of play."""
+        thrown = {die.id: die for die in dice}
+        others = [entry for entry in self.new if entry.lying.id not in thrown]
+        old = _carried_on([entry for entry in self.old if entry.lying.id not in thrown], others, moved)
+        old = [replace(entry, counted=None) if len(thrown) == DICE else entry for entry in old if not entry.has_left]
+        # One that was counted unseen, under another, is hidden there until the other is moved.
+        old += [
+            Entry(die, die.die.value, Departure(die.id, die.since) if die.id < 0 else None) for die in thrown.values()
+        ]
+        return replace(self, old=tuple(old), new=())
+
+    def dismissing(self, ids: Iterable[int] | None = None) -> Self:
+        """Once these new dice, or else all of them, are known to be no throw."""
+        chosen = self.new if ids is None else [entry for entry in self.new if entry.lying.id in set(ids)]
+        return replace(self, old=(*self.old, *chosen), new=tuple(entry for entry in self.new if entry not in chosen))
+
+    def afresh(self) -> Self:
+        """The game has changed under the dice, so whatever lies there is taken as it is, and is not in play."""
+        return replace(self, old=tuple(Entry(entry.lying, gone=entry.gone) for entry in self.dismissing().old), new=())
 
 
-def within(faces: Iterable[int], pool: Iterable[int]) -> bool:
-    return not Counter(faces) - Counter(pool)
-
-
-def ids_of(dice: Iterable[Lying]) -> frozenset[int]:
-    return frozenset(die.id for die in dice)
-
-
-def real(dice: Iterable[Lying]) -> list[Lying]:
-    return [die for die in dice if not die.suspect]
-
-
-def faces_of(dice: Iterable[Lying]) -> list[int]:
-    return [die.die.value for die in dice]
-
-
-def landed_together(some: Sequence[Lying], others: Sequence[Lying]) -> bool:
-    return any(abs(one.since - other.since) < TOGETHER_S for one in some for other in others)
-
-
-def match_faces(dice: Sequence[Lying], gone: Sequence[Lying]) -> dict[int, Lying]:
-    """For each die that shows the face of one that has gone, by id: the nearest such."""
-    pairs = [(new, old) for new in dice for old in gone if new.die.value == old.die.value]
-    found: dict[int, Lying] = {}
-    for new, old in sorted(pairs, key=lambda pair: distance(pair[0].die, pair[1].die)):
-        if new.id not in found and old not in found.values():
-            found[new.id] = old
-    return found
-
-
-def nothing_picked_up(ledger: Ledger, wanted: Wanted) -> bool:
-    """The dice that were to be thrown all still lie there, so any new ones are others."""
-    return bool(wanted.crew) and sorted(ledger.kept_faces) in (sorted(wanted.loose), sorted(wanted.crew + wanted.loose))
+def _carried_on(old: list[Entry], settled: list[Entry], moved: Mapping[int, Entry]) -> list[Entry]:
+    """A die that was only moved takes the place of what it was."""
+    was = {entry.lying.id: moved[entry.lying.id] for entry in settled if entry.lying.id in moved}
+    replaced = {source.lying.id for source in was.values()}
+    return [entry for entry in old if not (entry.gone and entry.lying.id in replaced)] + [
+        replace(entry, counted=was[entry.lying.id].counted) if entry.lying.id in was else entry
+        for entry in settled
+        if not entry.lying.suspect or not entry.gone
+    ]

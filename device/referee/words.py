@@ -12,6 +12,9 @@ _NUMBERS = ("no", "one", "two", "three", "four", "five")
 TAKEN_BACK = "That throw is taken back. Throw again, or press Stand on the tray to read these dice again."
 NOT_COUNTED = "That throw could not be counted. Throw again, or press Stand on the tray to read these dice again."
 CANNOT_REREAD = "I can't tell which dice were thrown. Throw them again, or tap them in."
+NOT_THROWN = "Those dice did not look thrown. If they were, tap Read the dice again."
+COULD_NOT_SEE = "I could not see for a while, and the dice have changed. If a throw is missing, tap it in."
+OVERTAKEN = "The game was changed as those dice landed, so they did not count."
 
 
 def _dice(count: int) -> str:
@@ -35,7 +38,7 @@ def too_few(count: int, game: Game, turn: Turn, wanted: Wanted) -> str:
     if turn.can_stand:
         return "Both cargo dice go together: throw the other one too."
     short, to_come = wanted.sizes[0] - count, game.rules.roles[len(turn.crew) + 1 :]
-    early = [role for role in to_come if role in wanted.loose] if turn.throws else []
+    early = [role for role in to_come if role in turn.throws[-1].faces] if turn.throws else []
     if short <= len(early):
         needs, them = ("needs", "it") if short == 1 else ("need", "them")
         return f"The {_listed(early[:short])} {needs} a {ROLE_NAMES[len(turn.crew)]} first: throw {them} too."
@@ -51,6 +54,10 @@ def too_many(game: Game, turn: Turn) -> str:
 
 def turn_is_over(last: Turn, turn: Turn) -> str:
     return f"{last.player}'s turn is over. {turn.player} throws all five."
+
+
+def amended(proposal: Proposal) -> str:
+    return f"I looked again, and changed that throw to {_listed(sorted(proposal.faces, reverse=True))}."
 
 
 def question(proposal: Proposal, player: str) -> str:

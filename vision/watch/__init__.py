@@ -1,7 +1,6 @@
-"""Follows a tray through time: when the dice stop, and which of them are new."""
+"""Watches a tray through time, and reports what it measured each time that the dice stop. It decides nothing."""
 
-from vision.watch.events import Activity, Arrival, Lying, Rest
-from vision.watch.tracker import distance
+from vision.watch.evidence import Activity, Arrival, Lying, Rest, distance
 from vision.watch.watcher import Read, Watcher
 
 __all__ = ["Activity", "Arrival", "Lying", "Read", "Rest", "Watcher", "distance"]

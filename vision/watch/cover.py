@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.frame import Image
 from vision.reading import Die
-from vision.watch.thumbs import DARK_OFFSET, disc, edges, halve, log_levels
+from vision.watch.thumbs import DARK_OFFSET, Blob, blobs, disc, edges, halve, log_levels, only
 
 _BODY = 0.9  # die widths from a die's centre that its corners and side faces reach
 _DEEPEST_SHADE = 0.35  # of the brightness left
@@ -22,26 +22,27 @@ _LEAST_AREA_AT_EDGE = 2.0  # die faces; fingers that reach in from outside the p
 _HANDFUL, _SMEARED_DIE, _PART_OF_A_DIE = 14.0, 2.8, 0.35  # die faces
 _STIRRED_RIM = 0.35
 _SHARP_EDGE = 0.12  # log brightness across 3 px: a thing's edge has it, a soft shadow's does not
+_SUM = np.ones((1, 3), np.float32)
 
 
 def view_of(thumb: Image) -> Image:
     return log_levels(halve(thumb))
 
 
-def _largest(colours: Image) -> Image:
+def largest(colours: Image) -> Image:
     blue, green, red = cv2.split(colours)
     return cv2.max(cv2.max(blue, green), red)
 
 
 def relit(floor: Image, view: Image) -> Image:
     """`floor` as it would look under the light of `view`."""
-    gain = np.median((view[::4, ::4] - floor[::4, ::4]).reshape(-1, 3), axis=0)
-    return cv2.transform(floor, np.column_stack([np.eye(3), gain]))
+    gains = np.sort((view[::6, ::6] - floor[::6, ::6]).reshape(-1, 3).T)
+    return cv2.transform(floor, np.column_stack([np.eye(3), gains[:, gains.shape[1] // 2]]))
 
 
 def differs(view: Image, floor: Image) -> Image:
     """1 where `view` shows something that `floor` does not."""
-    mask: Image = (_largest(cv2.absdiff(view, relit(floor, view))) > _DIFFERENT).view(np.uint8)
+    mask: Image = (largest(cv2.absdiff(view, relit(floor, view))) > _DIFFERENT).view(np.uint8)
     return mask
 
 
@@ -49,34 +50,24 @@ def large_things(changed: Image, die: float) -> Image:
     """The parts of a mask that are too large to be dice, with their fingers and shadows."""
     solid = cv2.morphologyEx(changed, cv2.MORPH_CLOSE, disc(3))
     solid = cv2.morphologyEx(solid, cv2.MORPH_OPEN, disc(max(3, _THINNEST * die)))
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(solid)
-    area, at_edge = stats[:, cv2.CC_STAT_AREA], _at_edge(stats, solid)
-    thick = np.bincount(labels[cv2.erode(solid, disc(_PALM * die)) > 0], minlength=count) > 0
-    large = (thick & (area >= _LEAST_AREA * die**2)) | (at_edge & (area >= _LEAST_AREA_AT_EDGE * die**2))
-    large[0] = False
-    mask: Image = large[np.asarray(labels)].view(np.uint8)
-    return mask
+
+    def is_large(blob: Blob) -> bool:
+        if blob.at_edge or blob.area < _LEAST_AREA * die**2:
+            return blob.at_edge and blob.area >= _LEAST_AREA_AT_EDGE * die**2
+        return bool(cv2.erode(solid[blob.box], disc(_PALM * die), borderValue=(0,)).any())
+
+    return only(solid, filter(is_large, blobs(solid)))
 
 
 def larger_than_a_die(changed: Image, die: float) -> Image:
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(changed)
-    large = stats[:, cv2.CC_STAT_AREA] > _SMEARED_DIE * die**2
-    large[0] = False
-    mask: Image = large[np.asarray(labels)].view(np.uint8)
-    return mask
+    return only(changed, (blob for blob in blobs(changed) if blob.area > _SMEARED_DIE * die**2))
 
 
 def has_loose_things(changed: Image, moving: Image, die: float) -> bool:
     """Whether part of a mask is free of any arm, no larger than a handful of dice, and `moving`."""
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.morphologyEx(changed, cv2.MORPH_CLOSE, disc(3)))
-    loose = ~_at_edge(stats, changed) & (stats[:, cv2.CC_STAT_AREA] < _HANDFUL * die**2)
-    return bool(np.any(loose[1:] & (np.bincount(labels[moving], minlength=count)[1:] > _PART_OF_A_DIE * die**2)))
-
-
-def _at_edge(stats: Image, mask: Image) -> Image:
-    left, top, width, height, _ = stats.T
-    touching: Image = (left == 0) | (top == 0) | (left + width == mask.shape[1]) | (top + height == mask.shape[0])
-    return touching
+    things = blobs(cv2.morphologyEx(changed, cv2.MORPH_CLOSE, disc(3)))
+    loose = (blob for blob in things if not blob.at_edge and blob.area < _HANDFUL * die**2)
+    return any(np.count_nonzero(moving[blob.box]) > _PART_OF_A_DIE * die**2 for blob in loose)
 
 
 def without_dice(changed: Image, dice: Iterable[Die], scale: float) -> Image:
@@ -87,11 +78,11 @@ def without_dice(changed: Image, dice: Iterable[Die], scale: float) -> Image:
 
 
 def in_shade(view: Image, floor: Image) -> Image:
-    """True where `view` has the colour of `floor`, and differs only as a shadow on it would."""
-    now, lit = np.exp(view), np.exp(relit(floor, view)) - DARK_OFFSET
-    share = ((now - DARK_OFFSET) * lit).sum(axis=2) / ((lit * lit).sum(axis=2) + 1)
-    shaded = lit * np.clip(share, _DEEPEST_SHADE, 1)[..., None] + DARK_OFFSET
-    shade: Image = _largest(cv2.absdiff(view, np.log(shaded))) < _DIFFERENT
+    """True where `view` has the colour of `floor`, and differs only as a shadow that came or went would make it."""
+    now, lit = (cv2.exp(each) - np.float32(DARK_OFFSET) for each in (view, relit(floor, view)))
+    share = cv2.transform(now * lit, _SUM) / (cv2.transform(lit * lit, _SUM) + 1)
+    shaded = lit * cv2.merge([np.clip(share, _DEEPEST_SHADE, 0.7 / _DEEPEST_SHADE)] * 3) + DARK_OFFSET
+    shade: Image = largest(cv2.absdiff(view, cv2.log(shaded))) < _DIFFERENT
     return shade
 
 
@@ -106,7 +97,7 @@ def standing_cover(large: Image, view: Image, floor: Image, stirred: Image, movi
     count, found = cv2.connectedComponents(large)
     labels, rim = found.astype(np.intp), large > cv2.erode(large, np.ones((3, 3), np.uint8))
     length = np.bincount(labels[rim], minlength=count)
-    sharper = np.bincount(labels[rim], (_largest(edges(view)) - _largest(edges(floor)))[rim], count)
+    sharper = np.bincount(labels[rim], (largest(edges(view)) - largest(edges(floor)))[rim], count)
     came = np.bincount(labels[rim & stirred], minlength=count) > _STIRRED_RIM * length
     present = sharper > np.where(came, 0, _SHARP_EDGE * length)
     present[labels[moving & (large > 0)]] = True
@@ -119,3 +110,21 @@ def floor_behind(view: Image, cover: Image, floor: Image) -> Image:
     if not cover.any():
         return view
     return np.where(cv2.dilate(cover, disc(5))[..., None] > 0, relit(floor, view), view)
+
+
+def has_come(changed: Image, view: Image, floor: Image, die: float) -> bool:
+    """Whether a mask holds about a die's worth of something that has come. What has gone leaves fewer edges."""
+    if np.count_nonzero(changed) < _PART_OF_A_DIE * die**2:
+        return False
+    sharper = largest(edges(view)) - largest(edges(floor)) > 2 * _SHARP_EDGE
+    thick = cv2.erode((changed & sharper).view(np.uint8), np.ones((3, 3), np.uint8))
+    return bool(cv2.countNonZero(thick) >= _PART_OF_A_DIE * die**2)
+
+
+def share_round(mask: Image, die: Die, others: Iterable[Die], scale: float) -> float:
+    """How much of the ground just outside a die is in the mask, which is `scale` times the size of its picture."""
+    ring = complex(die.x, die.y) + die.size * 1.15 * _BODY * np.exp(np.linspace(0, 2j * np.pi, 24, False))
+    for other in others:
+        ring = ring[abs(ring - complex(other.x, other.y)) > other.size * _BODY * 1.1]
+    rows, columns = np.clip(np.array([ring.imag, ring.real]).T * scale, 0, np.array(mask.shape) - 1).astype(int).T
+    return float(np.count_nonzero(mask[rows, columns]) / max(len(ring), 6))

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from vision.frame import Image
-from vision.watch.thumbs import LEVELS, edges, log_levels
+from vision.watch.thumbs import LEVELS, blobs, edges, log_levels
 
 _SMOOTH_PX = 11  # a change that is even over about a die's width is light
 _LEAST_CHANGE = 0.09  # in log brightness; above video compression's shimmer on a die's edge
@@ -33,6 +33,8 @@ class Motion:
     """Where something moved, or None if nothing did."""
     repeated: bool = False
     """The very same picture as the last, which says nothing of whether the dice have stopped."""
+    crept: bool = False
+    """The change has built up too slowly to be seen from one frame to the next, as when the camera drifts."""
 
 
 @dataclass
@@ -59,7 +61,7 @@ class MotionGate:
         """Motion counts only where this is 255."""
         self._previous = first
         self._anchor = log_levels(first)
-        self._anchor_edges = edges(self._anchor)
+        self._moving = False
         self._noise = 0.0
         self._thresholds: Image | None = None
         self._noise_at = 0.0
@@ -68,22 +70,26 @@ class MotionGate:
     def see(self, t: float, grey: Image) -> Motion:
         if cv2.norm(grey, self._previous, cv2.NORM_INF) == 0:
             return Motion(None, repeated=True)
-        self._previous = grey
+        before, self._previous = self._previous, grey
         levels = log_levels(grey)
         change = cv2.subtract(levels, self._anchor)
-        sharp = cv2.absdiff(change, cv2.blur(change, (_SMOOTH_PX, _SMOOTH_PX)))
         if self._thresholds is None or t - self._noise_at >= _NOISE_EVERY_S:
-            self._thresholds, self._noise_at = self._follow_noise(sharp, grey), t
-        excess = cv2.subtract(sharp, cv2.LUT(grey, self._thresholds))
-        if cv2.countNonZero(self._where(excess > 0)) < _LEAST_PIXELS:
+            self._thresholds, self._noise_at = self._follow_noise(_sharp(change), grey), t
+        thresholds = cv2.LUT(grey, self._thresholds)
+        mask, follows_motion, self._moving = self._moved(change, thresholds, levels), self._moving, False
+        if mask is None:
             return Motion(None)
-        contrast = edges(levels)
-        mask = self._where(excess > _TREMBLE * cv2.min(contrast, self._anchor_edges))
-        if cv2.countNonZero(mask) < _LEAST_PIXELS:
-            return Motion(None)
-        self._anchor, self._anchor_edges = levels, contrast
+        crept = not follows_motion and self._moved(cv2.subtract(levels, log_levels(before)), thresholds, levels) is None
+        self._anchor, self._moving = levels, True
         self._keep_moving_things(t, mask, change)
-        return Motion(mask if cv2.countNonZero(mask) else None)
+        return Motion(mask if cv2.countNonZero(mask) else None, crept=crept)
+
+    def _moved(self, change: Image, thresholds: Image, levels: Image) -> Image | None:
+        excess = cv2.subtract(_sharp(change), thresholds)
+        if cv2.countNonZero(self._where(excess > 0)) < _LEAST_PIXELS:
+            return None
+        mask = self._where(excess > _TREMBLE * cv2.min(edges(levels), edges(self._anchor)))
+        return mask if cv2.countNonZero(mask) >= _LEAST_PIXELS else None
 
     def _where(self, found: Image) -> Image:
         return cv2.bitwise_and(found.view(np.uint8), self.watched)
@@ -98,13 +104,9 @@ class MotionGate:
     def _keep_moving_things(self, t: float, mask: Image, change: Image) -> None:
         """Wipes specks and blinking lamps from the mask."""
         self._spots = [s for s in self._spots if t - s.t < (_LAMP_MEMORY_S if s.is_lamp else _LAMP_PERIOD_S)]
-        count, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(mask, np.ones((5, 5), np.uint8)))
-        sizes = np.bincount(labels[mask > 0], minlength=count)
-        mask[(sizes < _LEAST_PIXELS)[np.asarray(labels)]] = 0
-        for label in np.flatnonzero(sizes >= _LEAST_PIXELS):
-            x, y, width, height, _ = (int(n) for n in stats[label])
-            box = slice(y, y + height), slice(x, x + width)
-            if width * height <= _LARGEST_LAMP * mask.size and self._blinked(t, box, change[box]):
+        for blob in blobs(cv2.dilate(mask, np.ones((5, 5), np.uint8))):
+            box, is_small = blob.box, mask[blob.box].size <= _LARGEST_LAMP * mask.size
+            if is_small and (cv2.countNonZero(mask[box]) < _LEAST_PIXELS or self._blinked(t, box, change[box])):
                 mask[box] = 0
 
     def _blinked(self, t: float, box: tuple[slice, slice], change: Image) -> bool:
@@ -121,3 +123,7 @@ class MotionGate:
         spot.flips += spot.brighter != (total > 0)
         spot.brighter, spot.t = total > 0, t
         return spot.is_lamp
+
+
+def _sharp(change: Image) -> Image:
+    return cv2.absdiff(change, cv2.blur(change, (_SMOOTH_PX, _SMOOTH_PX)))

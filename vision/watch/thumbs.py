@@ -1,5 +1,9 @@
 """Small copies of frames, which are all that the watcher looks at until the dice stop."""
 
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 
@@ -48,7 +52,11 @@ def tray_mask(outline: Outline | None, shape: tuple[int, ...], picture_width: in
 
 
 def disc(diameter: float) -> Image:
-    side = max(1, round((diameter - 1) / 2) * 2 + 1)
+    return _disc(max(1, round((diameter - 1) / 2) * 2 + 1))
+
+
+@cache
+def _disc(side: int) -> Image:
     return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side))
 
 
@@ -68,3 +76,32 @@ def window(x: float, y: float, side: float) -> tuple[slice, slice]:
     return slice(max(0, round(y - half)), max(1, round(y + half))), slice(
         max(0, round(x - half)), max(1, round(x + half))
     )
+
+
+class Blob(NamedTuple):
+    """One connected part of a mask."""
+
+    contour: Image
+    box: tuple[slice, slice]
+    area: int
+    at_edge: bool
+
+
+def blobs(mask: Image) -> list[Blob]:
+    """By their contours, which is several times quicker than labelling every pixel."""
+    contours, family = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    found = []
+    for contour in (each for number, each in enumerate(contours) if family[0, number, 3] < 0):
+        x, y, width, height = cv2.boundingRect(contour)
+        box, inside = (slice(y, y + height), slice(x, x + width)), np.zeros((height, width), np.uint8)
+        cv2.drawContours(inside, [contour], 0, (255,), -1, offset=(-x, -y))
+        at_edge = x == 0 or y == 0 or x + width == mask.shape[1] or y + height == mask.shape[0]
+        found.append(Blob(contour, box, cv2.countNonZero(inside & mask[box]), at_edge))
+    return found
+
+
+def only(mask: Image, kept: Iterable[Blob]) -> Image:
+    inside = np.zeros_like(mask)
+    for blob in kept:
+        cv2.drawContours(inside, [blob.contour], 0, (255,), -1)
+    return cv2.bitwise_and(inside, mask)

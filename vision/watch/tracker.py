@@ -1,8 +1,7 @@
-"""Gives each die an id that lasts from rest to rest, and says how it came to be where it is."""
+"""Knows a die that has kept its place, and pools its readings. A die that has moved is a new one, with a new id."""
 
 import itertools
-import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -10,24 +9,15 @@ import numpy as np
 
 from vision.frame import Image
 from vision.reading import Die, Reason
-from vision.watch.events import Arrival, Lying
-from vision.watch.hindsight import Departure, Hindsight
+from vision.watch.evidence import Arrival, Departure, Lying, distance
 from vision.watch.thumbs import grey, likeness, window
+from vision.watch.traces import Traces
 
-_PORTRAIT_PX = 24
-_INSIDE = 0.8  # die widths: the pips, without the outline that every face shares
+BESIDE_HAND = 0.08  # share of the ground round a die; with more of it covered, a fingertip may hide a pip
+_PORTRAIT = (24, 24)
 _UNCHANGED = 0.9  # correlation of two portraits of a die that nobody touched
-_JOLTED = 0.8  # and of one that has shifted without turning, each centred only as well as the reader can
-_EXACT, _SAME_PLACE, _FARTHEST_JOLT = 0.06, 0.25, 0.5  # die widths
-_LOST_S = 6.0  # a hand that went unnoticed has left by then, and the next player may use the same corner
-_FARTHEST_SLIDE = 6.0  # die widths
-_REMEMBERED = 12  # dice that went out of sight, and may turn out to have been there all along
-_LONGEST_KNOCK_S = 1.5  # from leaving its place to lying still again
-_LONGEST_JOLT_S = 0.55  # picking a die up and throwing it takes longer
-_FARTHEST_KNOCK = 9.0  # in the units of `_knock_cost`
-_TURNED_OVER = 2.0  # a knock seldom turns a die, so a new face counts as this many die widths of distance
-_PER_COLOUR = 8.0  # and so does each unit of log brightness between two dice's colours
-_CLOSE_CALL = 1.0  # die widths
+_SAME_PLACE = 0.25  # die widths
+_AGREED = 0.9  # pooled chance of a face, below which the looks have contradicted each other
 _IDS = itertools.count(1)  # shared, so that a new watcher never reuses the ids of the one before
 
 
@@ -37,140 +27,98 @@ class Track:
     seen_at: float
     portrait: Image
     face: Image
-    colour: Image
-
-    def contradicts(self, die: Die) -> bool:
-        was = self.lying.die
-        return was.value != die.value and not was.doubt and not die.doubt
-
-    def has_stayed(self, die: Die, since: float, picture: Image) -> bool:
-        """Whether it is `die`, which has lain as it does from `since` on."""
-        if distance(self.lying.die, die) >= _SAME_PLACE:
-            return False
-        return since <= self.seen_at or (not self.contradicts(die) and self.is_in(picture))
-
-    def shows_through(self, die: Die) -> bool:
-        """Whether `die` may be this one, looking different under a finger or a shadow."""
-        was = self.lying.die
-        if was.doubt:
-            return False
-        return distance(was, die) < _SAME_PLACE if die.doubt else was.value == die.value and distance(was, die) < _EXACT
-
-    def has_shifted_to(self, die: Die, picture: Image) -> bool:
-        near = distance(self.lying.die, die) < _FARTHEST_JOLT
-        return near and not self.contradicts(die) and self._looks_like(die, picture) >= _JOLTED
+    looks: tuple[Die, ...]
+    """The latest readings that were made with no hand beside the die."""
 
     def is_in(self, picture: Image) -> bool:
-        return self._looks_like(self.lying.die, picture) >= _UNCHANGED
-
-    def _looks_like(self, die: Die, picture: Image) -> float:
-        centred = replace(die, size=self.lying.die.size)
-        return float(likeness(_portrait(picture, centred)[None], self.portrait)[0])
-
-
-def _portrait(picture: Image, die: Die) -> Image:
-    crop = picture[window(die.x, die.y, die.size * _INSIDE)]
-    return grey(cv2.resize(crop, (_PORTRAIT_PX, _PORTRAIT_PX), interpolation=cv2.INTER_AREA))
-
-
-def distance(one: Die, other: Die) -> float:
-    """In die widths."""
-    return math.hypot(one.x - other.x, one.y - other.y) / max(one.size, other.size)
-
-
-def _knock_cost(old: Track, new: Track) -> float:
-    before, after = old.lying.die, new.lying.die
-    colour = float(np.abs(old.colour - new.colour).max())
-    turned = before.value != after.value and before.doubt is None
-    return distance(before, after) + _TURNED_OVER * turned + _PER_COLOUR * max(0.0, colour - 0.2)
+        return bool(likeness(_portrait(picture, self.lying.die)[None], self.portrait)[0] >= _UNCHANGED)
 
 
 class Tracker:
     def __init__(self) -> None:
-        self._tracks: list[Track] = []
+        self.tracks: list[Track] = []
         self._hidden: list[Track] = []
         self._lost: list[Track] = []
 
     def unchanged(self, picture: Image) -> list[Die]:
-        """The surely read dice that still lie exactly as they did, and need no second reading."""
-        return [track.lying.die for track in self._tracks if not track.lying.die.doubt and track.is_in(picture)]
+        """The dice that were read surely and in the open, and lie as they did. They need no second reading."""
+        return [
+            each.lying.die for each in self.tracks if each.looks and not each.lying.die.doubt and each.is_in(picture)
+        ]
 
-    def identify(self, picture: Image, dice: Sequence[Die], suspects: Sequence[Die], past: Hindsight) -> list[Track]:
-        """Tells each die's story. Nothing is remembered until `accept`."""
-        tracks: list[Track] = []
-        self._lost = [track for track in self._lost if past.t - track.seen_at < _LOST_S]
-        old, shifted = [*self._tracks, *self._hidden, *self._lost], self._after_a_jolt(picture, dice)
-        for die in (*dice, *suspects):
-            arrival, since = past.arrival(die, may_have_slid=self._had_nearby(die))
-            # A die that was seen gone does not come back by rolling, however alike another may land.
-            could = [t for t in old if arrival is not Arrival.ROLLED or since <= t.seen_at or t not in self._lost]
-            same = next((t for t in could if t.has_stayed(die, since, picture) or shifted.get(die) is t), None)
-            obscured = next((t for t in old if t not in self._lost and t.shows_through(die)), None)
+    def forget_readings(self) -> None:
+        self.tracks = [replace(each, looks=()) for each in self.tracks]
+
+    def follow(self, picture: Image, found: Sequence[Lying], past: Traces) -> list[Departure]:
+        """Takes the dice now in view, whose ids and arrivals are still blank, and says how the others went."""
+        old, self.tracks = [*self.tracks, *self._hidden], []
+        for new in found:
+            arrival, since = past.arrival(new.die)
+            near = [each for each in (*old, *self._lost) if distance(each.lying.die, new.die) < _SAME_PLACE]
+            stayed = (e for e in near if since <= e.seen_at or (e in old and _is_still(e, new, arrival, picture, past)))
+            same = next(stayed, None)
+            lying = replace(new, id=next(_IDS), arrival=arrival, since=since)
             if same:
-                old.remove(same)
-                read = replace(die, doubt=Reason.UNCLEAR) if same.contradicts(die) else die
-                lying = Lying(same.lying.id, read, Arrival.STAYED, same.lying.since, die in suspects)
-            elif obscured and not (die.doubt and arrival is Arrival.ROLLED and obscured in self._tracks):
-                old.remove(obscured)
-                tracks.append(replace(obscured, lying=replace(obscured.lying, arrival=Arrival.STAYED)))
-                continue
-            else:
-                lying = Lying(next(_IDS), die, arrival, since, die in suspects)
-            tracks.append(Track(lying, past.t, _portrait(picture, die), past.face(die), past.colour(die)))
-        return _follow_knocks([track for track in self._tracks if track in old], tracks, past)
+                (old if same in old else self._lost).remove(same)
+                lying = replace(same.lying, arrival=Arrival.STAYED, hand=min(new.hand, same.lying.hand))
+            self.tracks.append(_looked_at(same, lying, new, picture, past))
+        landings = [each.lying.since for each in self.tracks if each.lying.arrival is Arrival.ROLLED]
+        gone = {each: past.departure(each.lying, each.face, each.seen_at, landings) for each in old}
+        self.tracks = [_no_sooner(track, gone) for track in self.tracks]
+        self._hidden = [each for each, departure in gone.items() if departure.empty is None]
+        # The film may yet show that one which seemed to go was only half covered.
+        self._lost = [each for each in gone if each not in self._hidden] + self._lost[: len(self.tracks) + 3]
+        return [departure for each, departure in gone.items() if not (departure.struck and self._nudged(each.lying))]
 
-    def _had_nearby(self, die: Die) -> bool:
-        before = (track.lying.die for track in (*self._tracks, *self._hidden))
-        return any(was.value == die.value and distance(was, die) < _FARTHEST_SLIDE for was in before)
-
-    def _after_a_jolt(self, picture: Image, dice: Sequence[Die]) -> dict[Die, Track]:
-        """Which die is which, if most of them have only shifted a little. One alone may do that by chance."""
-        pairs = {die: track for die in dice for track in self._tracks if track.has_shifted_to(die, picture)}
-        return pairs if len(pairs) > len(dice) / 2 else {}
-
-    def accept(self, tracks: Sequence[Track], *, covered: bool) -> None:
-        """Dice that are missing while the tray is `covered` may only be hidden."""
-        ids = {track.lying.id for track in tracks}
-        missing, lost = ([t for t in ts if t.lying.id not in ids] for ts in (self._tracks + self._hidden, self._lost))
-        self._hidden, self._lost = (missing[:_REMEMBERED], lost) if covered else ([], (missing + lost)[:_REMEMBERED])
-        self._tracks = list(tracks)
-
-
-def _could_become(old: Lying, left: Departure, new: Lying) -> bool:
-    """Whether `new` may be `old`, struck by a thrown die or else jolted by the table or the camera."""
-    in_place, took = distance(old.die, new.die) < _SAME_PLACE, new.since - left.t
-    if new.arrival is Arrival.STAYED or (not in_place and (took < 0 or old.suspect)):
+    def _nudged(self, struck: Lying) -> bool:
+        """Gives a struck die its id back if it has hardly moved."""
+        for index, track in enumerate(self.tracks):
+            new = track.lying
+            alike = new.die.value == struck.die.value and distance(new.die, struck.die) < 2 * _SAME_PLACE
+            if alike and new.arrival is not Arrival.STAYED:
+                self.tracks[index] = replace(track, lying=replace(new, id=struck.id, arrival=Arrival.KNOCKED))
+                return True
         return False
-    if left.dice_flew:
-        return took < _LONGEST_KNOCK_S
-    return took < _LONGEST_JOLT_S and (in_place or (new.arrival is Arrival.ROLLED and new.die.value == old.die.value))
 
 
-def _follow_knocks(gone: list[Track], tracks: list[Track], past: Hindsight) -> list[Track]:
-    """A die that left its place with no hand near is one of those that came to rest just after: the likeliest."""
-    pairs, lying = [], [track.lying for track in tracks]
-    landings = [each.since for each in lying if each.arrival is Arrival.ROLLED and not each.suspect]
-    for old in gone:
-        if left := past.departure(old.lying.die, old.face, landings):
-            could = (index for index, new in enumerate(lying) if _could_become(old.lying, left, new))
-            pairs += [(_knock_cost(old, tracks[index]), old, index) for index in could]
-    pairs = sorted((pair for pair in pairs if pair[0] < _FARTHEST_KNOCK), key=lambda pair: pair[0])
-    rivals: list[tuple[int, Lying, float, float]] = []
-    while pairs:
-        cost, old, index = pairs[0]
-        knocked = lying[index] = replace(lying[index], id=old.lying.id, arrival=Arrival.KNOCKED)
-        pairs = [pair for pair in pairs if pair[2] != index]
-        for rival_cost, rival_old, rival in pairs:
-            if rival_old is old:
-                nearer = distance(old.lying.die, knocked.die) - distance(old.lying.die, lying[rival].die)
-                rivals.append((rival, knocked, rival_cost - cost, nearer))
-        pairs = [pair for pair in pairs if pair[1] is not old]
-    for rival, knocked, margin, nearer in rivals:
-        other = lying[rival]
-        if other.arrival is Arrival.KNOCKED or other.die.value == knocked.die.value:
-            continue
-        if margin < _CLOSE_CALL:
-            lying[rival] = replace(other, die=replace(other.die, doubt=other.die.doubt or Reason.UNCLEAR))
-        elif nearer > 0:
-            lying[rival] = replace(other, mistakable=True)
-    return [replace(track, lying=each) for track, each in zip(tracks, lying, strict=True)]
+def _no_sooner(track: Track, gone: Mapping[Track, Departure]) -> Track:
+    """A die cannot have come before the one that lay in its place left, however alike the two look."""
+    new = track.lying
+    left = (went.left for old, went in gone.items() if distance(old.lying.die, new.die) < 3 * _SAME_PLACE)
+    return track if new.arrival is Arrival.STAYED else replace(track, lying=replace(new, since=max([new.since, *left])))
+
+
+def _is_still(was: Track, new: Lying, arrival: Arrival, picture: Image, past: Traces) -> bool:
+    """Whether a die in an old one's place is that die, though the film does not show it lying there all along."""
+    if new.hand > BESIDE_HAND or not was.looks:  # then one of the two readings may be of half a face
+        return arrival is not Arrival.ROLLED or new.die.value == was.lying.die.value
+    alike = new.die.doubt is not None or new.die.value == was.lying.die.value
+    return alike and (was.is_in(picture) or past.departure(was.lying, was.face, was.seen_at, ()).left == past.t)
+
+
+def _looked_at(was: Track | None, lying: Lying, new: Lying, picture: Image, past: Traces) -> Track:
+    """The track with one more reading. Any reading made in the open outweighs all those made beside a hand."""
+    looks = was.looks if was else ()
+    if was and (new.hand > BESIDE_HAND or new.suspect) and (looks or not was.lying.die.doubt):
+        return replace(was, lying=lying, seen_at=past.t)
+    if new.hand <= BESIDE_HAND and not new.suspect and not (was and new.die is was.lying.die):
+        looks = (*looks[-2:], new.die)
+    lying = replace(lying, die=_pooled(looks or (new.die,)), suspect=new.suspect, raised=new.raised, colour=new.colour)
+    return Track(lying, past.t, _portrait(picture, lying.die), past.face(lying.die), looks)
+
+
+def _pooled(looks: Sequence[Die]) -> Die:
+    """One die from several readings. A doubt stands until more looks are sure than not, and they agree."""
+    if len(looks) == 1:
+        return looks[0]
+    chances = np.mean([look.chances for look in looks], axis=0)
+    doubts = [look.doubt for look in looks if look.doubt]
+    doubt = doubts[-1] if 2 * len(doubts) >= len(looks) else Reason.UNCLEAR if chances.max() < _AGREED else None
+    presence, flat = np.mean([(look.presence, look.flat) for look in looks], axis=0).tolist()
+    value = int(chances.argmax()) + 1
+    return replace(looks[-1], value=value, chances=tuple(chances.tolist()), doubt=doubt, presence=presence, flat=flat)
+
+
+def _portrait(picture: Image, die: Die) -> Image:
+    """The pips, without the outline that every face shares."""
+    return grey(cv2.resize(picture[window(die.x, die.y, die.size * 0.8)], _PORTRAIT, interpolation=cv2.INTER_AREA))

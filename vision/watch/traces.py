@@ -1,4 +1,4 @@
-"""Follows a die back through the history: how it came to its place, or how it left it."""
+"""Keeps the last seconds of motion, and follows a die back through them: how it came to its place, or left it."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -10,11 +10,12 @@ import numpy as np
 
 from vision.frame import Image
 from vision.reading import Die
-from vision.watch.cover import differs, has_loose_things, in_shade, large_things, larger_than_a_die, view_of
-from vision.watch.events import Arrival
-from vision.watch.history import Moment
+from vision.watch.cover import differs, has_loose_things, in_shade, large_things, larger_than_a_die, largest
+from vision.watch.evidence import Arrival, Departure, Lying
 from vision.watch.thumbs import grey, likeness, log_levels, window
 
+_MOST_MOMENTS = 72  # about 19 MB
+_MOMENT_S = 0.045  # no more than about 20 are kept of each second
 _SAME_DIE = 0.85  # correlation of a face with itself in another frame
 _FACE = 1.0  # die widths compared
 _APPROACH = 12.0  # die widths across the ground that it covers in its last moments
@@ -29,13 +30,13 @@ _STRIKE_S = 0.15  # dice that hit another as they leave the hand are clear of it
 _FLIGHT_S, _MOSTLY = 0.45, 0.7  # and they are seen flying for most of this long, unless one lands
 _TOUCHED = 0.15  # share of that square that must be covered
 
-_Mask: TypeAlias = Callable[["Hindsight", int], Image]
+_Mask: TypeAlias = Callable[["Traces", int], Image]
 
 
 def _remembered(make: _Mask) -> _Mask:
     """Each die asks for the same moments' masks. `functools.cache` would keep them for ever."""
 
-    def mask(past: "Hindsight", index: int) -> Image:
+    def mask(past: "Traces", index: int) -> Image:
         if (make.__name__, index) not in past._masks:
             past._masks[make.__name__, index] = make(past, index)
         return past._masks[make.__name__, index]
@@ -43,21 +44,36 @@ def _remembered(make: _Mask) -> _Mask:
     return mask
 
 
-@dataclass(frozen=True)
-class Departure:
+@dataclass(frozen=True, eq=False)
+class Moment:
     t: float
-    """When the die was first seen gone."""
-    dice_flew: bool
-    """A quick hand can come and go between two frames. But it takes a die before it throws, never meanwhile."""
+    thumb: Image
+    view: Image
+    floor: Image
+    """The tray without hands, as it was known then."""
+    changed: Image
+    """Where `view` differs from that."""
+    moved: int
+    """How many pixels have changed since the moment before."""
 
 
-class Hindsight:
-    """The history as seen from its last moment, when it is known what the tray has come to look like."""
+def remember(moments: list[Moment], moment: Moment, last_rest: float) -> None:
+    """When full, forgets what came before `last_rest`, and after that the older moments in which least happened."""
+    crowded = len(moments) > 1 and moments[-1].t - moments[-2].t < _MOMENT_S and moments[-1].t > last_rest
+    if moments and (crowded or moments[-1].t == moment.t):
+        moments.pop()
+    moments.append(moment)
+    if len(moments) > _MOST_MOMENTS:
+        dullest = min(range(1, len(moments) * 6 // 7), key=lambda index: moments[index].moved)
+        del moments[0 if moments[1].t <= last_rest else dullest]
+
+
+class Traces:
+    """The moments as seen from the last one, when it is known what the tray has come to look like."""
 
     def __init__(self, moments: list[Moment], floor: Image, scale: float, die_size: float) -> None:
         self.t = moments[-1].t
         self._moments = moments
-        self._greys = np.stack([grey(moment.thumb) for moment in moments])
         self._floor = floor
         self._scale = scale
         self._die_in_view = die_size * scale / 2
@@ -74,14 +90,14 @@ class Hindsight:
         colour: Image = np.median(log_levels(body).reshape(-1, 3), axis=0)
         return colour
 
-    def arrival(self, die: Die, *, may_have_slid: bool) -> tuple[Arrival, float]:
-        """How and when a die that lies there now came to. One that `may_have_slid` is never said to roll in shade."""
+    def arrival(self, die: Die) -> tuple[Arrival, float]:
+        """How and when a die that lies there now came to."""
         patches = self._patches(die)
         first = self._first_seen(die, likeness(patches, patches[-1]) >= _SAME_DIE)
         if first == 0 or (die.doubt and self._is_scenery(die)):
             return Arrival.STAYED, self._moments[0].t
         if self._touched(die, first - 1):
-            in_shadow = not may_have_slid and self._share(self._solid(first - 1), die) <= _TOUCHED
+            in_shadow = self._share(self._solid(first - 1), die) <= _TOUCHED
             rolled = in_shadow and self._is_distinct(die, first) and self._seen_coming(die, first)
         elif put_down := self._put_down(die, patches[-1], first):
             first, rolled = put_down, False
@@ -93,9 +109,10 @@ class Hindsight:
 
     def _put_down(self, die: Die, face: Image, first: int) -> int | None:
         """The moment at which a hand left the die nearly where it lies. It may slip a little, which is no throw."""
-        rows, columns = self._window(die, _FACE + 2 * _SLIP, self._scale)
-        nearby = [cv2.matchTemplate(each, face, cv2.TM_CCOEFF_NORMED) for each in self._greys[:, rows, columns]]
-        index = self._first_seen(die, np.max(nearby, axis=(1, 2)) >= _SAME_DIE)
+        around = self._patches(die, _FACE + 2 * _SLIP)
+        height = around.shape[1]
+        scores = cv2.matchTemplate(around.reshape(-1, around.shape[2]), face, cv2.TM_CCOEFF_NORMED).max(axis=1)
+        index = self._first_seen(die, np.maximum.reduceat(scores, np.arange(len(around)) * height) >= _SAME_DIE)
         return index if 0 < index < first and self._touched(die, index - 1) else None
 
     def _is_distinct(self, die: Die, first: int) -> bool:
@@ -108,14 +125,16 @@ class Hindsight:
     def _seen_coming(self, die: Die, first: int, *, in_the_open: bool = False) -> bool:
         """Whether something of its colour was loose nearby just before, or turned in its place `in_the_open`."""
         near, place = (self._window(die, widths, self._scale / 2) for widths in (_APPROACH, _FACE))
-        body, since, turning = self.colour(die), self._moments[first].t - _FLIGHT_S, in_the_open
+        body = np.full_like(self._floor, self.colour(die))
+        since, turning = self._moments[first].t - _FLIGHT_S, in_the_open
         for index in range(first - 1, -1, -1):
             moment, view = self._moments[index], self._view(index)
-            like_die = np.abs(view - body).max(axis=2) < _BLURRED * np.abs(moment.floor - body).max(axis=2)
+            off = view - body
+            like_die = largest(np.abs(off)) < _BLURRED * largest(np.abs(moment.floor - body))
             if in_the_open:
                 like_die &= self._cover(index) == 0
             else:
-                like_die &= (self._solid(index) == 0) & (np.ptp(view - body, axis=2) < _SAME_HUE)
+                like_die &= (self._solid(index) == 0) & (largest(off) + largest(-off) < _SAME_HUE)
             like_die &= ~self._shade(index)
             if np.count_nonzero((like_die & self._passing(index))[near]) > _GLIMPSE * self._die_in_view**2:
                 return True
@@ -134,26 +153,27 @@ class Hindsight:
             first = index
         return first
 
-    def departure(self, die: Die, face: Image, landings: Sequence[float]) -> Departure | None:
-        """How a die that is no longer in its place left it, or None if it went under a hand.
-
-        `landings` are the times at which dice have rolled to rest.
-        """
-        seen = np.flatnonzero(likeness(self._patches(die), face) >= _SAME_DIE)
-        gone = int(seen[-1]) + 1 if len(seen) else len(self._moments)
-        if gone == len(self._moments):
-            return None
+    def departure(self, lying: Lying, face: Image, seen_at: float, landings: Sequence[float]) -> Departure:
+        """How a die that is no longer in view left its place. Dice have rolled to rest at the times in `landings`."""
+        die = lying.die
+        alike, gone, bare_before = likeness(self._patches(die), face) >= _SAME_DIE, 0, False
+        for index, moment in enumerate(self._moments[:-1]):  # until it is plainly away, as another may take its place
+            is_bare = not (alike[index] or moment.t <= seen_at or self._touched(die, index))
+            if is_bare and bare_before:
+                break
+            gone, bare_before = index + 1 if alike[index] or moment.t <= seen_at else gone, is_bare
         left = self._moments[gone].t
         after = {index: self._moments[index].t - left for index in range(gone, len(self._moments))}
-        soon = [index for index in after if after[index] <= _STRIKE_S]
-        if all(self._touched(die, index) for index in soon):
-            return None
+        bare = next((after[index] for index in after if not self._touched(die, index)), None)
+        if bare is None or bare > _STRIKE_S:
+            return Departure(lying.id, left, None if bare is None else left + bare)
+        # A quick hand can come and go between two frames. But it takes a die before it throws, never meanwhile.
         landed = min((t - left for t in landings if t >= left), default=math.inf)
-        if landed <= _STRIKE_S or landed == math.inf:
-            return Departure(left, dice_flew=landed <= _STRIKE_S)
-        flight = [index for index in after if _STRIKE_S < after[index] < min(landed, _FLIGHT_S)]
-        flew = any(map(self._dice_fly, soon)) and sum(map(self._dice_fly, flight)) >= _MOSTLY * len(flight)
-        return Departure(left, flew)
+        struck = landed <= _STRIKE_S
+        if _STRIKE_S < landed < math.inf and any(self._dice_fly(index) for index in after if after[index] <= _STRIKE_S):
+            flight = [index for index in after if _STRIKE_S < after[index] < min(landed, _FLIGHT_S)]
+            struck = sum(map(self._dice_fly, flight)) >= _MOSTLY * len(flight)
+        return Departure(lying.id, left, left + bare, struck)
 
     def _dice_fly(self, index: int) -> bool:
         moving = self._passing(index) & differs(self._view(index), self._view(index - 1))
@@ -164,24 +184,25 @@ class Hindsight:
         place = self._window(die, _FACE, self._scale / 2)
         return not any(differs(self._view(-1), self._moments[index].floor)[place].any() for index in (0, -1))
 
-    def _patches(self, die: Die) -> Image:
-        rows, columns = self._window(die, _FACE, self._scale)
-        return self._greys[:, rows, columns]
+    def _patches(self, die: Die, widths: float = _FACE) -> Image:
+        place = self._window(die, widths, self._scale)
+        strip = grey(np.concatenate([moment.thumb[place] for moment in self._moments]))
+        return strip.reshape(len(self._moments), -1, strip.shape[1])
 
     def _touched(self, die: Die, index: int) -> bool:
-        return self._share(self._cover(index), die) > _TOUCHED
+        changed = self._share(self._moments[index].changed, die)  # which costs nothing, and holds all of any cover
+        return changed > _TOUCHED / 2 and self._share(self._cover(index), die) > _TOUCHED
 
     def _share(self, mask: Image, die: Die) -> float:
         return float(mask[self._window(die, _REACH, self._scale / 2)].mean())
 
     def _view(self, index: int) -> Image:
-        return view_of(self._moments[index].thumb)
+        return self._moments[index].view
 
     @_remembered
     def _passing(self, index: int) -> Image:
         """What is in neither the tray before nor the tray after. That leaves out dice at rest and changes of light."""
-        view = self._view(index)
-        passing: Image = differs(view, self._moments[index].floor) & differs(view, self._floor)
+        passing: Image = self._moments[index].changed & differs(self._view(index), self._floor)
         return passing
 
     @_remembered

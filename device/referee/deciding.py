@@ -1,0 +1,188 @@
+"""Decides by margin what the stories mean for the game, and looks back at the last throw as more is seen."""
+
+from dataclasses import replace
+
+from device.referee import words
+from device.referee.events import Blink, By, Play
+from device.referee.ledger import Ledger
+from device.referee.proposal import Proposal, proposal_of
+from device.referee.state import Referee, Result, Stage
+from device.referee.stories import TOGETHER_S, Outcome, Story, chances, explain
+from device.referee.wanted import wanted_by
+from device.rules import DICE, Game, Phase
+from vision.watch.evidence import Arrival, Rest
+from vision.watch.tracker import BESIDE_HAND
+
+CLEAR, FAIR, WORTH_ASKING = 0.95, 0.8, 0.15  # a throw's chance: play it, play it marked `?`, ask
+_LONGEST_WAIT_S = 2.5  # for a hand or cup to show what it hides
+_SAME_THROW_S = 3.0  # dice that land this soon after a throw was counted may belong to it
+_STORIES_KEPT, _THROWS_REMEMBERED = 12, 6
+
+
+def on_rest(state: Referee, rest: Rest) -> Result:
+    action, here = None, {die.id for die in rest.dice}
+    if waiting := state.waiting:
+        lifted, fresh = sum(abs(die.id) not in here for die in waiting.dice), len(here - set(state.ledger.in_view))
+        if lifted > fresh or lifted == len(waiting.dice):  # the hand is taking them, so it has no more to show
+            state, action = on_time(state, now=True)
+    best, before = state.stories[0] if state.stories else None, state.ledger
+    moved, part = (best.moved, best.thrown) if best else ({}, ())
+    earlier = state.earlier and state.earlier.seeing(rest, {}, ())
+    state = replace(state, ledger=before.seeing(rest, moved, part), earlier=earlier, stories=(), waiting=None)
+    if state.stage is Stage.WATCHING and any(each.empty is not None for each in rest.departures):
+        state = replace(state, hint=None)
+    faces = [sorted(die.die.value for die in ledger.in_view.values()) for ledger in (before, state.ledger)]
+    if rest.blind and faces[0] != faces[1] and state.stage is not Stage.ASKING and wanted_by(state.game).sizes:
+        state = replace(state, hint=words.COULD_NOT_SEE)
+    return (state, action) if action or state.stage is Stage.REREADING else decide(state)
+
+
+def decide(state: Referee) -> Result:
+    """Counts the new dice, asks about them, says what is wrong with them, or waits."""
+    game, last = state.game, state.proposal
+    if state.stage is Stage.ASKING and last:
+        return _while_asking(state, last)
+    if last and state.earlier and (better := _second_thoughts(state, last, state.earlier)):
+        return propose(replace(state, ledger=state.earlier, stories=()), better)
+    if game is None or game.turn is None:
+        return replace(state, ledger=state.ledger.dismissing(), stories=()), None
+    stories = _explain(state, state.ledger, game)
+    state, throw = replace(state, stories=stories[:_STORIES_KEPT]), _likeliest(stories, state.ledger, game)
+    if throw is None or throw.chance < WORTH_ASKING:
+        return _no_throw(state, stories[0], throw, game)
+    return on_time(replace(state, waiting=throw)) if state.ledger.covered else propose(state, throw)
+
+
+def on_time(state: Referee, *, now: bool = False) -> Result:
+    """Stops waiting for a hand to go. Dice that were never seen away from it may be lying on it, and go with it."""
+    throw = state.waiting
+    if throw is None:
+        return state, None
+    if all(die.hand > BESIDE_HAND and die.arrival is Arrival.UNCOVERED for die in throw.dice):
+        return replace(state, passed_over=throw), None
+    wait = _LONGEST_WAIT_S if _may_change(throw, state.ledger) else TOGETHER_S
+    return propose(state, throw) if now or state.t - max(die.since for die in throw.dice) > wait else (state, None)
+
+
+def propose(state: Referee, throw: Proposal) -> Result:
+    """Plays the throw if it is sure enough, and otherwise asks."""
+    late = [die.since for die in throw.dice if die.id not in state.overthrown]
+    fourth = [die.since for die in throw.dice if die.id in state.overthrown]
+    strange = any(die.unseen for die in throw.dice) or bool(
+        fourth and late and min(late) - max(fourth) > 2 * TOGETHER_S
+    )
+    ledger = state.ledger.counting(throw.dice, state.stories[0].moved if state.stories else {})
+    state = replace(state, ledger=ledger, earlier=state.ledger, proposal=throw, stories=(), hint=None)
+    state = replace(state, waiting=None, passed_over=None, overthrown=frozenset())
+    only_a_stand = throw.before is not None and len(throw.moves) == 1
+    if throw.chance >= FAIR and not strange and (only_a_stand or not throw.doubtful):
+        return play(state, throw, unconfirmed=throw.chance < CLEAR or any(die.mistakable for die in throw.dice))
+    return _ask(state, throw)
+
+
+def play(state: Referee, throw: Proposal, by: By = By.CAMERA, *, unconfirmed: bool = False) -> Result:
+    under_cover = (*state.under_cover, all(die.arrival is Arrival.UNCOVERED for die in throw.dice))
+    state = replace(state, stage=Stage.WATCHING, proposal=throw, playing=True, stories=())
+    hint = words.amended(throw) if throw.amend and by is By.CAMERA else None
+    state = replace(state, hint=hint, under_cover=under_cover[-_THROWS_REMEMBERED:])
+    return state, Play(throw.moves, state.table.version, by, unconfirmed, throw.amend)
+
+
+def _ask(state: Referee, throw: Proposal) -> Result:
+    # A Stand pressed before the question was there is no answer to it.
+    asking = replace(state, stage=Stage.ASKING, proposal=throw, questions=state.questions + 1, held=None, hint=None)
+    return asking, Blink() if state.held else None
+
+
+def _explain(state: Referee, ledger: Ledger, game: Game) -> tuple[Story, ...]:
+    wanted = wanted_by(game)
+    return tuple(explain(ledger, wanted, cups=any(state.under_cover))) if wanted.sizes else ()
+
+
+def _likeliest(stories: tuple[Story, ...], ledger: Ledger, game: Game) -> Proposal | None:
+    """The likeliest throw. If throws of other faces compete with it, it is worth asking about all the same."""
+    odds = chances(stories)
+    story = max((each for each in stories if each.result), key=lambda each: odds[each.result], default=None)
+    if story is None:
+        return None
+    return proposal_of(story.thrown, ledger, game, max(odds[story.result], min(1 - odds.get((), 0), WORTH_ASKING)))
+
+
+def _may_change(throw: Proposal, ledger: Ledger) -> bool:
+    """Whether the hand over the tray may be hiding more of the throw, or part of a face."""
+    room = DICE - ledger.counted.total()
+    larger = any(len(throw.dice) < size <= room for size in wanted_by(throw.game).sizes)
+    return larger or throw.chance < FAIR or any(die.die.doubt or die.hand > BESIDE_HAND for die in throw.dice)
+
+
+def _no_throw(state: Referee, best: Story, throw: Proposal | None, game: Game) -> Result:
+    """Dice that make no throw are never dropped in silence, unless they are plainly the old dice."""
+    assert game.turn
+    ledger, wanted, missed = state.ledger, wanted_by(game), state.passed_over
+    count = sum(not die.suspect for die in best.thrown)
+    if ledger.covered:
+        return state, None
+    if best.outcome is not Outcome.NOTHING and missed and missed.game is game:
+        lifted = all(die.id not in ledger.in_view for die in missed.dice if die.die.value not in game.rules.roles)
+        if lifted and count in wanted_by(missed.game_after).sizes and count not in wanted.sizes:
+            return _ask(replace(state, earlier=ledger, passed_over=None), missed)
+    state = replace(state, passed_over=throw or missed)
+    if best.outcome is Outcome.TOO_MANY:
+        state = replace(state, ledger=ledger.afresh(), stories=())
+        return replace(state, stage=Stage.WATCHING, hint=words.too_many(game, game.turn)), None
+    if best.outcome is Outcome.PART and count not in wanted.sizes and state.hint != words.COULD_NOT_SEE:
+        if game.last_turn and _is_fourth_throw(ledger, count, game):
+            state = replace(state, overthrown=frozenset(die.id for die in best.thrown))
+            return replace(state, stage=Stage.SHORT, hint=words.turn_is_over(game.last_turn, game.turn)), None
+        return replace(state, stage=Stage.SHORT, hint=words.too_few(count, game, game.turn, wanted)), None
+    state = replace(state, stage=Stage.WATCHING, hint=None) if state.stage is Stage.SHORT else state
+    strangers = [die for die in ledger.unexplained if not die.suspect and die.id not in best.moved]
+    return replace(state, hint=state.hint or words.NOT_THROWN if len(strangers) in wanted.sizes else state.hint), None
+
+
+def _is_fourth_throw(ledger: Ledger, count: int, game: Game) -> bool:
+    last = game.last_turn
+    if not (last and game.turn and game.phase is Phase.PLAYING) or game.turn.throws:
+        return False
+    crew_still_lies = bool(last.crew) and sorted(ledger.counted.elements()) == sorted(last.crew)
+    return count == len(last.cargo) or (crew_still_lies and count == DICE - len(last.crew))
+
+
+# Hindsight
+
+
+def _second_thoughts(state: Referee, last: Proposal, earlier: Ledger) -> Proposal | None:
+    """What the tray's last throw should have been, now that its dice are better seen or more have come to light."""
+    if state.ledger.covered or any(die.id not in earlier.in_view for die in last.dice):
+        return None
+    reread, new = last.as_now_read(earlier), state.ledger.unexplained
+    if reread.faces != last.faces and len(last.moves) > bool(last.before):
+        return replace(reread, amend=True)
+    if new and new[0].since - max(die.since for die in last.dice) <= _SAME_THROW_S:
+        whole = _likeliest(_explain(state, earlier, last.game), earlier, last.game)
+        if whole and whole.chance > 1 / 2 and {die.id for die in last.dice} < {die.id for die in whole.dice}:
+            return replace(whole, amend=True)
+    return None
+
+
+def _while_asking(state: Referee, asked: Proposal) -> Result:
+    """The dice can answer: by being read better, laid flat or thrown again, or by the next throw being made."""
+    ledger, earlier = state.ledger, state.earlier or state.ledger
+    if ledger.covered:
+        return state, None
+    stories = _explain(state, ledger, asked.game_after) or _explain(state, ledger, asked.game)
+    better = asked.put_right(stories[0], ledger)
+    for guess in asked.readings() if ledger.unexplained else ():
+        following = _likeliest(_explain(state, ledger, guess.game_after), ledger, guess.game_after)
+        only_the_doubt = better is not None and len(ledger.unexplained) <= len(asked.doubtful)
+        if following and following.chance >= FAIR and not only_the_doubt:
+            return play(replace(state, earlier=None), guess, unconfirmed=True)
+    if better is None and len(stories[0].thrown) == len(asked.dice) and not asked.amend:
+        return decide(replace(state, stage=Stage.WATCHING, ledger=ledger, earlier=None, proposal=None))
+    if better:
+        state = replace(state, ledger=ledger.counting(better.dice, stories[0].moved), earlier=earlier, stories=())
+    better = (better or asked).as_now_read(state.ledger)
+    if asked.doubtful and not better.doubtful and better.chance >= FAIR and not any(die.unseen for die in better.dice):
+        return play(replace(state, earlier=None), better, unconfirmed=better.chance < CLEAR)
+    changed = better.faces != asked.faces or {die.id for die in better.dice} != {die.id for die in asked.dice}
+    return replace(state, proposal=better if changed else asked), None

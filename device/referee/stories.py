@@ -1,0 +1,255 @@
+"""The model: every way to explain the new dice in the tray, and how likely each is.
+
+A story picks which of the new dice were *thrown*. It must then say what each of the others is: an old die that was
+*slid* or *knocked*, one that was *put down*, or *no die* on the floor. Each thing that it says is a term with a weight
+in `weights.py`, and its score is their sum. A die that rolled to rest with the others is the yardstick, and costs
+nothing. Stories with one outcome for the game add their chances together. docs/following.md has a worked example.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from itertools import combinations, pairwise
+from typing import NamedTuple, TypeAlias
+
+from device.referee.ledger import Entry, Ledger
+from device.referee.wanted import Wanted
+from device.referee.weights import WEIGHTS
+from device.rules import DICE
+from vision.reading import Reason
+from vision.watch.evidence import Arrival, Lying, distance
+
+TOGETHER_S = 0.4  # the dice of one throw stop, or come to light, with shorter pauses than this
+_APART_S, _LATE_S = 0.28, 1.2  # a hand takes longer than the first to go from one die to the next
+_LONGEST_KNOCK_S = 1.5  # from leaving its place to lying still again
+_IN_PLACE, _SHORT_WAY = 0.6, 3.2  # die widths
+_BY_HAND = {"slid", "put down"}
+
+Terms: TypeAlias = dict[str, float]
+"""How much of each weight a story takes."""
+
+
+class Outcome(Enum):
+    NOTHING = auto()
+    PART = auto()
+    TOO_MANY = auto()
+    THROW = auto()
+
+
+@dataclass(frozen=True)
+class Story:
+    outcome: Outcome
+    thrown: tuple[Lying, ...]
+    moved: Mapping[int, Entry]
+    """For each new die that is an old one in another place, by id: which it is."""
+    terms: Terms
+    score: float
+
+    @property
+    def result(self) -> tuple[int, ...]:
+        """The faces that it would put in the game."""
+        return tuple(sorted(die.die.value for die in self.thrown)) if self.outcome is Outcome.THROW else ()
+
+
+class _Option(NamedTuple):
+    """One thing that a die may be, if it was not thrown."""
+
+    score: float
+    die: Lying
+    terms: Terms
+    source: Entry | None = None
+
+
+def explain(ledger: Ledger, wanted: Wanted, *, cups: bool = False) -> list[Story]:
+    """Every story, the best first. `cups` says that throws at this table have lately been made under cover."""
+    dice = ledger.unexplained
+    dice += [_beneath(die) for die in dice if die.die.doubt is Reason.STACKED][:1]
+    options = sorted((option for die in dice for option in _options(die, ledger)), key=lambda o: -o.score)
+    stories = []
+    for size in range(min(len(dice), DICE + 1) + 1):
+        for chosen in combinations(dice, size):
+            ids = {die.id for die in chosen}
+            if (chosen and all(die.suspect for die in chosen)) or any(n < 0 and -n not in ids for n in ids):
+                continue
+            # A die of an unfinished throw that is moved is still a part of it, and no other is.
+            picked = _best_for_each([o for o in options if (o.die.id in ids) == bool(o.source and o.source.thrown)])
+            again = {o.die.id: o for o in picked if o.die.id in ids and o.score > 0}
+            others = [o for o in picked if o.die.id not in ids]
+            moved = {option.die.id: option.source for option in others if option.source}
+            as_thrown = [s.lying if d.id in again and (s := again[d.id].source) else d for d in chosen]
+            common = _added(_landing(as_thrown, cups), _handling(others, chosen, Counter(wanted.crew) - ledger.counted))
+            common = _added(common, *(option.terms for option in (*others, *again.values())))
+            for outcome, prior in _outcomes(chosen, moved, ledger, wanted):
+                terms = _added(common, prior)
+                stories.append(Story(outcome, chosen, moved, terms, _score(terms)))
+    return sorted(stories, key=lambda story: -story.score)
+
+
+def chances(stories: Sequence[Story]) -> dict[tuple[int, ...], float]:
+    """The chance of each result. No faces means that the game does not change."""
+    odds: dict[tuple[int, ...], float] = {}
+    for story in stories:
+        odds[story.result] = odds.get(story.result, 0) + math.exp(story.score - stories[0].score)
+    return {result: each / sum(odds.values()) for result, each in odds.items()}
+
+
+def _outcomes(
+    thrown: Sequence[Lying], moved: Mapping[int, Entry], ledger: Ledger, wanted: Wanted
+) -> Iterator[tuple[Outcome, Terms]]:
+    """What so many thrown dice can mean under the rules, and what people usually do."""
+    count = len(thrown)
+    lying = ledger.counted + Counter(entry.counted for entry in moved.values() if entry.counted)
+    taken = max((entry.gone.left for entry in ledger.old if entry.thrown and entry.gone), default=-math.inf)
+    if not count:
+        yield Outcome.NOTHING, {}
+    elif count > max(wanted.sizes):
+        yield Outcome.TOO_MANY, {"too many dice": 1}
+    elif count not in wanted.sizes or max(die.since for die in thrown) < taken:  # taking dice away makes no throw
+        yield Outcome.PART, {"part of a throw": 1}
+        if count == wanted.handed_back == DICE - ledger.counted.total():
+            yield Outcome.NOTHING, {"kept dice handed back": 1}
+    elif count == DICE:
+        stands = bool(wanted.before_five and wanted.crew)
+        terms = {"a stand that nobody pressed": 1.0, "  for each point of cargo over 7": sum(wanted.cargo) - 7}
+        yield Outcome.THROW, {"five thrown while old dice lie there": bool(lying), **(terms if stands else {})}
+    else:
+        unthrown = (lying - Counter(wanted.crew)).total() - (wanted.sizes[0] - count) if wanted.crew else 0
+        alone = count < wanted.sizes[0]
+        terms = {"a throw of one cargo die": alone, "a die that should have been thrown still lies there": unthrown > 0}
+        yield Outcome.THROW, terms
+
+
+def _landing(thrown: Sequence[Lying], cups: bool) -> Terms:
+    """Thrown dice are mostly seen rolling, and stop together. Under a cup none rolls, and all appear at once."""
+    fresh = sorted((die for die in thrown if die.id > 0), key=lambda die: die.since)
+    gaps = [later.since - earlier.since for earlier, later in pairwise(fresh)]
+    uncovered = sum(die.arrival is Arrival.UNCOVERED and not die.unseen for die in fresh)
+    cup, first_late = 0 < uncovered == len(fresh), next((n for n, gap in enumerate(gaps) if gap > _LATE_S), len(gaps))
+    pauses = sum(
+        later.since - earlier.since > _APART_S and Arrival.UNCOVERED in (earlier.arrival, later.arrival)
+        for earlier, later in pairwise(fresh)
+    )
+    return {
+        "no die was seen rolling": cup,
+        "  at a table that uses a cup": cup and cups,
+        "  and they came to light apart": cup and pauses > 0,
+        "they came to light one by one": max(0, pauses - 1),
+        "thrown, but uncovered": 0 if cup else uncovered,
+        "thrown, but unread": sum(die.suspect for die in fresh),
+        "thrown, and under another": sum(die.id < 0 for die in thrown),
+        "a pause in the throw": sum(_APART_S < gap <= _LATE_S for gap in gaps),
+        "a late die": sum(gap > _LATE_S for gap in gaps),
+        "another late die": max(0, len(gaps) - first_late - 1),
+    }
+
+
+def _handling(others: Sequence[_Option], thrown: Sequence[Lying], crew_away: Counter[int]) -> Terms:
+    """A hand moves dice one at a time, mostly the kept ones, and not in the middle of a throw. Only a throw knocks them."""
+    handled = [o.die for o in others if o.terms.keys() & _BY_HAND and not o.terms.get("  hardly at all")]
+    handled.sort(key=lambda die: die.since)
+    times, began = [die.since for die in handled], min((die.since for die in thrown), default=math.inf)
+    in_turn = [(a, b) for a, b in pairwise(handled) if _APART_S < b.since - a.since < _LATE_S]
+    faces = Counter(
+        o.die.die.value for o in others if o.die.arrival is not Arrival.ROLLED and o.terms.keys() & _BY_HAND
+    )
+    knocked = [o.die for o in others if "knocked" in o.terms]
+    return {
+        "handled, with the face of a kept die": (faces & crew_away).total(),
+        "handled straight after another": len(in_turn),
+        "  by a hand that was not seen": sum(a.arrival is b.arrival is Arrival.ROLLED for a, b in in_turn),
+        "handled at the same moment as another": sum(b - a < _APART_S / 2 for a, b in pairwise(times)),
+        "handled once a throw had begun": sum(t > began for t in times),
+        "handled just as a throw landed": sum(any(abs(t - d.since) < 2 * TOGETHER_S for d in thrown) for t in times),
+        "knocked, but not by a throw": sum(
+            all(abs(d.since - k.since) > _LATE_S for d in thrown) for k in knocked
+        ),
+    }
+
+
+def _options(new: Lying, ledger: Ledger) -> Iterator[_Option]:
+    """What a die may be, other than thrown."""
+    if new.suspect:
+        yield _Option(0, new, {})
+        return
+    die, rolled = new.die, new.arrival is Arrival.ROLLED and not new.unseen
+    choices: list[tuple[Terms, Entry | None]] = [
+        (
+            {
+                "no die, though read": 1,
+                "  as the reader half thought": min(1, 2 * (1 - die.presence)),
+                "  being in doubt": die.doubt is not None,
+                "  being on a hand": new.hand,
+                "  being raised": min(max(new.raised * 5 - 0.5, 0), 1) if ledger.covered and not rolled else 0,
+            },
+            None,
+        )
+    ]
+    choices.append(({"put down": 1, "  but it rolled": rolled}, None))
+    for source in ledger.old:
+        if source.gone and source.gone.left <= new.since + TOGETHER_S:
+            choices += [(terms, source) for terms in _moves(source, new, rolled)]
+    yield from (_Option(_score(terms), new, terms, source) for terms, source in choices)
+
+
+def _moves(source: Entry, new: Lying, rolled: bool) -> Iterator[Terms]:
+    """The ways in which an old die could have become a new one."""
+    assert source.gone
+    was, die = source.lying, new.die
+    far, away = distance(was.die, die), 0.0 if source.gone.empty is None else max(0.0, new.since - source.gone.empty)
+    turned = 1 - min(1.0, sum(a * b for a, b in zip(was.die.chances, die.chances, strict=True)) * 1.05)
+    change = [a - b for a, b in zip(was.colour, new.colour, strict=False)] or [0.0]
+    # A shadow darkens all three colours alike, and a good deal.
+    colour = {"moved, and of another colour": min(1.0, max(0.0, max(change) - min(change) - 0.2, abs(change[0]) - 0.8))}
+    in_place = far < _IN_PLACE and away < TOGETHER_S
+    yield colour | {
+        "slid": 1,
+        "  but seen rolling": rolled and not in_place,
+        "  showing another face": turned,
+        "  hardly at all": in_place,
+        "  a short way": not in_place and far < _SHORT_WAY and away < _LATE_S,
+        "  after a time out of the tray": away >= _LATE_S,
+    }
+    if away < _LONGEST_KNOCK_S:
+        yield colour | {
+            "knocked": 1,
+            "  with no hand near": source.gone.struck,
+            "  for each die width": far,
+            "  for each doubling of that": math.log2(far + 0.25),
+            "  for each second that it took": 0
+            if source.gone.empty is None
+            else max(0.0, new.since - source.gone.left),
+            "  for each second out of a hand": 0 if source.gone.struck else away,
+            "  and turned over": turned,
+        }
+
+
+def _best_for_each(options: Sequence[_Option]) -> list[_Option]:
+    """One option for each die, taking the best first. No old die becomes two."""
+    chosen: dict[int, _Option] = {}
+    used: set[int] = set()
+    for option in options:
+        if option.die.id not in chosen and not (option.source and option.source.lying.id in used):
+            chosen[option.die.id] = option
+            used.update([option.source.lying.id] if option.source else [])
+    return list(chosen.values())
+
+
+def _beneath(top: Lying) -> Lying:
+    """The die that may lie under a stacked one. Nothing is known of its face."""
+    unknown = replace(top.die, value=1, confidence=0.0, chances=(1 / 6,) * 6, pips=())
+    return replace(top, id=-top.id, die=unknown, suspect=True)
+
+
+def _added(*parts: Terms) -> Terms:
+    total: Terms = {}
+    for terms in parts:
+        for name, amount in terms.items():
+            if amount:
+                total[name] = total.get(name, 0) + amount
+    return total
+
+
+def _score(terms: Terms) -> float:
+    return sum(WEIGHTS[name] * amount for name, amount in terms.items())
