@@ -7,7 +7,6 @@ from typing import Any
 import cv2
 
 from device.cameras.virtual import VirtualTray, random_look
-from device.host import tuning
 from device.pipeline import Pipeline
 from device.rules import HouseRules
 from device.table import Table
@@ -48,7 +47,6 @@ def _watch(seed: int) -> tuple[float, int]:
 
 
 def main() -> int:
-    tuning.keep_small()
     cv2.setNumThreads(1)
     costs, readings = zip(*map(_watch, range(LOOKS)), strict=True)
     print(f"a still 960x720 tray: {sum(costs) / LOOKS:.2f} ms of CPU a frame, {max(costs):.2f} in the dearest look")

@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import partial
 
 from device.cameras import CameraError
-from device.host import tuning
 from device.live import recording
 from device.live.backlog import Item
 from device.live.status import TrayState, TrayStatus
@@ -73,7 +72,6 @@ class Feeder:
             self._warn(STUMBLED)
 
     def rested(self, frame: Frame, rest: Rest) -> None:
-        tuning.give_back()
         self._viewfinder.mark_dice(rest)
 
     def counted(self, snapshot: Snapshot) -> None:

@@ -1,6 +1,7 @@
 """The camera's latest picture, with the tray's outline on it."""
 
 import math
+from concurrent.futures import ThreadPoolExecutor
 
 from device.live import views
 from device.live.framing import Corners, Framing, as_corners
@@ -12,6 +13,8 @@ from vision.reading import Doubt, Reading
 from vision.watch import Rest
 
 _CHECK_EVERY_S, _CHECK_ANYWAY_S = 4.0, 20.0
+# OpenCV 5 keeps 375 kB for each thread that has ever drawn text, and the server has over 200 threads.
+_ANNOTATOR = ThreadPoolExecutor(1, "annotator")
 
 
 class Viewfinder:
@@ -54,7 +57,7 @@ class Viewfinder:
         if not whole and not self._shows_room:
             tray = self.framing.outline(picture) or views.around([die for die in reading.dice if not die.doubt])
             picture = views.only_tray(picture, () if self.framing.has_moved else tray)
-        return views.jpeg(annotate(picture, reading) if annotated else picture)
+        return views.jpeg(_ANNOTATOR.submit(annotate, picture, reading).result() if annotated else picture)
 
     def propose_outline(self) -> Corners | None:
         frame = self.frame
