@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 import cv2
 
+from benchmarks.soak.cache import Replayer, cached_game
 from benchmarks.soak.judge import judge
 from benchmarks.soak.pictures import save_film, save_sheet
 from benchmarks.soak.players import EVERYTHING, film
@@ -27,6 +28,7 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.option("--only", multiple=True, type=click.Choice(EVERYTHING), help="Only this habit. Repeatable.")
 @click.option("--sheets", type=_FOLDER, help="Save a contact sheet of the seconds before each failure here.")
 @click.option("--films", type=_FOLDER, help="Save each game's film here.")
+@click.option("--cache", type=_FOLDER, help="Keep the watcher's evidence here, and use what is there already.")
 @click.option("--verbose", "-v", is_flag=True, help="Tell all that the players do.")
 def main(
     throws: int,
@@ -36,11 +38,12 @@ def main(
     only: tuple[str, ...],
     sheets: Path | None,
     films: Path | None,
+    cache: Path | None,
     verbose: bool,
 ) -> None:
     """Plays seeded games at the virtual tray through the whole pipeline, and counts what it gets wrong."""
     cv2.setNumThreads(1)
-    play = partial(play_game, habits=only or EVERYTHING, sheets=sheets, films=films, verbose=verbose)
+    play = partial(play_game, habits=only or EVERYTHING, sheets=sheets, films=films, cache=cache, verbose=verbose)
     seeds, total = iter(games) if games else count(seed), Tally()
     for tally in map(play, seeds) if workers == 1 else _in_parallel(play, seeds, workers):
         total.add(tally)
@@ -52,7 +55,11 @@ def main(
     sys.exit(0 if total.passed else 1)
 
 
-def play_game(seed: int, *, habits: Collection[str], sheets: Path | None, films: Path | None, verbose: bool) -> Tally:
+def play_game(
+    seed: int, *, habits: Collection[str], sheets: Path | None, films: Path | None, cache: Path | None, verbose: bool
+) -> Tally:
+    if cache:
+        return judge(*cached_game(seed, habits, cache), Replayer())
     filmed = film(seed, habits=habits)
     if verbose:
         click.echo("\n".join(f"{t:7.2f} {words}" for t, words in filmed.truth.story))

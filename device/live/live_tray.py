@@ -18,6 +18,8 @@ from device.referee.wanted import wanted_by
 from device.rules import IllegalMove
 from device.table import Source, Table
 
+_LONGEST_LANDING_S = 3.0
+
 
 class LiveTray:
     """One thread calls `work` over and over. Any thread may call the rest."""
@@ -37,7 +39,7 @@ class LiveTray:
         self.backlog = Backlog()
         self.status = TrayStatus()
         self._table, self._framing, self._virtual = table, framing, virtual
-        self._lock = threading.RLock()
+        self._lock = threading.Condition()
         self._subscribers: list[Callable[[], None]] = []
         self._published: object = None
         self._viewfinder = Viewfinder(framing, shows_room=virtual is not None)
@@ -57,6 +59,7 @@ class LiveTray:
         with self._lock:
             yield
             self._publish()
+            self._lock.notify_all()
 
     def _publish(self) -> None:
         self.status = self._feeder.status
@@ -97,6 +100,14 @@ class LiveTray:
 
     def dismiss(self, question_id: int) -> None:
         self.answer(question_id, None)
+
+    def wait_for_dice(self) -> None:
+        def have_landed() -> bool:
+            return self.status.state is not TrayState.ROLLING and not self._feeder.pipeline.referee.waiting
+
+        if not have_landed():  # or every Stand would wait for the frame in hand
+            with self._lock:
+                self._lock.wait_for(have_landed, _LONGEST_LANDING_S)
 
     def reread(self) -> None:
         with self._changing():

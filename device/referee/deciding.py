@@ -25,16 +25,19 @@ def on_rest(state: Referee, rest: Rest) -> Result:
         lifted, fresh = sum(abs(die.id) not in here for die in waiting.dice), len(here - set(state.ledger.in_view))
         if lifted > fresh or lifted == len(waiting.dice):  # the hand is taking them, so it has no more to show
             state, action = on_time(state, now=True)
-    best, before = state.stories[0] if state.stories else None, state.ledger
-    moved, part = (best.moved, best.thrown) if best else ({}, ())
-    earlier = state.earlier and state.earlier.seeing(rest, {}, ())
-    state = replace(state, ledger=before.seeing(rest, moved, part), earlier=earlier, stories=(), waiting=None)
+    before, earlier = state.ledger, state.earlier and state.earlier.seeing(rest, {}, ())
+    state = replace(state, ledger=ledger_after(state, rest), earlier=earlier, stories=(), waiting=None)
     if state.stage is Stage.WATCHING and any(each.empty is not None for each in rest.departures):
         state = replace(state, hint=None)
     faces = [sorted(die.die.value for die in ledger.in_view.values()) for ledger in (before, state.ledger)]
     if rest.blind and faces[0] != faces[1] and state.stage is not Stage.ASKING and wanted_by(state.game).sizes:
         state = replace(state, hint=words.COULD_NOT_SEE)
     return (state, action) if action or state.stage is Stage.REREADING else decide(state)
+
+
+def ledger_after(state: Referee, rest: Rest) -> Ledger:
+    moved, thrown = (state.stories[0].moved, state.stories[0].thrown) if state.stories else ({}, ())
+    return state.ledger.seeing(rest, moved, thrown)
 
 
 def decide(state: Referee) -> Result:

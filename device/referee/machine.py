@@ -23,7 +23,7 @@ from device.referee.events import Blink, Button, By, Play, ReadAfresh, TakeBack
 from device.referee.proposal import proposal_of
 from device.referee.state import HeldStand, Referee, Result, Stage
 from device.referee.stories import TOGETHER_S
-from device.referee.wanted import wanted_by
+from device.referee.wanted import turn_key, wanted_by
 from device.rules import DICE, Game, Phase, Stand, Throw
 from device.table import ChangeKind, Snapshot
 from vision.watch.evidence import Activity, Lying, Rest
@@ -90,29 +90,25 @@ def _on_answer(state: Referee, faces: tuple[int, ...] | None) -> Result:
 # Stand
 
 
-def _turn_key(game: Game | None) -> object:
-    return (game.phase, game.round, game.turn.player) if game and game.turn else None
-
-
 def _on_stand(state: Referee) -> Result:
     if state.stage is Stage.ASKING and state.proposal:
         return _on_answer(state, state.proposal.faces)
     if state.stage is Stage.UNDONE:
         return step(state, events.Reread())
     too_soon = state.t - state.stood_at < _DOUBLE_PRESS_S
-    if state.held or state.stage is Stage.REREADING or too_soon or _turn_key(state.game) is None:
+    if state.held or state.stage is Stage.REREADING or too_soon or turn_key(state.game) is None:
         return state, Blink()
-    return _then_stand((replace(state, held=HeldStand(state.t, _turn_key(state.game))), None))
+    return _then_stand((replace(state, held=HeldStand(state.t, turn_key(state.game))), None))
 
 
 def _then_stand(result: Result) -> Result:
     """Lets a held Stand go, once no dice may be coming."""
     state, action = result
     held, game = state.held, state.game
-    if action or held is None or (held.turn == _turn_key(game) and _dice_may_be_coming(state, held)):
+    if action or held is None or (held.turn == turn_key(game) and _dice_may_be_coming(state, held)):
         return result
     state, move = replace(state, held=None), wanted_by(game).before_five
-    if held.turn != _turn_key(game):
+    if held.turn != turn_key(game):
         return state, None if game and game.last_turn and game.last_turn.rolls_left else Blink()
     if move is None:
         return state, Blink()

@@ -162,9 +162,7 @@ def _handling(others: Sequence[_Option], thrown: Sequence[Lying], crew_away: Cou
         "handled at the same moment as another": sum(b - a < _APART_S / 2 for a, b in pairwise(times)),
         "handled once a throw had begun": sum(t > began for t in times),
         "handled just as a throw landed": sum(any(abs(t - d.since) < 2 * TOGETHER_S for d in thrown) for t in times),
-        "knocked, but not by a throw": sum(
-            all(abs(d.since - k.since) > _LATE_S for d in thrown) for k in knocked
-        ),
+        "knocked, but not by a throw": sum(all(abs(d.since - k.since) > _LATE_S for d in thrown) for k in knocked),
     }
 
 

@@ -31,3 +31,8 @@ def wanted_by(game: Game | None) -> Wanted:
     if turn.can_stand:
         return Wanted((*sizes, DICE), turn.crew, turn.cargo, Stand(), len(turn.crew))
     return Wanted(sizes, turn.crew, handed_back=kept)
+
+
+def turn_key(game: Game | None) -> object:
+    """The same for as long as one turn lasts."""
+    return (game.phase, game.round, game.turn.player) if game and game.turn else None

@@ -10,7 +10,10 @@ Corners = list[tuple[float, float]]
 
 
 class Tray(Protocol):
-    """Used from many threads. A method refuses by raising BadInput, IllegalMove or StorageError."""
+    """Used from many threads. A method refuses by raising BadInput, IllegalMove or StorageError.
+
+    A tray may add `wait_for_dice()`, which returns once no throw is landing. The page's Stand calls it first.
+    """
 
     @property
     def status(self) -> TrayStatus: ...

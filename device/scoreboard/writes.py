@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from device.referee.wanted import turn_key
 from device.rules import (
     MOST_PLAYERS,
     BadInput,
@@ -40,7 +41,7 @@ class Writes:
             "game": self.start,
             "rematch": self.rematch,
             "throw": self.throw,
-            "stand": partial(self.play, Stand()),
+            "stand": self.stand,
             "skip": partial(self.play, Skip()),
             "end": partial(self.play, EndEarly(needs_a_round=True)),
             "last-round": partial(self.play, CallLastRound()),
@@ -77,6 +78,17 @@ class Writes:
 
     def play(self, move: Move, version: Version = None) -> None:
         self._table.play([move], Source.TABLET, version=version)
+
+    def stand(self, version: Version = None) -> None:
+        """Like the button, it waits for dice that are landing, and stands on them if the same player may."""
+        self._table.check_version(version)
+        asked = self._table.snapshot
+        getattr(self._tray, "wait_for_dice", lambda: None)()
+        now = self._table.snapshot
+        if now.version == asked.version or now.change.source not in (Source.CAMERA, Source.VIRTUAL):
+            self.play(Stand(), version)
+        elif turn_key(now.game) == turn_key(asked.game):
+            self.play(Stand(), now.version)
 
     def play_for(self, kind: Callable[[str], Move], player: str, version: Version = None) -> None:
         game = self._table.snapshot.game

@@ -1,0 +1,110 @@
+"""Fits the referee's weights to simulated play: `python -m benchmarks.soak.fit --cache DIR`.
+
+It makes the true result of each rest as likely as it can. Each weight is also pulled towards its present value,
+because the simulator is not a real table, and shows some terms too seldom to judge them.
+"""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+import cv2
+import numpy as np
+
+from benchmarks.soak.cache import Evidence, Replayer, cached_game
+from benchmarks.soak.judge import judge
+from benchmarks.soak.players import EVERYTHING
+from benchmarks.soak.truth import Truth
+from device.pipeline import Pipeline
+from device.referee import Stage, weights
+from device.referee.deciding import ledger_after
+from device.referee.stories import TOGETHER_S, explain
+from device.referee.wanted import wanted_by
+from device.rules import Throw
+from vision.frame import Image
+from vision.watch import Rest
+
+NAMES = list(weights.WEIGHTS)
+PULL = 1.5
+"""What it costs, in log-likelihood, to move a weight by 1. The cost grows with the square."""
+STORIES, STEPS, RATE = 16, 300, 0.03
+
+
+class Example(NamedTuple):
+    amounts: Image
+    """Of each weight, for each story."""
+    is_true: Image
+
+
+def example_at(rest: Rest, pipeline: Pipeline, truth: Truth) -> Example | None:
+    """The stories of a rest with no hand in it, if the game is right so far and some of them are true."""
+    state = pipeline.referee
+    ledger, wanted, record = ledger_after(state, rest), wanted_by(state.game), state.table.record
+    if rest.covered or state.stage not in (Stage.WATCHING, Stage.SHORT) or not (wanted.sizes and record):
+        return None
+    played = [sorted(move.faces) for move in record.moves if isinstance(move, Throw)]
+    due = [each for each in truth.moves if isinstance(each.move, Throw) and each.t <= rest.t + TOGETHER_S]
+    faces = [sorted(each.move.faces) for each in due if isinstance(each.move, Throw)]
+    if faces[: len(played)] != played or len(faces) > len(played) + 1:
+        return None
+    result = tuple(faces[-1]) if len(faces) > len(played) else ()
+    stories = explain(ledger, wanted, cups=any(state.under_cover))
+    true, false = ([s for s in stories if (s.result == result) is want][: STORIES // 2] for want in (True, False))
+    if not true or not false:
+        return None
+    amounts, is_true = np.zeros((STORIES, len(NAMES))), np.full(STORIES, np.nan)
+    for row, story in enumerate((*true, *false)):
+        amounts[row], is_true[row] = [story.terms.get(name, 0) for name in NAMES], row < len(true)
+    return Example(amounts, is_true)
+
+
+def examples_in(truth: Truth, evidence: list[Evidence]) -> list[Example]:
+    found, replayer = [], Replayer()
+
+    def feed(pipeline: Pipeline, item: Evidence) -> None:
+        if isinstance(item, Rest) and (example := example_at(item, pipeline, truth)):
+            found.append(example)
+        replayer(pipeline, item)
+
+    judge(truth, evidence, feed)
+    return found
+
+
+def fitted(examples: list[Example], start: Image) -> Image:
+    """By gradient descent, with each step scaled by the gradient's recent size."""
+    amounts, is_true = (np.stack(each) for each in zip(*examples, strict=True))
+    values, size = start.copy(), np.zeros_like(start)
+
+    def expected(among: Image) -> Image:
+        scores = np.where(among, amounts @ values, -np.inf)
+        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+        return np.asarray(np.einsum("es,esw->w", odds / odds.sum(axis=1, keepdims=True), amounts))
+
+    for step in range(STEPS):
+        slope = expected(is_true == 1) - expected(~np.isnan(is_true)) - 2 * PULL * (values - start)
+        size = 0.9 * size + 0.1 * slope**2
+        values += RATE * (1 - step / STEPS) * slope / (np.sqrt(size) + 1e-3)
+    return values
+
+
+@click.command()
+@click.option("--cache", required=True, type=click.Path(file_okay=False, path_type=Path), help="As for the soak.")
+@click.option("--seed", default=100, help="The first game's. Keep these games apart from the soak's.")
+@click.option("--games", default=60, type=click.IntRange(1))
+def main(cache: Path, seed: int, games: int) -> None:
+    """Rewrites device/referee/weights.py."""
+    cv2.setNumThreads(1)
+    examples = [each for n in range(seed, seed + games) for each in examples_in(*cached_game(n, EVERYTHING, cache))]
+    start, path = np.array([weights.WEIGHTS[name] for name in NAMES]), Path(weights.__file__)
+    text = path.read_text(encoding="utf-8")
+    for name, was, value in zip(NAMES, start, fitted(examples, start), strict=True):
+        text = re.sub(f'("{re.escape(name)}"): [^,]+', rf"\1: {value:.1f}", text)
+        if abs(value - was) > 0.3:
+            click.echo(f"{was:6.1f} -> {value:5.1f}  {name}")
+    path.write_text(text, encoding="utf-8")
+    click.echo(f"Fitted to {len(examples)} rests.")
+
+
+if __name__ == "__main__":
+    main()
