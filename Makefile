@@ -12,8 +12,8 @@ TRIXIE_PICAMERA2 = --no-deps picamera2==0.3.38
 BOOKWORM = av charset-normalizer click filelock flask opencv paho-mqtt pil platformdirs sdnotify segno setuptools \
   tqdm venv voluptuous waitress wheel
 TRIXIE = numpy==2.2.4 opencv-python-headless==4.10.0.84 flask==3.1.1 waitress==3.0.2
-# These tests take minutes, and do not use the libraries of the environment that runs them.
-ONLY_ONCE = -m "not installs" -k "not each_part"
+# These tests take minutes, and say little about the libraries of the environment that runs them.
+ONLY_ONCE = -m "not installs and not shared_data" -k "not each_part"
 
 # A recipe for FOLDER/.stamp sets up the virtual environment in FOLDER.
 PIP = $(@D)/bin/python -m pip install --quiet --disable-pip-version-check
@@ -39,7 +39,7 @@ run: .venv/.run
 	@.venv/bin/cargotray run $(ARGS)
 
 test: lint tools
-	.venv/bin/python -m pytest $(ARGS)
+	.venv/bin/python -m pytest -n auto $(ARGS)
 
 lint: .venv/.test
 	.venv/bin/ruff check .
@@ -50,10 +50,10 @@ tools: .venv/.test
 	@scripts/test-tools.sh .venv/bin/python
 
 test-bookworm: .venv-bookworm/.test tools
-	.venv-bookworm/bin/python -m pytest $(ONLY_ONCE) $(ARGS)
+	.venv-bookworm/bin/python -m pytest -n auto $(ONLY_ONCE) $(ARGS)
 
 test-trixie: .venv-trixie/.test tools
-	.venv-trixie/bin/python -m pytest $(ONLY_ONCE) $(ARGS)
+	.venv-trixie/bin/python -m pytest -n auto $(ONLY_ONCE) $(ARGS)
 
 bench: tools
 	@missed=; for name in $(BENCHMARKS); do \

@@ -28,6 +28,8 @@ from vision.watch import Rest
 NAMES = list(weights.WEIGHTS)
 PULL = 1.5
 """What it costs, in log-likelihood, to move a weight by 1. The cost grows with the square."""
+MISMEASURED = 0.01
+"""The share of rests whose evidence is taken to be wrong. No weights could explain those, so they must not pull."""
 STORIES, STEPS, RATE = 16, 300, 0.03
 
 
@@ -50,6 +52,9 @@ def example_at(rest: Rest, pipeline: Pipeline, truth: Truth) -> Example | None:
         return None
     result = tuple(faces[-1]) if len(faces) > len(played) else ()
     stories = explain(ledger, wanted, cups=any(state.under_cover))
+    coming = {tuple(sorted(each.faces)) for each in truth.throws if each.began < rest.t < each.settled}
+    if not result and any(story.result in coming for story in stories):
+        return None  # whether it is complete yet is arguable
     true, false = ([s for s in stories if (s.result == result) is want][: STORIES // 2] for want in (True, False))
     if not true or not false:
         return None
@@ -76,13 +81,15 @@ def fitted(examples: list[Example], start: Image) -> Image:
     amounts, is_true = (np.stack(each) for each in zip(*examples, strict=True))
     values, size = start.copy(), np.zeros_like(start)
 
-    def expected(among: Image) -> Image:
+    def shares(among: Image) -> tuple[Image, Image]:
         scores = np.where(among, amounts @ values, -np.inf)
-        odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-        return np.asarray(np.einsum("es,esw->w", odds / odds.sum(axis=1, keepdims=True), amounts))
+        total = np.logaddexp.reduce(scores, axis=1, keepdims=True)
+        return np.exp(scores - total), total
 
     for step in range(STEPS):
-        slope = expected(is_true == 1) - expected(~np.isnan(is_true)) - 2 * PULL * (values - start)
+        (of_true, true), (of_all, every) = shares(is_true == 1), shares(~np.isnan(is_true))
+        trust = 1 / (1 + MISMEASURED * np.exp(np.minimum(every - true, 50)))
+        slope = np.einsum("es,esw->w", (of_true - of_all) * trust, amounts) - 2 * PULL * (values - start)
         size = 0.9 * size + 0.1 * slope**2
         values += RATE * (1 - step / STEPS) * slope / (np.sqrt(size) + 1e-3)
     return values

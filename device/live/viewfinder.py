@@ -37,7 +37,9 @@ class Viewfinder:
 
     def see(self, frame: Frame, state: TrayState) -> None:
         self.frame, self._camera_fault = frame, None
-        if abs(frame.t - self._checked_at) >= (_CHECK_EVERY_S if state is TrayState.READY else _CHECK_ANYWAY_S):
+        if abs(frame.t - self._checked_at) >= (
+            _CHECK_EVERY_S if state in (TrayState.READY, TrayState.NO_CAMERA) else _CHECK_ANYWAY_S
+        ):
             self._checked_at = frame.t
             self.framing.check(frame.picture)
 

@@ -16,6 +16,7 @@ from vision.watch.tracker import BESIDE_HAND
 CLEAR, FAIR, WORTH_ASKING = 0.95, 0.8, 0.15  # a throw's chance: play it, play it marked `?`, ask
 _LONGEST_WAIT_S = 2.5  # for a hand or cup to show what it hides
 _SAME_THROW_S = 3.0  # dice that land this soon after a throw was counted may belong to it
+_RAISED = 0.15  # a palm is nearer the lens than the floor is by more than this share
 _STORIES_KEPT, _THROWS_REMEMBERED = 12, 6
 
 
@@ -135,12 +136,15 @@ def _no_throw(state: Referee, best: Story, throw: Proposal | None, game: Game) -
         return replace(state, stage=Stage.WATCHING, hint=words.too_many(game, game.turn)), None
     if best.outcome is Outcome.PART and count not in wanted.sizes and state.hint != words.COULD_NOT_SEE:
         if game.last_turn and _is_fourth_throw(ledger, count, game):
-            state = replace(state, overthrown=frozenset(die.id for die in best.thrown))
+            state = replace(state, overthrown=state.overthrown | {die.id for die in best.thrown if ledger.counted})
             return replace(state, stage=Stage.SHORT, hint=words.turn_is_over(game.last_turn, game.turn)), None
         return replace(state, stage=Stage.SHORT, hint=words.too_few(count, game, game.turn, wanted)), None
     state = replace(state, stage=Stage.WATCHING, hint=None) if state.stage is Stage.SHORT else state
     strangers = [die for die in ledger.unexplained if not die.suspect and die.id not in best.moved]
-    return replace(state, hint=state.hint or words.NOT_THROWN if len(strangers) in wanted.sizes else state.hint), None
+    times = [die.since for die in throw.dice] if throw and throw.chance > (1 - CLEAR) / 5 else []
+    if len(strangers) in wanted.sizes or (times and max(times) - min(times) < TOGETHER_S / 3):
+        return replace(state, hint=state.hint or words.NOT_THROWN), None
+    return state, None
 
 
 def _is_fourth_throw(ledger: Ledger, count: int, game: Game) -> bool:
@@ -156,14 +160,24 @@ def _is_fourth_throw(ledger: Ledger, count: int, game: Game) -> bool:
 
 def _second_thoughts(state: Referee, last: Proposal, earlier: Ledger) -> Proposal | None:
     """What the tray's last throw should have been, now that its dice are better seen or more have come to light."""
-    if state.ledger.covered or any(die.id not in earlier.in_view for die in last.dice):
+    lying, new = [die.id in earlier.in_view for die in last.dice], state.ledger.unexplained
+    if state.ledger.covered:
         return None
-    reread, new = last.as_now_read(earlier), state.ledger.unexplained
-    if reread.faces != last.faces and len(last.moves) > bool(last.before):
+    reread = last.as_now_read(earlier)
+    if all(lying) and reread.faces != last.faces and len(last.moves) > bool(last.before):
         return replace(reread, amend=True)
-    if new and new[0].since - max(die.since for die in last.dice) <= _SAME_THROW_S:
+    if not new:
+        return None
+    soon = all(lying) and new[0].since - max(die.since for die in last.dice) <= _SAME_THROW_S
+    left = [each.gone.left for each in state.ledger.old if each.gone and each.lying.id in {d.id for d in last.dice}]
+    # Dice that looked too large and then all went at once lay on a hand that could not be made out.
+    on_a_palm = (
+        not any(lying) and left and max(left) - min(left) < TOGETHER_S and min(d.raised for d in last.dice) > _RAISED
+    )
+    as_played = _explain(state, state.ledger, last.game_after) if soon else ()
+    if on_a_palm or (soon and not (as_played and as_played[0].outcome is Outcome.NOTHING)):
         whole = _likeliest(_explain(state, earlier, last.game), earlier, last.game)
-        if whole and whole.chance > 1 / 2 and {die.id for die in last.dice} < {die.id for die in whole.dice}:
+        if whole and whole.chance > 1 / 2 and (on_a_palm or {d.id for d in last.dice} < {d.id for d in whole.dice}):
             return replace(whole, amend=True)
     return None
 

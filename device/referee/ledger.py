@@ -1,5 +1,6 @@
 """The dice that the referee knows of: those it has accounted for, and those that still need a story."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -34,6 +35,8 @@ class Ledger:
     new: tuple[Entry, ...] = ()
     covered: bool = False
     t: float = 0.0
+    clear_at: tuple[float, ...] = ()
+    """The times of the latest rests with no hand over the tray."""
 
     @property
     def unexplained(self) -> list[Lying]:
@@ -66,7 +69,8 @@ class Ledger:
         old = _carried_on(old, [replace(entry, thrown=entry.lying.id in part) for entry in rested], moved)
         stale = [entry for entry in old if entry.gone][:-_MOST_GONE]
         old, new = [each for each in old if each not in stale], [each for each in new if each not in done]
-        return replace(self, old=tuple(old), new=tuple(new), covered=rest.covered, t=rest.t)
+        clear_at = self.clear_at if rest.covered else (*self.clear_at[-_MOST_NEW:], rest.t)
+        return type(self)(tuple(old), tuple(new), rest.covered, rest.t, clear_at)
 
     def counting(self, dice: Iterable[Lying], moved: Mapping[int, Entry]) -> Self:
         """Once these dice are in the game. Five open a turn, so any that were counted before are out of play."""
@@ -80,9 +84,9 @@ class Ledger:
         ]
         return replace(self, old=tuple(old), new=())
 
-    def dismissing(self, ids: Iterable[int] | None = None) -> Self:
-        """Once these new dice, or else all of them, are known to be no throw."""
-        chosen = self.new if ids is None else [entry for entry in self.new if entry.lying.id in set(ids)]
+    def dismissing(self, until: float = math.inf) -> Self:
+        """Once the new dice that had come by this time are known to be no throw."""
+        chosen = [entry for entry in self.new if entry.lying.since <= until]
         return replace(self, old=(*self.old, *chosen), new=tuple(entry for entry in self.new if entry not in chosen))
 
     def afresh(self) -> Self:

@@ -75,7 +75,7 @@ def _on_answer(state: Referee, faces: tuple[int, ...] | None) -> Result:
     if state.stage is not Stage.ASKING or asked is None:
         return state, None
     if faces is None:
-        ledger = (state.earlier or state.ledger).dismissing(die.id for die in asked.dice)
+        ledger = (state.earlier or state.ledger).dismissing(max(die.since for die in asked.dice) + TOGETHER_S)
         state = replace(state, stage=Stage.WATCHING, ledger=ledger, earlier=None, proposal=None, held=None)
         return (state, TakeBack(state.table.version)) if asked.amend else deciding.decide(state)
     agreed = sorted(faces) == sorted(asked.faces)

@@ -79,7 +79,9 @@ def explain(ledger: Ledger, wanted: Wanted, *, cups: bool = False) -> list[Story
             others = [o for o in picked if o.die.id not in ids]
             moved = {option.die.id: option.source for option in others if option.source}
             as_thrown = [s.lying if d.id in again and (s := again[d.id].source) else d for d in chosen]
-            common = _added(_landing(as_thrown, cups), _handling(others, chosen, Counter(wanted.crew) - ledger.counted))
+            common = _added(
+                _landing(as_thrown, ledger, cups), _handling(others, chosen, Counter(wanted.crew) - ledger.counted)
+            )
             common = _added(common, *(option.terms for option in (*others, *again.values())))
             for outcome, prior in _outcomes(chosen, moved, ledger, wanted):
                 terms = _added(common, prior)
@@ -108,7 +110,7 @@ def _outcomes(
         yield Outcome.TOO_MANY, {"too many dice": 1}
     elif count not in wanted.sizes or max(die.since for die in thrown) < taken:  # taking dice away makes no throw
         yield Outcome.PART, {"part of a throw": 1}
-        if count == wanted.handed_back == DICE - ledger.counted.total():
+        if count == wanted.handed_back == DICE - ledger.counted.total() and Counter(wanted.cargo) <= ledger.counted:
             yield Outcome.NOTHING, {"kept dice handed back": 1}
     elif count == DICE:
         stands = bool(wanted.before_five and wanted.crew)
@@ -121,48 +123,51 @@ def _outcomes(
         yield Outcome.THROW, terms
 
 
-def _landing(thrown: Sequence[Lying], cups: bool) -> Terms:
+def _landing(thrown: Sequence[Lying], ledger: Ledger, cups: bool) -> Terms:
     """Thrown dice are mostly seen rolling, and stop together. Under a cup none rolls, and all appear at once."""
     fresh = sorted((die for die in thrown if die.id > 0), key=lambda die: die.since)
-    gaps = [later.since - earlier.since for earlier, later in pairwise(fresh)]
     uncovered = sum(die.arrival is Arrival.UNCOVERED and not die.unseen for die in fresh)
-    cup, first_late = 0 < uncovered == len(fresh), next((n for n, gap in enumerate(gaps) if gap > _LATE_S), len(gaps))
-    pauses = sum(
-        later.since - earlier.since > _APART_S and Arrival.UNCOVERED in (earlier.arrival, later.arrival)
-        for earlier, later in pairwise(fresh)
-    )
-    return {
-        "no die was seen rolling": cup,
-        "  at a table that uses a cup": cup and cups,
-        "  and they came to light apart": cup and pauses > 0,
-        "they came to light one by one": max(0, pauses - 1),
-        "thrown, but uncovered": 0 if cup else uncovered,
-        "thrown, but unread": sum(die.suspect for die in fresh),
-        "thrown, and under another": sum(die.id < 0 for die in thrown),
-        "a pause in the throw": sum(_APART_S < gap <= _LATE_S for gap in gaps),
-        "a late die": sum(gap > _LATE_S for gap in gaps),
-        "another late die": max(0, len(gaps) - first_late - 1),
-    }
+    terms: Counter[str] = Counter({"thrown, but unread": sum(die.suspect for die in fresh)})
+    terms["thrown, and under another"] = len(thrown) - len(fresh)
+    if cup := 0 < uncovered == len(fresh):
+        terms.update({"no die was seen rolling": 1, "  at a table that uses a cup": cups})
+    else:
+        terms["thrown, but uncovered"] = uncovered
+    for number, (earlier, later) in enumerate(pairwise(fresh), start=1):
+        gap, hand_left = later.since - earlier.since, any(earlier.since < t < later.since for t in ledger.clear_at)
+        if gap <= _APART_S:
+            terms["  and another with it"] += terms["a late die"] > 0
+        elif later.arrival is Arrival.UNCOVERED and not hand_left:
+            terms["uncovered later, by the same hand"] += 1
+            terms["  far from the others"] += all(distance(later.die, d.die) > _SHORT_WAY for d in fresh[:number])
+        else:
+            terms["a late die" if hand_left or gap > _LATE_S else "a pause in the throw"] += 1
+            terms["  where none was seen rolling"] += cup
+    pauses = sum(later.since - earlier.since > _APART_S for earlier, later in pairwise(fresh))
+    return {**terms, "they came to light one by one": max(0, pauses - 2) if uncovered else 0}
 
 
 def _handling(others: Sequence[_Option], thrown: Sequence[Lying], crew_away: Counter[int]) -> Terms:
-    """A hand moves dice one at a time, mostly the kept ones, and not in the middle of a throw. Only a throw knocks them."""
-    handled = [o.die for o in others if o.terms.keys() & _BY_HAND and not o.terms.get("  hardly at all")]
-    handled.sort(key=lambda die: die.since)
-    times, began = [die.since for die in handled], min((die.since for die in thrown), default=math.inf)
-    in_turn = [(a, b) for a, b in pairwise(handled) if _APART_S < b.since - a.since < _LATE_S]
-    faces = Counter(
-        o.die.die.value for o in others if o.die.arrival is not Arrival.ROLLED and o.terms.keys() & _BY_HAND
-    )
-    knocked = [o.die for o in others if "knocked" in o.terms]
+    """A hand moves kept dice as it likes, and others one at a time, but not during a throw. Only a throw knocks."""
+    by_hand = sorted((o for o in others if o.terms.keys() & _BY_HAND), key=lambda option: option.die.since)
+    kept = Counter(o.die.die.value for o in by_hand if o.die.arrival is not Arrival.ROLLED) & crew_away
+    handled = [option.die for option in by_hand if not option.terms.get("  hardly at all")]
+    gaps = [(b.since - a.since, a, b) for a, b in pairwise(handled)]
+    in_turn = [a.arrival is b.arrival is Arrival.ROLLED for gap, a, b in gaps if _APART_S / 2 <= gap < _LATE_S]
+
+    def near_the_throw(die: Lying, seconds: float) -> bool:
+        return any(abs(die.since - each.since) < seconds for each in thrown)
+
     return {
-        "handled, with the face of a kept die": (faces & crew_away).total(),
+        "handled, with the face of a kept die": kept.total(),
         "handled straight after another": len(in_turn),
-        "  by a hand that was not seen": sum(a.arrival is b.arrival is Arrival.ROLLED for a, b in in_turn),
-        "handled at the same moment as another": sum(b - a < _APART_S / 2 for a, b in pairwise(times)),
-        "handled once a throw had begun": sum(t > began for t in times),
-        "handled just as a throw landed": sum(any(abs(t - d.since) < 2 * TOGETHER_S for d in thrown) for t in times),
-        "knocked, but not by a throw": sum(all(abs(d.since - k.since) > _LATE_S for d in thrown) for k in knocked),
+        "  by a hand that was not seen": sum(in_turn),
+        "handled along with another": sum(
+            g < _APART_S / 2 and not {a.die.value, b.die.value} <= {*kept} for g, a, b in gaps
+        ),
+        "handled once a throw had begun": sum(any(die.since > each.since for each in thrown) for die in handled),
+        "handled just as a throw landed": sum(near_the_throw(die, 2 * TOGETHER_S) for die in handled),
+        "knocked, but not by a throw": sum(not near_the_throw(o.die, _LATE_S) for o in others if "knocked" in o.terms),
     }
 
 
@@ -179,7 +184,7 @@ def _options(new: Lying, ledger: Ledger) -> Iterator[_Option]:
                 "  as the reader half thought": min(1, 2 * (1 - die.presence)),
                 "  being in doubt": die.doubt is not None,
                 "  being on a hand": new.hand,
-                "  being raised": min(max(new.raised * 5 - 0.5, 0), 1) if ledger.covered and not rolled else 0,
+                "  being raised": min(max(new.raised * 5 - 0.5, 0), 1) if ledger.covered else 0,
             },
             None,
         )
@@ -200,7 +205,7 @@ def _moves(source: Entry, new: Lying, rolled: bool) -> Iterator[Terms]:
     change = [a - b for a, b in zip(was.colour, new.colour, strict=False)] or [0.0]
     # A shadow darkens all three colours alike, and a good deal.
     colour = {"moved, and of another colour": min(1.0, max(0.0, max(change) - min(change) - 0.2, abs(change[0]) - 0.8))}
-    in_place = far < _IN_PLACE and away < TOGETHER_S
+    in_place = far < _IN_PLACE and away < _LATE_S
     yield colour | {
         "slid": 1,
         "  but seen rolling": rolled and not in_place,
@@ -209,7 +214,7 @@ def _moves(source: Entry, new: Lying, rolled: bool) -> Iterator[Terms]:
         "  a short way": not in_place and far < _SHORT_WAY and away < _LATE_S,
         "  after a time out of the tray": away >= _LATE_S,
     }
-    if away < _LONGEST_KNOCK_S:
+    if away < _LONGEST_KNOCK_S and not new.unseen:
         yield colour | {
             "knocked": 1,
             "  with no hand near": source.gone.struck,

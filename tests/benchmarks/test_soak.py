@@ -21,13 +21,22 @@ from device.live.status import Question, TrayState, TrayStatus
 from device.rules import Throw, new_game, replay
 from device.table import Source
 
-NOT_FOLLOWED_YET = {"same_from_cup", "pour", "palm", "drop", "fingertip", "shake", "snatch", "bounce", "unseen"}
-NOT_FOLLOWED_YET |= {"handback", "point", "fiddle", "clutter", "shove", "blind", "lean", "late_die"}
+# These often leave the tray unsure, and it may then ask.
+AWKWARD = {"same_from_cup", "pour", "palm", "drop", "fingertip", "shake", "snatch", "bounce", "unseen", "late_die"}
+AWKWARD |= {"handback", "point", "fiddle", "clutter", "shove", "blind", "lean"}
+
+
+@pytest.mark.parametrize("seed", [3, 5, 1009])
+def test_a_short_soak_with_every_habit_has_no_silent_fault(seed):
+    filmed = film(seed, throws=8)
+    tally = judge(filmed.truth, filmed.frames())
+    assert (tally.silent, tally.count(Fault.STUCK)) == (0, 0)
+    assert tally.throws >= 8
 
 
 @pytest.mark.parametrize("seed", [3, 5, 1009])
 def test_a_short_soak_has_no_fault(seed):
-    filmed = film(seed, throws=8, habits=set(EVERYTHING) - NOT_FOLLOWED_YET)
+    filmed = film(seed, throws=8, habits=set(EVERYTHING) - AWKWARD)
     tally = judge(filmed.truth, filmed.frames())
     assert [str(failure) for failure in tally.failures] == []
     assert tally.throws >= 8

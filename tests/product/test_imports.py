@@ -11,7 +11,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 # Listed, not excluded, so that a clock, a file, a thread or chance cannot come in under a name nobody thought of.
 PURE = {"collections", "dataclasses", "enum", "fractions", "functools", "itertools", "json", "math", "typing"}
-PURE |= {"unicodedata"}
+PURE |= {"re", "unicodedata"}
 IMPURE_BUILTINS = {"open", "input", "print", "eval", "exec", "__import__"}
 MAY_IMPORT = {
     "vision": {"vision", "cv2", "numpy", "PIL", *sys.stdlib_module_names},
@@ -36,7 +36,7 @@ INSIDE_DEVICE = {
     "doctor": "host settings cameras panel storage table",
     "live": "host rules table referee pipeline cameras panel recorder",
     "mqtt": "settings table scoreboard",
-    "scoreboard": "host rules table storage logbook live.status",
+    "scoreboard": "host rules table storage logbook live.status referee.wanted",
 }
 WITHOUT_HARDWARE = "import sys; sys.modules.update(dict.fromkeys(['gpiozero', 'lgpio', 'picamera2'])); import {}"
 

@@ -17,6 +17,7 @@ BESIDE_HAND = 0.08  # share of the ground round a die; with more of it covered, 
 _PORTRAIT = (24, 24)
 _UNCHANGED = 0.9  # correlation of two portraits of a die that nobody touched
 _SAME_PLACE = 0.25  # die widths
+_LOST_S = 4.0
 _AGREED = 0.9  # pooled chance of a face, below which the looks have contradicted each other
 _IDS = itertools.count(1)  # shared, so that a new watcher never reuses the ids of the one before
 
@@ -54,8 +55,12 @@ class Tracker:
         old, self.tracks = [*self.tracks, *self._hidden], []
         for new in found:
             arrival, since = past.arrival(new.die)
+            arrival = Arrival.UNCOVERED if new.hand > 1 / 2 else arrival
             near = [each for each in (*old, *self._lost) if distance(each.lying.die, new.die) < _SAME_PLACE]
-            stayed = (e for e in near if since <= e.seen_at or (e in old and _is_still(e, new, arrival, picture, past)))
+            could = [each for each in near if each in old or distance(each.lying.die, new.die) < _SAME_PLACE / 4]
+            stayed = (
+                e for e in near if since <= e.seen_at or (e in could and _is_still(e, new, arrival, picture, past))
+            )
             same = next(stayed, None)
             lying = replace(new, id=next(_IDS), arrival=arrival, since=since)
             if same:
@@ -67,7 +72,7 @@ class Tracker:
         self.tracks = [_no_sooner(track, gone) for track in self.tracks]
         self._hidden = [each for each, departure in gone.items() if departure.empty is None]
         # The film may yet show that one which seemed to go was only half covered.
-        self._lost = [each for each in gone if each not in self._hidden] + self._lost[: len(self.tracks) + 3]
+        self._lost = [e for e in (*gone, *self._lost) if e not in self._hidden and past.t - e.seen_at < _LOST_S]
         return [departure for each, departure in gone.items() if not (departure.struck and self._nudged(each.lying))]
 
     def _nudged(self, struck: Lying) -> bool:

@@ -148,13 +148,14 @@ class Watcher:
             return self._wants_look
         quiet = self._t - (self._moved_at if self._rolled_at is None else self._rolled_at)
         # The dice stopped, on average, half a frame before the first frame that shows them still.
-        return quiet >= _REPEATS_S or (self._confirmed and quiet > 0 and quiet + interval / 2 >= _STILL_S)
+        enough = _STILL_S / 2 if self._rolled_at is not None and self._moved_at == self._t else _STILL_S  # a hand comes
+        return quiet >= _REPEATS_S or (self._confirmed and quiet > 0 and quiet + interval / 2 >= enough)
 
     def _look(self, frame: Frame, thumb: Image) -> Rest | None:
         rest = _joined(self._held_back, self._examine(frame, thumb))
         new = [each for each in rest.dice if each.arrival is not Arrival.STAYED and each.hand <= BESIDE_HAND]
         self._hand_moves = self._t - self._moved_at < _STILL_S / 2
-        self._rolled_at, self._held_back, self.rested = None, None, frame
+        self._held_back, self.rested = None, frame
         self._afresh = self._uncovered = False
         if self._second_looks < _SECOND_LOOKS and not self._hand_moves and any(each.die.doubt for each in new):
             self._second_looks, self._held_back = self._second_looks + 1, rest
@@ -168,6 +169,7 @@ class Watcher:
         sure = [die for die in reading.dice if not die.doubt]
         # Without this, a huddle of dice is as large as a hand.
         cover = self._cover(hands.without_dice(now.changed.copy(), sure, self._scale), now.view)
+        cover |= cv2.dilate(cover, disc(2.5 * self._die_in_view)) & now.changed  # with what lies on it
         solid = cover > hands.in_shade(now.view, self._floor) if cover.any() else cover
         floor = hands.floor_behind(now.view, cover, self._floor)
         past = Traces(self._moments, floor, self._scale * 2, self._die_size)
@@ -182,6 +184,7 @@ class Watcher:
             for die in (*reading.dice, *suspects)
             if not self._moves(die, past)
         ]
+        self._rolled_at = now.t if len(found) < len(reading.dice) and self._rolled_at is not None else None
         departures = self._tracker.follow(frame.picture, found, past)
         dice = [track.lying for track in self._tracker.tracks]
         self._learn(floor, cover)

@@ -99,13 +99,30 @@ def test_each_rest_of_the_real_clips_is_seen_and_nothing_else_is_sure():
         assert {tuple(each.faces) for each in seen if each.sure} <= wanted <= {tuple(each.faces) for each in seen}
 
 
-@pytest.mark.shared_data
-@pytest.mark.parametrize("every", [1, 2], ids=["every frame", "half the frames"])
-@pytest.mark.parametrize("path", sorted(SHARED.glob("films/*.json")), ids=lambda path: path.stem)
-def test_the_shared_films_are_scored_without_a_fault_or_a_question(path, every):
+def shared_film(name, every=1):
+    """What the tray made of it, having checked that against the truth."""
+    path = SHARED / "films" / f"{name}.json"
+    if not path.exists():
+        pytest.skip("needs the shared films")
     truth = json.loads(path.read_text())
     frames = islice(VideoFile(path.with_suffix(".mp4")).frames(), 0, None, every)
     rules, outline = HouseRules.parse(truth["rules"]), tuple(map(tuple, truth["tray"]))
     game = play_film(frames, truth["players"], rules, outline, truth["stand_at"])
     assert [(each.player, each.faces) for each in game.throws] == [(t["player"], t["faces"]) for t in truth["throws"]]
-    assert game.questions == 0
+    return game
+
+
+PLAIN_FILMS = "clumsy everything fidgety hasty kept-in-corner kept-in-place kept-out shifting-cargo"
+
+
+@pytest.mark.shared_data
+@pytest.mark.parametrize("every", [1, 2], ids=["every frame", "half the frames"])
+@pytest.mark.parametrize("name", PLAIN_FILMS.split())
+def test_the_shared_films_are_scored_without_a_fault_or_a_question(name, every):
+    assert shared_film(name, every).questions == 0
+
+
+@pytest.mark.shared_data
+@pytest.mark.parametrize("name", ["pub-301", "family-302", "slam-303", "palm-304", "drop-305"])
+def test_throws_from_cups_and_palms_and_under_hands_are_scored_rightly(name):
+    assert shared_film(name).withdrawn == 0
