@@ -1,7 +1,7 @@
 """Chromium as a tablet on the tray's Wi-Fi: plain http, under a name that is not localhost.
 
     with Tablet(server.port) as tablet:
-        tablet.start_game("Red", "Blue", preset="To 50")
+        tablet.start_game("Red", "Blue", preset="Quick")
         tablet.type_throw(6, 5, 4, 3, 3)
 
 The server must accept `HOST` as one of its names.
@@ -120,7 +120,12 @@ class Tablet:
         self("[data-screen=playing]").wait_for()
 
     def type_throw(self, *faces):
-        self.move(lambda: self.page.keyboard.type("".join(map(str, faces))))
+        def type_and_confirm():
+            self.page.keyboard.type("".join(map(str, faces)))
+            if self.button("New cargo").is_visible():
+                self.page.keyboard.press("Enter")
+
+        self.move(type_and_confirm)
 
     def stand(self):
         self.move(lambda: self.tap("Stand"))

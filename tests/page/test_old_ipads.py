@@ -10,7 +10,8 @@ STATIC = Path(__file__).parents[2] / "web" / "static"
 
 MISSING_IN_SCRIPTS = re.compile(
     r"""\.(at|replaceAll|replaceChildren|matchAll|findLast|allSettled|showModal|randomUUID|toSorted|hasOwn)\(
-    | \b(structuredClone|ResizeObserver|globalThis|queueMicrotask|AudioContext|requestIdleCallback)\b
+    | \b(structuredClone|ResizeObserver|globalThis|queueMicrotask|requestIdleCallback)\b
+    | \bAudioContext\b(?!\ \|\|\ window\.webkitAudioContext)
     | navigator\.(wakeLock|serviceWorker|clipboard) | pointer(down|move|up) | h\('dialog
     | \(\?<[=!a-z] | \\p\{ | \bimport\( | \{\s*\.\.\.""",
     re.VERBOSE,

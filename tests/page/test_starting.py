@@ -19,18 +19,18 @@ def expect_seats(tablet, *names):
 
 
 def test_the_last_players_and_rules_are_offered_and_can_be_rearranged(rig, open_tablet):
-    rig.new_game("Ann", "Ben", "Cy", target=50, mate=True)
+    rig.new_game("Ann", "Ben", "Cy", target=50, round_limit=5, mate=True)
     tablet = open_tablet()
     tablet.menu("New game")
     expect_seats(tablet, "Ann", "Ben", "Cy")
-    expect(tablet(".preset[aria-pressed=true]")).to_contain_text("To 50")
+    expect(tablet(".preset[aria-pressed=true]")).to_contain_text("Quick")
     tablet.tap("Remove Ann")
     tablet.tap("Move Cy up")
     tablet.tap("Add Ann")
     expect_seats(tablet, "Cy", "Ben", "Ann")
     tablet.start_game()
     tablet.expect_text(".standing bdi", ["Cy", "Ben", "Ann"])
-    assert rig.game.rules == HouseRules.parse({"target": 50, "mate": True})
+    assert rig.game.rules == HouseRules.parse({"target": 50, "round_limit": 5, "mate": True})
 
 
 def test_every_house_rule_is_offered_with_a_line_that_explains_it(tablet):

@@ -105,6 +105,10 @@ def _mending(rig, tablet, names):
     tablet.tap("Join or leave")
     yield "join-or-leave"
     tablet.tap("Close")
+    tablet.tap("Menu")
+    tablet.open("Table card")
+    tablet(".table-card").wait_for()
+    yield "table-card"
     tablet.open("Sheet")
     tablet(".rounds").wait_for()
     yield "sheet"

@@ -2,6 +2,7 @@
 
 import { prefer, preferences } from './core/preferences.js';
 import { redraw } from './core/store.js';
+import { unlockChimes } from './parts/chimes.js';
 import { callFor, greeting } from './words/calls.js';
 
 const PIRATE_PITCH = 0.7;
@@ -17,6 +18,7 @@ export function announcement() {
 /** Must run inside a tap: iOS lets a page speak only if its first words came from one. */
 export function toggleSound() {
   caller.on = !caller.on;
+  unlockChimes(caller.on);
   say(caller.on ? greeting(preferences.voice) : '');
   redraw();
 }

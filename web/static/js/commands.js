@@ -32,8 +32,20 @@ async function attempt(path, body, handlers) {
     return answer;
   } catch (refusal) {
     if (refusal.code === 'needs_proof') return (await askForProof()) ? attempt(path, body, handlers) : null;
+    if (refusal.code === 'unreachable' && body) return findOut(body.version);
     if (handlers[refusal.code]) handlers[refusal.code](refusal);
     else toast(refusal.message);
     return null;
   }
+}
+
+// With no answer, the move may still have been made. Saying "try again" could play it twice.
+async function findOut(version) {
+  const state = await request('/api/state').catch(() => null);
+  if (state && state.version === version + 1 && state.change.source === 'tablet') return state;
+  if (state) accept(state);
+  toast(state && state.version === version
+    ? 'That did not reach the tray. Try again.'
+    : 'The tray did not answer, but that may have counted. Check the Wi-Fi, then the screen.');
+  return null;
 }

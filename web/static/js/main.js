@@ -9,6 +9,7 @@ import { dialogIsOpen, dialogKey, dropOutdatedDialogs } from './dialogs/dialog.j
 import { askNewQuestion } from './dialogs/question.js';
 import { frame } from './frame.js';
 import { loadArt } from './parts/art.js';
+import { followMoments } from './parts/moment.js';
 import { shortcut } from './play/actions.js';
 import { fitOrders } from './play/fit.js';
 import { forgetOutdatedEntry } from './play/keypad.js';
@@ -36,7 +37,7 @@ function onPoint() {
 followTheme();
 followAddress();
 ignoreDoubleTaps();
-[dropOutdatedDialogs, askNewQuestion, forgetOutdatedEntry, settleFinish, followGame].forEach(onState);
+[dropOutdatedDialogs, askNewQuestion, forgetOutdatedEntry, settleFinish, followGame, followMoments].forEach(onState);
 document.addEventListener('keydown', onKey);
 document.addEventListener('mousedown', onPoint);
 document.addEventListener('touchstart', onPoint);

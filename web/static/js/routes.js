@@ -7,12 +7,14 @@ import { leaveLogbook, logbookScreen } from './screens/logbook.js';
 import { leaveNewGame, newGameScreen } from './screens/new-game.js';
 import { playingScreen } from './screens/playing.js';
 import { recordScreen } from './screens/record.js';
+import { tableCardScreen } from './screens/table-card.js';
 import { leaveTraySetup, traySetupScreen } from './screens/tray-setup.js';
 
 /** The screen to show: its `name`, the `tab` it is under, and its `view(state)`. */
 export function currentScreen() {
   const [place, id] = location.hash.slice(2).split('/');
   const phase = store.state ? store.state.phase : 'idle';
+  if (place === 'card') return { name: 'card', tab: 'card', view: tableCardScreen };
   if (place === 'tray') return { name: 'tray', tab: 'tray', view: traySetupScreen };
   if (place === 'logbook' && /^\d+$/.test(id)) {
     return { name: 'record', tab: 'logbook', view: (state) => recordScreen(state, Number(id)) };

@@ -23,10 +23,15 @@ export class Remote {
     return this.data;
   }
 
+  /** The old answer outlives a lost connection, but not the deletion of what it described. */
+  failure(refusal) {
+    return { data: refusal.code === 'not_found' ? null : this.data, error: refusal.message };
+  }
+
   async load(path, wanted) {
     this.path = path;
     this.wanted = wanted;
-    const outcome = await request(path).then((data) => ({ data, error: null }), (refusal) => ({ error: refusal.message }));
+    const outcome = await request(path).then((data) => ({ data, error: null }), (refusal) => this.failure(refusal));
     if (path !== this.path || wanted !== this.wanted) return;
     Object.assign(this, outcome);
     redraw();

@@ -23,7 +23,7 @@ export function openDialog(dialog) {
 }
 
 /** Ask before doing something that is hard to take back. Resolves to whether the answer was yes. */
-export function confirm(title, body, action) {
+export function confirm(title, body, action, outdated) {
   return new Promise((resolve) => {
     const agree = () => {
       resolve(true);
@@ -31,6 +31,7 @@ export function confirm(title, body, action) {
     };
     const close = openDialog({
       title,
+      outdated,
       closed: () => resolve(false),
       view: () => [body(), h('footer', button('Cancel', close), button(action, agree, { kind: 'danger' }))],
     });

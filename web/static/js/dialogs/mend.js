@@ -8,12 +8,9 @@ import { DiceEditor } from '../parts/dice-editor.js';
 import { looseFaces } from '../parts/throws.js';
 import { confirm, openDialog } from './dialog.js';
 
-// After these a throw's id may mean another throw. Play going on does not disturb a correction.
-const REWRITES = ['undo', 'correction', 'new_game'];
-
 /** Open the turn whose throws are `throws`, at the die in position `at` of throw number `index`. */
 export function openMend(throws, index, at) {
-  const { version, game } = store.state;
+  const { game } = store.state;
   const mend = { throws };
   select(mend, index, at);
   mend.close = openDialog({
@@ -21,11 +18,22 @@ export function openMend(throws, index, at) {
     wide: throws.some((thrown) => thrown.picture),
     view: () => view(mend),
     key: (event) => {
-      if (event.key === 'Enter' && event.target.tagName !== 'BUTTON') save(mend);
-      else mend.editor.key(event);
+      const elsewhere = event.target.tagName === 'BUTTON' && !(changed(mend) && event.target.closest('.dice-editor'));
+      if (event.key !== 'Enter' || elsewhere) return mend.editor.key(event);
+      event.preventDefault();
+      return save(mend);
     },
-    outdated: (state) => state.game !== game || (state.version !== version && REWRITES.includes(state.change.kind)),
+    outdated: (state) => state.game !== game || isGone(mend.thrown, state),
   });
+}
+
+/** Whether the throw was taken back or changed elsewhere, after which its id may mean another throw. */
+function isGone(thrown, state) {
+  const recent = [].concat(...state.sheet.map((round) => round.high_die.concat(round.roll_offs, ...round.turns.map((turn) => turn.throws))));
+  const now = recent.find((other) => other.id === thrown.id);
+  if (now) return now.player !== thrown.player || String(now.faces) !== String(thrown.faces);
+  const olderThanSheet = state.sheet[0].round > 1 && recent.every((other) => other.id > thrown.id);
+  return !olderThanSheet || state.change.events.some((event) => event.type === 'corrected' && event.id <= thrown.id);
 }
 
 function select(mend, index, at) {

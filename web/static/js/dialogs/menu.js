@@ -4,7 +4,8 @@ import { caller, chooseVoice, toggleSound } from '../caller.js';
 import { send } from '../commands.js';
 import { h } from '../core/dom.js';
 import { preferences } from '../core/preferences.js';
-import { button, choice, toggle } from '../parts/controls.js';
+import { store } from '../core/store.js';
+import { button, choice, link, toggle } from '../parts/controls.js';
 import { chooseTheme } from '../theme.js';
 import { twists } from '../words/house-rules.js';
 import { goal } from '../words/phrases.js';
@@ -15,24 +16,30 @@ const VOICES = [{ value: 'plain', label: 'Plain' }, { value: 'pirate', label: 'P
 const THEMES = [{ value: 'auto', label: 'Automatic' }, { value: 'light', label: 'Day' }, { value: 'dark', label: 'Night' }];
 
 export function openMenu() {
-  openDialog({ title: 'Menu', wide: true, view: (state) => h('div.beside', gamePart(state), devicePart()) });
+  const opened = turnKey(store.state);
+  openDialog({ title: 'Menu', wide: true, view: (state) => h('div.beside', gamePart(state, opened), devicePart()) });
 }
 
-function gamePart(state) {
+function turnKey(state) {
+  return state.turn && `${state.game} ${state.round} ${state.phase} ${state.turn.player}`;
+}
+
+function gamePart(state, opened) {
   return h('section', h('h3', 'This game'),
     state.game !== null && h('p.remark', [goal(state)].concat(twists(state.rules)).join(' · ')),
     h('div.menu-list',
-      state.turn && turnItems(state),
+      state.turn && turnItems(state, turnKey(state) === opened),
       item('New game', 'plus', () => { location.hash = '#/new'; })),
     state.turn && toggle('Coach', 'Shows the exact odds and the best move.', state.coach, (on) => send('/api/coach', { on })));
 }
 
-function turnItems(state) {
+function turnItems(state, sameTurn) {
   return [
     item(state.paused ? 'Carry on' : 'Pause', state.paused ? 'play' : 'pause', () => send('/api/pause', { paused: !state.paused })),
-    item('Skip this turn', 'skip', () => send('/api/skip'), state.phase === 'playing' && !state.paused),
+    item('Skip this turn', 'skip', () => send('/api/skip'), sameTurn && state.phase !== 'choosing' && !state.paused),
     item('Someone else threw', 'swap', openHandTurn, state.hand_turn !== null),
     item('Join or leave', 'people', openSeats),
+    item('Call the last round', 'sheet', () => send('/api/last-round'), state.can_call_last_round),
     item('End the game now', 'flag', endEarly),
   ];
 }
@@ -45,8 +52,10 @@ function item(label, icon, action, enabled = true) {
 }
 
 async function endEarly() {
-  const body = () => h('p', 'The round being played will not count, and whoever leads wins.');
-  if (await confirm('End the game now?', body, 'End the game')) send('/api/end');
+  const asked = turnKey(store.state);
+  const first = !store.state.sheet.some((round) => round.finished);
+  const body = () => h('p', `The round being played will not count, and ${first ? 'nobody' : 'whoever leads'} wins.`);
+  if (await confirm('End the game now?', body, 'End the game', (state) => turnKey(state) !== asked)) send('/api/end');
 }
 
 function devicePart() {
@@ -56,6 +65,7 @@ function devicePart() {
       choice('Caller', VOICES, preferences.voice, (option) => chooseVoice(option.value)),
     ],
     choice('Colours', THEMES, preferences.theme, (option) => chooseTheme(option.value)),
+    h('div.menu-list', link('Television view', '/tv', { icon: 'people' }), link('Table card', '#/card', { icon: 'sheet' })),
     h('p.remark.footnote', 'To keep this screen lit, set the device’s Auto-Lock or screen timeout to Never.'),
     h('p.remark.roomy', 'Keys: ', h('kbd', '1'), ' to ', h('kbd', '6'), ' type a throw, ', h('kbd', 'S'), ' stands, ', h('kbd', 'U'), ' undoes.'));
 }

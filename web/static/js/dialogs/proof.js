@@ -18,6 +18,7 @@ export function askForProof() {
       view: () => view(proof),
       closed: () => {
         proof.open = false;
+        cancel(proof);
         resolve(false);
       },
     });
@@ -27,6 +28,11 @@ export function askForProof() {
     };
     begin(proof);
   });
+}
+
+// The tray would otherwise take the next press of Stand for this device.
+function cancel(proof) {
+  if (proof.standing && proof.standing.waiting > 0) request('/api/proof/cancel', {}).catch(() => {});
 }
 
 async function begin(proof) {
@@ -44,6 +50,7 @@ async function exchange(proof, body) {
   }
   redraw();
   clearTimeout(proof.poll);
+  if (!proof.open) cancel(proof);
   if (!proof.open || !proof.standing) return;
   if (proof.standing.proved) proof.succeed();
   else if (proof.standing.waiting > 0) proof.poll = setTimeout(() => exchange(proof), POLL_MS);
@@ -55,7 +62,7 @@ function view(proof) {
     h('p', 'Only someone at the table may do this.'),
     byButton && pressView(proof),
     proof.standing && codeView(proof, byButton),
-    h('p.problem', { role: 'alert' }, proof.error),
+    h('p.problem', { role: 'alert' }, proof.error || (proof.standing && proof.standing.reason)),
   ];
 }
 

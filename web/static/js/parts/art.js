@@ -5,7 +5,7 @@ import { h } from '../core/dom.js';
 const SHEETS = ['dice', 'flags', 'icons', 'scene'];
 const RETRY_MS = 1000;
 
-export const FLAG_COUNT = 8;
+export const FLAG_COUNT = 20;
 
 /** Copy the sheets into `holder`. Safari draws gradients only from the page's own document. */
 export function loadArt(holder) {

@@ -44,10 +44,11 @@ function ticks(top, most) {
 
 /** Move flags apart just enough that none hides another. */
 function spread(ends) {
+  const step = Math.min(FLAG_STEP, (PLOT.bottom - PLOT.top) / ends.length);
   ends.sort((a, b) => a.y - b.y);
   ends.forEach((end, index) => {
-    const roomBelow = PLOT.bottom - (ends.length - 1 - index) * FLAG_STEP;
-    end.y = Math.max(Math.min(end.y, roomBelow), index > 0 ? ends[index - 1].y + FLAG_STEP : PLOT.top);
+    const roomBelow = PLOT.bottom - (ends.length - 1 - index) * step;
+    end.y = Math.max(Math.min(end.y, roomBelow), index > 0 ? ends[index - 1].y + step : PLOT.top);
   });
   return ends;
 }

@@ -6,11 +6,8 @@ import { use } from './art.js';
 const CRATE_PLACES = [[232, 218], [278, 218]];
 const MATE_PLACE = [300, 220];
 
-/**
- * `voyage` is the turn to draw: its `crew` and `cargo`, and a `key` that changes with the turn.
- * `departing` is the turn before, whose ship sails away.
- */
-export function scene(voyage, departing) {
+/** `voyage` is the turn to draw: its `crew` and `cargo`, and a `key` that changes with the turn. */
+export function scene(voyage) {
   return h('div.scene', { 'aria-hidden': true },
     h('svg.heavens', { viewBox: '0 0 400 160', preserveAspectRatio: 'xMaxYMin meet' },
       h('circle.sun', { cx: 338, cy: 58, r: 28 }),
@@ -20,8 +17,7 @@ export function scene(voyage, departing) {
     h('svg.vessel', { viewBox: '0 0 400 290', preserveAspectRatio: 'xMidYMax meet' },
       voyage.crew.length > 0
         ? h('g.arriving', { key: voyage.key }, ship(voyage))
-        : h('g.awaited', { key: voyage.key, class: { late: Boolean(departing) } }, use('masts-shape'), use('sails-shape'), use('hull-shape')),
-      departing && h('g.departing', { key: departing.key }, ship(departing))),
+        : h('g.awaited', { key: voyage.key }, use('masts-shape'), use('sails-shape'), use('hull-shape'))),
     waves('near', 'swell'));
 }
 

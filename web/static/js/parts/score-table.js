@@ -3,13 +3,14 @@
 import { h } from '../core/dom.js';
 import { flag } from './art.js';
 
+const MOST_SQUEEZED = 8; // More columns than this scroll sideways.
 const MOST_NAMED = 3; // With more columns than this there is room for flags only.
 
 export function scoreTable(game, mostRounds = Infinity) {
   const named = game.players.length <= MOST_NAMED;
   const rounds = game.sheet.slice(-mostRounds).reverse();
   return h('div.score-scroll', { tabindex: 0, role: 'group', 'aria-label': 'Scores by round' },
-    h('table.score-table',
+    h('table.score-table', { class: { crowd: game.players.length > MOST_SQUEEZED } },
       h('thead', h('tr',
         h('th', { scope: 'col' }, h('span', { class: { unseen: !named } }, 'Round')),
         game.players.map((entry, seat) => h('th', { scope: 'col' },

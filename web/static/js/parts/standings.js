@@ -1,9 +1,10 @@
 // Who is winning: each player's total, and how far along they are.
 
 import { h } from '../core/dom.js';
-import { goal } from '../words/phrases.js';
+import { absence, goalUnder, roundTitle } from '../words/phrases.js';
 import { FLAG_COUNT, flag, icon, seatOf } from './art.js';
 
+const MOST_IN_A_COLUMN = 8;
 const MOST_COUNTERS = 12; // More tokens or chips than this cannot be taken in at a glance, and become a bar.
 
 /** In seat order while playing, so that nobody's row moves; by total once the game is over. */
@@ -11,10 +12,10 @@ export function standings(state) {
   const over = state.phase === 'over';
   const players = over ? ranked(state) : state.players;
   const ahead = over ? state.winners : leaders(state.players);
-  const size = players.length <= 3 ? 'few' : players.length <= 5 ? 'some' : 'many';
+  const size = players.length <= 3 ? 'few' : players.length <= 5 ? 'some' : players.length <= MOST_IN_A_COLUMN ? 'many' : 'many.crowd';
   return h(`section.card.standings.${size}`,
-    h('header', h('h2', over ? 'Final scores' : `Round ${state.round}`),
-      h('p', state.rules.scoring === 'chips' && !over ? h('strong.pot', `Pot: ${state.pot}`) : goal(state))),
+    h('header', h('h2', over ? 'Final scores' : roundTitle(state)),
+      h('p', state.rules.scoring === 'chips' && !over ? h('strong.pot', `Pot: ${state.pot}`) : goalUnder(Object.assign({}, state.rules, { round_limit: 0 })))),
     h('ol', { 'aria-label': 'Standings' }, players.map((entry) => row(state, entry, ahead.includes(entry.name)))));
 }
 
@@ -24,7 +25,7 @@ export function ranked(game) {
   return game.players.slice().sort((a, b) => won(b) - won(a) || b.total - a.total);
 }
 
-function leaders(players) {
+export function leaders(players) {
   const present = players.filter((entry) => !entry.left);
   const best = present.filter((entry) => present.every((other) => other.total <= entry.total));
   return best.length < present.length ? best.map((entry) => entry.name) : [];
@@ -33,8 +34,8 @@ function leaders(players) {
 function row(state, entry, ahead) {
   const seat = seatOf(state, entry.name);
   const current = state.turn !== null && state.turn.player === entry.name;
-  const gone = entry.left ? 'left' : entry.out && 'out';
-  return h(`li.standing.seat-${seat % FLAG_COUNT}`, { key: entry.name, class: { gone }, 'aria-current': current || null },
+  const gone = absence(state, entry);
+  return h(`li.standing.seat-${seat % FLAG_COUNT}`, { key: entry.name, class: { gone: entry.left || entry.out, absent: gone }, 'aria-current': current || null },
     flag(seat),
     h('div.runner',
       h('div.name', h('bdi', entry.name), gone && h('small', gone),

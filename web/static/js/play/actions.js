@@ -7,7 +7,7 @@ import { openQuestion } from '../dialogs/question.js';
 import { button, iconButton } from '../parts/controls.js';
 import { faceOfKey } from '../parts/dice-editor.js';
 import { standWins } from '../words/instruction.js';
-import { canThrow, eraseFace, keepButtons, keypad, keypadIsOpen, showKeypad, typeFace } from './keypad.js';
+import { canThrow, cargoButtons, cargoIsTyped, eraseFace, keypad, keypadIsOpen, sendCargo, showKeypad, typeFace } from './keypad.js';
 
 export function actions(state) {
   const typing = keypadIsOpen(state) && !state.paused;
@@ -32,6 +32,7 @@ export function shortcut(event) {
   if (event.repeat) return;
   if (faceOfKey(event)) typeFace(faceOfKey(event));
   else if (key === 'backspace') eraseFace();
+  else if (key === 'enter' && cargoIsTyped(state)) sendCargo();
   else if (key === 's' && canStand(state)) stand();
   else if (key === 'u' && state.can_undo) undo();
   else if (key === 't' && canThrowVirtual(state)) throwVirtual(null);
@@ -43,7 +44,7 @@ function moves(state, typing) {
   if (state.paused) return button('Carry on', () => send('/api/pause', { paused: false }), { kind: 'primary', icon: 'play' });
   const throwing = state.tray.camera === 'virtual' && !typing;
   const standLeads = !throwing || standWins(state.turn) || state.tray.question;
-  return keepButtons(state) || [
+  return cargoButtons(state) || [
     state.tray.question
       ? button('Answer', () => openQuestion(state), { kind: 'primary', icon: 'question' })
       : button('Stand', stand, { kind: standLeads ? 'primary' : 'strong', icon: 'anchor', enabled: canStand(state) }),

@@ -8,7 +8,7 @@ const GOALS = { target: 'reach the target', lead: 'take the lead' };
 
 export function coach(advice) {
   const choosing = advice !== null && advice.options.length > 1;
-  const figures = advice ? figuresFor(advice) : [];
+  const figures = advice ? figuresFor(advice, choosing) : [];
   return h('section.card.coach', { 'aria-label': 'Coach' },
     icon('compass'),
     h('p.explained',
@@ -20,11 +20,11 @@ export function coach(advice) {
 }
 
 /** The mean score, and the odds of whatever is being played for. */
-function figuresFor(advice) {
+function figuresFor(advice, choosing) {
   return [
     advice.crew_chance < 1 && { name: 'Full crew', of: () => percent(advice.crew_chance) },
-    { name: 'Average score', of: (option) => option.mean.toFixed(2) },
-    stakeFigure(advice),
+    choosing && { name: 'Average score', of: (option) => option.mean.toFixed(2) },
+    choosing && stakeFigure(advice),
   ].filter(Boolean);
 }
 

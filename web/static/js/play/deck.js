@@ -51,7 +51,7 @@ function dieButton(turn, { face, index, at }, name) {
 
 function gauges(state) {
   const left = state.turn.rolls_allowed - state.turn.rolls_used;
-  const best = state.to_beat;
+  const best = state.rules.scoring !== 'target' && state.to_beat;
   return h('div.gauges',
     h('p.gauge.throws-left', h('strong', left), h('span', left === 1 ? ' throw left' : ' throws left')),
     best && h('p.gauge.to-beat', h('strong', best.score), h('span', ' to beat', h('small', ' ', player(state, best.player)))));

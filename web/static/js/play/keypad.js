@@ -1,4 +1,5 @@
 // Typing a throw in: a tap for each die, and the last one sends it.
+// Cargo waits to be confirmed, since it may be the start of the next player's five dice.
 
 import { send } from '../commands.js';
 import { h } from '../core/dom.js';
@@ -6,6 +7,8 @@ import { redraw, store } from '../core/store.js';
 import { die, emptyDie } from '../parts/art.js';
 import { button, repeatButton } from '../parts/controls.js';
 import { faceKeys } from '../parts/dice-editor.js';
+
+const ALL_DICE = 5;
 
 let typed = [];
 let wanted = false;
@@ -43,16 +46,35 @@ export function forgetOutdatedEntry(state, previous) {
 }
 
 export function keypad(state) {
-  const places = Array.from({ length: state.turn.to_throw }, (_, at) => (typed[at] ? die(typed[at]) : emptyDie()));
+  const places = Array.from({ length: isNextPlayers(state) ? ALL_DICE : state.turn.to_throw }, (_, at) => (typed[at] ? die(typed[at]) : emptyDie()));
   return h('div.keypad', { role: 'group', 'aria-label': 'Type the throw' },
-    h('div.typed', h('small', places.length > 0 && 'Tap each die thrown'),
+    h('div.typed', h('small', places.length > 0 && prompt(state)),
       h('div', { role: 'img', 'aria-label': `Typed so far: ${typed.join(' ') || 'nothing'}` }, places)),
     h('div.face-keys', faceKeys(typeFace, canThrow(state))),
     repeatButton('erase', 'Rub out the last die', eraseFace, typed.length > 0));
 }
 
-/** Under Shifting Cargo one die is a whole throw, once the player says which was kept. Null at any other time. */
-export function keepButtons(state) {
+function isNextPlayers(state) {
+  return state.turn.can_stand && typed.length > state.turn.to_throw;
+}
+
+function prompt(state) {
+  if (isNextPlayers(state)) return 'The next player’s dice';
+  if (cargoIsTyped(state)) return 'Confirm, or tap all five';
+  return typed.length === 1 && state.turn.keep_choices.length > 0 ? 'Threw one? Say which you kept' : 'Tap each die thrown';
+}
+
+export function cargoIsTyped(state) {
+  return state.turn !== null && state.turn.can_stand && typed.length === state.turn.to_throw;
+}
+
+export function sendCargo() {
+  sendTyped(typed.length, null);
+}
+
+/** What confirms typed cargo: all of it, or one die and the one kept under Shifting Cargo. Null at any other time. */
+export function cargoButtons(state) {
+  if (cargoIsTyped(state)) return button('New cargo', sendCargo, { kind: 'primary', icon: 'check' });
   if (typed.length !== 1 || state.turn.keep_choices.length === 0) return null;
   return state.turn.keep_choices.map((keep) =>
     button(`Keep ${keep}`, () => sendTyped(1, keep), { kind: 'primary', key: `keep ${keep}` }));
@@ -60,15 +82,16 @@ export function keepButtons(state) {
 
 function sendIfComplete() {
   const state = store.state;
+  const wantedDice = state.turn && (state.turn.can_stand ? ALL_DICE : state.turn.to_throw);
   if (!canThrow(state)) typed = [];
-  else if (typed.length >= state.turn.to_throw) sendTyped(state.turn.to_throw, null);
+  else if (typed.length >= wantedDice) sendTyped(wantedDice, null, state.turn.can_stand);
 }
 
 // Dice typed while the answer is on its way belong to the next throw, so that a quick typist loses none.
-async function sendTyped(count, keep) {
+async function sendTyped(count, keep, standFirst = false) {
   if (sending) return;
   sending = true;
-  const played = await send('/api/throw', { faces: typed.splice(0, count), keep });
+  const played = await send('/api/throw', { faces: typed.splice(0, count), keep, stand_first: standFirst });
   sending = false;
   if (played) sendIfComplete();
   else typed = [];

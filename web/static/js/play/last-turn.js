@@ -4,11 +4,11 @@ import { h } from '../core/dom.js';
 import { openMend } from '../dialogs/mend.js';
 import { die, player } from '../parts/art.js';
 import { looseOrigins, roleOrigin } from '../parts/throws.js';
-import { outcome } from '../words/phrases.js';
+import { listed, outcome, ROLES } from '../words/phrases.js';
 
 export function lastTurn(state) {
   const turn = state.last_turn;
-  if (!turn) return h('section.card.last-turn', h('p.remark', 'Take a ship, a captain and a crew aboard, in that order. The dice left over are your score.'));
+  if (!turn) return h('section.card.last-turn', h('p.remark', `Take ${listed(state.roles.map((face, at) => `a ${ROLES[at]}`))} aboard, in that order. What is left is your score.`));
   return h('section.card.last-turn', { key: `${turn.round} ${turn.player}`, 'aria-label': 'Last turn' },
     h('div.who', h('small', 'Last turn'), player(state, turn.player)),
     turn.throws.length > 0 && finalDice(turn),

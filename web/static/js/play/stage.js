@@ -2,6 +2,7 @@
 
 import { h } from '../core/dom.js';
 import { icon, player } from '../parts/art.js';
+import { momentView } from '../parts/moment.js';
 import { scene } from '../parts/scene.js';
 import { instruction, roundResult, standWins, understoodStand } from '../words/instruction.js';
 import { deck } from './deck.js';
@@ -23,7 +24,8 @@ export function stage(state) {
         h('h1', player(state, state.turn.player)),
         h('p.order', order),
         note(state) || h('p.reason', reason)),
-      scene(voyage(state), departing(state))),
+      scene(voyage(state)),
+      momentView()),
     deck(state));
 }
 
@@ -52,11 +54,4 @@ function voyage(state) {
   const turn = state.turn;
   if (state.phase === 'playing') return { key: `${state.round} ${turn.player}`, crew: turn.crew, cargo: turn.cargo };
   return { key: state.phase, crew: state.roles, cargo: [] };
-}
-
-function departing(state) {
-  const last = state.last_turn;
-  const justEnded = state.change.kind === 'move' && state.change.events.some((event) => event.type === 'turn_over');
-  if (!justEnded || !last || last.crew.length === 0 || voyage(state).crew.length > 0) return null;
-  return { key: state.version, crew: last.crew, cargo: last.cargo };
 }

@@ -8,7 +8,7 @@ import { livePicture } from '../parts/live-picture.js';
 import { throwVirtual } from './actions.js';
 
 const FRAME_REST_MS = 70;
-const HOLD_MS = 800;
+const HOLD_MS = 1500;
 const LAMP_GROUPS = [
   ['Aboard', ['ship', 'captain', 'crew', 'mate']],
   ['Throws', ['throw_1', 'throw_2', 'throw_3']],
@@ -18,6 +18,7 @@ const LAMP_GROUPS = [
 
 let holdTimer = null;
 let held = false;
+let byTouch = false;
 
 export function virtualTray(state) {
   const keeps = state.turn && !state.paused ? state.turn.keep_choices : [];
@@ -49,16 +50,27 @@ function pushButton(name, label, heldMeaning) {
       press(true);
     }, HOLD_MS);
   };
+  // After a touch the browser acts out a mouse press too, which must not begin again.
+  const ontouchstart = () => {
+    byTouch = true;
+    begin();
+  };
   const onclick = (event) => {
-    if (!held) press(event.shiftKey);
+    if (!held || event.detail === 0) press(event.shiftKey);
     held = false;
+    byTouch = false;
   };
   return h(`button.push.${name}`, {
     type: 'button',
     'aria-label': `Panel’s ${label} button`,
     title: `Hold for ${heldMeaning}`,
-    onmousedown: begin,
-    ontouchstart: begin,
+    onmousedown: () => {
+      if (!byTouch) begin();
+      byTouch = false;
+    },
+    ontouchstart,
+    ontouchmove: release,
+    oncontextmenu: (event) => event.preventDefault(),
     onmouseup: release,
     onmouseleave: release,
     ontouchend: release,

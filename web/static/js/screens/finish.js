@@ -17,6 +17,7 @@ const BUNTING_FLAGS = 2 * FLAG_COUNT;
 const SETTLE_MS = 1000;
 const ENDINGS = {
   roll_off: 'Settled by a roll-off.',
+  round_limit: 'That was the last round.',
   last_in: 'Nobody else has a chip.',
 };
 // The round that these end in may never have been played out, so the rounds are not counted.
@@ -62,7 +63,7 @@ function celebration(state) {
     h('div.bunting', Array.from({ length: BUNTING_FLAGS }, (_, seat) => flag(seat))),
     h('div.orders',
       h('h1', title),
-      winners.length > 0 && h('p.reason', howItWasWon(state, winners[0].total))),
+      h('p.reason', winners.length > 0 ? howItWasWon(state, winners[0].total) : 'The game was ended before a round was finished.')),
     scene({ key: 'winner', crew: state.roles, cargo: winningCargo(state) })));
 }
 

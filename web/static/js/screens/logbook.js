@@ -22,6 +22,8 @@ export function leaveLogbook() {
 export function logbookScreen(state) {
   const book = logbook.get('/api/logbook', state.version);
   if (!book) return waiting(logbook);
+  const hasCamera = !['none', 'virtual'].includes(state.tray.camera);
+  if (earlier && earlier.count !== book.count) earlier = null;
   return h('div.sheet-of-cards',
     h('header.heading',
       h('div', h('h1', 'Logbook'), h('p.remark', count(book.count, 'game'),
@@ -29,7 +31,7 @@ export function logbookScreen(state) {
       h('div.tools',
         link('Export CSV', '/api/export.csv', { icon: 'download', download: true }),
         link('Export JSON', '/api/export.json', { icon: 'download', download: true }))),
-    h('div.columns.logbook', h('div', playersCard(book.players, fetchAgain), fairnessCard(book.fairness)), gamesCard(book)));
+    h('div.columns.logbook', h('div', playersCard(book.players, fetchAgain), hasCamera && fairnessCard(book.fairness)), gamesCard(book)));
 }
 
 function fetchAgain() {
@@ -42,7 +44,7 @@ function gamesCard(book) {
   const games = book.games.concat(earlier ? earlier.games.filter((game) => !latest.includes(game.id)) : []);
   const showEarlier = async () => {
     const page = await ask(`/api/games?before=${games[games.length - 1].id}`);
-    if (page) earlier = { games: games.concat(page.games), more: page.more };
+    if (page) earlier = { games: games.concat(page.games), more: page.more, count: book.count };
     redraw();
   };
   return card('Games', 'games',

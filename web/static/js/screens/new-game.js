@@ -6,32 +6,35 @@ import { Remote } from '../core/remote.js';
 import { die } from '../parts/art.js';
 import { button, link, waiting } from '../parts/controls.js';
 import { scene } from '../parts/scene.js';
-import { capital, ROLES } from '../words/phrases.js';
+import { offered, rolesUnder } from '../words/house-rules.js';
+import { capital, lesson, ROLES } from '../words/phrases.js';
 import { newRoster, rosterCard, rosterNames } from './roster.js';
 import { rulesCard } from './rules-form.js';
 
 const FIRST_PLAYERS = ['Red', 'Blue'];
-const EXAMPLE = { key: 'example', crew: [6, 5, 4], cargo: [6, 3] };
 
 const remembered = new Remote();
 let draft = null;
 
+/** Names that were typed are kept until a game starts with them. */
 export function leaveNewGame() {
   remembered.forget();
-  draft = null;
+  if (draft && String(rosterNames(draft.roster)) === draft.offeredNames) draft = null;
 }
 
 export function newGameScreen(state) {
   const memory = remembered.get('/api/remembered');
   if (!memory) return waiting(remembered);
+  const names = memory.players.length > 0 ? memory.players : FIRST_PLAYERS;
   draft = draft || {
-    roster: newRoster(memory.players.length > 0 ? memory.players : FIRST_PLAYERS),
+    roster: newRoster(names),
+    offeredNames: String(names),
     rules: Object.assign({}, memory.rules),
     coach: false,
     showRules: false,
   };
   return [
-    h('div.sheet-of-cards', welcome(), h('div.columns', rosterCard(draft.roster, memory.names), rulesCard(draft))),
+    h('div.sheet-of-cards', welcome(draft.rules), h('div.columns', rosterCard(draft.roster, memory.names), rulesCard(draft, rosterNames(draft.roster).length))),
     h('section.actions', { 'aria-label': 'Start' },
       h('div.mending',
         state.game !== null && link('Back', '#/', { icon: 'back' }),
@@ -40,17 +43,21 @@ export function newGameScreen(state) {
   ];
 }
 
-function welcome() {
+function welcome(rules) {
+  const roles = rolesUnder(rules);
   return h('section.stage.welcome', h('div.sky',
     h('div.orders',
       h('h1', 'Ship, Captain and Crew'),
-      h('ol.lesson', EXAMPLE.crew.map((face, index) => h('li', die(face), h('span.unseen', `${face}: `), capital(ROLES[index])))),
-      h('p.reason', 'Get them aboard in that order, within three throws. The other two dice are your cargo, and your score.')),
-    scene(EXAMPLE)));
+      h('ol.lesson', roles.map((face, index) => h('li', die(face), h('span.unseen', `${face}: `), capital(ROLES[index])))),
+      h('p.reason', lesson(roles))),
+    scene({ key: 'example', crew: roles, cargo: rules.mate ? [6] : [6, 3] })));
 }
 
 async function start() {
-  if (!(await send('/api/game', { players: rosterNames(draft.roster), rules: draft.rules, coach: draft.coach }))) return;
-  if (location.hash !== '#/new') leaveNewGame();
+  // A hidden field may hold a bad value, which nobody could see to correct.
+  const rules = Object.assign({}, ...offered(draft.rules).map(({ key }) => ({ [key]: draft.rules[key] })));
+  if (!(await send('/api/game', { players: rosterNames(draft.roster), rules, coach: draft.coach }))) return;
+  draft = null;
+  remembered.forget();
   showGame();
 }

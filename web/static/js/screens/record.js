@@ -8,7 +8,6 @@ import { confirm } from '../dialogs/dialog.js';
 import { openMend } from '../dialogs/mend.js';
 import { icon, player } from '../parts/art.js';
 import { button, card, link, waiting } from '../parts/controls.js';
-import { raceChart } from '../parts/race-chart.js';
 import { scoreTable } from '../parts/score-table.js';
 import { ranked } from '../parts/standings.js';
 import { throwView } from '../parts/throws.js';
@@ -30,7 +29,7 @@ export function recordScreen(state, id) {
   return h('div.sheet-of-cards', heading(game),
     h('div.columns.record',
       throwByThrow(game),
-      h('div', card('Totals', 'totals', totals(game)), card('The race', 'race-card', raceChart(game)), card('Scores', 'scores', scoreTable(game)))));
+      h('div', card('Totals', 'totals', totals(game)), card('Scores', 'scores', scoreTable(game)))));
 }
 
 function heading(game) {
@@ -49,7 +48,7 @@ export async function resumeGame(game) {
 
 async function deleteGame(game) {
   const body = () => h('p', game.current ? 'This is the game on the table. ' : '', 'It leaves the logbook and the statistics for good.');
-  if (await confirm('Delete this game?', body, 'Delete the game') && await send('/api/games/delete', { game: game.id })) {
+  if (await confirm('Delete this game?', body, 'Delete the game') && await send('/api/games/delete', { game: game.id, version: null })) {
     location.hash = '#/logbook';
   }
 }
@@ -59,7 +58,7 @@ function totals(game) {
 }
 
 function throwByThrow(game) {
-  const rounds = game.sheet.filter((round) => round.turns.length + round.high_die.length > 0).reverse();
+  const rounds = game.sheet.filter((round) => round.turns.length + round.high_die.length + round.rebuys.length > 0).reverse();
   const showMore = () => {
     roundsShown += ROUNDS_AT_A_TIME;
     redraw();
@@ -78,7 +77,8 @@ function roundView(game, round) {
     h('ol',
       round.high_die.map(single('High die')),
       round.turns.map((turn) => line(game, turn.player, turn.throws, outcome(turn), turn.score > 0)),
-      round.roll_offs.map(single('Roll-off'))));
+      round.roll_offs.map(single('Roll-off')),
+      round.rebuys.map((name) => line(game, name, [], 'Bought back in'))));
 }
 
 function line(game, name, throws, result, scored) {

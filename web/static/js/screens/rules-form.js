@@ -4,13 +4,15 @@ import { h } from '../core/dom.js';
 import { redraw } from '../core/store.js';
 import { icon } from '../parts/art.js';
 import { card, choice, explained, repeatButton, toggle } from '../parts/controls.js';
+import { duration } from '../words/duration.js';
 import { offered, PRESETS, twists } from '../words/house-rules.js';
+import { goalUnder } from '../words/phrases.js';
 
-export function rulesCard(draft) {
+export function rulesCard(draft, players) {
   const rules = draft.rules;
   const unfold = () => change(draft, { showRules: !draft.showRules });
   return card('Which game?', 'rules',
-    h('div.presets', PRESETS.map((preset) => presetButton(rules, preset))),
+    h('div.presets', PRESETS.map((preset) => presetButton(rules, preset, players))),
     toggle('Coach', 'Shows the exact odds and the best move.', draft.coach, (coach) => change(draft, { coach })),
     h('button.setting', { type: 'button', 'aria-expanded': draft.showRules, onclick: unfold },
       explained('House rules', summary(rules)), icon(draft.showRules ? 'up' : 'down')),
@@ -28,14 +30,13 @@ function matches(rules, preset) {
 
 function summary(rules) {
   const ownScoring = !PRESETS.some((preset) => matches(rules, preset));
-  const scoring = offered(rules)[0].choices.find((option) => option.value === rules.scoring);
-  return (ownScoring ? [`${scoring.label} to ${rules.target}`] : []).concat(twists(rules)).join(' · ') || 'The usual rules.';
+  return (ownScoring ? [goalUnder(rules)] : []).concat(twists(rules)).join(' · ') || 'The usual rules.';
 }
 
-function presetButton(rules, preset) {
+function presetButton(rules, preset, players) {
   const chosen = matches(rules, preset);
   return h('button.preset', { type: 'button', 'aria-pressed': chosen, onclick: () => change(rules, preset.rules) },
-    explained(preset.label, preset.line), chosen && icon('check'));
+    explained(preset.label, [preset.line, h('br'), duration(preset.rules, Math.max(1, players))]), chosen && icon('check'));
 }
 
 function ruleControl(rules, rule) {

@@ -6,16 +6,16 @@ import { confirm } from '../dialogs/dialog.js';
 import { die } from '../parts/art.js';
 import { card, iconButton } from '../parts/controls.js';
 
-const COLUMNS = ['Player', 'Wins', 'Mean cargo', 'Luck', 'Skill'];
+const COLUMNS = ['Player', 'Wins', 'Mean cargo', 'Luck'];
 
 /** `deleted` is called after a player has been deleted. */
 export function playersCard(players, deleted) {
-  if (players.length === 0) return card('Players', 'players', h('p.remark', 'Finish a game to see wins, luck and skill.'));
+  if (players.length === 0) return card('Players', 'players', h('p.remark', 'Finish a game to see wins, mean cargo and luck.'));
   return card('Players', 'players',
     h('table',
       h('thead', h('tr', COLUMNS.map((name) => h('th', { scope: 'col' }, name)), h('th', { scope: 'col' }, h('span.unseen', 'Delete')))),
       h('tbody', players.map((entry) => playerRow(entry, deleted)))),
-    h('p.remark', 'Luck is the points a turn that the dice gave beyond the exact odds. Skill is how often a choice was the best one.'));
+    h('p.remark', 'Luck is the points a turn that the dice gave beyond the exact odds.'));
 }
 
 function playerRow(entry, deleted) {
@@ -24,7 +24,6 @@ function playerRow(entry, deleted) {
     h('td', h('strong', entry.wins), h('small', ` of ${entry.finished}`)),
     h('td', entry.mean_cargo === null ? '–' : entry.mean_cargo.toFixed(1)),
     h('td', signed(entry.luck)),
-    h('td', entry.skill === null ? '–' : `${Math.round(entry.skill * 100)}%`),
     h('td', iconButton('bin', `Delete ${entry.name}`, () => deletePlayer(entry.name, deleted))));
 }
 
@@ -36,7 +35,7 @@ function signed(value) {
 
 async function deletePlayer(name, deleted) {
   const body = () => h('p', 'The figures of ', h('bdi', name), ' go for good, with any games they played alone. In other games they become “Former player”.');
-  if (await confirm('Delete this player?', body, 'Delete the player') && await send('/api/players/delete', { player: name })) deleted();
+  if (await confirm('Delete this player?', body, 'Delete the player') && await send('/api/players/delete', { player: name, version: null })) deleted();
 }
 
 export function fairnessCard(fairness) {

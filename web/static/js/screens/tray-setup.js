@@ -2,6 +2,7 @@
 
 import { send } from '../commands.js';
 import { h } from '../core/dom.js';
+import { request } from '../core/http.js';
 import { Remote } from '../core/remote.js';
 import { redraw, store } from '../core/store.js';
 import { icon } from '../parts/art.js';
@@ -19,15 +20,22 @@ let buttonTest = null;
 export function leaveTraySetup() {
   stopEditing();
   address.forget();
+  stopButtonTest();
+}
+
+function stopButtonTest() {
+  if (buttonTest && buttonTest.running) request('/api/tray/test-buttons', { on: false }).catch(() => {});
+  buttonTest = null;
 }
 
 export function traySetupScreen(state) {
+  const hasPanel = state.tray.has_stand_button || state.tray.camera === 'virtual';
   return h('div.sheet-of-cards',
     h('h1.unseen', 'Tray set-up'),
-    h('div.columns.setup', cameraCard(state.tray), h('div', joinCard(), lightsCard(state.tray), buttonsCard(state.tray))));
+    h('div.columns.setup', cameraCard(state.tray), h('div', joinCard(), state.tray.lights.length > 0 && lightsCard(state.tray), hasPanel && buttonsCard(state.tray))));
 }
 
-function joinCard() {
+export function joinCard() {
   const places = address.get('/api/address');
   if (!places) return card('Join from a phone', 'join');
   if (places.local_only) {
@@ -67,6 +75,7 @@ async function testButtons() {
   if (!(await send('/api/tray/test-buttons'))) return;
   const test = { before: store.state.tray.presses, running: true };
   buttonTest = test;
+  if (location.hash !== '#/tray') stopButtonTest();
   setTimeout(() => {
     test.running = false;
     redraw();

@@ -20,6 +20,8 @@ const VOICES = {
     won: (sentence) => `${sentence}!`,
     joined: (name) => `${name} joins.`,
     left: (name) => `${name} leaves.`,
+    total: (total) => `That makes ${total}.`,
+    lastRound: 'Last round!',
     next: (name) => `${name} to throw.`,
     rollOff: 'Roll-off.',
     choose: (name) => `${name}, choose who starts.`,
@@ -41,6 +43,8 @@ const VOICES = {
     won: (sentence) => `Shiver me timbers! ${sentence}!`,
     joined: (name) => `Welcome aboard, ${name}.`,
     left: (name) => `${name} goes ashore.`,
+    total: (total) => `${total} in the chest.`,
+    lastRound: 'Last orders, me hearties!',
     next: (name) => `Roll them bones, ${name}.`,
     rollOff: 'A duel!',
     choose: (name) => `Admiral ${name}, who sails first?`,
@@ -74,7 +78,10 @@ function eventCall(event, state, words) {
   switch (event.type) {
     case 'throw': return [threw(event, words), boarding(event, state, words)].filter(Boolean).join(' ');
     case 'corrected': return [threw(event, words), correctedScore(event, state, words)].filter(Boolean).join(' ');
-    case 'turn_over': return scored(event, words);
+    case 'turn_over': return [scored(event, words), runningTotal(event, state, words)].filter(Boolean).join(' ');
+    case 'last_round': return words.lastRound;
+    case 'sit_out': return `${event.player} ${event.away ? 'sits out' : 'is back'}.`;
+    case 'rebuy': return `${event.player} buys back in.`;
     case 'round_over': return state.rules.scoring !== 'target' && event.winners.length > 0 && words.round(listed(event.winners));
     case 'join': return words.joined(event.player);
     case 'leave': return words.left(event.player);
@@ -93,6 +100,11 @@ function boarding(event, state, words) {
 
 function scored(turn, words) {
   return turn.score > 0 ? words.scored(turn.player, turn.score) : words.sank(turn.player);
+}
+
+function runningTotal(turn, state, words) {
+  const entry = state.players.find((other) => other.name === turn.player);
+  return state.rules.scoring === 'target' && turn.score > 0 && entry && entry.total > turn.score && words.total(entry.total);
 }
 
 function correctedScore(event, state, words) {

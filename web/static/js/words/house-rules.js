@@ -1,10 +1,10 @@
 // The name of each house rule and a line that explains it. What a rule does is the server's business.
 
 export const PRESETS = [
-  { label: 'One round', line: 'Best cargo wins', rules: { scoring: 'single_round' } },
-  { label: 'To 50', line: 'A short voyage', rules: { scoring: 'target', target: 50 } },
-  { label: 'To 100', line: 'A long voyage', rules: { scoring: 'target', target: 100 } },
-  { label: 'For chips', line: 'Winner takes the pot', rules: { scoring: 'chips' } },
+  { label: 'Quick', line: 'Five rounds, or first to 50', rules: { scoring: 'target', target: 50, round_limit: 5 } },
+  { label: 'Classic', line: 'First to 100', rules: { scoring: 'target', target: 100, round_limit: 0 } },
+  { label: 'Pub chips', line: 'Ten rounds for chips', rules: { scoring: 'chips', round_limit: 10 } },
+  { label: 'One round', line: 'Best cargo wins', rules: { scoring: 'single_round', round_limit: 0 } },
 ];
 
 /**
@@ -79,4 +79,9 @@ export function twists(rules) {
     const index = rule.choices.findIndex((choice) => choice.value === rules[rule.key]);
     return index > 0 && `${rule.label}: ${rule.choices[index].label}`;
   }).filter(Boolean);
+}
+
+/** The faces to take aboard, for rules that the server has not seen yet. */
+export function rolesUnder(rules) {
+  return (rules.order === 'classic' ? [6, 5, 4, 3] : [1, 2, 3, 4]).slice(0, rules.mate ? 4 : 3);
 }

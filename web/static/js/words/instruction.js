@@ -1,6 +1,6 @@
 // The one thing the current player should do, in words a child can follow.
 
-import { dice, listed, ROLES } from './phrases.js';
+import { amount, dice, listed, ROLES } from './phrases.js';
 
 /** `order` is set large, and `reason` under it. */
 export function instruction(state) {
@@ -9,11 +9,11 @@ export function instruction(state) {
   if (state.paused) return { order: 'Paused', reason: 'Dice do not count until you carry on.' };
   if (state.tray.question) return { order: 'Check the dice', reason: state.tray.question.text };
   if (state.phase === 'first_player') return { order: throwThem, reason: 'The highest throw starts the game.' };
-  if (state.phase === 'roll_off') return { order: `Roll-off! ${unbroken(throwThem)}`, reason: 'The highest throw breaks the tie.' };
+  if (state.phase === 'roll_off') return { order: `Roll-off! ${unbroken(throwThem)}`, reason: rollOffReason(state) };
   if (state.phase === 'choosing') return { order: 'Choose who starts', reason: 'You won the round, so you are the admiral.' };
   if (turn.stand_wins) return { order: 'Stand to win!', reason: `Your ${turn.score} is enough to win the game.` };
   if (turn.stand_wins_round) return { order: `Stand to win ${unbroken('the round!')}`, reason: `Your ${turn.score} is the best cargo.` };
-  if (turn.can_stand) return { order: `Stand on ${turn.score}, ${unbroken('or throw again')}`, reason: anchor(turn) || rethrow(turn) };
+  if (turn.can_stand) return { order: `Stand on ${turn.score}, ${unbroken('or throw again')}`, reason: choices(turn) };
   const next = turn.crew.length;
   return {
     order: next === 0 ? 'Throw all five dice' : throwThem,
@@ -35,6 +35,18 @@ function anchor(turn) {
   return turn.score > cargo && `That is ${cargo}, and ${turn.score - cargo} for dropping anchor.`;
 }
 
+function choices(turn) {
+  const bonus = anchor(turn);
+  if (!bonus) return rethrow(turn);
+  return turn.keep_choices.length > 0 ? `${bonus} Or throw one die, or both.` : bonus;
+}
+
+function rollOffReason(state) {
+  const prizes = { chips: 'the pot', rounds: 'the token', points: 'the points', single_round: 'the game', target: 'the next start' };
+  const forGame = state.sheet[state.sheet.length - 1].finished;
+  return `It is a tie. The highest throw takes ${forGame ? 'the game' : prizes[state.rules.scoring]}.`;
+}
+
 function rethrow(turn) {
   if (turn.keep_choices.length > 0) return 'You may throw one cargo die, or both.';
   return turn.to_throw === 1 ? 'A new cargo counts even if it is lower.' : 'Both cargo dice go together.';
@@ -44,7 +56,11 @@ function rethrow(turn) {
 export function roundResult(state) {
   const over = state.change.kind === 'move' && state.change.events.filter((event) => event.type === 'round_over').pop();
   if (!over || state.rules.scoring === 'target' || state.phase !== 'playing') return null;
-  return over.winners.length > 0 ? `Round ${over.round} went to ${listed(over.winners)}.` : `Nobody won round ${over.round}.`;
+  const { scoring } = state.rules;
+  const { awards } = state.sheet.find((round) => round.round === over.round) || { awards: [] };
+  const gains = awards.map((award) => `${amount(award.amount, scoring)} to ${award.name}`);
+  if (gains.length === 0) return `Nobody won round ${over.round}.${scoring === 'chips' ? ' The pot grows.' : ''}`;
+  return `Round ${over.round}: ${scoring === 'chips' ? 'from the pot, ' : ''}${listed(gains)}.`;
 }
 
 /** Tells the table when throwing five dice was taken to mean that the player before had stood. */

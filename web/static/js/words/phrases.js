@@ -36,8 +36,30 @@ export function amount(total, scoring) {
 }
 
 export function goal(game) {
-  if (game.target !== null) return `First to ${amount(game.target, game.rules.scoring)}`;
-  return game.rules.scoring === 'chips' ? 'Last with chips wins' : 'Best cargo wins';
+  return goalUnder(game.rules);
+}
+
+export function goalUnder(rules) {
+  const limit = rules.round_limit;
+  if (rules.scoring === 'single_round') return 'Best cargo wins';
+  if (rules.scoring === 'chips') return limit ? `Most chips after ${count(limit, 'round')}` : 'Last with chips wins';
+  return `First to ${amount(rules.target, rules.scoring)}${limit ? `, or best after ${count(limit, 'round')}` : ''}`;
+}
+
+export function roundTitle(state) {
+  if (state.last_round) return 'Last round';
+  return `Round ${state.round}${state.rules.round_limit ? ` of ${state.rules.round_limit}` : ''}`;
+}
+
+/** Why a player is not throwing in this round, or false. */
+export function absence(state, entry) {
+  if (entry.left || entry.out) return entry.left ? 'left' : 'out';
+  return state.away.includes(entry.name) ? 'away' : state.waiting.includes(entry.name) && 'next round';
+}
+
+export function lesson(roles) {
+  const cargo = roles.length > 3 ? 'The last die is' : 'The other two dice are';
+  return `Get them aboard in that order, within three throws. ${cargo} your cargo, and your score.`;
 }
 
 export function victory(winners) {
