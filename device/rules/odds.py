@@ -134,3 +134,67 @@ def plan_for_points(rules: TurnRules) -> Plan:
 def plan_to_beat(rules: TurnRules, mark: int) -> Plan:
     """Its values are chances of scoring more than `mark`. To beat 0 is to get a full crew."""
     return Plan(rules, lambda score, left: score > mark)
+
+
+def best_scores(rules: TurnRules, worth: Callable[[int], float], allowed: int) -> dict[int, float]:
+    """What `Plan.scores` gives when only the score matters, several times faster: a full table asks for thousands."""
+    cargoes, throws, arrivals, bust = _cargo_play(rules, allowed)
+    values: list[float] = []
+    choices: list[list[int | None]] = []  # by throws left, then by cargo: which throw to make, or None to stand
+    for left in range(allowed):
+        means = [sum([chance * values[to] for to, chance in throw]) for throw in throws] if left else []
+        values, chosen = [], list[int | None]()
+        for total, options in cargoes:
+            value, choice = worth(total + left * rules.dropping_anchor), None
+            for option in options if left else ():
+                if means[option] > value:
+                    value, choice = means[option], option
+            values.append(value)
+            chosen.append(choice)
+        choices.append(chosen)
+
+    scores = defaultdict(float, {0: bust})
+    thrown = [0.0] * len(throws)
+    for left in reversed(range(allowed)):
+        reached = list(arrivals[left])
+        for share, throw in zip(thrown, throws, strict=True):
+            for to, chance in throw if share else ():
+                reached[to] += share * chance
+        thrown = [0.0] * len(throws)
+        for (total, _), chance, choice in zip(cargoes, reached, choices[left], strict=True):
+            if choice is None:
+                scores[total + left * rules.dropping_anchor] += chance
+            else:
+                thrown[choice] += chance
+    return dict(scores)
+
+
+class _CargoPlay(NamedTuple):
+    """All of a turn that no choice affects, with cargoes and throws known by their place in these lists."""
+
+    cargoes: list[tuple[int, list[int]]]
+    """Each one's sum, and the throws that may be made from it."""
+    throws: list[list[tuple[int, float]]]
+    """The cargoes that each leads to, with their chances."""
+    arrivals: dict[int, list[float]]
+    """By throws left: the chance of completing the crew just then, with each cargo."""
+    bust: float
+
+
+@cache
+def _cargo_play(rules: TurnRules, allowed: int) -> _CargoPlay:
+    full = len(rules.roles)
+    places = {landed.cargo: at for at, (landed, _) in enumerate(_landings(rules.roles, full, None))}
+    keeps = [None, *FACES] if rules.may_shift else [None]
+    throws = [[(places[to.cargo], chance) for to, chance in _landings(rules.roles, full, keep)] for keep in keeps]
+    cargoes = [(sum(cargo), [0, *(sorted(set(cargo), reverse=True) if rules.may_shift else [])]) for cargo in places]
+    arrivals, short = {}, {0: 1.0}
+    for left in reversed(range(allowed)):
+        arrivals[left], before, short = [0.0] * len(places), short, defaultdict(float)
+        for aboard, chance in before.items():
+            for landed, step in _landings(rules.roles, aboard, None):
+                if landed.cargo:
+                    arrivals[left][places[landed.cargo]] += chance * step
+                else:
+                    short[landed.aboard] += chance * step
+    return _CargoPlay(cargoes, throws, arrivals, sum(short.values()))

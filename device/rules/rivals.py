@@ -6,11 +6,11 @@ will do the same. That is solved exactly, working back from the last player.
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from device.rules.house import THROWS, HouseRules, Ties
-from device.rules.odds import Plan, TurnRules
+from device.rules.odds import TurnRules, best_scores
 
 ROUND = (1,)
 """The round itself, as a prize for first place."""
@@ -80,13 +80,13 @@ class Field:
     def _reply(self, lead: _Lead, to_come: int) -> dict[int, float]:
         """The chance of each score for a player who faces this lead, with `to_come` players after them."""
 
-        def payoff(score: int, left: int) -> float:
+        def worth(score: int) -> float:
             new = lead.after(score)
             chance = self._prize(score, new, to_come, ROUND, new.holders - 1) if score == new.score else 0.0
             return chance + score * _PREFER_POINTS
 
         if (lead, to_come) not in self._replies:
-            self._replies[lead, to_come] = Plan(self._rules, payoff).scores(self._allowed)
+            self._replies[lead, to_come] = best_scores(self._rules, cache(worth), self._allowed)
         return self._replies[lead, to_come]
 
 

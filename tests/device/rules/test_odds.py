@@ -9,7 +9,7 @@ from click.testing import CliRunner
 
 from device.commands.odds import odds
 from device.rules import Goal, HouseRules, Phase, Stand, Throw, advise, legal, new_game, play
-from device.rules.odds import Position, TurnRules, plan_to_beat
+from device.rules.odds import Plan, Position, TurnRules, best_scores, plan_to_beat
 from tests.device.rules.playing import random_game, random_table, score, start, throw
 
 
@@ -185,3 +185,11 @@ def test_bad_rules_get_a_plain_error(rules, why):
     result = CliRunner().invoke(odds, ["--rules", rules])
     assert result.exit_code == 1
     assert why in result.output
+
+
+@pytest.mark.parametrize("allowed", [1, 2, 3])
+@pytest.mark.parametrize("twists", [{}, {"mate": True}, {"shifting_cargo": True, "dropping_anchor": True}])
+def test_the_quick_way_to_a_turns_scores_agrees_with_the_plan(twists, allowed):
+    rules, worths = TurnRules.of(HouseRules.parse(twists)), random.Random(allowed).sample(range(1000), 15)
+    expected = Plan(rules, lambda score, left: worths[score]).scores(allowed)
+    assert best_scores(rules, worths.__getitem__, allowed) == pytest.approx(expected)

@@ -9,11 +9,12 @@ import { joinCard } from './tray-setup.js';
 
 const PANEL = [
   ['Ship, captain and crew lights', 'Each comes on as that die comes aboard.'],
-  ['Throw lights', 'One for each throw used.'],
-  ['Stand light', 'On when you may stand.'],
-  ['Look light', 'The tray needs you to look at the screen.'],
+  ['Lights 1, 2 and 3', 'One for each throw left. All three blink while the game is paused.'],
+  ['Stand light', 'On when you may stand. It blinks when the tray is unsure, and Stand accepts its guess.'],
+  ['Attention light', 'Look at the screen: the dice did not count, or something is wrong.'],
   ['Stand button', 'Keeps your cargo. After a game, hold it for a rematch.'],
   ['Undo button', 'Takes back the last move. Hold it to pause.'],
+  ['Both buttons', 'Hold them for 3 seconds to shut the tray down.'],
 ];
 
 export function tableCardScreen(state) {
