@@ -15,7 +15,14 @@ from web.events import stream
 from web.guards import json_body
 
 MAX_ID = 2**31
-NEED_PROOF = {"games/delete", "players/delete", "tray/outline", "tray/test-light", "tray/test-buttons"}
+NEED_PROOF = {
+    "games/delete",
+    "players/delete",
+    "players/rename",
+    "tray/outline",
+    "tray/test-light",
+    "tray/test-buttons",
+}
 
 
 class Views:
@@ -35,8 +42,8 @@ class Views:
             f"throws/<int(max={MAX_ID}):throw>/picture": partial(self._jpeg, "throw_picture"),
             "tray/proposal": self._proposal,
             "remembered": partial(self._json, "remembered"),
-            "logbook": partial(self._json, "logbook"),
-            "games": lambda: self._json("games", before=_game_id("before")),
+            "logbook": lambda: self._json("logbook", period=request.args.get("period", "all"), player=_player()),
+            "games": lambda: self._json("games", before=_game_id("before"), player=_player()),
             f"games/<int(max={MAX_ID}):game_id>": partial(self._json, "game"),
             "export.csv": partial(self._download, "export_csv", "cargotray.csv", "text/csv"),
             "export.json": partial(self._download, "export_json", "cargotray.json", "application/json"),
@@ -102,6 +109,10 @@ class Views:
         drawing = io.BytesIO()
         segno.make_qr(self._urls()[0]).save(drawing, kind="svg", light="white", omitsize=True)
         return Response(drawing.getvalue(), mimetype="image/svg+xml")
+
+
+def _player() -> str | None:
+    return request.args.get("player") or None
 
 
 def _flag(name: str) -> bool:

@@ -4,9 +4,10 @@ import logging
 import time
 from collections.abc import Callable, Iterator, Set
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
-from device.logbook import export_csv, export_json, statistics
+from device.logbook import export_csv, export_json, period_start, statistics
 from device.rules import Game, HouseRules, Seat
 from device.scoreboard.sheet import Sheet, throw_position
 from device.scoreboard.state import rules_state
@@ -31,33 +32,37 @@ class Games:
         self._table = table
         self._journal = table.journal
 
-    def overview(self) -> Json:
+    def overview(self, period: str = "all", player: str | None = None) -> Json:
+        since = period_start(period, datetime.now().astimezone())
         tallies, deadline = self._table.tallies, time.monotonic() + _TALLY_SECONDS
         with suppress(StorageError):  # a full disk is no reason to hide the logbook
             tallies.catch_up(in_play=True, give_up=lambda: time.monotonic() > deadline)
         counts = {"count": self._journal.count(), "uncounted": tallies.behind()}
-        return {**counts, **self.games(None), **statistics(tallies.totals())}
+        return {**counts, **self.games(None, player), **statistics(tallies.totals(since))}
 
-    def games(self, before: int | None) -> Json:
-        lines, current = self._journal.results(before, PAGE + 1), self._table.snapshot.record
+    def games(self, before: int | None, player: str | None = None) -> Json:
+        lines, current = self._journal.results(before, PAGE + 1, player), self._table.snapshot.record
         games = [{**line, "current": current is not None and line["id"] == current.id} for line in lines[:PAGE]]
         return {"games": games, "more": len(lines) > PAGE}
 
     def game(self, game_id: int) -> Json:
         now = self._table.snapshot
         if now.record and now.game and now.record.id == game_id:
-            return {**_whole(now.record, now.game, now.pictured), "current": True}
-        record = self._journal.record(game_id)
-        return {**_whole(record, record.replay()), "current": False}
+            whole = {**_whole(now.record, now.game, now.pictured), "current": True}
+        else:
+            record = self._journal.record(game_id)
+            whole = {**_whole(record, record.replay()), "current": False}
+        return {**whole, "flags": self._table.flags([player["name"] for player in whole["players"]])}
 
     def remembered(self) -> Json:
         now, names = self._table.snapshot, self._journal.names()[:NAMES_OFFERED]
         record = now.record or self._latest_stored()
+        known = {"names": names, "flags": self._table.flags(names)}
         if record is None:
-            return {"names": names, "players": [], "rules": HouseRules().to_json(), "coach": False}
+            return {**known, "players": [], "rules": HouseRules().to_json(), "coach": False}
         seated = (now.game or record.replay()).players
         players = [each.name for each in seated if each.seat is not Seat.LEFT and each.name not in record.former]
-        return {"names": names, "players": players, "rules": record.rules.to_json(), "coach": record.coach}
+        return {**known, "players": players, "rules": record.rules.to_json(), "coach": record.coach}
 
     def throw_picture(self, throw: int) -> bytes | None:
         record, position = self._table.snapshot.record, throw_position(throw)

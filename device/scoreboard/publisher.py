@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from device.scoreboard.advisor import Advisor
 from device.scoreboard.state import game_state, tray_state
@@ -23,6 +23,7 @@ class Publisher:
         self._in_order = threading.Lock()
         self._advisor = Advisor(self._publish)
         self._shown = table.snapshot
+        self._flags = lru_cache(1)(lambda names, _occasion: table.flags(names))  # so that a move reads no disk
         self._game_state = cache(partial(game_state, self._shown))
         self.feed = Feed(partial(self._describe, self._shown, self._game_state))
         table.subscribe(lambda _: self._on_table())
@@ -52,8 +53,11 @@ class Publisher:
             self.feed.publish(partial(self._describe, snapshot, self._game_state), supersede=is_same)
 
     def _describe(self, snapshot: Snapshot, of_game: Callable[[], Json]) -> Json:
+        names = tuple(player.name for player in snapshot.game.players) if snapshot.game else ()
         return {
             **of_game(),
+            "flags": self._flags(names, (snapshot.record and snapshot.record.id, snapshot.logbook_edits)),
+            "logbook_edits": snapshot.logbook_edits,
             "advice": self._advisor.advice(snapshot.game),
             "tray": tray_state(self._tray),
             "proof_asked": self._proofs.asked,

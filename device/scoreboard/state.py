@@ -19,6 +19,7 @@ def game_state(snapshot: Snapshot) -> Json:
     return {
         "version": snapshot.version,
         **(_playing(Sheet(record, game, snapshot.pictured)) if record and game else _idle()),
+        "can_redo": snapshot.can_redo,
         "paused": snapshot.paused,
         "change": change.describe(snapshot),
         "storage": {

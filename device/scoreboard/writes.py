@@ -6,7 +6,6 @@ from typing import Any
 
 from device.referee.wanted import turn_key
 from device.rules import (
-    MOST_PLAYERS,
     BadInput,
     CallLastRound,
     ChooseStarter,
@@ -52,12 +51,15 @@ class Writes:
             "join": partial(self.play_for, Join),
             "leave": partial(self.play_for, Leave),
             "undo": self.undo,
+            "redo": self.redo,
             "correct": self.correct,
             "pause": self.pause,
             "coach": self.coach,
             "unsaved": self._table.play_unsaved,
             "notices/dismiss": self._table.dismiss_notices,
             "games/resume": self.resume,
+            "games/reopen": self.reopen,
+            "players/rename": self.rename_player,
             "games/delete": self.delete_game,
             "players/delete": self.delete_player,
             "question/answer": self.answer,
@@ -71,7 +73,7 @@ class Writes:
         }
 
     def start(self, players: Any, rules: Any = None, coach: bool = False, version: Version = None) -> None:
-        self._table.new_game(self._known_spellings(players), house_rules(rules), coach=coach, version=version)
+        self._table.new_game(players, house_rules(rules), coach=coach, version=version)
 
     def rematch(self, version: Version = None) -> None:
         self._table.rematch(version=version)
@@ -92,8 +94,7 @@ class Writes:
 
     def play_for(self, kind: Callable[[str], Move], player: str, version: Version = None) -> None:
         game = self._table.snapshot.game
-        name = spelt_as_known(player, self._table.journal.names()) if kind is Join else player
-        self.play(kind(spelt_as_known(name, [each.name for each in game.players] if game else [])), version)
+        self.play(kind(spelt_as_known(player, [each.name for each in game.players] if game else [])), version)
 
     def sit_out(self, player: str, away: bool = True, version: Version = None) -> None:
         self.play_for(partial(SitOut, away=away), player, version)
@@ -104,6 +105,9 @@ class Writes:
 
     def undo(self, version: Version = None) -> None:
         self._table.undo(version=version)
+
+    def redo(self, version: Version = None) -> None:
+        self._table.redo(version=version)
 
     def correct(self, throw: int, faces: Any, keep: Any = None, confirm: bool = False, version: Version = None) -> None:
         self._table.correct(throw_position(throw), Throw(faces, keep), confirm=confirm, version=version)
@@ -116,6 +120,12 @@ class Writes:
 
     def resume(self, game: int, version: Version = None) -> None:
         self._table.history.resume(game, version=version)
+
+    def reopen(self, game: int, version: Version = None) -> None:
+        self._table.history.reopen(game, version=version)
+
+    def rename_player(self, player: str, to: str, merge: bool = False, version: Version = None) -> None:
+        self._table.history.rename_player(clean_name(player), to, merge=merge, version=version)
 
     def delete_game(self, game: int, version: Version = None) -> None:
         self._table.history.delete_game(game, version=version)
@@ -157,15 +167,6 @@ class Writes:
             self._tray_at(version).test_buttons()
         elif stop := getattr(self._tray, "stop_button_test", None):  # stopping is never out of date
             stop()
-
-    def _known_spellings(self, players: Any) -> Any:
-        """Two names that look the same come out the same, for the rules to refuse."""
-        if not isinstance(players, list) or len(players) > MOST_PLAYERS:
-            return players
-        known, names = self._table.journal.names(), list[str]()
-        for name in players:
-            names.append(spelt_as_known(spelt_as_known(name, known), names))
-        return names
 
     def _tray_at(self, version: Version) -> Tray:
         self._table.check_version(version)

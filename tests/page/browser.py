@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from benchmarks._chromium import HOST, chromium
 
 LANDSCAPE, PORTRAIT, LAPTOP, PHONE = (1024, 768), (768, 1024), (1280, 800), (390, 844)
+TELEVISIONS = (960, 540), (1920, 1080)
 PATIENCE_MS = 6_000
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -29,7 +30,7 @@ class Tablet:
     Leaving the `with` fails if there was a script or policy error, or a request to anywhere but the tray.
     """
 
-    def __init__(self, port, size=LANDSCAPE, *, prepare=None, **context):
+    def __init__(self, port, size=LANDSCAPE, *, path="", prepare=None, **context):
         """`prepare(page)` runs before the page is loaded. Other options are those of a Playwright context."""
         options = {"reduced_motion": "reduce", "locale": "en-GB"} | context
         self.context = chromium().new_context(viewport={"width": size[0], "height": size[1]}, **options)
@@ -37,12 +38,13 @@ class Tablet:
         self.page = self.context.new_page()
         self.address = f"http://{HOST}:{port}/"
         self.errors = []
+        self._has_touch = context.get("has_touch", False)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
         self.page.on("console", self._note)
         self.page.on("request", self._check_address)
         if prepare:
             prepare(self.page)
-        self.page.goto(self.address)
+        self.page.goto(self.address + path)
         self.page.locator("main[data-screen]").wait_for()
 
     def __enter__(self):
@@ -68,7 +70,8 @@ class Tablet:
         return self.page.get_by_role("button", name=name, exact=isinstance(name, str))
 
     def tap(self, name):
-        self.button(name).click()
+        button = self.button(name)
+        button.tap() if self._has_touch else button.click()
 
     def open(self, link):
         self.page.get_by_role("link", name=link, exact=True).first.click()

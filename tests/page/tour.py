@@ -20,6 +20,7 @@ EIGHT = (
     "Maximilian the Unlucky",
     "Zoë",
 )
+TWENTY = (*EIGHT, "Ann", "Ben", "Cy", "Dilys", "Ed", "Florence", "Gus", "Hal", "Ivy", "Jo", "Kit", "Leonardo")
 STAND_FROM = 7
 LEANING = "A die is leaning. Lay it flat or throw it again, or tell me what it is."
 

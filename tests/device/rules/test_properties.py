@@ -127,7 +127,7 @@ def test_a_correction_keeps_only_moves_that_replay_and_moves_no_dice_between_pla
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_undo_restores_the_state_before_and_the_journal_replays_to_the_same_state(seed, tmp_path):
+def test_undo_restores_the_state_before_redo_takes_it_back_and_the_journal_replays_to_the_same_state(seed, tmp_path):
     rng, table = random.Random(seed), Table.open(tmp_path)
     try:
         history = [table.new_game(*random_table(rng)).game]
@@ -140,6 +140,10 @@ def test_undo_restores_the_state_before_and_the_journal_replays_to_the_same_stat
         table = Table.open(tmp_path)
         assert table.snapshot.game == history.pop()
         while history:
+            before = table.snapshot
+            table.undo()
+            after = table.redo()
+            assert (after.game, after.record.log) == (before.game, before.record.log)
             assert table.undo().game == history.pop()
     finally:
         table.close()

@@ -4,7 +4,7 @@ import { h, render } from './core/dom.js';
 import { stayLive } from './core/live.js';
 import { Remote } from './core/remote.js';
 import { onState, redraw, setPainter, store } from './core/store.js';
-import { die, emptyDie, FLAG_COUNT, flag, icon, loadArt, player, seatOf } from './parts/art.js';
+import { die, emptyDie, flag, icon, loadArt, player, flagOf } from './parts/art.js';
 import { followMoments, momentView } from './parts/moment.js';
 import { leaders, ranked } from './parts/standings.js';
 import { instruction, roundResult } from './words/instruction.js';
@@ -56,9 +56,9 @@ function footer(state) {
 
 function row(state) {
   const ahead = state.turn ? leaders(state.players) : state.winners;
-  return (entry) => h(`li.standing.seat-${seatOf(state, entry.name) % FLAG_COUNT}`,
+  return (entry) => h(`li.standing.seat-${flagOf(state, entry.name)}`,
     { key: entry.name, 'aria-current': (state.turn && state.turn.player === entry.name) || null },
-    flag(seatOf(state, entry.name)), h('bdi', entry.name), h('small', absence(state, entry)),
+    flag(flagOf(state, entry.name)), h('bdi', entry.name), h('small', absence(state, entry)),
     ahead.includes(entry.name) && icon('crown'), h('strong.total', { key: entry.total }, entry.total));
 }
 

@@ -15,11 +15,14 @@ export class Remote {
     this.error = null;
   }
 
-  /** What `path` gives, or null until it has. A new `stamp` fetches it again, with the old answer shown meanwhile. */
-  get(path, stamp) {
-    if (path !== this.path) this.forget();
+  /**
+   * What `path` gives, or null until it has. A new `stamp` fetches it again, with the old answer shown meanwhile,
+   * and so does a new path if `keepShowing`.
+   */
+  get(path, stamp, keepShowing = false) {
+    if (path !== this.path && !keepShowing) this.forget();
     const wanted = `${store.state.boot} ${store.link} ${stamp}`;
-    if (wanted !== this.wanted) this.load(path, wanted);
+    if (path !== this.path || wanted !== this.wanted) this.load(path, wanted);
     return this.data;
   }
 

@@ -28,6 +28,7 @@ function gamePart(state, opened) {
   return h('section', h('h3', 'This game'),
     state.game !== null && h('p.remark', [goal(state)].concat(twists(state.rules)).join(' · ')),
     h('div.menu-list',
+      state.can_redo && item('Redo what was undone', 'redo', () => send('/api/redo')),
       state.turn && turnItems(state, turnKey(state) === opened),
       item('New game', 'plus', () => { location.hash = '#/new'; })),
     state.turn && toggle('Coach', 'Shows the exact odds and the best move.', state.coach, (on) => send('/api/coach', { on })));

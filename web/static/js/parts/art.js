@@ -7,6 +7,8 @@ const RETRY_MS = 1000;
 
 export const FLAG_COUNT = 20;
 
+const flown = new WeakMap();
+
 /** Copy the sheets into `holder`. Safari draws gradients only from the page's own document. */
 export function loadArt(holder) {
   return Promise.all(SHEETS.map(async (name) => {
@@ -42,17 +44,28 @@ export function emptyDie(face) {
     h('rect', { x: 4, y: 4, width: 92, height: 90, rx: 20 }), face && use(`pips-${face}`, { y: 3 }));
 }
 
-export function flag(seat, attributes) {
+export function flag(number, attributes) {
   return h('svg.flag', Object.assign({ viewBox: '0 0 40 30', 'aria-hidden': true }, attributes),
-    use(`flag-${seat % FLAG_COUNT}`), h('rect', { width: 40, height: 30 }));
+    use(`flag-${number % FLAG_COUNT}`), h('rect', { width: 40, height: 30 }));
 }
 
 /** A player's flag and name. The name is isolated, so that a right-to-left one cannot reorder its neighbours. */
 export function player(game, name) {
-  const seat = seatOf(game, name);
-  return h('span.player', seat >= 0 && flag(seat), h('bdi', name));
+  const flying = flagOf(game, name);
+  return h('span.player', flying >= 0 && flag(flying), h('bdi', name));
 }
 
-export function seatOf(game, name) {
-  return game.players.findIndex((other) => other.name === name);
+/** Which flag a player of this game flies, or -1 for a stranger. */
+export function flagOf(game, name) {
+  if (!flown.has(game.flags)) flown.set(game.flags, distinctFlags(game.flags));
+  const seat = game.players.findIndex((other) => other.name === name);
+  return seat < 0 ? -1 : flown.get(game.flags)[seat];
+}
+
+/** There are more players than flags. Where two at a table have the same, the newer borrows a free one. */
+export function distinctFlags(numbers) {
+  const own = numbers.map((number) => number % FLAG_COUNT);
+  const free = Array.from({ length: FLAG_COUNT }, (_, at) => at).filter((at) => !own.includes(at));
+  const borrows = (seat) => numbers.some((other, at) => own[at] === own[seat] && other < numbers[seat]);
+  return own.map((number, seat) => (borrows(seat) && free.length > 0 ? free.shift() : number));
 }

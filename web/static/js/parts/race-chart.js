@@ -2,7 +2,7 @@
 
 import { h } from '../core/dom.js';
 import { amount, count } from '../words/phrases.js';
-import { FLAG_COUNT, flag } from './art.js';
+import { flag, flagOf } from './art.js';
 
 // In per cent of the chart, which is stretched to fit: only the lines scale, never the lettering.
 const PLOT = { left: 8, right: 90, top: 7, bottom: 86 };
@@ -11,7 +11,7 @@ const MOST_TICKS = { across: 8, up: 4 };
 
 export function raceChart(game) {
   const rounds = game.sheet.filter((round) => round.turns.length > 0);
-  const lines = game.players.map((entry, seat) => ({ seat, points: course(game, rounds, entry.name) }))
+  const lines = game.players.map((entry) => ({ seat: flagOf(game, entry.name), points: course(game, rounds, entry.name) }))
     .filter((line) => line.points.length > 0);
   const top = Math.max(1, game.target || 0, ...lines.map((line) => Math.max(...line.points.map((point) => point.total))));
   const x = (round) => PLOT.left + (PLOT.right - PLOT.left) * round / Math.max(1, rounds.length);
@@ -22,7 +22,7 @@ export function raceChart(game) {
     game.target !== null && rule('target', y(game.target)),
     ticks(rounds.length, MOST_TICKS.across).map((round) => h('text.across', at(x(round), 97), round || 'Round')),
     h('svg.courses', { viewBox: '0 0 100 100', preserveAspectRatio: 'none' }, lines.map((line) =>
-      h(`polyline.seat-${line.seat % FLAG_COUNT}`, { points: line.points.map((point) => `${x(point.round)},${y(point.total)}`).join(' ') }))),
+      h(`polyline.seat-${line.seat}`, { points: line.points.map((point) => `${x(point.round)},${y(point.total)}`).join(' ') }))),
     ends.map((end) => h('svg.pennant', at(PLOT.right + 1.5, end.y), flag(end.seat, { y: -7.5, width: 20, height: 15 })))));
 }
 

@@ -2,7 +2,7 @@
 
 import { h } from '../core/dom.js';
 import { absence, goalUnder, roundTitle } from '../words/phrases.js';
-import { FLAG_COUNT, flag, icon, seatOf } from './art.js';
+import { flag, icon, flagOf } from './art.js';
 
 const MOST_IN_A_COLUMN = 8;
 const MOST_COUNTERS = 12; // More tokens or chips than this cannot be taken in at a glance, and become a bar.
@@ -32,10 +32,10 @@ export function leaders(players) {
 }
 
 function row(state, entry, ahead) {
-  const seat = seatOf(state, entry.name);
+  const seat = flagOf(state, entry.name);
   const current = state.turn !== null && state.turn.player === entry.name;
   const gone = absence(state, entry);
-  return h(`li.standing.seat-${seat % FLAG_COUNT}`, { key: entry.name, class: { gone: entry.left || entry.out, absent: gone }, 'aria-current': current || null },
+  return h(`li.standing.seat-${seat}`, { key: entry.name, class: { gone: entry.left || entry.out, absent: gone }, 'aria-current': current || null },
     flag(seat),
     h('div.runner',
       h('div.name', h('bdi', entry.name), gone && h('small', gone),

@@ -15,6 +15,7 @@ export function actions(state) {
   return h('section.actions', { 'aria-label': 'Moves', class: { typing } },
     h('div.mending',
       undoButton(state),
+      !typing && redoButton(state),
       typing && hasCamera && iconButton('close', 'Put the keys away', () => showKeypad(false)),
       !typing && button('Type a throw', () => showKeypad(true), { icon: 'pencil', enabled: canThrow(state) }),
       !typing && state.tray.can_reread && button('Read the dice again', () => send('/api/reread'), { icon: 'again' })),
@@ -26,6 +27,10 @@ export function undoButton(state) {
   return button('Undo', undo, { icon: 'undo', enabled: state.can_undo });
 }
 
+export function redoButton(state) {
+  return state.can_redo && button('Redo', redo, { icon: 'redo' });
+}
+
 export function shortcut(event) {
   const state = store.state;
   const key = event.key.toLowerCase();
@@ -35,6 +40,7 @@ export function shortcut(event) {
   else if (key === 'enter' && cargoIsTyped(state)) sendCargo();
   else if (key === 's' && canStand(state)) stand();
   else if (key === 'u' && state.can_undo) undo();
+  else if (key === 'r' && state.can_redo) redo();
   else if (key === 't' && canThrowVirtual(state)) throwVirtual(null);
   else return;
   event.preventDefault();
@@ -72,4 +78,8 @@ function stand() {
 
 function undo() {
   send('/api/undo');
+}
+
+function redo() {
+  send('/api/redo');
 }

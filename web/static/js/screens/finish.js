@@ -7,7 +7,7 @@ import { FLAG_COUNT, flag, player } from '../parts/art.js';
 import { button, card, link } from '../parts/controls.js';
 import { raceChart } from '../parts/race-chart.js';
 import { scene } from '../parts/scene.js';
-import { undoButton } from '../play/actions.js';
+import { redoButton, undoButton } from '../play/actions.js';
 import { lastTurn } from '../play/last-turn.js';
 import { withWholeSheet } from '../play/whole-sheet.js';
 import { amount, count, victory } from '../words/phrases.js';
@@ -48,7 +48,7 @@ export function finishScreen(state) {
         state.last_turn && lastTurn(state)),
       scoreSide(state)),
     h('section.actions', { 'aria-label': 'What next' },
-      h('div.mending', undoButton(state),
+      h('div.mending', undoButton(state), redoButton(state),
         state.tray.has_stand_button && h('p.remark.roomy', 'For a rematch, you can also hold Stand on the tray.')),
       !settling && h('div.moves.late',
         link('New game', '#/new', { kind: 'strong' }),

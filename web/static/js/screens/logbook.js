@@ -5,49 +5,87 @@ import { h } from '../core/dom.js';
 import { Remote } from '../core/remote.js';
 import { redraw } from '../core/store.js';
 import { icon } from '../parts/art.js';
-import { button, card, link, waiting } from '../parts/controls.js';
+import { button, card, choice, link, waiting } from '../parts/controls.js';
 import { ranked } from '../parts/standings.js';
 import { count, victory, when } from '../words/phrases.js';
 import { resumeGame } from './record.js';
 import { fairnessCard, playersCard } from './statistics.js';
 
-const logbook = new Remote();
-let earlier = null;
+const PERIODS = [{ value: 'tonight', label: 'Tonight' }, { value: 'month', label: 'This month' }, { value: 'all', label: 'All time' }];
+const RECOUNT_MS = 1500;
 
+const logbook = new Remote();
+const known = new Remote();
+let place = start();
+let earlier = null;
+let recount = null;
+
+function start() {
+  return { period: 'all', player: '', scroll: 0, recounts: 0 };
+}
+
+/** A look at one of its games keeps the place. */
 export function leaveLogbook() {
+  if (location.hash.startsWith('#/logbook')) return;
   logbook.forget();
+  known.forget();
+  place = start();
   earlier = null;
 }
 
+function look(values) {
+  Object.assign(place, values);
+  redraw();
+}
+
+// The tray adds games up in the background, and no new state says when it has finished.
+function recountSoon() {
+  recount = recount || setTimeout(() => {
+    recount = null;
+    look({ recounts: place.recounts + 1 });
+  }, RECOUNT_MS);
+}
+
+function playerQuery() {
+  return `player=${encodeURIComponent(place.player)}`;
+}
+
 export function logbookScreen(state) {
-  const book = logbook.get('/api/logbook', state.version);
+  const book = logbook.get(`/api/logbook?period=${place.period}&${playerQuery()}`, `${state.version} ${state.logbook_edits} ${place.recounts}`, true);
+  const memory = known.get('/api/remembered', `${state.game} ${state.logbook_edits}`);
   if (!book) return waiting(logbook);
   const hasCamera = !['none', 'virtual'].includes(state.tray.camera);
-  if (earlier && earlier.count !== book.count) earlier = null;
-  return h('div.sheet-of-cards',
+  const edition = `${state.logbook_edits} ${place.player}`;
+  const periods = choice('Period', PERIODS, place.period, (option) => look({ period: option.value }));
+  if (earlier && earlier.edition !== edition) earlier = null;
+  if (book.uncounted > 0) recountSoon();
+  return h('div.sheet-of-cards', { mounted: () => window.scrollTo(0, place.scroll) },
     h('header.heading',
       h('div', h('h1', 'Logbook'), h('p.remark', count(book.count, 'game'),
         book.uncounted > 0 && `, of which ${book.uncounted} are not in the figures yet`)),
       h('div.tools',
         link('Export CSV', '/api/export.csv', { icon: 'download', download: true }),
         link('Export JSON', '/api/export.json', { icon: 'download', download: true }))),
-    h('div.columns.logbook', h('div', playersCard(book.players, fetchAgain), hasCamera && fairnessCard(book.fairness)), gamesCard(book)));
+    h('div.columns.logbook', h('div', playersCard(book.players, periods), hasCamera && fairnessCard(book.fairness)), gamesCard(book, memory ? memory.names : [], edition)));
 }
 
-function fetchAgain() {
-  leaveLogbook();
-  redraw();
+function search(names) {
+  const offered = Array.from(new Set(names.concat(place.player || []))).sort((a, b) => a.localeCompare(b));
+  const onchange = (event) => look({ player: event.target.value });
+  return h('select.search', { 'aria-label': 'Whose games', onchange },
+    h('option', { value: '' }, 'Everybody’s games'), offered.map((name) => h('option', { key: name, value: name, selected: name === place.player }, name)));
 }
 
-function gamesCard(book) {
+function gamesCard(book, names, edition) {
   const latest = book.games.map((game) => game.id);
   const games = book.games.concat(earlier ? earlier.games.filter((game) => !latest.includes(game.id)) : []);
   const showEarlier = async () => {
-    const page = await ask(`/api/games?before=${games[games.length - 1].id}`);
-    if (page) earlier = { games: games.concat(page.games), more: page.more, count: book.count };
+    const page = await ask(`/api/games?before=${games[games.length - 1].id}&${playerQuery()}`);
+    if (page) earlier = { games: games.concat(page.games), more: page.more, edition };
     redraw();
   };
   return card('Games', 'games',
+    names.length > 0 && search(names),
     games.length === 0 && h('p.remark', 'Every game you play is written down here.'),
     h('ol', games.map(gameRow)),
     (earlier || book).more && button('Earlier games', showEarlier, { icon: 'down' }));
@@ -56,7 +94,7 @@ function gamesCard(book) {
 function gameRow(game) {
   const title = game.finished ? victory(game.winners) : game.current ? 'Being played' : 'Unfinished';
   return h('li', { key: game.id },
-    h('a', { href: `#/logbook/${game.id}` },
+    h('a', { href: `#/logbook/${game.id}`, onclick: () => look({ scroll: window.pageYOffset }) },
       icon(game.finished ? 'crown' : game.current ? 'die' : 'pause'),
       h('span.explained',
         h('strong', title),

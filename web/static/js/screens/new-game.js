@@ -34,7 +34,7 @@ export function newGameScreen(state) {
     showRules: false,
   };
   return [
-    h('div.sheet-of-cards', welcome(draft.rules), h('div.columns', rosterCard(draft.roster, memory.names), rulesCard(draft, rosterNames(draft.roster).length))),
+    h('div.sheet-of-cards', welcome(draft.rules), h('div.columns', rosterCard(draft.roster, memory), rulesCard(draft, rosterNames(draft.roster).length))),
     h('section.actions', { 'aria-label': 'Start' },
       h('div.mending',
         state.game !== null && link('Back', '#/', { icon: 'back' }),

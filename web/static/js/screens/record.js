@@ -21,7 +21,7 @@ let roundsShown = ROUNDS_AT_A_TIME;
 
 export function recordScreen(state, id) {
   if (id === null) return h('div.empty', h('h1', 'No game yet'), link('Start one', '#/new', { kind: 'primary' }));
-  const game = record.get(`/api/games/${id}`, state.version);
+  const game = record.get(`/api/games/${id}`, `${state.version} ${state.logbook_edits}`);
   if (!game) {
     roundsShown = ROUNDS_AT_A_TIME;
     return waiting(record);
@@ -39,6 +39,7 @@ function heading(game) {
     location.hash.startsWith('#/logbook') && h('div.tools',
       link('Logbook', '#/logbook', { icon: 'back' }),
       button('Delete', () => deleteGame(game), { icon: 'bin' }),
+      game.finished && !game.current && button('Reopen to correct', () => reopenGame(game), { icon: 'pencil' }),
       !game.finished && !game.current && button('Resume', () => resumeGame(game), { kind: 'primary', icon: 'play' })));
 }
 
@@ -46,9 +47,13 @@ export async function resumeGame(game) {
   if (await send('/api/games/resume', { game: game.id })) showGame();
 }
 
+async function reopenGame(game) {
+  if (await send('/api/games/reopen', { game: game.id })) location.hash = '#/sheet';
+}
+
 async function deleteGame(game) {
   const body = () => h('p', game.current ? 'This is the game on the table. ' : '', 'It leaves the logbook and the statistics for good.');
-  if (await confirm('Delete this game?', body, 'Delete the game') && await send('/api/games/delete', { game: game.id, version: null })) {
+  if (await confirm('Delete this game?', body, 'Delete the game') && await send('/api/games/delete', { game: game.id })) {
     location.hash = '#/logbook';
   }
 }

@@ -2,7 +2,7 @@
 
 import { h } from '../core/dom.js';
 import { redraw } from '../core/store.js';
-import { FLAG_COUNT, flag } from '../parts/art.js';
+import { distinctFlags, FLAG_COUNT, flag } from '../parts/art.js';
 import { button, card, iconButton } from '../parts/controls.js';
 
 const MOST_SUGGESTIONS = 8;
@@ -18,15 +18,26 @@ export function rosterNames(roster) {
   return roster.map((seat) => seat.name.trim()).filter(Boolean);
 }
 
-export function rosterCard(roster, known) {
+export function rosterCard(roster, memory) {
+  const known = memory.names;
+  const flags = rosterFlags(roster, memory);
   const seated = rosterNames(roster).map((name) => name.toLowerCase());
   const suggestions = known.filter((name) => !seated.includes(name.toLowerCase())).slice(0, MOST_SUGGESTIONS);
   return card('Who is playing?', 'roster',
-    h('ol', roster.map((seat, index) => seatRow(roster, seat, index))),
+    h('ol', roster.map((seat, index) => seatRow(roster, seat, index, flags[index]))),
     h('div.suggestions',
       roster.length < FLAG_COUNT && button('Add a player', () => add(roster, ''), { icon: 'plus' }),
       seated.length < FLAG_COUNT && suggestions.map((name) =>
         button(h('bdi', name), () => add(roster, name), { kind: 'suggestion', icon: 'plus', key: name, name: `Add ${name}` }))));
+}
+
+// Known players have their own, and the tray gives each newcomer the lowest number that nobody has.
+function rosterFlags(roster, { names, flags }) {
+  const free = Array.from({ length: flags.length + roster.length }, (_, at) => at).filter((at) => !flags.includes(at));
+  return distinctFlags(roster.map((seat) => {
+    const at = names.findIndex((name) => name.toLowerCase() === seat.name.trim().toLowerCase());
+    return at < 0 ? free.shift() : flags[at];
+  }));
 }
 
 function newSeat(name) {
@@ -41,7 +52,7 @@ function add(roster, name) {
   redraw();
 }
 
-function seatRow(roster, seat, index) {
+function seatRow(roster, seat, index, flying) {
   const who = seat.name.trim() || `player ${index + 1}`;
   const remove = () => {
     roster.splice(index, 1);
@@ -52,7 +63,7 @@ function seatRow(roster, seat, index) {
     roster.splice(place, 0, seat);
   };
   return h('li', { key: seat.key },
-    flag(index),
+    flag(flying),
     h('input', {
       type: 'text',
       dir: 'auto',

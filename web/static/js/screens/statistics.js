@@ -3,28 +3,29 @@
 import { send } from '../commands.js';
 import { h } from '../core/dom.js';
 import { confirm } from '../dialogs/dialog.js';
+import { openRename } from '../dialogs/rename.js';
 import { die } from '../parts/art.js';
 import { card, iconButton } from '../parts/controls.js';
 
 const COLUMNS = ['Player', 'Wins', 'Mean cargo', 'Luck'];
 
-/** `deleted` is called after a player has been deleted. */
-export function playersCard(players, deleted) {
-  if (players.length === 0) return card('Players', 'players', h('p.remark', 'Finish a game to see wins, mean cargo and luck.'));
-  return card('Players', 'players',
+export function playersCard(players, periods) {
+  if (players.length === 0) return card('Players', 'players', periods, h('p.remark', 'Finish a game to see wins, mean cargo and luck.'));
+  return card('Players', 'players', periods,
     h('table',
-      h('thead', h('tr', COLUMNS.map((name) => h('th', { scope: 'col' }, name)), h('th', { scope: 'col' }, h('span.unseen', 'Delete')))),
-      h('tbody', players.map((entry) => playerRow(entry, deleted)))),
+      h('thead', h('tr', COLUMNS.map((name) => h('th', { scope: 'col' }, name)), h('th', { scope: 'col' }, h('span.unseen', 'Rename or delete')))),
+      h('tbody', players.map(playerRow))),
     h('p.remark', 'Luck is the points a turn that the dice gave beyond the exact odds.'));
 }
 
-function playerRow(entry, deleted) {
+function playerRow(entry) {
   return h('tr', { key: entry.name },
     h('th', { scope: 'row' }, h('bdi', entry.name)),
     h('td', h('strong', entry.wins), h('small', ` of ${entry.finished}`)),
     h('td', entry.mean_cargo === null ? '–' : entry.mean_cargo.toFixed(1)),
     h('td', signed(entry.luck)),
-    h('td', iconButton('bin', `Delete ${entry.name}`, () => deletePlayer(entry.name, deleted))));
+    h('td.edits', iconButton('pencil', `Rename ${entry.name}`, () => openRename(entry.name)),
+      iconButton('bin', `Delete ${entry.name}`, () => deletePlayer(entry.name))));
 }
 
 function signed(value) {
@@ -33,9 +34,9 @@ function signed(value) {
   return Number(size) === 0 ? '0' : `${value > 0 ? '+' : '−'}${size}`;
 }
 
-async function deletePlayer(name, deleted) {
+async function deletePlayer(name) {
   const body = () => h('p', 'The figures of ', h('bdi', name), ' go for good, with any games they played alone. In other games they become “Former player”.');
-  if (await confirm('Delete this player?', body, 'Delete the player') && await send('/api/players/delete', { player: name, version: null })) deleted();
+  if (await confirm('Delete this player?', body, 'Delete the player')) send('/api/players/delete', { player: name });
 }
 
 export function fairnessCard(fairness) {

@@ -24,7 +24,7 @@ export function tableCardScreen(state) {
       h('ol.lesson', state.roles.map((face, index) => h('li', die(face), h('span.unseen', `${face}: `), capital(ROLES[index])))),
       h('p', lesson(state.roles), ' With throws left, stand on it or throw it again. Without a full crew you score 0.')),
     card(goal(state), 'rules-in-force', terms(rulesInForce(state.rules))),
-    (state.tray.has_stand_button || state.tray.lights.length > 0) && card('Lights and buttons', 'panel-guide', terms(PANEL)),
+    state.tray.has_stand_button && card('Lights and buttons', 'panel-guide', terms(PANEL)),
     joinCard());
 }
 

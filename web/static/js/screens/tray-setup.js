@@ -32,7 +32,7 @@ export function traySetupScreen(state) {
   const hasPanel = state.tray.has_stand_button || state.tray.camera === 'virtual';
   return h('div.sheet-of-cards',
     h('h1.unseen', 'Tray set-up'),
-    h('div.columns.setup', cameraCard(state.tray), h('div', joinCard(), state.tray.lights.length > 0 && lightsCard(state.tray), hasPanel && buttonsCard(state.tray))));
+    h('div.columns.setup', cameraCard(state.tray), h('div', joinCard(), (hasPanel || state.tray.camera === 'pi') && lightsCard(state.tray), hasPanel && buttonsCard(state.tray))));
 }
 
 export function joinCard() {
