@@ -23,7 +23,6 @@ from device.rules import (
     clean_name,
 )
 from device.rules.errors import quote
-from device.rules.names import spelt_as_known
 from device.scoreboard.bodies import Button, Version, house_rules, sides_cross
 from device.scoreboard.sheet import throw_position
 from device.scoreboard.tray_interface import Corners, Tray
@@ -93,8 +92,7 @@ class Writes:
             self.play(Stand(), now.version)
 
     def play_for(self, kind: Callable[[str], Move], player: str, version: Version = None) -> None:
-        game = self._table.snapshot.game
-        self.play(kind(spelt_as_known(player, [each.name for each in game.players] if game else [])), version)
+        self.play(kind(player), version)
 
     def sit_out(self, player: str, away: bool = True, version: Version = None) -> None:
         self.play_for(partial(SitOut, away=away), player, version)
