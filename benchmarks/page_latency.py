@@ -20,7 +20,7 @@ _BETWEEN_MOVES_MS = (80, 120)  # uneven, so that moves fall anywhere between two
 
 _GAMES: dict[str, Json] = {
     "2 players": {"players": ["Red", "Blue"]},
-    "8 players, coach on": {"players": [f"Player {number} of a long game" for number in range(1, 9)], "coach": True},
+    "20 players, coach on": {"players": [f"Player {number} of a long game" for number in range(1, 21)], "coach": True},
 }
 
 # A message posted in an animation frame is delivered once that frame has been painted.

@@ -16,9 +16,9 @@ from device.cameras.virtual import VirtualTray
 from device.panel.lights import lights_for
 from device.rules import Throw
 from device.table import Source
-from tests.page.browser import LANDSCAPE, LAPTOP, PHONE, PORTRAIT, Tablet
+from tests.page.browser import LANDSCAPE, LAPTOP, PHONE, PORTRAIT, TELEVISIONS, Tablet
 from tests.page.rig import Rig
-from tests.page.tour import EIGHT, TWO, tour
+from tests.page.tour import EIGHT, TWENTY, TWO, play_at_random, tour
 from tests.web.fake_tray import FakeTray
 from vision.annotate import annotate
 from vision.reading import Doubt, Reading, Reason
@@ -96,6 +96,16 @@ def _take(names, shots):
                 _save(tablet.page.screenshot(), path)
 
 
+def _television(path):
+    with tempfile.TemporaryDirectory() as folder, Rig(Path(folder)) as rig:
+        rig.new_game(*TWENTY, round_limit=5)
+        play_at_random(rig, lambda game: game.round == 4 and game.turn.player == "Florence")
+        rig.play("65123")
+        with Tablet(rig.port, TELEVISIONS[0], path="tv") as television:
+            television.page.wait_for_timeout(500)
+            _save(television.page.screenshot(), path)
+
+
 def _save(png, path):
     picture = Image.open(io.BytesIO(png)).convert("RGB")
     if path.parent == IMAGES and path.stem != "playing":  # smaller, but the README's picture keeps its smooth sky
@@ -107,6 +117,7 @@ def _save(png, path):
 @click.option("--all", "folder", type=click.Path(file_okay=False, path_type=Path))
 def main(folder):
     (folder or IMAGES).mkdir(parents=True, exist_ok=True)
+    _television((folder or IMAGES) / "television.png")
     for names, colours in ((TWO, "light"), (EIGHT, "dark")):
 
         def everything(scene, names=names, colours=colours):

@@ -49,7 +49,7 @@ def test_names_throws_and_results_are_called(rig, speaking):
         ("stand", "Red scores 12. Blue to throw."),
         ("11111 11111 12312", "Blue throws 1, 2, 3, 1, 2. Blue scores nothing. Red to throw."),
         ("65411 44", "Red throws 4, 4. Cargo 8. Stand to win!"),
-        ("stand", "Red scores 8. Red wins!"),
+        ("stand", "Red scores 8. That makes 20. Red wins!"),
     ]:
         rig.play(moves)
         assert being_said(rig, speaking) == [words]

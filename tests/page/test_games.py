@@ -13,7 +13,7 @@ pytestmark = pytest.mark.browser
 
 
 def test_a_race_to_50_is_followed_by_camera_to_its_winner_and_a_rematch(rig, tablet):
-    tablet.start_game("Ann", "Ben", preset="To 50")
+    tablet.start_game("Ann", "Ben", preset="Quick")
     tablet.expect_turn("Ann", "Throw all five dice")
     rig.tray.sees(6, 2, 5, 1, 3)
     tablet.expect_turn("Ann", "Throw three dice")
@@ -28,7 +28,7 @@ def test_a_race_to_50_is_followed_by_camera_to_its_winner_and_a_rematch(rig, tab
     tablet.stand()
     tablet.expect_turn("Ben")
     tablet.expect_text(".last-turn .outcome", "Scored 11")
-    tablet.expect_text(".to-beat", "11 to beat Ann")
+    expect(tablet(".to-beat")).to_have_count(0)
     rig.play("61111 1111 1111")
     tablet.expect_text(".last-turn .outcome", "No captain")
     rig.play("65466 stand 65411 stand " * 3 + "65412")
@@ -55,6 +55,7 @@ def test_one_round_is_tapped_in_on_a_phone_with_no_camera_and_a_tie_is_rolled_of
     phone.tap("Rub out the last die")
     tap_in(6, 5, 4, 3, 4)
     phone.stand()
+    phone.expect_text(".to-beat", "7 to beat Red")
     tap_in(4, 5, 6, 6, 1)
     phone.stand()
     phone.expect_turn("Red", "Roll-off! Throw two dice")
@@ -200,8 +201,8 @@ def test_a_game_ended_early_does_not_count_the_round_that_was_struck_out(rig, pl
     playing.expect_text(".reason", "6 points. The game was ended early.")
 
 
-def test_a_ninth_player_is_told_that_the_table_is_full(rig, open_tablet):
-    rig.new_game(*"ABCDEFGH")
+def test_a_twenty_first_player_is_told_that_the_table_is_full(rig, open_tablet):
+    rig.new_game(*"ABCDEFGHIJKLMNOPQRST")
     tablet = open_tablet()
     tablet.menu("Join or leave")
     expect(tablet(".dialog")).to_contain_text("The table is full.")

@@ -67,7 +67,7 @@ def test_a_tablet_that_lost_the_wifi_says_so_and_catches_up(rig, playing):
     rig.play("65433 stand")
     playing.tap("Type a throw")
     playing.page.keyboard.type("11111")
-    expect(playing(".toast")).to_contain_text("The tray did not answer.")
+    expect(playing(".toast")).to_contain_text("The tray did not answer, but that may have counted.")
     playing.context.set_offline(False)
     playing.expect_totals(6, 0)
     expect(playing(".notice")).to_have_count(0)
