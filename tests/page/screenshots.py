@@ -28,7 +28,7 @@ SIZES = (LANDSCAPE, PORTRAIT, LAPTOP, PHONE)
 MANUAL = {
     (TWO, "play-virtual", LANDSCAPE, "light"): "playing",
     (TWO, "new-game", LANDSCAPE, "light"): "new-game",
-    (TWO, "mend", LANDSCAPE, "light"): "mending",
+    (TWO, "correct", LANDSCAPE, "light"): "correcting",
     (TWO, "play-finish", LANDSCAPE, "light"): "finish",
     (EIGHT, "play-cargo", LANDSCAPE, "dark"): "night",
     (TWO, "play-cargo", PHONE, "light"): "phone",

@@ -94,6 +94,6 @@ def test_the_dice_keys_and_the_steppers_count_every_tap(rig, open_phone):
         phone.button("Target: one more").tap()
     phone.start_game()
     phone.expect_text(".standings header p", "First to 103 points")
-    for key in ["1", "1", "Rub out the last die", "Rub out the last die", *"66666"]:
+    for key in ["1", "1", "Erase the last die", "Erase the last die", *"66666"]:
         phone.button(key).tap()
     expect(phone.button("Throw 1: 6 6 6 6 6. Change")).to_be_visible()

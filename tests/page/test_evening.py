@@ -26,7 +26,12 @@ def touched(rig, open_tablet):
 
 
 def test_the_television_shows_the_turn_and_everybody_and_has_no_controls(rig, open_tablet):
-    tv = open_tablet(path="tv", prepare=lambda page: page.add_init_script(AXE_SCRIPT))
+    def on_a_network(page):
+        page.add_init_script(AXE_SCRIPT)
+        page.route("**/api/address", lambda route: route.fulfill(json={"urls": ["http://tray"], "local_only": False}))
+
+    tv = open_tablet(path="tv", prepare=on_a_network)
+    expect(tv("footer img")).to_be_visible()
     for count in (2, 5, 10, 11, 20):
         rig.new_game(*TWENTY[:count], scoring="chips", dropping_anchor=True, shifting_cargo=True)
         rig.play("65433")

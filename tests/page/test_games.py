@@ -52,7 +52,7 @@ def test_one_round_is_tapped_in_on_a_phone_with_no_camera_and_a_tie_is_rolled_of
 
     phone.start_game(preset="One round")
     phone.tap("1")
-    phone.tap("Rub out the last die")
+    phone.tap("Erase the last die")
     tap_in(6, 5, 4, 3, 4)
     phone.stand()
     phone.expect_text(".to-beat", "7 to beat Red")

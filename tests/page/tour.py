@@ -39,7 +39,7 @@ def play_at_random(rig, until, seed=4):
 
 def tour(rig, tablet, names):
     """Yields the name of each scene while it is on show. The rig must not trust loopback."""
-    for part in (_starting, _playing, _mending, _finishing, _house_rules, _virtual, _logbook, _setting_up):
+    for part in (_starting, _playing, _correcting, _finishing, _house_rules, _virtual, _logbook, _setting_up):
         for scene in part(rig, tablet, names):
             tablet.wait_for_version(rig.version)
             yield scene
@@ -88,13 +88,13 @@ def _playing(rig, tablet, names):
     rig.tray.sees(5, 4, 3)
 
 
-def _mending(rig, tablet, names):
+def _correcting(rig, tablet, names):
     tablet.tap("Ship aboard: 6. Change")
-    yield "mend"
+    yield "correct"
     tablet.tap("1")
     tablet.tap("Save")
     tablet(".dropped").wait_for()
-    yield "mend-drops"
+    yield "correct-drops"
     tablet.tap("Cancel")
     tablet.tap("Cancel")
     rig.tray.asks(6, 2, doubtful=(1,), text=LEANING)

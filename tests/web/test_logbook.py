@@ -67,3 +67,22 @@ def test_a_damaged_game_is_refused_by_number_and_spoils_nothing_else(site, table
     assert "Game 2 " in tablet.client.get("/api/games/2").json["error"]
     assert [game["id"] for game in tablet.get("export.json")["games"]] == [1]
     assert tablet.get("remembered")["names"] == ["Blue", "Red"]
+
+
+def test_a_player_is_renamed_everywhere_and_merged_only_when_asked(tablet):
+    for names in (("Red", "Blue"), ("Rde", "Green")):
+        tablet.start(*names)
+        tablet.post("sit-out", player=names[0], away=True)
+    assert tablet.refused("players/rename", player="Rde", to="Red")[0] == 409
+    assert tablet.refused("players/rename", player="Rde", to="Green", merge=True)[0] == 409
+    state = tablet.post("players/rename", player="Rde", to="Red", merge=True)
+    assert (state["away"], state["flags"][0]) == (["Red"], 0)
+    assert [len(tablet.get(f"games?player={name}")["games"]) for name in ("red", "Blue", "Rde")] == [2, 1, 0]
+
+
+def test_a_game_ended_in_round_1_has_no_winner_and_its_turn_is_not_shown_as_scored(tablet):
+    tablet.start()
+    tablet.throw(6, 5, 4, 3, 3)
+    tablet.post("stand")
+    state = tablet.post("end")
+    assert (state["winners"], state["last_turn"]["ending"], state["last_turn"]["score"]) == ([], "void", None)

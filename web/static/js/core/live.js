@@ -1,7 +1,7 @@
 // Keeps the store in step with the server through one event stream.
 //
 // A tablet that slept can wake with a dead stream and no error, and a browser gives up for good on a refused one,
-// so the stream is never trusted to mend itself: it is made afresh after an error, a silence or a spell hidden.
+// so the stream is never trusted to recover by itself: it is made afresh after an error, a silence or a spell hidden.
 
 import { request } from './http.js';
 import { accept, setLink } from './store.js';

@@ -1,4 +1,4 @@
-// Everything that is not needed every turn: mending the course of the game, and this device's own settings.
+// Everything that is not needed every turn: correcting the course of the game, and this device's own settings.
 
 import { caller, chooseVoice, toggleSound } from '../caller.js';
 import { send } from '../commands.js';

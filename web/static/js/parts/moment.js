@@ -26,7 +26,7 @@ export function followMoments(state, previous) {
 }
 
 export function momentView() {
-  return moment && moment.title && h(`div.moment.${moment.kind}`, { key: moment.key, 'aria-hidden': true },
+  return moment && moment.title && h('div.moment', { key: moment.key, 'data-kind': moment.kind, 'aria-hidden': true },
     h('strong', moment.title), h('bdi', moment.line));
 }
 

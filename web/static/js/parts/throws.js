@@ -29,8 +29,8 @@ export function looseOrigins(throws) {
   return kept.slice(0, 1).concat(loose(last).map((at) => ({ face: last.faces[at], index, at })));
 }
 
-/** A throw as small dice, those that came aboard first. With `mend` it is a button that passes on the die tapped. */
-export function throwView(thrown, label, mend) {
+/** A throw as small dice, those that came aboard first. With `correct` it is a button that passes on the die tapped. */
+export function throwView(thrown, label, correct) {
   const others = loose(thrown);
   const aboard = thrown.aboard.map((face) => thrown.faces.indexOf(face));
   const content = [
@@ -40,8 +40,8 @@ export function throwView(thrown, label, mend) {
     thrown.corrected && h('span.mark', icon('pencil')),
   ];
   const name = `${label}: ${describe(thrown)}`;
-  if (!mend) return h('span.throw', { key: thrown.id, role: 'img', 'aria-label': name }, content);
-  const onclick = (event) => mend(Number(event.target.getAttribute('data-at')));
+  if (!correct) return h('span.throw', { key: thrown.id, role: 'img', 'aria-label': name }, content);
+  const onclick = (event) => correct(Number(event.target.getAttribute('data-at')));
   return h('button.throw', { key: thrown.id, type: 'button', 'aria-label': `${name}. Change`, onclick }, content);
 }
 

@@ -13,7 +13,7 @@ export function actions(state) {
   const typing = keypadIsOpen(state) && !state.paused;
   const hasCamera = state.tray.state !== 'no_camera';
   return h('section.actions', { 'aria-label': 'Moves', class: { typing } },
-    h('div.mending',
+    h('div.side-buttons',
       undoButton(state),
       !typing && redoButton(state),
       typing && hasCamera && iconButton('close', 'Put the keys away', () => showKeypad(false)),

@@ -2,7 +2,7 @@
 
 import { send } from '../commands.js';
 import { h } from '../core/dom.js';
-import { openMend } from '../dialogs/mend.js';
+import { openCorrection } from '../dialogs/correction.js';
 import { playerButtons } from '../dialogs/seats.js';
 import { die, emptyDie, player } from '../parts/art.js';
 import { looseOrigins, roleOrigin, throwView } from '../parts/throws.js';
@@ -45,7 +45,7 @@ function cargoBerths({ roles, turn }) {
 }
 
 function dieButton(turn, { face, index, at }, name) {
-  const onclick = () => openMend(turn.throws, index, at);
+  const onclick = () => openCorrection(turn.throws, index, at);
   return h('button.place', { key: `${turn.throws[index].id} ${at}`, type: 'button', 'aria-label': `${name}: ${face}. Change`, onclick }, die(face));
 }
 
@@ -60,7 +60,7 @@ function gauges(state) {
 function throwSlot(turn, index) {
   const label = `Throw ${index + 1}`;
   if (index >= turn.throws.length) return h('span.throw.unused', { key: index }, label);
-  return throwView(turn.throws[index], label, (at) => openMend(turn.throws, index, at));
+  return throwView(turn.throws[index], label, (at) => openCorrection(turn.throws, index, at));
 }
 
 function tieThrows(state) {
@@ -68,6 +68,6 @@ function tieThrows(state) {
   const throws = !round ? [] : state.phase === 'first_player' ? round.high_die : round.roll_offs;
   return h('ul.tie-throws', { class: { few: throws.length < ROOMY_TIE_THROWS } },
     throws.slice(1 - MOST_TIE_THROWS).map((thrown) => h('li', { key: thrown.id },
-      throwView(thrown, thrown.player, (at) => openMend([thrown], 0, at)), player(state, thrown.player))),
+      throwView(thrown, thrown.player, (at) => openCorrection([thrown], 0, at)), player(state, thrown.player))),
     h('li', h('span.throw', Array.from({ length: state.turn.to_throw }, () => emptyDie())), player(state, state.turn.player)));
 }

@@ -51,7 +51,7 @@ export function keypad(state) {
     h('div.typed', h('small', places.length > 0 && prompt(state)),
       h('div', { role: 'img', 'aria-label': `Typed so far: ${typed.join(' ') || 'nothing'}` }, places)),
     h('div.face-keys', faceKeys(typeFace, canThrow(state))),
-    repeatButton('erase', 'Rub out the last die', eraseFace, typed.length > 0));
+    repeatButton('erase', 'Erase the last die', eraseFace, typed.length > 0));
 }
 
 function isNextPlayers(state) {

@@ -1,7 +1,7 @@
 // The turn that just ended, kept on show while the next is played.
 
 import { h } from '../core/dom.js';
-import { openMend } from '../dialogs/mend.js';
+import { openCorrection } from '../dialogs/correction.js';
 import { die, player } from '../parts/art.js';
 import { looseOrigins, roleOrigin } from '../parts/throws.js';
 import { listed, outcome, ROLES } from '../words/phrases.js';
@@ -19,7 +19,7 @@ function finalDice(turn) {
   const origins = turn.crew.map((face) => roleOrigin(turn.throws, face)).concat(looseOrigins(turn.throws));
   const onclick = (event) => {
     const { index, at } = origins[event.target.getAttribute('data-at') || origins.length - 1];
-    openMend(turn.throws, index, at);
+    openCorrection(turn.throws, index, at);
   };
   const name = `Last turn’s dice: ${origins.map((origin) => origin.face).join(' ')}. Change`;
   return h('button.throw', { type: 'button', 'aria-label': name, onclick },

@@ -48,7 +48,7 @@ export function finishScreen(state) {
         state.last_turn && lastTurn(state)),
       scoreSide(state)),
     h('section.actions', { 'aria-label': 'What next' },
-      h('div.mending', undoButton(state), redoButton(state),
+      h('div.side-buttons', undoButton(state), redoButton(state),
         state.tray.has_stand_button && h('p.remark.roomy', 'For a rematch, you can also hold Stand on the tray.')),
       !settling && h('div.moves.late',
         link('New game', '#/new', { kind: 'strong' }),

@@ -36,7 +36,7 @@ export function newGameScreen(state) {
   return [
     h('div.sheet-of-cards', welcome(draft.rules), h('div.columns', rosterCard(draft.roster, memory), rulesCard(draft, rosterNames(draft.roster).length))),
     h('section.actions', { 'aria-label': 'Start' },
-      h('div.mending',
+      h('div.side-buttons',
         state.game !== null && link('Back', '#/', { icon: 'back' }),
         state.turn && h('p.remark', 'The game being played will wait in the logbook.')),
       h('div.moves', button('Start the game', start, { kind: 'primary', icon: 'play' }))),

@@ -12,6 +12,7 @@ import { virtualTray } from '../play/virtual-tray.js';
 import { withWholeSheet } from '../play/whole-sheet.js';
 
 const RECENT_ROUNDS = 20;
+const RECENT_TURNS = 160;
 
 export function playingScreen(state) {
   const coached = state.coach && state.phase === 'playing';
@@ -25,7 +26,8 @@ export function playingScreen(state) {
 
 export function scoreSide(state) {
   const virtual = state.tray.camera === 'virtual';
+  const rounds = Math.min(RECENT_ROUNDS, Math.ceil(RECENT_TURNS / state.players.length));
   return h('div.score-side', { class: { virtual } },
     standings(state),
-    virtual ? virtualTray(state) : h('section.card.recent', h('h2.unseen', 'Latest rounds'), scoreTable(withWholeSheet(state), RECENT_ROUNDS)));
+    virtual ? virtualTray(state) : h('section.card.recent', h('h2.unseen', 'Latest rounds'), scoreTable(withWholeSheet(state), rounds)));
 }

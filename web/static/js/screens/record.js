@@ -5,7 +5,7 @@ import { h } from '../core/dom.js';
 import { Remote } from '../core/remote.js';
 import { redraw } from '../core/store.js';
 import { confirm } from '../dialogs/dialog.js';
-import { openMend } from '../dialogs/mend.js';
+import { openCorrection } from '../dialogs/correction.js';
 import { icon, player } from '../parts/art.js';
 import { button, card, link, waiting } from '../parts/controls.js';
 import { scoreTable } from '../parts/score-table.js';
@@ -87,9 +87,9 @@ function roundView(game, round) {
 }
 
 function line(game, name, throws, result, scored) {
-  const mend = (index) => game.current && ((at) => openMend(throws, index, at));
+  const correct = (index) => game.current && ((at) => openCorrection(throws, index, at));
   return h('li.turn',
     player(game, name),
-    h('div.throws', throws.map((thrown, index) => throwView(thrown, `${name}, throw ${index + 1}`, mend(index)))),
+    h('div.throws', throws.map((thrown, index) => throwView(thrown, `${name}, throw ${index + 1}`, correct(index)))),
     h('strong.outcome', { class: { scored } }, result));
 }

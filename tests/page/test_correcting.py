@@ -103,7 +103,7 @@ def test_a_turn_is_handed_over_paused_and_skipped_and_the_game_ended_early(rig, 
     tablet.expect_totals(0, 6, 0)
 
 
-def test_a_turn_is_played_and_mended_from_the_keyboard_alone(playing):
+def test_a_turn_is_played_and_corrected_from_the_keyboard_alone(playing):
     keys = playing.page.keyboard
     playing.type_throw(6, 5, 4, 1, 1)
     keys.press("Tab")

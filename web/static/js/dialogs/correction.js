@@ -9,21 +9,21 @@ import { looseFaces } from '../parts/throws.js';
 import { confirm, openDialog } from './dialog.js';
 
 /** Open the turn whose throws are `throws`, at the die in position `at` of throw number `index`. */
-export function openMend(throws, index, at) {
+export function openCorrection(throws, index, at) {
   const { game } = store.state;
-  const mend = { throws };
-  select(mend, index, at);
-  mend.close = openDialog({
+  const edit = { throws };
+  select(edit, index, at);
+  edit.close = openDialog({
     title: ['Change ', h('bdi', throws[index].player), '’s throw'],
     wide: throws.some((thrown) => thrown.picture),
-    view: () => view(mend),
+    view: () => view(edit),
     key: (event) => {
-      const elsewhere = event.target.tagName === 'BUTTON' && !(changed(mend) && event.target.closest('.dice-editor'));
-      if (event.key !== 'Enter' || elsewhere) return mend.editor.key(event);
+      const elsewhere = event.target.tagName === 'BUTTON' && !(changed(edit) && event.target.closest('.dice-editor'));
+      if (event.key !== 'Enter' || elsewhere) return edit.editor.key(event);
       event.preventDefault();
-      return save(mend);
+      return save(edit);
     },
-    outdated: (state) => state.game !== game || isGone(mend.thrown, state),
+    outdated: (state) => state.game !== game || isGone(edit.thrown, state),
   });
 }
 
@@ -36,44 +36,44 @@ function isGone(thrown, state) {
   return !olderThanSheet || state.change.events.some((event) => event.type === 'corrected' && event.id <= thrown.id);
 }
 
-function select(mend, index, at) {
-  const thrown = mend.throws[index];
-  Object.assign(mend, { index, thrown, keep: thrown.keep, editor: new DiceEditor(thrown.faces, at) });
+function select(edit, index, at) {
+  const thrown = edit.throws[index];
+  Object.assign(edit, { index, thrown, keep: thrown.keep, editor: new DiceEditor(thrown.faces, at) });
   redraw();
 }
 
-function changed(mend) {
-  return mend.editor.changed || mend.keep !== mend.thrown.keep;
+function changed(edit) {
+  return edit.editor.changed || edit.keep !== edit.thrown.keep;
 }
 
-function view(mend) {
-  const { thrown, throws } = mend;
+function view(edit) {
+  const { thrown, throws } = edit;
   const tabs = throws.map((other, index) => ({ value: index, label: `Throw ${index + 1}` }));
-  const confirming = thrown.unconfirmed && !changed(mend);
+  const confirming = thrown.unconfirmed && !changed(edit);
   return [
     h('div.beside',
       thrown.picture && h('figure', h('img.picture', { src: thrown.picture, alt: '' }), h('figcaption', 'What the camera saw')),
       h('div',
-        throws.length > 1 && choice('Which throw', tabs, mend.index, (tab) => select(mend, tab.value, 0)),
+        throws.length > 1 && choice('Which throw', tabs, edit.index, (tab) => select(edit, tab.value, 0)),
         thrown.unconfirmed && h('p.remark', 'The camera guessed this throw, and nobody has checked it.'),
-        mend.editor.view(),
-        thrown.keep !== null && keptDie(mend))),
-    h('footer', button('Cancel', mend.close),
-      button(confirming ? 'It is right' : 'Save', () => save(mend), { kind: 'primary', icon: 'check', enabled: confirming || changed(mend) })),
+        edit.editor.view(),
+        thrown.keep !== null && keptDie(edit))),
+    h('footer', button('Cancel', edit.close),
+      button(confirming ? 'It is right' : 'Save', () => save(edit), { kind: 'primary', icon: 'check', enabled: confirming || changed(edit) })),
   ];
 }
 
-function keptDie(mend) {
-  const faces = Array.from(new Set(looseFaces(mend.throws[mend.index - 1])));
-  return choice('Cargo die kept', faces.map((face) => ({ value: face, label: `Kept the ${face}` })), mend.keep, (option) => {
-    mend.keep = option.value;
+function keptDie(edit) {
+  const faces = Array.from(new Set(looseFaces(edit.throws[edit.index - 1])));
+  return choice('Cargo die kept', faces.map((face) => ({ value: face, label: `Kept the ${face}` })), edit.keep, (option) => {
+    edit.keep = option.value;
     redraw();
   });
 }
 
-async function save(mend) {
-  if (!changed(mend) && !mend.thrown.unconfirmed) return;
-  const body = { throw: mend.thrown.id, faces: mend.editor.faces, keep: mend.keep, version: store.state.version };
+async function save(edit) {
+  if (!changed(edit) && !edit.thrown.unconfirmed) return;
+  const body = { throw: edit.thrown.id, faces: edit.editor.faces, keep: edit.keep, version: store.state.version };
   const askFirst = async (refusal) => {
     const dropped = () => [
       h('p', 'With these dice, what came after no longer fits. This would be taken off the sheet:'),
@@ -82,5 +82,5 @@ async function save(mend) {
     ];
     if (await confirm('Drop later moves?', dropped, 'Change and drop them')) send('/api/correct', Object.assign({ confirm: true }, body));
   };
-  if (await send('/api/correct', body, { would_drop: askFirst })) mend.close();
+  if (await send('/api/correct', body, { would_drop: askFirst })) edit.close();
 }
