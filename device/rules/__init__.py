@@ -6,6 +6,7 @@ from device.rules.engine import play
 from device.rules.errors import BadInput, IllegalMove
 from device.rules.game import MOST_PLAYERS, Ending, Game, Phase, Player, Round, RoundState, Seat
 from device.rules.house import DICE, HouseRules, NextStarter, Order, Scoring, Starter, Ties
+from device.rules.legal_moves import legal, stand_score, standing_wins
 from device.rules.moves import (
     CallLastRound,
     ChooseStarter,
@@ -23,8 +24,7 @@ from device.rules.moves import (
     move_to_json,
 )
 from device.rules.names import clean_name, name_key
-from device.rules.outlook import legal, stand_score, standing_wins
-from device.rules.places import Stake
+from device.rules.ranking import Stake
 from device.rules.seating import new_game
 from device.rules.turn import ROLE_NAMES, Roll, Turn, TurnEnd, take_aboard
 

@@ -19,7 +19,7 @@ from device.rules.moves import (
     Stand,
     Throw,
 )
-from device.rules.places import RollOff
+from device.rules.ranking import RollOff
 from device.rules.turn import Turn, TurnEnd, after_skip, after_stand, after_throw, check_throw
 
 _OVER = "The game is over. Start a new one, or undo the last move."

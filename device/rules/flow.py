@@ -12,7 +12,7 @@ from dataclasses import replace
 
 from device.rules.game import Ending, Game, Phase, Player, Round, RoundState, Seat
 from device.rules.house import NextStarter, Starter, Ties
-from device.rules.places import Places, RollOff, Stake, awards, first_place
+from device.rules.ranking import Places, RollOff, Stake, awards, first_place
 from device.rules.turn import Turn
 
 

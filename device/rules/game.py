@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from device.rules.house import THROWS, HouseRules
 from device.rules.names import name_key
-from device.rules.places import Places, RollOff, Stake, rank
+from device.rules.ranking import Places, RollOff, Stake, rank
 from device.rules.turn import Turn, TurnEnd
 
 MOST_PLAYERS = 20

@@ -25,6 +25,7 @@ RULES = {
 }
 IN_PATHS = ["1", "2", "5", "0", "99999999999999999999", "-1", "x", "%00", "..%2f", "%ff", "٣", "index.html", "a" * 300]
 QUERIES = ["", "", "?whole=1", "?annotated=2", "?before=3", "?before=²", "?before=" + "9" * 99, "?%ff=%00", "?before="]
+QUERIES += ["?period=tonight", "?period=x", "?player=Red", "?player=%00"]
 HEADERS = [{}] * 8 + [{"Range": "bytes=99999999-"}, {"Cookie": 'cargotray_proof="\\'}, {"Accept-Encoding": ";q=x"}]
 
 
@@ -38,8 +39,10 @@ def sensible_body(path, state, dice):
         "correct": {"throw": dice.randint(1, 5), "faces": faces, "confirm": dice.random() < 0.5},
         "pause": {"paused": dice.random() < 0.1},
         "coach": {"on": True},
-        **dict.fromkeys(("starter", "hand-turn", "join", "leave", "players/delete"), player),
+        **dict.fromkeys(("starter", "hand-turn", "join", "leave", "sit-out", "rebuy", "players/delete"), player),
         "games/resume": {"game": dice.randint(1, 6)},
+        "games/reopen": {"game": dice.randint(1, 6)},
+        "players/rename": player | {"to": dice.choice(NAMES), "merge": dice.random() < 0.5},
         "games/delete": {"game": dice.randint(1, 6)},
         "question/answer": {"id": 1, "faces": faces},
         "question/dismiss": {"id": 1},
@@ -74,7 +77,8 @@ def some_body(path, state, dice):
 def test_no_request_breaks_the_server_and_no_refused_one_changes_anything(site, tablet, seed, caplog):
     dice, rules = random.Random(seed), list(site.app.url_map.iter_rules())
     play = [rule for rule in rules if rule.rule in ("/api/throw", "/api/stand")]
-    requests, accepted = rules * 12 + play * 100, set()
+    taking_back = [rule for rule in rules if rule.rule in ("/api/undo", "/api/redo")]
+    requests, accepted = rules * 12 + play * 100 + taking_back * 30, set()
     dice.shuffle(requests)
     for rule in requests:
         before, state = (site.table.snapshot, site.table.journal.writes), json.loads(site.api.feed.latest()[1])
