@@ -7,20 +7,33 @@ from collections.abc import Callable
 from statistics import mean, median
 
 import cv2
+import numpy as np
 
 from benchmarks.blob_baseline import read_blobs
 from training.scenes import Scene, Studio
+from vision.frame import Image
 from vision.reader import read
 
 FRAMES = 150
-IN_PLAY, NOTHING_KNOWN, BASELINE = "in play (die size known)", "nothing known", "blob baseline"
-TARGETS = {IN_PLAY: 1.0, NOTHING_KNOWN: 5.0}
+IN_PLAY, NOTHING_KNOWN, BASELINE = "in play (five new dice)", "nothing known", "blob baseline"
+TARGETS = {IN_PLAY: 0.5, NOTHING_KNOWN: 3.0}
+MASK_STEP = 8
 
-READERS: dict[str, Callable[[Scene], list[int]]] = {
-    BASELINE: lambda scene: read_blobs(scene.picture),
-    IN_PLAY: lambda scene: read(scene.picture, die_size=scene.dice[0].size).faces,
-    NOTHING_KNOWN: lambda scene: read(scene.picture).faces,
+READERS: dict[str, Callable[[Scene, Image], list[int]]] = {
+    BASELINE: lambda scene, _: read_blobs(scene.picture),
+    IN_PLAY: lambda scene, floor: (
+        read(scene.picture, die_size=scene.dice[0].size, floor=floor, changed=_changed(scene)).faces
+    ),
+    NOTHING_KNOWN: lambda scene, _: read(scene.picture).faces,
 }
+
+
+def _changed(scene: Scene) -> Image:
+    """A disc over each die, as a watcher that saw only the dice arrive would give."""
+    mask = np.zeros([length // MASK_STEP for length in scene.picture.shape[:2]], np.uint8)
+    for die in scene.dice:
+        cv2.circle(mask, (round(die.x / MASK_STEP), round(die.y / MASK_STEP)), round(die.size / MASK_STEP), (1,), -1)
+    return mask
 
 
 def main() -> int:
@@ -30,10 +43,10 @@ def main() -> int:
     times: dict[str, list[float]] = defaultdict(list)
     right: dict[str, int] = defaultdict(int)
     for number in range(FRAMES):
-        scene = studio.tray(number)
+        scene, floor = studio.tray(number), studio.empty_tray(number)
         for name, reader in READERS.items():  # in turn, so that a busy spell slows all alike
             started = time.process_time()
-            faces = reader(scene)
+            faces = reader(scene, floor)
             times[name].append((time.process_time() - started) * 1000)
             right[name] += faces == sorted(die.value for die in scene.dice)
 

@@ -92,6 +92,14 @@ class Studio:
         stage.add_dice(arrangement.dice)
         return stage.shoot(size)
 
+    def empty_tray(
+        self, number: int, width: int = 960, height: int = 720, sizes: tuple[float, float] = (45, 90)
+    ) -> Image:
+        """The floor of `tray`, without its dice and clutter, and in other light."""
+        chance = Chance(f"{self._seed}/tray/{number}")
+        size = chance.scale(*sizes)
+        return photograph(chance, self._floors.floor(chance, width, height, size), size, coarse=False)
+
 
 def _sets(chance: Chance) -> list[Style]:
     return [pip_style(chance) for _ in range(chance.choice([1, 1, 1, 2, 5]))]

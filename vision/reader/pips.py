@@ -19,6 +19,8 @@ SIDE = 36  # pixels across the face in the crop
 CROP = 46
 LEVELS = (0.36, 0.55, 0.72)  # shares of the strongest spot's contrast, tried in turn
 LEAST_CONTRAST = 10  # grey levels
+NOISE = 5  # grey levels
+PLAIN_BODY = 25  # grey levels between a face and what is round it
 
 # Lengths are in sides.
 REACH = 0.5  # the centre of every pip is at least this near the face's centre
@@ -35,10 +37,11 @@ _MIDDLE = (CROP - 1) / 2
 _FROM_MIDDLE = np.hypot(*(np.mgrid[:CROP, :CROP] - _MIDDLE)) / SIDE
 _FACE = (_FROM_MIDDLE < INNER_REACH).astype(np.uint8)
 _FACE_AND_RIM = np.flatnonzero(_FROM_MIDDLE < 0.45)
+_BEYOND = (_FROM_MIDDLE > 0.62).astype(np.uint8)
 _UPRIGHT = np.eye(2)
 
 
-class _Spot(NamedTuple):
+class Spot(NamedTuple):
     place: complex
     radius: float
 
@@ -59,20 +62,37 @@ def count_pips(picture: Image, x: float, y: float, size: float) -> tuple[Pip, ..
     return tuple(Pip(x + spot.place.real * size, y + spot.place.imag * size, spot.radius * size) for spot in spots)
 
 
-def _layout(contrast: Image) -> list[_Spot]:
+def clarity(picture: Image, x: float, y: float, size: float, pips: tuple[Pip, ...]) -> float:
+    """How far counted pips stand out from their face, over how uneven the rest of it is. Specks have little."""
+    crop = close_up(picture, x, y, size / SIDE, _UPRIGHT, CROP)
+    ink, body = np.zeros_like(_FACE), _FACE.copy()
+    for pip in pips:
+        centre = round((pip.x - x) / size * SIDE + _MIDDLE), round((pip.y - y) / size * SIDE + _MIDDLE)
+        cv2.circle(ink, centre, round(pip.radius / size * SIDE * 0.7), (1,), -1)
+        cv2.circle(body, centre, round(pip.radius / size * SIDE + 2), (0,), -1)
+    shade, unevenness = cv2.meanStdDev(crop, mask=body)
+    clear = float((abs(cv2.meanStdDev(crop, mask=ink)[0] - shade) / (unevenness + NOISE)).max())
+    if len(pips) > 1:
+        return clear
+    # A lone spot is a crumb or a dot unless it lies on something.
+    beyond, roughness = cv2.meanStdDev(crop, mask=_BEYOND)
+    return clear * min(float((abs(beyond - shade) + abs(roughness - unevenness)).max()) / PLAIN_BODY, 1)
+
+
+def _layout(contrast: Image) -> list[Spot]:
     strongest = cv2.minMaxLoc(contrast, _FACE)[1]
     if strongest < LEAST_CONTRAST:
         return []
     most = 0  # a stricter level may part pips that touch, but must not lose faint ones
     for level in LEVELS:
         spots, alone = _spots(contrast, strongest * level)
-        if alone and len(spots) >= most and _is_layout(spots):
+        if alone and len(spots) >= most and is_layout(spots):
             return spots
         most = max(most, len(spots))
     return []
 
 
-def _spots(contrast: Image, level: float) -> tuple[list[_Spot], bool]:
+def _spots(contrast: Image, level: float) -> tuple[list[Spot], bool]:
     """The round spots on the face, and whether little else lies on it."""
     mask = cv2.threshold(contrast, level, 1, cv2.THRESH_BINARY)[1]
     contours, family = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
@@ -85,14 +105,14 @@ def _spots(contrast: Image, level: float) -> tuple[list[_Spot], bool]:
         area = cv2.contourArea(contour) + len(contour) / 2 + 1  # the contour runs through the middle of edge pixels
         radius = math.sqrt(area / math.pi) / SIDE
         if area > LEAST_ROUNDNESS * math.pi * (around + 0.5) ** 2 and RADII[0] < radius < RADII[1]:
-            spots.append(_Spot(place, radius))
+            spots.append(Spot(place, radius))
             explained += area
             cv2.drawContours(mask, [contour], 0, (0,), -1)
     unexplained = cv2.countNonZero(cv2.bitwise_and(mask, _FACE))
     return spots, unexplained * len(spots) < explained * 0.3
 
 
-def _is_layout(spots: list[_Spot]) -> bool:
+def is_layout(spots: list[Spot]) -> bool:
     """Every layout is symmetric about its centre, which holds however the face is turned or foreshortened."""
     if not 1 <= len(spots) <= 6:
         return False

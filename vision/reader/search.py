@@ -1,4 +1,4 @@
-"""Reads the dice in a picture: the finder proposes, each proposal is examined, and the verdicts are reconciled."""
+"""Reads the dice in a picture: the finder and the pip counter propose places, and all three witnesses judge them."""
 
 import math
 from collections.abc import Sequence
@@ -9,19 +9,22 @@ import numpy as np
 
 from vision.frame import Image, Outline
 from vision.reader.area import Area
+from vision.reader.choice import SIZE_SPREAD, clash, survivors, with_lean_judged
+from vision.reader.evidence import CERTAIN, LIKELY, PLAIN, SURE, Find, examine
 from vision.reader.finder import Proposal, propose
 from vision.reader.floor import is_floor
-from vision.reader.reconcile import SIZE_SPREAD, clash, survivors, with_lean_judged
-from vision.reader.verdict import CONVINCING, LIKELY, Verdict, examine
+from vision.reader.pips import count_pips
+from vision.reader.spots import seek_pips
 from vision.reading import Die, Doubt, Reading, Reason
 
 LEAST_PIXELS = 16  # a smaller picture cannot hold a readable die
 FINEST_SWEEP = 26.0  # finds dice down to about 16 pixels
 FINEST_SHARE = 1 / 40  # of the picture's long side, so that a huge picture costs no more than a small one
 WORTH_A_LOOK = 0.12  # the finder's score
+WORTH_A_CLOSE_SEARCH = 0.01
 WORTH_A_SECOND_SWEEP = 0.05
-WORTH_A_LOOK_WHEN_SHORT = 0.01
-PLAIN_ODDS = 3000
+PROMISING, CONVINCING = 0.5, 0.9
+SYMBOL = 0.6  # the chance of a symbol from which a die is given as a doubtful one
 MOST_FALSE_LEADS = 24  # proposals that come to nothing, after which only likely ones are examined
 
 
@@ -54,22 +57,30 @@ def read(
         raise ValueError(f"the mask of changes must have rows and columns only, not shape {changed.shape}")
 
     search = _Search(picture, Area(picture, outline, changed), count, known, floor)
-    search.sweep([max(die_size, LEAST_PIXELS)] if die_size else search.every_size(), WORTH_A_LOOK)
+    if die_size:
+        search.sweep([max(die_size, LEAST_PIXELS)], WORTH_A_CLOSE_SEARCH)
+    else:
+        search.sweep(search.every_size(), WORTH_A_LOOK)
     reading = search.reading()
     if not die_size and (sizes := [die.size for die in reading.dice if not die.doubt]):
         # The octaves may have caught these dice at the edge of the finder's range, and missed one like them.
-        search.sweep([max(median(sizes), LEAST_PIXELS)], WORTH_A_SECOND_SWEEP)
+        search.sweep([max(median(sizes), LEAST_PIXELS)], WORTH_A_SECOND_SWEEP, pips=False)
         reading = search.reading()
     if count is not None and not search.has_them_all():
         # Sizes between the first ones, and beyond them in case the dice have been changed.
         between = [die_size * 0.7, die_size * 1.5] if die_size else [size * 1.4 for size in search.every_size()]
-        search.sweep([max(size, LEAST_PIXELS) for size in between], WORTH_A_LOOK_WHEN_SHORT)
+        search.sweep([max(size, LEAST_PIXELS) for size in between], WORTH_A_CLOSE_SEARCH)
         reading = search.reading()
     return reading
 
 
+def _as_one(die: Die) -> Die:
+    chances = tuple(chance * (1 - die.symbol) + die.symbol * (n == 0) for n, chance in enumerate(die.chances))
+    return replace(die, value=1, chances=chances, doubt=Reason.UNCLEAR)
+
+
 class _Search:
-    """The verdicts so far on one picture."""
+    """The finds so far on one picture."""
 
     def __init__(
         self, picture: Image, area: Area, count: int | None, known: Sequence[Die], floor: Image | None
@@ -79,7 +90,7 @@ class _Search:
         self._floor = floor
         self._count = count
         self._known = tuple(known)
-        self._verdicts: list[Verdict] = []
+        self._finds: list[Find] = []
 
     def every_size(self) -> list[float]:
         """Die sizes an octave apart, up to one that nearly fills the picture."""
@@ -87,35 +98,40 @@ class _Search:
         octaves = math.log2(max(1.0, min(self._picture.shape[:2]) * 0.8 / finest))
         return [finest * 2**octave for octave in range(int(octaves) + 1)]
 
-    def sweep(self, sizes: list[float], least_score: float) -> None:
+    def sweep(self, sizes: list[float], least_score: float, *, pips: bool = True) -> None:
         left, top, region = self._area.to_search(min(sizes))
         if min(region.shape[:2]) < LEAST_PIXELS:
             return
         false_leads = 0
-        for found in propose(region, sizes, least_score):
+        for found in propose(region, sizes, least_score) + (seek_pips(region, sizes) if pips else []):
             proposal = replace(found, x=found.x + left, y=found.y + top)
-            if proposal.score < LIKELY and (false_leads >= MOST_FALSE_LEADS or self.has_them_all()):
-                break
+            if 0 < proposal.score < PROMISING and (false_leads >= MOST_FALSE_LEADS or self.has_them_all()):
+                continue
             if not self._area.holds(proposal, slack=proposal.size / 3) or self._accounted_for(proposal):
                 continue
             if not self._area.has_changed(proposal) or is_floor(self._picture, self._floor, proposal):
                 continue
-            verdict = examine(self._picture, proposal)
-            if verdict:
-                self._verdicts.append(verdict)
-            false_leads += verdict is None or verdict.look.presence < LIKELY
+            if not proposal.score and not count_pips(self._picture, proposal.x, proposal.y, proposal.size):
+                continue  # the counter withdraws its own proposal on a closer look
+            self._finds.append(examine(self._picture, proposal))
+            false_leads += self._finds[-1].odds < LIKELY
 
     def reading(self) -> Reading:
         count = self._count
-        verdicts = [verdict for verdict in survivors(self._verdicts, self._known) if self._area.holds(verdict.look)]
-        found = [verdict.die for verdict in verdicts if verdict.is_die]
-        suspects = [verdict.die for verdict in verdicts if not verdict.is_die]
+        finds = [find for find in survivors(self._finds, self._known) if self._area.holds(find.look)]
+        found = [find.die for find in finds if find.odds > LIKELY]
+        suspects = [find.die for find in finds if find.odds <= LIKELY]
+        if self._known or any(not die.doubt for die in found):
+            # Among pip dice, a die without pips is most likely one of their set, showing the logo that is its one.
+            found = [_as_one(die) if die.symbol > SYMBOL else die for die in found]
+            found += [_as_one(die) for die in suspects if die.symbol > SYMBOL]
+            suspects = [die for die in suspects if die.symbol <= SYMBOL]
         if count is not None:
             # The count says how many of the finds are dice, but cannot argue a plain one away.
-            ranked = sorted(verdicts, key=lambda verdict: -verdict.odds)
-            room = max(count - len(self._known), sum(verdict.odds > PLAIN_ODDS for verdict in verdicts))
-            found = [verdict.die for verdict in ranked[:room]]
-            suspects = [replace(spare.die, doubt=Reason.UNCLEAR) for spare in ranked[room:] if spare.is_die]
+            ranked = sorted(finds, key=lambda find: -find.odds)
+            room = max(count - len(self._known), sum(find.odds > CERTAIN for find in finds))
+            found = [find.die for find in ranked[:room]]
+            suspects = [replace(spare.die, doubt=Reason.UNCLEAR) for spare in ranked[room:] if spare.odds > LIKELY]
         dice = [*self._known, *with_lean_judged(found, self._known, max(self._picture.shape[:2]))]
         doubtful = [*dice, *suspects]
         doubts = [Doubt(die.doubt, die.x, die.y, die.size) for die in doubtful if die.doubt]
@@ -129,15 +145,18 @@ class _Search:
         """Whether the count is made up of dice that are certainly there."""
         if self._count is None:
             return False
-        certain = [v for v in survivors(self._verdicts, self._known) if v.is_certain and self._area.holds(v.look)]
+        certain = [v for v in survivors(self._finds, self._known) if v.odds > PLAIN and self._area.holds(v.look)]
         return len(self._known) + len(certain) >= self._count
 
     def _accounted_for(self, proposal: Proposal) -> bool:
-        """Whether a proposal is only another view, or a part, of a die that is already certain."""
-        # Looking at a stack again and again would at last give a view in which it seems to be one die.
-        certain = [v.look for v in self._verdicts if v.is_certain and v.doubt in (None, Reason.STACKED)]
+        """Whether a proposal is only another view, or a part, of a die that has been found."""
+        if any(clash(proposal, die) for die in self._known):
+            return True
+        near = [find for find in self._finds if find.odds > SURE and clash(proposal, find.look)]
+        if proposal.score < PROMISING:
+            return bool(near)
         # A convincing proposal of a quite different size may show that the "die" was only a pip, or a huddle.
         spread = SIZE_SPREAD if proposal.score > CONVINCING else math.inf
-        return any(clash(proposal, die) for die in self._known) or any(
-            clash(proposal, look) and 1 / spread < proposal.size / look.size < spread for look in certain
-        )
+        # Looking at a stack again and again would at last give a view in which it seems to be one die.
+        settled = [find.look for find in near if find.odds > PLAIN and find.doubt in (None, Reason.STACKED)]
+        return any(1 / spread < proposal.size / look.size < spread for look in settled)

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
+from vision.reader.choice import survivors, with_lean_judged
+from vision.reader.evidence import Find
 from vision.reader.inspector import Look
-from vision.reader.reconcile import survivors, with_lean_judged
-from vision.reader.verdict import Verdict
 from vision.reading import Die, Pip, Reason
 
 PIP = Pip(0, 0, 4)
@@ -12,11 +12,11 @@ PLACES = [(150, 150), (800, 200), (500, 380), (200, 600), (820, 560)]
 
 def find(value, x, y, size=50, *, presence=0.999, counted=True, score=0.5):
     look = Look(x, y, size, presence, np.eye(6)[value - 1], np.array([1.0, 0, 0, 0]), np.zeros(2))
-    return Verdict(look, (PIP,) * value * counted, score)
+    return Find(look, (PIP,) * value * counted, score)
 
 
 def values(*finds):
-    return sorted(verdict.look.value for verdict in survivors(finds, known=()))
+    return sorted(kept.look.value for kept in survivors(finds, known=()))
 
 
 def test_a_huddle_of_dice_is_not_one_giant_die():
@@ -30,7 +30,9 @@ def test_the_pips_of_a_large_die_are_not_small_ones():
 
 def test_a_speck_is_not_a_tiny_one_but_a_tiny_five_is_a_die():
     dice = [find(6, 100, 100, 120), find(4, 300, 100, 120)]
-    assert values(*dice, find(1, 500, 400, 25)) == [4, 6]
+    assert values(*dice, find(1, 500, 400, 25, presence=0.99)) == [4, 6]
+    assert survivors([*dice, find(1, 500, 400, 25)], known=())[-1].odds < 0  # a doubt at most
+    assert values(*dice, find(1, 500, 400, 45)) == [1, 4, 6]
     assert values(*dice, find(5, 500, 400, 40, score=0.99)) == [4, 5, 6]
 
 

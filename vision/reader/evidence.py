@@ -1,0 +1,167 @@
+"""Hears the three witnesses on one place, and combines what they say into chances.
+
+Each witness adds log-odds to the case for a die. What it can take away is limited, so none can silence the others.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+from vision.frame import Image
+from vision.reader.finder import Proposal
+from vision.reader.floor import repeats
+from vision.reader.inspector import TROUBLES, Look, inspect, pooled
+from vision.reader.pips import clarity, count_pips
+from vision.reading import Die, Pip, Reason
+
+
+class Weight(NamedTuple):
+    """What a network's log-odds are multiplied by, and the least and most that they can then add."""
+
+    factor: float
+    least: float
+    most: float
+
+    def of(self, chance: float) -> float:
+        odds = max(chance, 1e-9) / max(1 - chance, 1e-9)
+        return min(max(self.factor * math.log(odds), self.least), self.most)
+
+
+# Log-odds that a pip die is there.
+FINDER = Weight(0.7, -1.5, 3.5)
+INSPECTOR = Weight(0.8, -3.5, 7.0)
+PRIOR = -1.2
+LAYOUTS = (0.0, 0.5, 1.5, 2.5, 3.0, 3.5, 3.5)  # by the number of pips counted: one or two spots may be chance
+CLARITY, USUAL_CLARITY = Weight(2.0, -2.0, 2.5), 6.0
+DISPUTED = 0.4  # the share of the counter's log-odds that is left when the inspector names another value
+PART_OF_SOMETHING = -1.5  # many things look like a partly hidden die
+REPEAT, FREE_REPEATS, MOST_REPEATS = -1.0, 3, 11  # like dice may lie side by side, but a pattern goes on
+
+# The value.
+COUNTED = 7.0  # how many times likelier a value is for being counted
+COUNTER_ALONE = 0.05  # the chance that the counter is right, however sure the inspector is of another value
+
+# Where chances are rounded.
+CERTAIN, PLAIN, SURE, LIKELY, SUSPECT = 9.0, 5.0, 1.5, 0.0, -1.7  # log-odds that a die is there
+SURE_VALUE = 0.985
+TROUBLED = 0.5
+
+# Turns (radians) and mirrorings of further looks, taken in rounds while the chance of trouble is this near TROUBLED.
+FURTHER_LOOKS = (((0.8, True),), ((3.5, False), (2.7, True)), ((1.6, False), (4.4, True), (5.5, False)))
+TROUBLE_MARGINS = (0.3, 0.22, 0.1)
+HOPELESS = -3.0  # log-odds at which no more looks are spent
+WELL_PLACED = 0.15  # sides; a look from further off is only good for finding the centre
+
+
+@dataclass(frozen=True)
+class Find:
+    """What the inspector, the counter and the finder say of one place."""
+
+    look: Look
+    pips: tuple[Pip, ...]
+    score: float
+    clarity: float = USUAL_CLARITY
+    repeats: int = 0
+    """How often the same marks come again close by."""
+    company: float = 0.0
+    """Log-odds from how it compares with the other dice."""
+
+    @cached_property
+    def odds(self) -> float:
+        """The log-odds that a pip die is there."""
+        counter = LAYOUTS[len(self.pips)] + CLARITY.of(self.clarity / (self.clarity + USUAL_CLARITY))
+        counter *= 1 if self.agreed else DISPUTED
+        witnesses = FINDER.of(self.score) + INSPECTOR.of(self.look.presence) + counter
+        pattern = REPEAT * max(min(self.repeats, MOST_REPEATS) - FREE_REPEATS, 0)
+        return PRIOR + witnesses + PART_OF_SOMETHING * float(self.look.troubles[3]) + pattern + self.company
+
+    @cached_property
+    def chances(self) -> Image:
+        """Of the values 1 to 6."""
+        if not (counted := len(self.pips)):
+            return self.look.values
+        chances = self.look.values.copy()
+        chances[counted - 1] *= COUNTED
+        if counted in (2, 4):  # glare on the middle pip of a three or a five fools both witnesses alike
+            chances[counted] *= COUNTED
+        chances *= (1 - COUNTER_ALONE) / chances.sum()
+        chances[counted - 1] += COUNTER_ALONE
+        return chances
+
+    @cached_property
+    def value(self) -> int:
+        return int(self.chances.argmax()) + 1
+
+    @property
+    def agreed(self) -> bool:
+        return len(self.pips) == self.value
+
+    @property
+    def symbol(self) -> float:
+        """The chance of a die of the others' size, in full view, on which neither witness to pips sees any."""
+        pipless = 0 if self.pips else 1 - self.look.presence
+        return self.score * pipless * (1 - float(self.look.troubles[3])) * math.exp(self.company)
+
+    @property
+    def doubt(self) -> Reason | None:
+        troubles = self.look.troubles
+        trouble = TROUBLES[1 + int(troubles[1:].argmax())] if 1 - troubles[0] > TROUBLED else None
+        if trouble and not (trouble is Reason.COCKED and self.agreed):
+            return trouble
+        if self.odds < LIKELY and len(self.pips) > 1:
+            return Reason.STRAY_PIPS
+        # A counted die is called cocked last, because the other dice may yet show that it is the camera that leans.
+        return trouble if self.odds > SURE and self.chances.max() > SURE_VALUE else Reason.UNCLEAR
+
+    @property
+    def die(self) -> Die:
+        look, presence = self.look, 1 / (1 + math.exp(-self.odds))
+        untroubled, cocked, stacked, hidden = look.troubles.tolist()
+        return Die(
+            self.value,
+            look.x,
+            look.y,
+            look.size,
+            confidence=presence * float(self.chances.max()) * min(1, untroubled / (1 - TROUBLED)),
+            pips=self.pips if self.agreed else (),
+            doubt=self.doubt,
+            rise=(float(look.rise[0]), float(look.rise[1])),
+            chances=tuple(self.chances.tolist()),
+            presence=presence,
+            flat=max(1 - cocked - stacked, 0.0),
+            whole=1 - hidden,
+            symbol=self.symbol,
+        )
+
+
+def examine(picture: Image, proposal: Proposal) -> Find:
+    """What is at a proposed place. One look settles most dice, and further ones are spent only on the rest."""
+
+    def heard(look: Look) -> Find:
+        pips = count_pips(picture, look.x, look.y, look.size)
+        clear = clarity(picture, look.x, look.y, look.size, pips) if pips else USUAL_CLARITY
+        return Find(look, pips, proposal.score, clear, repeated)
+
+    repeated = 0
+    look = inspect(picture, proposal.x, proposal.y, proposal.size)
+    moved = math.hypot(look.x - proposal.x, look.y - proposal.y) / look.size
+    looks = [look] if max(moved, abs(math.log(look.size / proposal.size))) < WELL_PLACED else []
+    first = find = heard(look)
+    if HOPELESS < find.odds < CERTAIN:
+        repeated = repeats(picture, look)
+        find = replace(find, repeats=repeated)
+    for poses, margin in zip(FURTHER_LOOKS, TROUBLE_MARGINS, strict=True):
+        if find.odds < HOPELESS or _is_settled(find, len(looks), margin):
+            break
+        looks += [inspect(picture, find.look.x, find.look.y, find.look.size, *pose) for pose in poses]
+        find = heard(pooled(looks))
+    # Further looks can wander off a die with no outline, and that is no evidence against it.
+    return replace(first, repeats=repeated) if find.odds < SUSPECT and first.pips and first.odds > find.odds else find
+
+
+def _is_settled(find: Find, looks: int, margin: float) -> bool:
+    flatness = find.look.troubles[0] - (1 - TROUBLED)
+    decided = flatness > margin or (looks > 1 and flatness < -margin)
+    witnessed = looks > 1 or (looks == 1 and find.agreed)
+    return bool(witnessed and decided and find.odds > PLAIN and find.look.values.max() > SURE_VALUE)
