@@ -25,7 +25,7 @@ from device.referee.state import HeldStand, Referee, Result, Stage
 from device.referee.stories import TOGETHER_S
 from device.referee.wanted import turn_key, wanted_by
 from device.rules import DICE, Game, Phase, Stand, Throw
-from device.table import ChangeKind, Snapshot
+from device.table import Change, ChangeKind, Snapshot
 from vision.watch.evidence import Activity, Lying, Rest
 
 _DOUBLE_PRESS_S = 1.5
@@ -158,12 +158,23 @@ def _on_change(state: Referee, snapshot: Snapshot) -> Result:
         if asked:
             return replace(state, proposal=replace(asked, game=game)), None
         return deciding.decide(replace(state, earlier=None, proposal=None))
-    lost = mid_game and (asked or was.playing or was.waiting)
-    undone = change.kind is ChangeKind.UNDO and change.camera_step == was.table.version and not asked
+    undone = change.kind is ChangeKind.UNDO and change.camera_step == was.table.version and not (asked or was.playing)
     state = replace(_afresh(state), proposal=last if undone else None, stood_at=-math.inf)
     if _last_throw_lying(state):
         return replace(state, stage=Stage.UNDONE, hint=words.TAKEN_BACK), None
-    return replace(state, hint=words.OVERTAKEN if lost else None), None
+    return replace(state, hint=words.OVERTAKEN if _is_lost(was, change) else None), None
+
+
+def _is_lost(state: Referee, change: Change) -> bool:
+    """Whether the change costs a throw that was on its way into the game, and does not type that throw in."""
+    if change.kind is ChangeKind.RESUME:
+        return state.hint == words.OVERTAKEN
+    asking = state.stage is Stage.ASKING
+    coming = state.proposal if asking or state.playing else state.waiting
+    typed = [sorted(move.faces) for move in change.moves if isinstance(move, Throw)]
+    if coming and typed and change.kind is ChangeKind.MOVE:
+        return not asking and sorted(coming.faces) not in typed
+    return coming is not None and (change.before is not None or change.kind is ChangeKind.PAUSE)
 
 
 def _afresh(state: Referee) -> Referee:

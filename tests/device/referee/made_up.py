@@ -3,12 +3,11 @@
 from dataclasses import replace
 from itertools import count
 
-from tests.device.referee.evening import Evening
-
 from device.pipeline import Pipeline
 from device.referee.events import Blind, Tick
 from device.rules import HouseRules
 from device.table import Source, Table
+from tests.device.referee.evening import Evening
 from vision.reading import Die
 from vision.watch import Activity, Arrival, Lying, Rest
 from vision.watch.evidence import Departure

@@ -2,6 +2,7 @@
 
 import pytest
 
+from device.live.status import TrayState
 from device.pipeline import CANNOT_SEE
 from device.referee import words
 from device.rules import HandTurn, Join, Stand, Throw
@@ -105,6 +106,13 @@ def test_a_move_overtaken_by_the_same_throw_typed_in_counts_once(told):
     assert (told.sheet[2:], told.hint) == (["Blue 63221", "Blue 5321"], None)
 
 
+def test_a_question_that_a_pause_ends_is_explained_on_resuming(told):
+    told.rest(5, 3, 1, told.die(2, doubt=Reason.UNCLEAR))
+    told.table.set_paused(True)
+    told.table.set_paused(False)
+    assert (told.question, told.hint) == (None, words.OVERTAKEN)
+
+
 def test_dice_that_came_while_blind_are_a_question(told):
     told.go_blind(6)
     told.rest(*(told.die(face, unseen=True) for face in (5, 3, 2, 1)), blind=6)
@@ -145,6 +153,16 @@ def test_a_tray_that_cannot_see_says_so_and_invents_no_throw(fault):
     evening.wait(5)
     if fault == "lose_frames":  # with no frames, it is the live tray's clock that tells the pipeline
         evening.pipeline.go_blind(evening.tray.now)
-    assert CANNOT_SEE in evening.pipeline.status.faults
+    status = evening.pipeline.status
+    assert (status.state, status.faults) == (TrayState.NO_CAMERA, () if fault == "lose_frames" else (CANNOT_SEE,))
     evening.wait(3)
     assert (evening.sheet, evening.question, evening.pipeline.status.faults) == (["Red 33221"], None, ())
+
+
+@pytest.mark.xfail(reason="Dice that looked large are taken for dice on a palm, however much later the next come.")
+def test_a_throw_long_cleared_away_is_not_replaced_by_the_next():
+    told = MadeUp()
+    told.rest(*(told.die(face, raised=0.2) for face in (3, 3, 2, 2, 1)))
+    told.clear()
+    told.rest(6, 3, 3, 1, 1, after=20)
+    assert told.sheet == ["Red 33221", "Red 63311"]
