@@ -1,18 +1,30 @@
 """Runs a recorded film through the watcher alone, or through the whole pipeline."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from device.pipeline import Pipeline
+from device.referee import Referee
+from device.referee.deciding import ledger_after
 from device.referee.press import Press
-from device.rules import HouseRules, Throw, play
+from device.referee.stories import Outcome, Story, explain
+from device.referee.wanted import wanted_by
+from device.referee.weights import WEIGHTS
+from device.rules import HouseRules, Move, Throw, play
 from device.table import Snapshot, Table
 from vision import reader
 from vision.frame import Frame, Outline
-from vision.watch import Arrival, Watcher
+from vision.watch import Arrival, Rest, Watcher
 
 _ON_A_HAND = 0.75
+_BEST_STORIES = 3
+_OUTCOMES = {
+    Outcome.NOTHING: "no throw",
+    Outcome.PART: "part of a throw",
+    Outcome.TOO_MANY: "too many dice",
+    Outcome.THROW: "throw",
+}
 
 
 @dataclass(frozen=True)
@@ -30,12 +42,30 @@ class FilmedThrow:
 
 
 @dataclass(frozen=True)
+class ScoredStory:
+    outcome: str
+    faces: list[int]
+    score: float
+    terms: dict[str, float]
+    """What each term adds to the score."""
+
+
+@dataclass(frozen=True)
+class ExplainedRest:
+    t: float
+    faces: list[int]
+    covered: bool
+    stories: list[ScoredStory]
+
+
+@dataclass(frozen=True)
 class FilmedGame:
     throws: list[FilmedThrow]
     questions: int
     snapshot: Snapshot
     withdrawn: int
     """Throws that the tray counted, and then changed by itself."""
+    rests: list[ExplainedRest]
 
 
 def sightings(frames: Iterable[Frame], outline: Outline | None = None) -> Iterator[Sighting]:
@@ -63,11 +93,17 @@ def play_film(
     rules: HouseRules,
     outline: Outline | None = None,
     stand_at: Iterable[float] = (),
+    *,
+    moves: Sequence[Move] = (),
+    explained: bool = False,
 ) -> FilmedGame:
-    """Plays the filmed game, pressing Stand at the given times. Each question is counted and takes its best guess."""
+    """Plays `moves` and then the film, pressing Stand at the given times. Each question takes its best guess."""
     table = Table.in_memory()
     table.new_game(players, rules)
-    pipeline = Pipeline(table, outline=outline)
+    if moves:
+        table.play(moves)
+    explainer = _Explainer(lambda: pipeline.referee)
+    pipeline: Pipeline = Pipeline(table, outline=outline, listener=explainer if explained else None)
     presses, questions, now = deque(sorted(stand_at)), 0, 0.0
     times: dict[int, float] = {}
     table.subscribe(lambda snapshot: times.update({snapshot.version: now}))
@@ -87,14 +123,43 @@ def play_film(
     table.close()
     assert table.snapshot.record
     steps = {played.step for played in table.snapshot.record.played}
-    return FilmedGame(_throws(table.snapshot, times), questions, table.snapshot, len(times) - len(steps))
+    withdrawn = len(times.keys() - steps)
+    return FilmedGame(_throws(table.snapshot, times), questions, table.snapshot, withdrawn, explainer.rests)
+
+
+class _Explainer:
+    """A pipeline's `Listener` that keeps the best stories at each rest."""
+
+    def __init__(self, referee: Callable[[], Referee]) -> None:
+        self._referee = referee
+        self.rests: list[ExplainedRest] = []
+
+    def rested(self, frame: Frame, rest: Rest) -> None:
+        referee = self._referee()
+        wanted = wanted_by(referee.game)
+        stories = explain(ledger_after(referee, rest), wanted, cups=any(referee.under_cover)) if wanted.sizes else []
+        faces = sorted(lying.die.value for lying in rest.dice if not lying.suspect)
+        best = [_scored(story) for story in stories[:_BEST_STORIES]]
+        self.rests.append(ExplainedRest(round(rest.t, 3), faces, rest.covered, best))
+
+    def counted(self, snapshot: Snapshot) -> None:
+        pass
+
+    def refused(self) -> None:
+        pass
+
+
+def _scored(story: Story) -> ScoredStory:
+    terms = {name: round(WEIGHTS[name] * amount, 3) for name, amount in story.terms.items()}
+    faces = sorted(lying.die.value for lying in story.thrown)
+    return ScoredStory(_OUTCOMES[story.outcome], faces, round(story.score, 3), terms)
 
 
 def _throws(snapshot: Snapshot, times: dict[int, float]) -> list[FilmedThrow]:
     assert snapshot.record
     game, throws = snapshot.record.opening(), []
     for played in snapshot.record.played:
-        if isinstance(played.move, Throw) and game.turn:
+        if isinstance(played.move, Throw) and game.turn and played.step in times:
             throws.append(FilmedThrow(round(times[played.step], 3), game.turn.player, sorted(played.move.faces)))
         game = play(game, played.move)
     return throws

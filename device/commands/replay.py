@@ -1,14 +1,17 @@
-"""`cargotray replay`: plays a filmed game through the same pipeline as the live tray."""
+"""`cargotray replay`: plays a filmed game, or a recording, through the same pipeline as the live tray."""
 
 import json
 from dataclasses import asdict
+from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from device.commands._film import frames_of, numbers, tray_option
-from device.commands._playback import play_film
-from device.commands._players import players_option, say_who_plays
+from device.commands._playback import ExplainedRest, play_film
+from device.commands._players import _split, say_who_plays
 from device.commands._rules import rules_option
+from device.recorder.note import Note, read_note
 from device.rules import BadInput, HouseRules, IllegalMove
 from device.scoreboard import game_state
 from vision.frame import Outline
@@ -16,7 +19,13 @@ from vision.frame import Outline
 
 @click.command()
 @click.argument("video")
-@players_option
+@click.option(
+    "--players",
+    multiple=True,
+    metavar="A,B",
+    callback=lambda context, option, texts: _split(context, option, texts) if texts else [],
+    help="Who plays, in order, with commas or semicolons between. May be repeated. Leave it out for a recording.",
+)
 @rules_option
 @tray_option
 @click.option("--stand-at", metavar="S,S", callback=numbers, help="When Stand was pressed, in seconds of the video.")
@@ -24,23 +33,51 @@ from vision.frame import Outline
 def replay(
     video: str, players: list[str], rules: HouseRules, tray: Outline | None, stand_at: list[float], as_json: bool
 ) -> None:
-    """Score a filmed game."""
+    """Score a filmed game, or explain a recording."""
     try:
-        game = play_film(frames_of(video), players, rules, tray, stand_at)
+        start = Note(players, rules) if players else _note_beside(video)
+        outline = tray or start.outline
+        game = play_film(
+            frames_of(video), start.players, start.rules, outline, stand_at, moves=start.moves, explained=not players
+        )
     except (BadInput, IllegalMove) as error:
         raise click.ClickException(str(error)) from error
-    say_who_plays(players, as_json)
+    say_who_plays(start.players, as_json)
     state = game_state(game.snapshot)
     if as_json:
         throws = [asdict(throw) for throw in game.throws]
-        click.echo(
-            json.dumps({"throws": throws, "questions": game.questions, "withdrawn": game.withdrawn, "state": state})
-        )
+        result = {"throws": throws, "questions": game.questions, "withdrawn": game.withdrawn, "state": state}
+        click.echo(json.dumps(result if players else {**result, "rests": [asdict(rest) for rest in game.rests]}))
         return
+    for rest in game.rests:
+        _print_rest(rest)
+    if not players:
+        click.echo("Counted:" if game.throws else "No throw was counted.")
     for throw in game.throws:
-        click.echo(f"{throw.t:7.2f} s  {' '.join(map(str, throw.faces)):9}  {throw.player}")
+        click.echo(f"{throw.t:7.2f} s  {_spaced(throw.faces):9}  {throw.player}")
     click.echo("Totals: " + ", ".join(f"{player['name']} {player['total']}" for player in state["players"]))
     if state["winners"]:
         click.echo(f"Won by {' and '.join(state['winners'])}")
     if game.questions:
         click.echo(f"Questions, each given its best guess: {game.questions}")
+
+
+def _note_beside(video: str) -> Note:
+    path = Path(video).parent / f"{Path(video).stem}.json"
+    if not path.is_file():
+        raise click.UsageError(f"Say who plays with --players A,B. There is no recording's note {path} to tell.")
+    if click.get_current_context().get_parameter_source("rules") is not ParameterSource.DEFAULT:
+        raise click.UsageError("--rules needs --players. A recording is replayed with the rules in its note.")
+    return read_note(path)
+
+
+def _print_rest(rest: ExplainedRest) -> None:
+    click.echo(f"{rest.t:7.2f} s  in view: {_spaced(rest.faces) or 'no dice'}{', partly covered' * rest.covered}")
+    for story in rest.stories:
+        click.echo(f"{story.score:+17.2f}  {story.outcome} {_spaced(story.faces)}".rstrip())
+        for name, score in story.terms.items():
+            click.echo(f"{score:+25.2f}  {name}")
+
+
+def _spaced(faces: list[int]) -> str:
+    return " ".join(map(str, faces))

@@ -4,11 +4,10 @@ import logging
 import math
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 from device.cameras import CameraError
-from device.live import recording
 from device.live.backlog import Item
+from device.live.recording import Recording
 from device.live.status import TrayState, TrayStatus
 from device.live.viewfinder import Viewfinder
 from device.panel import Panel, PowerError, Press, power_off
@@ -40,12 +39,13 @@ class Feeder:
         clock: Callable[[], float],
     ) -> None:
         self._table, self._viewfinder, self._panel = table, viewfinder, panel
-        self._recorder, self._clock = recorder, clock
+        self._recording, self._clock = Recording(recorder, viewfinder) if recorder else None, clock
         self._warning = ("", -math.inf)
         self._calm_at = -math.inf
         self.pipeline = Pipeline(table, source=source, listener=self)
-        if recorder:
-            table.subscribe(partial(recording.save_if_misread, recorder))
+        self._left_as = self.pipeline.referee
+        if self._recording:
+            table.subscribe(self._recording.changed)
 
     @property
     def status(self) -> TrayStatus:
@@ -57,6 +57,7 @@ class Feeder:
 
     def feed(self, item: Item | None) -> None:
         try:
+            self._notice_answer()  # from the tablet, since the last item
             if isinstance(item, Frame):
                 self._see(item)
                 return
@@ -70,21 +71,25 @@ class Feeder:
             log.exception("Following the tray failed, and starts afresh")
             self.pipeline.start_afresh()
             self._warn(STUMBLED)
+        finally:
+            self._left_as = self.pipeline.referee
 
     def rested(self, frame: Frame, rest: Rest) -> None:
         self._viewfinder.mark_dice(rest)
+        if self._recording:
+            self._recording.rested(frame, self.pipeline.referee)
 
     def counted(self, snapshot: Snapshot) -> None:
-        if self._recorder and self._viewfinder.frame:
-            recording.note_throw(self._recorder, snapshot, self._viewfinder.outline)
+        if self._recording:
+            self._recording.counted(snapshot)
 
     def refused(self) -> None:
         self._panel.refuse()
 
     def _see(self, frame: Frame) -> None:
         state = self.pipeline.status.state
-        if self._recorder:
-            self._recorder.see(frame)
+        if self._recording:
+            self._recording.see(frame)
         if state is not TrayState.ROLLING:
             self._calm_at = frame.t
         elif frame.t - self._calm_at > _RESTLESS_S:
@@ -104,6 +109,12 @@ class Feeder:
             self._table.play_unsaved()
         else:
             self.pipeline.press(press)
+            self._notice_answer()
+
+    def _notice_answer(self) -> None:
+        before, self._left_as = self._left_as, self.pipeline.referee
+        if self._recording and before is not self._left_as:
+            self._recording.answered(before, self._left_as)
 
     def _warn(self, text: str, seconds: float = _WARNING_S) -> None:
         self._warning = text, self._clock() + seconds

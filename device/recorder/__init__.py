@@ -1,4 +1,4 @@
-"""The flight recorder: keeps film of the last throws, and saves one that somebody undoes or corrects."""
+"""The flight recorder: keeps film of the last throws, and saves one that somebody had to put right."""
 
 import logging
 import threading
@@ -14,12 +14,13 @@ from vision.frame import Frame
 __all__ = ["Recorder"]
 
 _CLOSE_S = 0.4
+_MOST_JOBS = 3  # a stalled disk must not leave raw frames piling up
 
 _log = logging.getLogger(__name__)
 
 
 class Recorder:
-    """Does its work on a thread of its own. `see`, `mark` and `save` return at once and never raise."""
+    """Does its work on a thread of its own. Only `flush` and `close` wait, and nothing raises."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -42,10 +43,18 @@ class Recorder:
             self._frame_waits = True
             self._jobs.put(film)
 
-    def mark(self, step: int, context: Mapping[str, Any]) -> None:
-        """The frames so far have led to a throw, played as table version `step`. `context` is saved with them."""
+    def keep_read(self, frame: Frame) -> None:
+        """Dice were read from the latest frame, so it is kept even if `see` passed over it."""
+        if self._jobs.qsize() < _MOST_JOBS:
+            self._jobs.put(lambda: self._reel.keep_read(frame))
+
+    def mark(self, step: int, context: Mapping[str, Any], *, same_throw: bool = False) -> None:
+        """The frames so far have led to a throw, played as table version `step`. `context` is saved with them.
+
+        With `same_throw`, the frames of the mark before belong to this throw too.
+        """
         t, noted = self._t, dict(context)
-        self._jobs.put(lambda: self._reel.mark(step, t, noted))
+        self._jobs.put(lambda: self._reel.mark(step, t, noted, same_throw))
 
     def save(self, step: int) -> None:
         """Writes out that throw, unless it is too old or saved already. A failure is only logged."""
@@ -64,9 +73,9 @@ class Recorder:
     def _save(self, step: int) -> None:
         if take := self._reel.cut(step):
             try:
-                _log.info("Saved the film of a mended throw as %s", shelve(take, self._folder))
+                _log.info("Saved a recording as %s", shelve(take, self._folder))
             except OSError as error:
-                _log.warning("The film of a mended throw was not saved in %s: %s", self._folder, error.strerror)
+                _log.warning("A recording was not saved in %s: %s", self._folder, error.strerror)
 
     def _work(self) -> None:
         while job := self._jobs.get():

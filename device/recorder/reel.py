@@ -1,11 +1,13 @@
 """The film of the last few throws, compressed, in a fixed amount of memory.
 
-Only frames in which something moves are kept, with a moment of stillness on either side. When room runs short,
-the oldest frames of mere motion are halved in size, since no die is read from them. After that the longest throw
-loses its beginning.
+Frames in which something moves are kept, with a moment of stillness on either side, and so is each frame that dice
+were read from. A still tray is kept once a second, so that a replay does not take the wait for a blind camera. When
+room runs short, the oldest frames of mere motion are halved in size. After that the oldest frames of waiting go, and
+last the longest throw loses its beginning.
 """
 
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -26,8 +28,12 @@ FRAME_INTERVAL_S = 0.045
 """Every other frame of a camera that takes 30 a second."""
 STILL_TAIL_S = 0.6
 """Longer than the tray takes to read dice that have stopped."""
+WAITING_INTERVAL_S = 1.0
+"""Less than the gap that the watcher takes for a blind spell."""
+MOST_WAITING = 30
+"""Frames of waiting in one throw. A longer wait leaves a gap, and does not push out the motion before it."""
 DECIDING_S = 0.35
-"""The frames this close before a decision may have been read, even if a hand moves in them."""
+"""The frames this close before a rest or a decision may have been read, even if a hand moves in them."""
 QUALITY, HALVED_QUALITY = 72, 60
 
 _GLANCE_WIDTH = 120
@@ -42,6 +48,7 @@ class Shot:
     size: tuple[int, int]
     moving: bool
     may_shrink: bool
+    waiting: bool = False
     halved: bool = False
 
     def full_size(self) -> bytes:
@@ -58,6 +65,8 @@ class Take:
     step: int | None = None
     played_at: float = 0.0
     context: dict[str, Any] = field(default_factory=dict)
+    same_throw: bool = False
+    """It carries on from the take before."""
 
 
 class Reel:
@@ -65,12 +74,12 @@ class Reel:
         self._takes = deque([Take()], maxlen=THROWS + 1)
         self._anchor: Image | None = None
         self._skipped: Frame | None = None
-        self._moved_at = self._looked_at = float("-inf")
+        self._moved_at = self._looked_at = self._kept_at = float("-inf")
 
     @property
     def size(self) -> int:
         """In bytes."""
-        return sum(len(shot.jpeg) for take in self._takes for shot in take.shots)
+        return sum(len(shot.jpeg) for shot in self._shots())
 
     def see(self, frame: Frame) -> None:
         if frame.t - self._looked_at < FRAME_INTERVAL_S:
@@ -83,12 +92,25 @@ class Reel:
                 self._keep(before, moving=False)
         if frame.t - self._moved_at <= STILL_TAIL_S:
             self._keep(frame, moving=moving)
+        elif frame.t - self._kept_at >= WAITING_INTERVAL_S:
+            self._keep(frame, moving=False, waiting=True)
         else:
             self._skipped = frame
 
-    def mark(self, step: int, t: float, context: dict[str, Any]) -> None:
+    def keep_read(self, frame: Frame) -> None:
+        """Dice were read from this frame, the latest, so it and those just before it stay at full size."""
+        if frame.t > self._kept_at:
+            self._looked_at = float("-inf")
+            self.see(frame)
+        if frame.t > self._kept_at:
+            self._keep(frame, moving=False)
+        for shot in self._takes[-1].shots:
+            shot.waiting &= shot.t < frame.t
+            shot.may_shrink &= shot.t < frame.t - DECIDING_S
+
+    def mark(self, step: int, t: float, context: dict[str, Any], same_throw: bool = False) -> None:
         take = self._takes[-1]
-        take.step, take.played_at, take.context = step, t, context
+        take.step, take.played_at, take.context, take.same_throw = step, t, context, same_throw
         for shot in take.shots:
             shot.may_shrink &= shot.t < t - DECIDING_S
         self._takes.append(Take())
@@ -96,16 +118,21 @@ class Reel:
     def cut(self, step: int) -> Take | None:
         """A throw's film, from when the dice before it lay still until just after it was played; once only."""
         takes = list(self._takes)
-        index = next((index for index, take in enumerate(takes) if take.step == step), None)
+        index = max((index for index, take in enumerate(takes) if take.step == step), default=None)
         if index is None:
             return None
         take, takes[index].step = takes[index], None
-        earlier = takes[index - 1].shots if index else deque()
+        first = max((at for at in range(index + 1) if not takes[at].same_throw), default=0)
+        earlier = takes[first - 1].shots if first else deque()
         stopped_at = max((shot.t for shot in earlier if shot.moving), default=0.0)
         shots = [shot for shot in earlier if shot.t >= stopped_at]
-        shots += [*take.shots, *(shot for shot in takes[index + 1].shots if shot.t <= take.played_at + STILL_TAIL_S)]
+        shots += [shot for each in takes[first : index + 1] for shot in each.shots]
+        shots += [shot for shot in takes[index + 1].shots if shot.t <= take.played_at + STILL_TAIL_S]
         same_camera = deque(shot for shot in shots if shot.size == shots[-1].size)
         return Take(same_camera, step, take.played_at, take.context) if shots else None
+
+    def _shots(self) -> Iterator[Shot]:
+        return (shot for take in self._takes for shot in take.shots)
 
     def _has_moved(self, picture: Image) -> bool:
         stride = max(1, picture.shape[1] // _GLANCE_WIDTH // 2)
@@ -118,19 +145,24 @@ class Reel:
         self._anchor = glance
         return True
 
-    def _keep(self, frame: Frame, moving: bool) -> None:
+    def _keep(self, frame: Frame, moving: bool, waiting: bool = False) -> None:
         height, width = frame.picture.shape[:2]
         jpeg = _encode(frame.picture, QUALITY)
-        self._takes[-1].shots.append(Shot(frame.t, jpeg, (width, height), moving, may_shrink=moving))
+        shots, self._kept_at, self._skipped = self._takes[-1].shots, frame.t, None
+        waits = [shot for shot in shots if shot.waiting]
+        if waits and (len(waits) + waiting > MOST_WAITING or len(shots) == MOST_FRAMES):
+            shots.remove(waits[0])
+        shots.append(Shot(frame.t, jpeg, (width, height), moving, may_shrink=moving, waiting=waiting))
         room = max(MEMORY_BYTES - RAW_FRAMES * frame.picture.nbytes, LEAST_BYTES)
         while self.size > room:
             self._give_way(frame.t)
 
     def _give_way(self, now: float) -> None:
-        shots = (shot for take in self._takes for shot in take.shots)
-        if shot := next((shot for shot in shots if shot.may_shrink and shot.t < now - 2 * DECIDING_S), None):
+        if shot := next((shot for shot in self._shots() if shot.may_shrink and shot.t < now - 2 * DECIDING_S), None):
             shot.jpeg = _encode(_decode(shot.jpeg, cv2.IMREAD_REDUCED_COLOR_2), HALVED_QUALITY)
             shot.may_shrink, shot.halved = False, True
+        elif take := next((take for take in self._takes if any(shot.waiting for shot in take.shots)), None):
+            take.shots.remove(next(shot for shot in take.shots if shot.waiting))
         else:
             max(self._takes, key=lambda take: len(take.shots)).shots.popleft()
 

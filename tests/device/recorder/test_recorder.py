@@ -66,7 +66,7 @@ def test_an_undone_throw_is_saved_with_its_true_times_and_its_context(recorder, 
     saved = list(video.frames())
     start = seen[-1].t - note["played_at"]
     assert len(saved) == video.frame_count
-    assert max(np.diff([frame.t for frame in saved])) > 3
+    assert 1 <= max(np.diff([frame.t for frame in saved])) < 1.5
     for frame in saved:
         [original] = [other for other in seen if abs(other.t - start - frame.t) < 0.002]
         assert cv2.PSNR(frame.picture, original.picture) > 30
@@ -139,14 +139,36 @@ def test_a_picture_that_never_stops_changing_stays_in_bounds(monkeypatch):
 
 
 @pytest.mark.parametrize("seed", [0, 2, 5])
-def test_a_still_tray_adds_nothing_though_the_lamp_flickers(seed):
+def test_a_still_tray_adds_one_frame_a_second_though_the_lamp_flickers(seed):
     tray, film_reel = VirtualTray(seed, random_look(seed)), reel.Reel()
     for frame in tray.frames(until=1):
         film_reel.see(frame)
-    size = film_reel.size
     for frame in tray.frames(until=4):
         film_reel.see(frame)
-    assert film_reel.size == size
+    film_reel.mark(1, 4, {})
+    assert [shot.waiting for shot in film_reel.cut(1).shots if shot.t > 1] == [True] * 3
+
+
+def test_a_long_wait_does_not_push_out_the_throw_before_it():
+    film_reel, frames = reel.Reel(), list(a_square_moves(0))
+    for frame in [*frames, *(Frame(t, frames[-1].picture) for t in range(1, 500))]:
+        film_reel.see(frame)
+    film_reel.mark(1, 500, {})
+    assert [shot.t for shot in film_reel.cut(1).shots] == [0, 0.1, 0.2, 0.3, *range(470, 500)]
+
+
+def test_a_frame_that_was_read_is_kept_at_full_size_though_it_came_too_soon_and_moves(monkeypatch):
+    monkeypatch.setattr(reel, "MEMORY_BYTES", 0)
+    monkeypatch.setattr(reel, "LEAST_BYTES", 300_000)
+    film_reel, rng = reel.Reel(), np.random.default_rng(0)
+    for index in range(120):
+        frame = Frame(index / 30, rng.integers(0, 255, (90, 120, 3), np.uint8))
+        film_reel.see(frame)
+        if index == 31:
+            film_reel.keep_read(frame)
+    film_reel.mark(1, 4, {})
+    halved = {round(shot.t * 30): shot.halved for shot in film_reel.cut(1).shots}
+    assert (halved[10], halved[31], halved[41]) == (True, False, True)
 
 
 def test_only_the_last_ten_throws_can_be_saved_and_each_only_once(recorder, tmp_path):
