@@ -8,10 +8,10 @@ import click
 from click.core import ParameterSource
 
 from device.commands._film import frames_of, numbers, tray_option
+from device.commands._note import Note, read_note
 from device.commands._playback import ExplainedRest, play_film
 from device.commands._players import _split, say_who_plays
 from device.commands._rules import rules_option
-from device.recorder.note import Note, read_note
 from device.rules import BadInput, HouseRules, IllegalMove
 from device.scoreboard import game_state
 from vision.frame import Outline

@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from device.cli import cargotray
-from device.recorder.note import read_note
+from device.commands._note import read_note
 from device.rules import Stand, Throw
 
 [RELEASED] = Path(__file__).parents[2].rglob("recording-note-1.json")
