@@ -46,7 +46,7 @@ class Die:
     whole: float = 1.0
     """The chance that nothing covers its top face."""
     symbol: float = 0.0
-    """The chance that its top face shows a logo or other symbol in place of pips."""
+    """The chance that its top face shows a logo or other symbol in place of pips. The reader leaves it at 0."""
 
     def __post_init__(self) -> None:
         if not self.chances:

@@ -98,12 +98,6 @@ class Find:
         return len(self.pips) == self.value
 
     @property
-    def symbol(self) -> float:
-        """The chance of a die of the others' size, in full view, on which neither witness to pips sees any."""
-        pipless = 0 if self.pips else 1 - self.look.presence
-        return self.score * pipless * (1 - float(self.look.troubles[3])) * math.exp(self.company)
-
-    @property
     def doubt(self) -> Reason | None:
         troubles = self.look.troubles
         trouble = TROUBLES[1 + int(troubles[1:].argmax())] if 1 - troubles[0] > TROUBLED else None
@@ -131,7 +125,6 @@ class Find:
             presence=presence,
             flat=max(1 - cocked - stacked, 0.0),
             whole=1 - hidden,
-            symbol=self.symbol,
         )
 
 

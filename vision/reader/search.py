@@ -24,7 +24,6 @@ WORTH_A_LOOK = 0.12  # the finder's score
 WORTH_A_CLOSE_SEARCH = 0.01
 WORTH_A_SECOND_SWEEP = 0.05
 PROMISING, CONVINCING = 0.5, 0.9
-SYMBOL = 0.6  # the chance of a symbol from which a die is given as a doubtful one
 MOST_FALSE_LEADS = 24  # proposals that come to nothing, after which only likely ones are examined
 
 
@@ -74,11 +73,6 @@ def read(
     return reading
 
 
-def _as_one(die: Die) -> Die:
-    chances = tuple(chance * (1 - die.symbol) + die.symbol * (n == 0) for n, chance in enumerate(die.chances))
-    return replace(die, value=1, chances=chances, doubt=Reason.UNCLEAR)
-
-
 class _Search:
     """The finds so far on one picture."""
 
@@ -121,11 +115,6 @@ class _Search:
         finds = [find for find in survivors(self._finds, self._known) if self._area.holds(find.look)]
         found = [find.die for find in finds if find.odds > LIKELY]
         suspects = [find.die for find in finds if find.odds <= LIKELY]
-        if self._known or any(not die.doubt for die in found):
-            # Among pip dice, a die without pips is most likely one of their set, showing the logo that is its one.
-            found = [_as_one(die) if die.symbol > SYMBOL else die for die in found]
-            found += [_as_one(die) for die in suspects if die.symbol > SYMBOL]
-            suspects = [die for die in suspects if die.symbol <= SYMBOL]
         if count is not None:
             # The count says how many of the finds are dice, but cannot argue a plain one away.
             ranked = sorted(finds, key=lambda find: -find.odds)

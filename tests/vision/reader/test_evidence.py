@@ -51,8 +51,3 @@ def test_what_repeats_across_the_floor_is_floor():
     faint = find(value=4, presence=0.9, counted=4)
     assert faint.die.presence > 0.9
     assert replace(faint, repeats=12).die.presence < 0.1
-
-
-def test_a_die_without_pips_may_show_a_symbol():
-    assert replace(find(presence=0.02), score=0.99).die.symbol > 0.9
-    assert replace(find(presence=0.02, counted=6), score=0.99).die.symbol == 0
