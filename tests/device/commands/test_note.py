@@ -46,4 +46,4 @@ def test_a_missing_or_bad_note_is_a_clear_error(tmp_path, text, options, error):
         (tmp_path / "throw-00001.json").write_text(text)
     result = CliRunner().invoke(cargotray, ["replay", str(tmp_path / "throw-00001.mkv"), *options])
     assert result.exit_code
-    assert error in result.stderr
+    assert error in result.output

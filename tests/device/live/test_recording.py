@@ -58,8 +58,11 @@ class Rig:
         assert result.exit_code == 0, result.output
         return result.stdout
 
+    def replay_json(self):
+        return json.loads(self.replay("--json").splitlines()[-1])  # Debian 12's click mixes in stderr
+
     def replayed(self):
-        return [(throw["player"], throw["faces"]) for throw in json.loads(self.replay("--json"))["throws"]]
+        return [(throw["player"], throw["faces"]) for throw in self.replay_json()["throws"]]
 
 
 @pytest.fixture
@@ -96,7 +99,7 @@ def test_the_second_throw_of_a_turn_replays_to_the_same_throw(rig, monkeypatch, 
     turn = rig.table.snapshot.game.turn
     rig.table.undo()
 
-    result = json.loads(rig.replay("--json"))
+    result = rig.replay_json()
     assert [(throw["player"], throw["faces"]) for throw in result["throws"]] == [("Red", [3, 3, 4])]
     assert (turn.crew, result["questions"], result["withdrawn"]) == ((6, 5, 4), 0, 0)
     best, *others = stories = result["rests"][-1]["stories"]
@@ -114,7 +117,7 @@ def test_a_missed_throw_is_saved_when_it_is_typed_in(rig):
     rig.throw(6, 5, 4, 2)
     rig.table.play([Throw((6, 5, 4, 2, 1))])
     assert rig.saved() == [("typed in", [1, 2, 4, 5, 6])]
-    result = json.loads(rig.replay("--json"))
+    result = rig.replay_json()
     best = result["rests"][-1]["stories"][0]
     assert (result["throws"], best["outcome"], best["faces"]) == ([], "part of a throw", [2, 4, 5, 6])
     rig.table.undo()

@@ -105,9 +105,8 @@ def test_watch_and_replay_see_the_throw_again_in_its_recording(recorder, tmp_pat
 
     rests = CliRunner().invoke(cargotray, ["watch", video, "--json"]).stdout.splitlines()
     assert [json.loads(rest)["faces"] for rest in rests][-1] == [1, 2, 2, 5, 6]
-    [throw] = json.loads(CliRunner().invoke(cargotray, ["replay", video, "--players", "A,B", "--json"]).stdout)[
-        "throws"
-    ]
+    replayed = CliRunner().invoke(cargotray, ["replay", video, "--players", "A,B", "--json"]).stdout.splitlines()
+    [throw] = json.loads(replayed[-1])["throws"]
     assert sorted(throw["faces"]) == [1, 2, 2, 5, 6]
     assert throw["t"] == pytest.approx(played_at, abs=0.3)
 
