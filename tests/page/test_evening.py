@@ -215,3 +215,30 @@ def test_the_logbook_is_searched_a_game_reopened_a_player_merged_and_a_deletion_
     touched(".games a").click()
     touched.move(lambda: touched.tap("Reopen to correct"))
     assert [player.name for player in rig.game.players] == ["Red", "Blue"]
+
+
+def test_the_instruction_explains_both_twists_a_roll_off_and_the_pot_and_a_roll_off_can_be_skipped(rig, touched):
+    rig.new_game(scoring="chips", dropping_anchor=True, shifting_cargo=True)
+    rig.play("65433")
+    touched.expect_text(".reason", "That is 6, and 2 for dropping anchor. Or throw one die, or both.")
+    rig.play("stand 65433 stand")
+    touched.expect_text(".reason", "It is a tie. The highest throw takes the pot.")
+    touched.move(lambda: touched.menu("Skip this turn"))
+    rig.play("11")
+    touched.expect_text(".callout", "Round 1: from the pot, 2 chips to Blue.")
+
+
+def test_the_table_card_prints_on_one_page_and_with_no_hardware_its_tests_are_not_offered(rig, touched):
+    twists = dict.fromkeys(("mate", "shifting_cargo", "dropping_anchor", "first_sets_limit", "finish_round"), True)
+    rig.new_game(**twists)
+    touched.tap("Menu")
+    touched.open("Table card")
+    expect(touched(".rules-in-force")).to_contain_text("Dropping Anchor")
+    assert touched.page.pdf().count(b"/Type /Page\n") == 1
+    rig.tray.camera, rig.tray.has_stand_button = "none", False
+    rig.play("11111")
+    touched.wait_for_version(rig.version)
+    for screen, present, absent in (("Tray", ".join", ".lights, .buttons"), ("Logbook", ".players", ".fairness")):
+        touched.open(screen)
+        touched(present).wait_for()
+        expect(touched(absent)).to_have_count(0)
