@@ -9,14 +9,14 @@ from typing import Self
 from device.rules import DICE
 from vision.watch.evidence import Arrival, Departure, Lying, Rest
 
-_FLEETING_S = 0.3  # a die that leaves again this soon was only seen on its way
+_FLEETING_S = 0.3
 _MOST_NEW, _MOST_GONE = 8, 12  # beyond these the oldest are let go, which bounds the number of stories
 
 
 @dataclass(frozen=True)
 class Entry:
     lying: Lying
-    """As last seen, but with the arrival that was first reported."""
+    """As last seen, but with the arrival and the time that were first reported."""
     counted: int | None = None
     """The face at which it was last counted, if it is one of the five dice in play."""
     gone: Departure | None = None
@@ -27,6 +27,11 @@ class Entry:
     def has_left(self) -> bool:
         """It is gone, and not only hidden."""
         return self.gone is not None and self.gone.empty is not None
+
+    @property
+    def was_glimpsed(self) -> bool:
+        """It went before it had been seen properly: on its way, or half under a hand."""
+        return self.gone is not None and (self.gone.left - self.lying.since < _FLEETING_S or bool(self.lying.die.doubt))
 
 
 @dataclass(frozen=True)
@@ -57,7 +62,9 @@ class Ledger:
 
         def now(entry: Entry) -> Entry:
             if die := here.pop(entry.lying.id, None):
-                return replace(entry, lying=replace(die, arrival=entry.lying.arrival), gone=None)
+                return replace(
+                    entry, lying=replace(die, arrival=entry.lying.arrival, since=entry.lying.since), gone=None
+                )
             number = entry.lying.id
             return replace(entry, gone=went.get(number) or entry.gone or Departure(number, self.t, rest.t))
 
@@ -65,7 +72,7 @@ class Ledger:
         for die in here.values():
             (old if die.arrival is Arrival.STAYED else new).append(Entry(die))
         done = [entry for entry in new if entry.has_left or entry in new[:-_MOST_NEW]]
-        rested = [each for each in done if not each.gone or each.gone.left - each.lying.since > _FLEETING_S]
+        rested = [each for each in done if not each.gone or each.lying.id in moved or not each.was_glimpsed]
         old = _carried_on(old, [replace(entry, thrown=entry.lying.id in part) for entry in rested], moved)
         stale = [entry for entry in old if entry.gone][:-_MOST_GONE]
         old, new = [each for each in old if each not in stale], [each for each in new if each not in done]

@@ -139,7 +139,9 @@ def _landing(thrown: Sequence[Lying], ledger: Ledger, cups: bool) -> Terms:
             terms["  and another with it"] += terms["a late die"] > 0
         elif later.arrival is Arrival.UNCOVERED and not hand_left:
             terms["uncovered later, by the same hand"] += 1
-            terms["  far from the others"] += all(distance(later.die, d.die) > _SHORT_WAY for d in fresh[:number])
+            terms["  far from the others"] += all(
+                distance(a.die, b.die) > _SHORT_WAY for a in fresh[:number] for b in fresh[number:]
+            )
         else:
             terms["a late die" if hand_left or gap > _LATE_S else "a pause in the throw"] += 1
             terms["  where none was seen rolling"] += cup
@@ -162,9 +164,7 @@ def _handling(others: Sequence[_Option], thrown: Sequence[Lying], crew_away: Cou
         "handled, with the face of a kept die": kept.total(),
         "handled straight after another": len(in_turn),
         "  by a hand that was not seen": sum(in_turn),
-        "handled along with another": sum(
-            g < _APART_S / 2 and not {a.die.value, b.die.value} <= {*kept} for g, a, b in gaps
-        ),
+        "handled along with another": max(0, sum(g < _APART_S / 2 for g, _, _ in gaps) - max(0, kept.total() - 1)),
         "handled once a throw had begun": sum(any(die.since > each.since for each in thrown) for die in handled),
         "handled just as a throw landed": sum(near_the_throw(die, 2 * TOGETHER_S) for die in handled),
         "knocked, but not by a throw": sum(not near_the_throw(o.die, _LATE_S) for o in others if "knocked" in o.terms),
@@ -191,7 +191,7 @@ def _options(new: Lying, ledger: Ledger) -> Iterator[_Option]:
     ]
     choices.append(({"put down": 1, "  but it rolled": rolled}, None))
     for source in ledger.old:
-        if source.gone and source.gone.left <= new.since + TOGETHER_S:
+        if source.gone and (source.gone.left <= new.since + TOGETHER_S or distance(source.lying.die, die) < _IN_PLACE):
             choices += [(terms, source) for terms in _moves(source, new, rolled)]
     yield from (_Option(_score(terms), new, terms, source) for terms, source in choices)
 

@@ -1,4 +1,4 @@
-"""Fits the referee's weights to simulated play: `python -m benchmarks.soak.fit --cache DIR`.
+"""Fits the referee's weights to simulated play: `python -m benchmarks.soak.fit_weights --cache DIR`.
 
 It makes the true result of each rest as likely as it can. Each weight is also pulled towards its present value,
 because the simulator is not a real table, and shows some terms too seldom to judge them.
@@ -26,7 +26,7 @@ from vision.frame import Image
 from vision.watch import Rest
 
 NAMES = list(weights.WEIGHTS)
-PULL = 1.5
+PULL = 8.0
 """What it costs, in log-likelihood, to move a weight by 1. The cost grows with the square."""
 MISMEASURED = 0.01
 """The share of rests whose evidence is taken to be wrong. No weights could explain those, so they must not pull."""
