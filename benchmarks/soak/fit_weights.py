@@ -28,6 +28,9 @@ from vision.watch import Rest
 NAMES = list(weights.WEIGHTS)
 PULL = 8.0
 """What it costs, in log-likelihood, to move a weight by 1. The cost grows with the square."""
+HELD = {"no die was seen rolling", "slid", "  after a time out of the tray", "handled straight after another"}
+HELD |= {"  by a hand that was not seen", "  for each die width", "  for each doubling of that"}
+"""These keep promises of docs/playing.md, such as that dice put back as they were are no throw, and are not fitted."""
 MISMEASURED = 0.01
 """The share of rests whose evidence is taken to be wrong. No weights could explain those, so they must not pull."""
 STORIES, STEPS, RATE = 16, 300, 0.03
@@ -90,6 +93,7 @@ def fitted(examples: list[Example], start: Image) -> Image:
         (of_true, true), (of_all, every) = shares(is_true == 1), shares(~np.isnan(is_true))
         trust = 1 / (1 + MISMEASURED * np.exp(np.minimum(every - true, 50)))
         slope = np.einsum("es,esw->w", (of_true - of_all) * trust, amounts) - 2 * PULL * (values - start)
+        slope *= [name not in HELD for name in NAMES]
         size = 0.9 * size + 0.1 * slope**2
         values += RATE * (1 - step / STEPS) * slope / (np.sqrt(size) + 1e-3)
     return values

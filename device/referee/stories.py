@@ -202,6 +202,7 @@ def _moves(source: Entry, new: Lying, rolled: bool) -> Iterator[Terms]:
     was, die = source.lying, new.die
     far, away = distance(was.die, die), 0.0 if source.gone.empty is None else max(0.0, new.since - source.gone.empty)
     turned = 1 - min(1.0, sum(a * b for a, b in zip(was.die.chances, die.chances, strict=True)) * 1.05)
+    turned *= source.counted != die.value
     change = [a - b for a, b in zip(was.colour, new.colour, strict=False)] or [0.0]
     # A shadow darkens all three colours alike, and a good deal.
     colour = {"moved, and of another colour": min(1.0, max(0.0, max(change) - min(change) - 0.2, abs(change[0]) - 0.8))}
