@@ -171,9 +171,10 @@ def _second_thoughts(state: Referee, last: Proposal, earlier: Ledger) -> Proposa
     soon = all(lying) and new[0].since - max(die.since for die in last.dice) <= _SAME_THROW_S
     left = [each.gone.left for each in state.ledger.old if each.gone and each.lying.id in {d.id for d in last.dice}]
     # Dice that looked too large and then all went at once lay on a hand that could not be made out.
-    on_a_palm = (
-        not any(lying) and left and max(left) - min(left) < TOGETHER_S and min(d.raised for d in last.dice) > _RAISED
+    at_once = (
+        not any(lying) and left and max(left) - min(left) < TOGETHER_S and new[0].since < max(left) + _SAME_THROW_S
     )
+    on_a_palm = at_once and min(die.raised for die in last.dice) > _RAISED
     as_played = _explain(state, state.ledger, last.game_after) if soon else ()
     if on_a_palm or (soon and not (as_played and as_played[0].outcome is Outcome.NOTHING)):
         whole = _likeliest(_explain(state, earlier, last.game), earlier, last.game)
@@ -195,7 +196,8 @@ def _while_asking(state: Referee, asked: Proposal) -> Result:
         if following and following.chance >= FAIR and not only_the_doubt:
             return play(replace(state, earlier=None), guess, unconfirmed=True)
     if better is None and len(stories[0].thrown) == len(asked.dice) and not asked.amend:
-        return decide(replace(state, stage=Stage.WATCHING, ledger=ledger, earlier=None, proposal=None))
+        state, action = decide(replace(state, stage=Stage.WATCHING, earlier=None, proposal=None))
+        return replace(state, hint=words.THROWN_AGAIN) if isinstance(action, Play) else state, action
     if better:
         state = replace(state, ledger=ledger.counting(better.dice, stories[0].moved), earlier=earlier, stories=())
     better = (better or asked).as_now_read(state.ledger)

@@ -14,6 +14,7 @@ NOT_COUNTED = "That throw could not be counted. Throw again, or press Stand on t
 CANNOT_REREAD = "I can't tell which dice were thrown. Throw them again, or tap them in."
 NOT_THROWN = "Those dice did not look thrown. If they were, tap Read the dice again."
 COULD_NOT_SEE = "I could not see for a while, and the dice have changed. If a throw is missing, tap it in."
+THROWN_AGAIN = "I counted these dice in place of the throw that I asked about."
 OVERTAKEN = "The game was changed as those dice landed, so they did not count."
 
 

@@ -5,12 +5,13 @@ stopped rolling or have just been uncovered: it may be on its way to scoop them 
 doubt is repeated on a later frame before anyone hears of it.
 """
 
+import inspect
 import math
 import statistics
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Protocol
+from typing import Any, Protocol
 
 import cv2
 import numpy as np
@@ -39,6 +40,8 @@ _DICE_ACROSS = 12  # the picture's short side in dice, until a die has been meas
 
 
 class Read(Protocol):
+    """As `vision.reader.read`. One that also takes `floor` is given the empty tray."""
+
     def __call__(
         self, picture: Image, *, outline: Outline | None, die_size: float | None, known: Sequence[Die]
     ) -> Reading: ...
@@ -49,6 +52,8 @@ class Watcher:
 
     def __init__(self, first: Frame, read: Read, outline: Outline | None = None) -> None:
         self._read, self._width = read, first.picture.shape[1]
+        self._takes_floor = "floor" in inspect.signature(read).parameters
+        self._empty: dict[str, Any] = {}
         thumb = shrink(first.picture)
         self._scale: float = thumb.shape[1] / self._width / 2  # of a view
         self._floor = hands.view_of(thumb)
@@ -191,6 +196,7 @@ class Watcher:
         covered = np.count_nonzero(solid & (self._tray > 0)) > self._die_in_view**2 or len(found) < len(reading.dice)
         if not covered:
             self._learn_size(dice)
+            self._empty = {"floor": frame.picture} if self._takes_floor and not dice else self._empty
         woke = self._woke_at + _STILL_S
         dice = [replace(each, unseen=self._woke_at <= each.since <= woke) for each in dice]
         return Rest(now.t, tuple(dice), bool(covered), tuple(departures), self._blind_for)
@@ -206,7 +212,8 @@ class Watcher:
     def _read_tray(self, picture: Image) -> Reading:
         thorough = self._afresh or self._second_looks == _SECOND_LOOKS or not self._sizes
         known = self._tracker.unchanged(picture)
-        return self._read(picture, outline=self._outline, die_size=None if thorough else self._die_size, known=known)
+        size, floor = (None, {}) if thorough else (self._die_size, self._empty)
+        return self._read(picture, outline=self._outline, die_size=size, known=known, **floor)
 
     def _suspects(self, picture: Image, reading: Reading, view: Image, cover: Image) -> list[Die]:
         """The places where a die may lie unread. The guess is a 1, the face that is most easily missed."""

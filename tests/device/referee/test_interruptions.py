@@ -159,7 +159,6 @@ def test_a_tray_that_cannot_see_says_so_and_invents_no_throw(fault):
     assert (evening.sheet, evening.question, evening.pipeline.status.faults) == (["Red 33221"], None, ())
 
 
-@pytest.mark.xfail(reason="Dice that looked large are taken for dice on a palm, however much later the next come.")
 def test_a_throw_long_cleared_away_is_not_replaced_by_the_next():
     told = MadeUp()
     told.rest(*(told.die(face, raised=0.2) for face in (3, 3, 2, 2, 1)))

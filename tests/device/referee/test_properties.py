@@ -25,7 +25,6 @@ RULES = [
 ]
 NAMES = ("Red", "Blue", "Green", "Gold")
 SEEDS, STEPS = range(30), 40
-TAKEN_FOR_A_PALM = pytest.mark.xfail(reason="A die that looked large is replaced by the next, however much later.")
 
 
 class Muddle(MadeUp):
@@ -163,7 +162,7 @@ def test_no_move_is_illegal_and_none_replaces_a_persons(seed):
     assert (muddle.illegal, muddle.overwritten) == ([], [])
 
 
-@pytest.mark.parametrize("seed", [pytest.param(s, marks=TAKEN_FOR_A_PALM) if s == 21 else s for s in SEEDS])
+@pytest.mark.parametrize("seed", SEEDS)
 def test_clearing_the_tray_and_throwing_always_counts(seed):
     muddle = Muddle(seed)
     for _ in range(6):
