@@ -11,7 +11,7 @@ from web import limits
 from web.access import Access
 from web.addresses import is_local_only
 from web.api import Api, Code, RefusalError
-from web.events import stream
+from web.event_stream import stream
 from web.guards import json_body
 
 MAX_ID = 2**31

@@ -12,10 +12,10 @@ import click
 import cv2
 
 from benchmarks.soak.cache import Replayer, cached_game
+from benchmarks.soak.contact_sheets import save_film, save_sheet
+from benchmarks.soak.counts import Tally
 from benchmarks.soak.judge import judge
-from benchmarks.soak.pictures import save_film, save_sheet
 from benchmarks.soak.players import EVERYTHING, film
-from benchmarks.soak.tally import Tally
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 

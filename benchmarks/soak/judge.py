@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, Protocol, TypeVar
 
-from benchmarks.soak.tally import Failure, Fault, Tally
+from benchmarks.soak.counts import Failure, Fault, Tally
 from benchmarks.soak.truth import Action, Cue, Spell, TrueThrow, Truth
 from device.live.status import Question, TrayState
 from device.panel import Press

@@ -9,7 +9,7 @@ _SEPARATORS = re.compile(r"[,;\n\t\N{FULLWIDTH COMMA}\N{FULLWIDTH SEMICOLON}\N{I
 
 def _split(_context: click.Context, _option: click.Parameter, texts: tuple[str, ...]) -> list[str]:
     names = [name.strip() for text in texts for name in _SEPARATORS.split(text) if name.strip()]
-    if not names:
+    if texts and not names:
         raise click.BadParameter('give at least one name, as in "Ann,Bo".')
     return names
 
@@ -21,9 +21,8 @@ def say_who_plays(names: list[str], as_json: bool) -> None:
 
 players_option = click.option(
     "--players",
-    required=True,
     multiple=True,
     metavar="A,B",
     callback=_split,
-    help="Who plays, in order, with commas or semicolons between. May be repeated.",
+    help="Who plays, in order, with commas or semicolons between. May be repeated. Leave it out for a recording.",
 )

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from device.scoreboard.code import CODE_SECONDS, issue
+from device.scoreboard.one_time_code import CODE_SECONDS, issue
 from device.settings import default_data_dir
 from device.storage.data_folder import JOURNAL
 

@@ -10,7 +10,7 @@ from click.core import ParameterSource
 from device.commands._film import frames_of, numbers, tray_option
 from device.commands._note import Note, read_note
 from device.commands._playback import ExplainedRest, play_film
-from device.commands._players import _split, say_who_plays
+from device.commands._players import players_option, say_who_plays
 from device.commands._rules import rules_option
 from device.rules import BadInput, HouseRules, IllegalMove
 from device.scoreboard import game_state
@@ -19,13 +19,7 @@ from vision.frame import Outline
 
 @click.command()
 @click.argument("video")
-@click.option(
-    "--players",
-    multiple=True,
-    metavar="A,B",
-    callback=lambda context, option, texts: _split(context, option, texts) if texts else [],
-    help="Who plays, in order, with commas or semicolons between. May be repeated. Leave it out for a recording.",
-)
+@players_option
 @rules_option
 @tray_option
 @click.option("--stand-at", metavar="S,S", callback=numbers, help="When Stand was pressed, in seconds of the video.")

@@ -6,7 +6,7 @@ from device.referee import words
 from device.referee.events import Blink, By, Play
 from device.referee.ledger import Ledger
 from device.referee.proposal import Proposal, proposal_of
-from device.referee.state import Referee, Result, Stage
+from device.referee.referee import Referee, Result, Stage
 from device.referee.stories import TOGETHER_S, Outcome, Story, chances, explain
 from device.referee.wanted import wanted_by
 from device.rules import DICE, Game, Phase
@@ -64,7 +64,7 @@ def on_time(state: Referee, *, now: bool = False) -> Result:
         return state, None
     if all(die.hand > BESIDE_HAND and die.arrival is Arrival.UNCOVERED for die in throw.dice):
         return replace(state, passed_over=throw), None
-    wait = _LONGEST_WAIT_S if _may_change(throw, state.ledger) else TOGETHER_S
+    wait = _patience(throw, state.ledger)
     return propose(state, throw) if now or state.t - max(die.since for die in throw.dice) > wait else (state, None)
 
 
@@ -112,11 +112,12 @@ def _likeliest(stories: tuple[Story, ...], ledger: Ledger, game: Game) -> Propos
     return proposal_of(story.thrown, ledger, game, max(odds[story.result], min(1 - odds.get((), 0), WORTH_ASKING)))
 
 
-def _may_change(throw: Proposal, ledger: Ledger) -> bool:
-    """Whether the hand over the tray may be hiding more of the throw, or part of a face."""
+def _patience(throw: Proposal, ledger: Ledger) -> float:
+    """How long to wait for the hand over the tray, which may be hiding part of a face, or more of the throw."""
+    if throw.chance < FAIR or any(die.die.doubt or die.hand > BESIDE_HAND for die in throw.dice):
+        return _LONGEST_WAIT_S
     room = DICE - ledger.counted.total()
-    larger = any(len(throw.dice) < size <= room for size in wanted_by(throw.game).sizes)
-    return larger or throw.chance < FAIR or any(die.die.doubt or die.hand > BESIDE_HAND for die in throw.dice)
+    return _LONGEST_WAIT_S / 2 if any(len(throw.dice) < n <= room for n in wanted_by(throw.game).sizes) else TOGETHER_S
 
 
 def _no_throw(state: Referee, best: Story, throw: Proposal | None, game: Game) -> Result:

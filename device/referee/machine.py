@@ -21,7 +21,7 @@ from dataclasses import replace
 from device.referee import deciding, events, words
 from device.referee.events import Blink, Button, By, Play, ReadAfresh, TakeBack
 from device.referee.proposal import proposal_of
-from device.referee.state import HeldStand, Referee, Result, Stage
+from device.referee.referee import HeldStand, Referee, Result, Stage
 from device.referee.stories import TOGETHER_S
 from device.referee.wanted import turn_key, wanted_by
 from device.rules import DICE, Game, Phase, Stand, Throw

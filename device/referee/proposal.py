@@ -50,7 +50,10 @@ class Proposal:
         return replay(self.game, self.moves)
 
     def showing(self, faces: Sequence[int]) -> Self:
-        dice = (replace(die, die=replace(die.die, value=face)) for die, face in zip(self.dice, faces, strict=True))
+        dice = (
+            replace(die, die=replace(die.die, value=face, chances=()))
+            for die, face in zip(self.dice, faces, strict=True)
+        )
         return replace(self, dice=tuple(dice))
 
     def readings(self) -> Iterator[Self]:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from device.scoreboard.api import build_api
-from device.scoreboard.code import Codes
+from device.scoreboard.one_time_code import Codes
 from device.scoreboard.publisher import Publisher
 from device.scoreboard.tray_interface import Tray
 from device.table import Table

@@ -18,14 +18,15 @@ def rename_in_notes(recordings: Path, name: str, to: str | None) -> None:
         partial = path.with_suffix(".partial")
         try:
             note = json.loads(path.read_bytes())
-            players, moves = note.get("players", []), note.get("moves", [])
+            context = note.get("context", {})
+            players, moves = context.get("players", []), context.get("moves", [])
             new = to or stand_in_among([*players, *(move["name"] for move in moves if "name" in move)])
             renamed = {
                 "players": [new if name_key(each) == name_key(name) else each for each in players],
                 "moves": [rename_in_move(move, name, new) for move in moves],
             }
             if renamed != {"players": players, "moves": moves}:
-                partial.write_text(json.dumps(note | renamed, indent=1) + "\n", encoding="utf-8")
+                partial.write_text(json.dumps(note | {"context": context | renamed}, indent=1) + "\n", encoding="utf-8")
                 put_in_place(partial, path)
         except (OSError, ValueError, TypeError, AttributeError) as error:
             log.warning("The note %s could not be rewritten (%s), so it is removed.", path.name, error)

@@ -10,12 +10,12 @@ import pytest
 from click.testing import CliRunner
 
 from benchmarks.soak import __main__ as command
+from benchmarks.soak.contact_sheets import save_film, save_sheet
+from benchmarks.soak.counts import Failure, Fault, Tally
 from benchmarks.soak.fidgets import FIDGETS
 from benchmarks.soak.habits import HABITS
 from benchmarks.soak.judge import judge
-from benchmarks.soak.pictures import save_film, save_sheet
 from benchmarks.soak.players import EVERYTHING, film
-from benchmarks.soak.tally import Failure, Fault, Tally
 from device.cameras.video import VideoFile
 from device.live.status import Question, TrayState, TrayStatus
 from device.rules import Throw, new_game, replay

@@ -7,7 +7,7 @@ import segno
 from playwright.sync_api import expect
 
 from device.scoreboard import serving
-from device.scoreboard.code import issue
+from device.scoreboard.one_time_code import issue
 from tests.page.browser import LAPTOP
 from tests.web.fake_tray import PROPOSAL
 

@@ -1,7 +1,7 @@
 """The app with no network under it, and visitors who speak of the game."""
 
 from device.scoreboard.api import build_api
-from device.scoreboard.code import Codes
+from device.scoreboard.one_time_code import Codes
 from device.scoreboard.publisher import Publisher
 from device.table import Table
 from tests.web.fake_tray import FakeTray

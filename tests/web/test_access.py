@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from device.scoreboard.code import CODE_SECONDS, TRIES, Codes, issue
+from device.scoreboard.one_time_code import CODE_SECONDS, TRIES, Codes, issue
 from device.table import Table
 from tests.web import fake_tray
 from tests.web.site import PHONE, STRANGER

@@ -13,7 +13,7 @@ import pytest
 
 from device.scoreboard import ListenError
 from tests.web.site import PHONE, STRANGER
-from web import connections, events, limits
+from web import connections, event_stream, limits
 from web.addresses import is_local_only, urls_for
 from web.feed import BACKLOG, Feed
 from web.server import listen
@@ -71,11 +71,11 @@ def test_two_pages_get_the_state_at_once_and_every_move_after(server):
 
 
 def test_a_quiet_stream_has_heartbeats_and_ends_after_a_while(monkeypatch):
-    monkeypatch.setattr(events, "LOOK_UP_SECONDS", 0)
-    sent = list(events.stream(Feed(dict), lambda: False, itertools.count().__next__))
+    monkeypatch.setattr(event_stream, "LOOK_UP_SECONDS", 0)
+    sent = list(event_stream.stream(Feed(dict), lambda: False, itertools.count().__next__))
     assert sent[0].startswith(b"data: {")
     assert set(sent[1:]) == {b"event: heartbeat\ndata: {}\n\n"}
-    assert len(sent) > events.STREAM_SECONDS / events.HEARTBEAT_SECONDS / 2
+    assert len(sent) > event_stream.STREAM_SECONDS / event_stream.HEARTBEAT_SECONDS / 2
 
 
 def test_a_stream_far_behind_skips_ahead_and_nobody_writes_out_what_it_missed():

@@ -11,7 +11,7 @@ from device.scoreboard.bodies import MOST_CORNERS
 from device.scoreboard.games import NAMES_OFFERED
 from device.table.committer import PICTURES_KEPT
 from vision import pictures
-from web import events, limits
+from web import event_stream, limits
 
 PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
 ENFORCED = {
@@ -32,7 +32,7 @@ ENFORCED = {
     "Names offered": [NAMES_OFFERED],
     "has not sent": [limits.IDLE_SECONDS],
     "takes none": [limits.STALLED_SECONDS],
-    "is an event stream": [events.STREAM_SECONDS / 60],
+    "is an event stream": [event_stream.STREAM_SECONDS / 60],
     "is the stalest": [limits.CONNECTIONS],
 }
 

@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from vision.frame import Image
+from vision.reader.empty_tray import repeats
 from vision.reader.finder import Proposal
-from vision.reader.floor import repeats
 from vision.reader.inspector import TROUBLES, Look, inspect, pooled
 from vision.reader.pips import clarity, count_pips
 from vision.reading import Die, Pip, Reason

@@ -10,9 +10,9 @@ import numpy as np
 from vision.frame import Image, Outline
 from vision.reader.area import Area
 from vision.reader.choice import SIZE_SPREAD, clash, survivors, with_lean_judged
+from vision.reader.empty_tray import is_floor
 from vision.reader.evidence import CERTAIN, LIKELY, PLAIN, SURE, Find, examine
 from vision.reader.finder import Proposal, propose
-from vision.reader.floor import is_floor
 from vision.reader.pips import count_pips
 from vision.reader.spots import seek_pips
 from vision.reading import Die, Doubt, Reading, Reason

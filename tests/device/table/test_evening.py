@@ -70,12 +70,13 @@ def test_a_renamed_player_keeps_games_flag_and_recordings(open_table, tmp_path):
     start(table, "Green", "Blue")
     table.play([Join("Rde"), SitOut("Rde"), CallLastRound()])
     (note := tmp_path / RECORDINGS / "throw-1.json").parent.mkdir()
-    note.write_text(json.dumps({"players": ["Rde"], "moves": [{"move": "leave", "name": "rde"}], "faces": [1]}))
+    context = {"players": ["Rde"], "moves": [{"move": "leave", "name": "rde"}], "faces": [1]}
+    note.write_text(json.dumps({"format": 1, "context": context}))
     flags = table.flags(["Green", "Blue", "Rde"])
     now = table.history.rename_player("Rde", "Red")
     assert (table.flags(list(totals(table))), flags) == ([2, 0, 1], [2, 0, 1])
     assert (sums(table)["Red"].games, len(table.journal.results(None, 99, "red"))) == (13, 13)
-    assert json.loads(note.read_text()) == {
+    assert json.loads(note.read_text())["context"] == {
         "players": ["Red"],
         "moves": [{"move": "leave", "name": "Red"}],
         "faces": [1],

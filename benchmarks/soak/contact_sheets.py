@@ -7,8 +7,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from benchmarks.soak.counts import Failure
 from benchmarks.soak.players import Film
-from benchmarks.soak.tally import Failure
 from device.cameras.virtual import VirtualTray
 from device.recorder.matroska import write_video
 from vision.frame import Image
