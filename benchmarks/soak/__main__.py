@@ -21,7 +21,7 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 @click.command()
-@click.option("--throws", default=3000, type=click.IntRange(1), help="Play whole games until there are this many.")
+@click.option("--throws", default=6000, type=click.IntRange(1), help="Play whole games until there are this many.")
 @click.option("--seed", default=3000, help="The first game's; the next game's is one more.")
 @click.option("--game", "games", multiple=True, type=int, help="Play only the game with this seed. Repeatable.")
 @click.option("--workers", default=1, type=click.IntRange(1), help="Processes. The result does not depend on it.")

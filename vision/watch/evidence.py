@@ -38,7 +38,7 @@ class Lying:
     since: float
     """When it was first seen lying so."""
     suspect: bool = False
-    """The reader found no die here, only something that may be one. Its value is a blind guess."""
+    """Only something that may be a die. Its value is a guess."""
     mistakable: bool = False
     """The caller thinks that it may be another die, so its throw is marked `?`. The watcher never sets this."""
     hand: float = 0.0

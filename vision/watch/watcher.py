@@ -36,6 +36,7 @@ _SECOND_LOOKS = 2
 _SHADOW_S, _ALL_SHADE = 2.5, 0.9  # a cover that stays this long and has the tray's own colour is a shadow
 _FURNITURE_S = 20.0  # and one that stays this long is part of the scene
 _LOOSE_PIXELS = 8
+_SMALLEST = 0.83
 _DICE_ACROSS = 12  # the picture's short side in dice, until a die has been measured
 
 
@@ -179,9 +180,12 @@ class Watcher:
         floor = hands.floor_behind(now.view, cover, self._floor)
         past = Traces(self._moments, floor, self._scale * 2, self._die_size)
         suspects = self._suspects(frame.picture, reading, now.view, cover)
+        # A hesitant find that is smaller than the sure dice is as likely a crease or a knot.
+        least = _SMALLEST * statistics.median([die.size for die in sure] or [0])
+        specks = [die for die in reading.dice if die.doubt and die.size < least]
         found = [
             Lying(
-                *(0, die, Arrival.STAYED, now.t, die in suspects),
+                *(0, die, Arrival.STAYED, now.t, die in suspects or die in specks),
                 hand=hands.share_round(solid, die, reading.dice, self._scale),
                 raised=math.log(die.size / self._die_size) if self._sizes else 0.0,
                 colour=tuple(past.colour(die).tolist()),
