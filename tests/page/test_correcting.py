@@ -35,6 +35,7 @@ def test_the_die_tapped_in_the_last_turn_is_the_one_changed(rig, playing):
 
 def test_a_correction_on_the_sheet_says_what_it_would_drop_and_asks_first(rig, playing):
     rig.play("65433 stand 65411 stand 65422")
+    playing.wait_for_version(rig.version)
     playing.open("Sheet")
     playing.button("Blue, throw 1: 6 5 4 1 1. Change").locator("[data-face='6']").click()
     playing.tap("2")

@@ -178,7 +178,7 @@ def test_a_closed_request_for_proof_gives_stand_back_to_the_game(rig, touched):
     touched.wait_for_version(rig.version)
     touched.open("Tray")
     touched.tap("Test the buttons")
-    touched.page.get_by_text("Press Stand on the tray now").wait_for()
+    touched(".notice.proof").wait_for()
     touched.tap("Close")
     expect(touched(".notice.proof")).to_have_count(0)
     touched.tap("Test the buttons")
@@ -190,11 +190,29 @@ def test_a_closed_request_for_proof_gives_stand_back_to_the_game(rig, touched):
     touched.expect_totals(6, 0)
 
 
+def test_a_cancellation_that_is_slow_to_arrive_does_not_close_the_next_request_for_proof(rig, touched):
+    held = []
+    touched.page.route("**/api/proof/cancel", lambda route: held.append(route))
+    touched.open("Tray")
+    touched.tap("Test the buttons")
+    touched.page.get_by_text("Press Stand on the tray now").wait_for()
+    with touched.page.expect_request("**/api/proof/cancel"):
+        touched.tap("Close")
+    touched.tap("Test the buttons")
+    touched(".dialog").wait_for()
+    touched.page.evaluate("fetch('/api/state')")  # time for a request that did not wait its turn
+    with touched.page.expect_response("**/api/proof/cancel"):
+        held[0].continue_()
+    rig.press_stand_when_asked(touched)
+    touched.page.get_by_text("presses are not moves").wait_for()
+
+
 def test_the_logbook_is_searched_a_game_reopened_a_player_merged_and_a_deletion_shown(rig, touched):
     for names in (("Red", "Blue"), ("Rde", "Green"), ("Cy", "Di")):
         rig.new_game(*names)
         rig.play("65433 stand 65411 stand")
         rig.table.play([EndEarly()])
+    touched.wait_for_version(rig.version)
     touched.open("Logbook")
     touched.choose("Period", "Tonight")
     touched.tap("Rename Rde")

@@ -195,6 +195,7 @@ def test_the_anchors_points_are_told_apart_from_the_cargo(rig, open_tablet):
 
 def test_a_game_ended_early_does_not_count_the_round_that_was_struck_out(rig, playing):
     rig.play("65433 stand 65411 stand 65466 stand")
+    playing.wait_for_version(rig.version)
     playing.menu("End the game now")
     playing.tap("End the game")
     playing.expect_winner("Red")

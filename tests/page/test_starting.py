@@ -63,6 +63,7 @@ def test_on_a_phone_the_game_opens_at_its_top_however_far_the_form_was_scrolled(
 
 def test_players_join_and_leave_in_the_middle_of_a_round(rig, playing):
     rig.play("65433 stand")
+    playing.wait_for_version(rig.version)
     playing.menu("Join or leave")
     playing.page.get_by_label("New player").fill("Green")
     playing.tap("Join")

@@ -35,6 +35,7 @@ def test_the_proposed_outline_is_dragged_nudged_and_saved(rig, tablet):
 
 def test_lights_and_buttons_are_tested_and_no_press_is_a_move(rig, playing):
     rig.play("65433")
+    playing.wait_for_version(rig.version)
     playing.open("Tray")
     playing.tap("Test the Captain light")
     rig.press_stand_when_asked(playing)

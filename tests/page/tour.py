@@ -89,6 +89,7 @@ def _playing(rig, tablet, names):
 
 
 def _correcting(rig, tablet, names):
+    tablet.wait_for_version(rig.version)
     tablet.tap("Ship aboard: 6. Change")
     yield "correct"
     tablet.tap("1")

@@ -9,6 +9,14 @@ import { openDialog } from './dialog.js';
 
 const POLL_MS = 500;
 
+// Requests go one at a time, across dialogs too: a cancellation that arrived late would close the next request.
+let queue = Promise.resolve();
+
+function inOrder(step) {
+  queue = queue.then(step);
+  return queue;
+}
+
 /** Resolves to true once this device has proved itself, or to false if the dialog is closed first. */
 export function askForProof() {
   return new Promise((resolve) => {
@@ -18,7 +26,7 @@ export function askForProof() {
       view: () => view(proof),
       closed: () => {
         proof.open = false;
-        cancel(proof);
+        inOrder(() => cancel(proof));
         resolve(false);
       },
     });
@@ -31,17 +39,21 @@ export function askForProof() {
 }
 
 // The tray would otherwise take the next press of Stand for this device.
-function cancel(proof) {
-  if (proof.standing && proof.standing.waiting > 0) request('/api/proof/cancel', {}).catch(() => {});
+async function cancel(proof) {
+  if (proof.standing && proof.standing.waiting > 0) await request('/api/proof/cancel', {}).catch(() => {});
 }
 
 async function begin(proof) {
   await exchange(proof);
-  if (proof.open && proof.standing && proof.standing.method === 'button') exchange(proof, {});
+  if (proof.standing && proof.standing.method === 'button') exchange(proof, {});
+}
+
+function exchange(proof, body) {
+  return inOrder(() => proof.open && update(proof, body));
 }
 
 /** Ask how this device stands, or send `body`; then keep asking for as long as the tray waits for a press. */
-async function exchange(proof, body) {
+async function update(proof, body) {
   if (body) proof.error = null;
   try {
     proof.standing = await request('/api/proof', body);
@@ -50,7 +62,6 @@ async function exchange(proof, body) {
   }
   redraw();
   clearTimeout(proof.poll);
-  if (!proof.open) cancel(proof);
   if (!proof.open || !proof.standing) return;
   if (proof.standing.proved) proof.succeed();
   else if (proof.standing.waiting > 0) proof.poll = setTimeout(() => exchange(proof), POLL_MS);
