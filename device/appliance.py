@@ -12,6 +12,8 @@ from device.cameras import Camera, CameraError
 from device.cameras.choose import CameraKind, choose_camera
 from device.cameras.filming import keep_filming
 from device.cameras.virtual import VirtualCamera, VirtualTray
+from device.care.care import Care
+from device.care.report import keeping_log
 from device.host.systemd import Notifier
 from device.live.framing import Framing, as_corners
 from device.live.live_tray import LiveTray
@@ -41,11 +43,13 @@ def running(
     data_dir: Path,
     fail: Callable[[str], None],
     virtual_tray: VirtualTray | None = None,
+    care: Care | None = None,
 ) -> Iterator[Appliance]:
     """The appliance at work. It calls `fail`, with the reason, if only a restart can help it.
 
     Raises CameraError, StorageError or ListenError if it cannot start.
     """
+    care = care or Care(data_dir, settings.camera, settings.camera)
     choice, notifier, stop = choose_camera(settings.camera, settings), Notifier(), threading.Event()
     open_camera: Callable[[], Camera] | None = choice.open
     virtual = corners = None
@@ -55,6 +59,7 @@ def running(
         corners, open_camera = as_corners(scene.outline, scene.picture(0)), lambda: camera
     with ExitStack() as stack:
         table = stack.enter_context(closing(Table.open(data_dir)))
+        stack.enter_context(keeping_log(data_dir))
         if settings.mqtt.host:
             from device.mqtt.publisher import Publisher  # most trays never need paho's memory
 
@@ -75,6 +80,7 @@ def running(
             data_dir=data_dir,
             host_names=settings.host_names,
             guard_all_writes=settings.guard_all_writes,
+            care=care,
         )
         stack.callback(server.close)
 
@@ -95,7 +101,7 @@ def running(
             _start(stack, "camera", partial(keep_filming, open_camera, tray.backlog.put, stop, camera_is_stuck))
         stack.callback(tray.backlog.wake)
         stack.callback(stop.set)
-        stack.callback(notifier.stopping)
+        stack.callback(lambda: None if care.is_restarting else notifier.stopping())  # systemd would wait for an exit
         notifier.ready()
         yield Appliance(table, tray, server)
 

@@ -2,6 +2,8 @@
 
 import io
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from datetime import date
 from functools import partial
 
 import segno
@@ -22,6 +24,11 @@ NEED_PROOF = {
     "tray/outline",
     "tray/test-light",
     "tray/test-buttons",
+    "care/upload",
+    "care/restore",
+    "care/camera",
+    "care/restart",
+    "care/shut-down",
 }
 
 
@@ -50,6 +57,13 @@ class Views:
             "address": self._address,
             "address.svg": self._qr_code,
         }
+        if "care" in self._api.reads:
+            reads |= {
+                "care": partial(self._json, "care"),
+                "care/backup": partial(self._private_download, "backup"),
+                "care/report": partial(self._private_download, "report"),
+                "care/upload": self._upload,
+            }
         routes = Blueprint("api", __name__, url_prefix="/api")
         for path, view in reads.items():
             routes.add_url_rule(f"/{path}", path.replace(".", "_"), view)
@@ -95,10 +109,22 @@ class Views:
         self._access.require_proof()
         return self._json("proposal")
 
+    def _upload(self) -> Response:
+        self._access.require_proof()
+        with self._exports.held(self._access.device()):
+            return jsonify(self._api.reads["upload"](request.args.get("upload", "")))
+
+    def _private_download(self, read: str) -> Response:
+        """Recordings show the room, and so does the small picture that is saved with the outline."""
+        self._access.require_proof()
+        return self._download(read, f"cargotray-{read}-{date.today()}.zip", "application/zip")
+
     def _download(self, read: str, name: str, mimetype: str) -> Response:
         headers = {"Content-Disposition": f'attachment; filename="{name}"'}
-        response = Response(self._api.reads[read](), mimetype=mimetype, headers=headers)
-        response.call_on_close(self._exports.take(self._access.device()))
+        with ExitStack() as slot:
+            slot.enter_context(self._exports.held(self._access.device()))
+            response = Response(self._api.reads[read](), mimetype=mimetype, headers=headers)
+            response.call_on_close(slot.pop_all().close)
         return response
 
     def _address(self) -> Response:

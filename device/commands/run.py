@@ -10,6 +10,7 @@ import queue
 import signal
 import sys
 import threading
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,11 +19,15 @@ import segno
 
 from device.appliance import THREADS, Appliance, running
 from device.cameras import CameraError
+from device.care.care import Care
 from device.host import tuning
 from device.scoreboard import ListenError
-from device.settings import SettingsError, default_data_dir, load_settings
+from device.settings import Settings, SettingsError, default_data_dir, load_settings
 from device.table import StorageError
 
+_AGAIN = "start again"
+_ANSWER_SECONDS = 0.5  # for the page that asked to get its answer
+_LET_GO_SECONDS = 3  # for the camera to be closed before it is opened again
 _CAMERAS = {
     "virtual": "The camera is a virtual tray: press Throw on the page.",
     "none": "There is no camera: tap each throw in on the page.",
@@ -56,15 +61,8 @@ def run(camera: str | None, host: str | None, port: int | None, data: Path | Non
     threading.excepthook = on_thread_death
     try:
         settings = load_settings(config)
-        settings = replace(
-            settings,
-            camera=camera or settings.camera,
-            host=host or settings.host,
-            port=settings.port if port is None else port,
-        )
-        with running(settings, (data or default_data_dir()).absolute(), endings.put) as appliance:
-            _announce(appliance)
-            failure = endings.get()
+        settings = replace(settings, host=host or settings.host, port=settings.port if port is None else port)
+        failure = _run_until_stopped(settings, (data or default_data_dir()).absolute(), camera, endings)
     except (SettingsError, CameraError, StorageError, ListenError) as error:
         raise click.ClickException(str(error)) from error
     if any(thread.name in THREADS for thread in threading.enumerate()):
@@ -73,6 +71,26 @@ def run(camera: str | None, host: str | None, port: int | None, data: Path | Non
         os._exit(1 if failure else 0)
     if failure:
         raise click.ClickException(failure)
+
+
+def _run_until_stopped(
+    settings: Settings, data_dir: Path, camera: str | None, endings: queue.SimpleQueue[str | None]
+) -> str | None:
+    """Starts again whenever the care screen asks. Returns the failure that ended it, if one did."""
+    care = Care(data_dir, settings.camera, camera, lambda: endings.put(_AGAIN))
+    while True:
+        with running(replace(settings, camera=care.camera), data_dir, endings.put, care=care) as appliance:
+            _announce(appliance)
+            if (ending := endings.get()) != _AGAIN:
+                if ending:
+                    logging.getLogger(__name__).info("Stopping. %s", ending)
+                return ending
+            settings = replace(settings, port=appliance.server.port)
+            time.sleep(_ANSWER_SECONDS)
+        for thread in threading.enumerate():
+            if thread.name in THREADS:
+                thread.join(_LET_GO_SECONDS)
+        care.while_stopped()
 
 
 def _announce(appliance: Appliance) -> None:

@@ -5,9 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from device.cameras import without_secrets
-from device.doctor import system
+from device.doctor import health, system
 from device.doctor.finding import Finding, Grade
 from device.settings import SettingsError, load_settings
+from device.settings.chosen_camera import chosen_camera
 
 __all__ = ["Finding", "Grade", "examine"]
 
@@ -18,12 +19,14 @@ def examine(config: Path | None, data: Path, camera: str | None = None) -> Itera
     yield versions
     yield system.check_groups()
     yield system.check_disk(data)
+    yield health.check_temperature()
+    yield health.check_power()
     try:
         settings = load_settings(config)
     except SettingsError as error:
         yield Finding("settings", Grade.FAILED, str(error), "Correct the file, and run this again.")
         return
-    settings = replace(settings, camera=camera or settings.camera)
+    settings = replace(settings, camera=camera or chosen_camera(data, settings.camera))
     yield Finding("settings", Grade.OK, f"camera {without_secrets(settings.camera)}, mains {settings.mains_hz} Hz")
     yield system.check_port(settings.host, settings.port)
     if versions.grade is Grade.FAILED:

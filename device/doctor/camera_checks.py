@@ -15,7 +15,7 @@ from device.cameras.pi import PiCamera
 from device.cameras.virtual import VirtualTray
 from device.doctor.finding import Finding, Grade
 from device.settings import Settings
-from vision.frame import Image
+from vision.frame import Image, Outline
 from vision.quality import picture_fault
 from vision.reader import read
 
@@ -43,7 +43,7 @@ CAMERA_CURES = {
     CameraKind.STREAM: "Open the same address in a browser or in VLC: it should show moving video.",
 }
 DARK_CURE = "Take any cap or film off the lens, and bring a lamp nearer."
-DARK_FELT_CURE = f"If the felt is black, put five dice in and run this again. If they are in already: {DARK_CURE}"
+DARK_FELT_CURE = f"If the felt is black, put five dice in and check again. If they are in already: {DARK_CURE}"
 READER_CURE = "Install Cargo Tray again: its model or OpenCV is damaged."
 SOURCE_CURE = "Set source under [camera], or give --camera."
 
@@ -64,11 +64,15 @@ def check_camera(settings: Settings) -> Iterator[Finding]:
         return
     module = camera if isinstance(camera, PiCamera) else None
     yield _check_rate(module.model if module else choice.kind, picture, rate)
+    yield from check_picture(picture, lens=module.focus if module else None)
+
+
+def check_picture(picture: Image, outline: Outline | None = None, lens: FocusKeeper | None = None) -> Iterator[Finding]:
     light = _check_light(picture)
     yield light
     if light.grade is not Grade.FAILED and light.cure != DARK_FELT_CURE:
-        yield _check_focus(picture, module.focus if module else None)
-        yield _check_dice(picture)
+        yield _check_focus(picture, outline, lens)
+        yield _check_dice(picture, outline)
 
 
 def _film(camera: Camera) -> tuple[Image, float]:
@@ -110,13 +114,13 @@ def _check_light(picture: Image) -> Finding:
     return Finding("light", Grade.OK, text)
 
 
-def _check_focus(picture: Image, lens: FocusKeeper | None) -> Finding:
+def _check_focus(picture: Image, outline: Outline | None, lens: FocusKeeper | None) -> Finding:
     cure = (
-        "Run this again with dice in the middle of the tray, or set focus_mm under [camera] to the lens's height."
+        "Check again with dice in the middle of the tray, or set focus_mm under [camera] to the lens's height."
         if lens
-        else "Clean the lens and turn it until the pips are sharp on the set-up page, or change the camera's height."
+        else "Clean the lens. If it turns, turn it until the pips are sharp, or else change the camera's height."
     )
-    if fault := picture_fault(picture, None):
+    if fault := picture_fault(picture, outline):
         return Finding("focus", Grade.FAILED, fault, cure)
     if lens and lens.is_guess:
         return Finding("focus", Grade.WARNING, f"Autofocus found nothing, and {lens.millimetres} mm is assumed.", cure)
@@ -124,10 +128,10 @@ def _check_focus(picture: Image, lens: FocusKeeper | None) -> Finding:
     return Finding("focus", Grade.OK, f"no blur found{fixed}")
 
 
-def _check_dice(picture: Image) -> Finding:
-    reading = read(picture)
+def _check_dice(picture: Image, outline: Outline | None) -> Finding:
+    reading = read(picture, outline=outline)
     if not reading.dice:
-        return Finding("dice", Grade.WARNING, "None are in view.", "Put five dice in the tray, and run this again.")
+        return Finding("dice", Grade.WARNING, "No dice are in view.", "Put five dice in the tray, and check again.")
     size = round(median(die.size for die in reading.dice))
     text = f"{size} pixels across, showing {' '.join(str(face) for face in reading.faces)}"
     if size < GOOD_DIE_PIXELS:

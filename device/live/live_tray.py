@@ -17,6 +17,7 @@ from device.recorder import Recorder
 from device.referee.wanted import wanted_by
 from device.rules import IllegalMove
 from device.table import Source, Table
+from vision.frame import Image, Outline
 
 _LONGEST_LANDING_S = 3.0
 
@@ -72,6 +73,12 @@ class LiveTray:
     @property
     def outline(self) -> Corners | None:
         return self._framing.corners
+
+    @property
+    def view(self) -> tuple[Image, Outline | None] | None:
+        """The latest picture, and the tray's outline in it."""
+        frame = self._viewfinder.frame
+        return (frame.picture, self._framing.outline(frame.picture)) if frame else None
 
     @property
     def lights(self) -> dict[str, str]:

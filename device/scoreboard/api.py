@@ -7,12 +7,13 @@ from typing import Any
 
 from device.rules import BadInput, IllegalMove
 from device.scoreboard.bodies import call_with_body
+from device.scoreboard.care_interface import Care
 from device.scoreboard.games import Games
 from device.scoreboard.publisher import Publisher
 from device.scoreboard.tray_interface import Tray
 from device.scoreboard.writes import Writes
 from device.table import NoSuchThing, StaleVersion, StorageError, Table, WouldDrop
-from web.api import Api, Code, RefusalError
+from web.api import Api, Code, Json, RefusalError
 from web.proof import Proofs
 
 _CODES = (
@@ -24,7 +25,7 @@ _CODES = (
 )
 
 
-def build_api(table: Table, tray: Tray, publisher: Publisher, proofs: Proofs) -> Api:
+def build_api(table: Table, tray: Tray, publisher: Publisher, proofs: Proofs, care: Care | None = None) -> Api:
     games = Games(table)
     reads: dict[str, Callable[..., Any]] = {
         "state": publisher.state,
@@ -40,11 +41,30 @@ def build_api(table: Table, tray: Tray, publisher: Publisher, proofs: Proofs) ->
         "export_json": games.export_json,
     }
     writes = Writes(table, tray, proofs).by_path()
+    handlers = {path: partial(call_with_body, write) for path, write in writes.items()}
+    if care:
+        reads |= {
+            "care": partial(care.describe, tray),
+            "backup": care.backup,
+            "report": partial(care.report, tray),
+            "upload": care.check_upload,
+        }
+        handlers |= {
+            "care/upload": partial(_at_any_version, care.receive),
+            "care/restore": partial(_at_any_version, care.restore),
+            "care/camera": partial(_at_any_version, care.choose_camera),
+            "care/restart": partial(_at_any_version, care.restart),
+            "care/shut-down": partial(_at_any_version, care.shut_down),
+        }
     return Api(
         publisher.feed,
         {name: _refusals()(read) for name, read in reads.items()},
-        {path: _refusals()(partial(call_with_body, write)) for path, write in writes.items()},
+        {path: _refusals()(handler) for path, handler in handlers.items()},
     )
+
+
+def _at_any_version(write: Callable[..., object], body: Json) -> None:
+    call_with_body(write, {key: value for key, value in body.items() if key != "version"})
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from device.scoreboard.api import build_api
+from device.scoreboard.care_interface import Care
 from device.scoreboard.one_time_code import Codes
 from device.scoreboard.publisher import Publisher
 from device.scoreboard.tray_interface import Tray
@@ -45,6 +46,7 @@ def serve(
     host_names: Sequence[str] = (),
     guard_all_writes: bool = False,
     trust_loopback: bool = True,
+    care: Care | None = None,
 ) -> Server:
     """Listens at once and serves on threads of its own. Raises ListenError, for example if the port is busy."""
     listening = listen(host, port)
@@ -52,5 +54,5 @@ def serve(
     proofs = Proofs(tray, Codes(Path(data_dir)).redeem)
     publisher = Publisher(table, tray, proofs)
     access = Access(proofs, (host, *host_names), guard_all_writes, trust_loopback)
-    app = create_app(build_api(table, tray, publisher, proofs), access, partial(urls_for, address, port))
+    app = create_app(build_api(table, tray, publisher, proofs, care), access, partial(urls_for, address, port))
     return Server(address, port, publisher, WebServer(app, listening))

@@ -13,6 +13,7 @@ class Tray(Protocol):
     """Used from many threads. A method refuses by raising BadInput, IllegalMove or StorageError.
 
     A tray may add `wait_for_dice()`, which returns once no throw is landing. The page's Stand calls it first.
+    It may also add `view`, the latest picture and its outline, for the care screen's findings.
     """
 
     @property

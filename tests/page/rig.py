@@ -1,5 +1,6 @@
 """The real table and server, behind a tray that is steered by hand."""
 
+from device.care.care import Care
 from device.rules import HouseRules, Stand, Throw
 from device.scoreboard import serve
 from device.table import Source, Table
@@ -13,6 +14,7 @@ class Rig:
         self.port = 0
         self._make_tray = lambda table: tray_type(table, camera)
         self._serving = serving
+        self.care = Care(folder, camera, start_again=lambda: None)
         self.start()
 
     def __enter__(self):
@@ -31,6 +33,7 @@ class Rig:
             port=self.port,
             data_dir=self.folder,
             host_names=[HOST],
+            care=self.care,
             **self._serving,
         )
         self.port = self._server.port
@@ -38,6 +41,13 @@ class Rig:
     def stop(self):
         self._server.close()
         self.table.close()
+
+    def restart_when_asked(self, tablet):
+        tablet.page.get_by_text("The tray is restarting").wait_for()
+        assert self.care.is_restarting
+        self.stop()
+        self.care.while_stopped()
+        self.start()
 
     @property
     def game(self):

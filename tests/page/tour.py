@@ -190,3 +190,6 @@ def _setting_up(rig, tablet, names):
     tablet.tap("Test the buttons")
     tablet(".buttons .panel").wait_for()
     yield "outline"
+    tablet.open("Care and backups")
+    tablet(".findings li").first.wait_for()
+    yield "care"

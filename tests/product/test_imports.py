@@ -35,6 +35,7 @@ INSIDE_DEVICE = {
     "panel": "host settings rules table referee.press live.status",
     "doctor": "host settings cameras panel storage table",
     "live": "host rules table referee pipeline cameras panel recorder",
+    "care": "host settings rules table storage cameras panel doctor scoreboard live.status",
     "mqtt": "settings table scoreboard",
     "scoreboard": "host rules table storage logbook live.status referee.wanted",
 }

@@ -1,5 +1,6 @@
 """The app with no network under it, and visitors who speak of the game."""
 
+from device.care.care import Care
 from device.scoreboard.api import build_api
 from device.scoreboard.one_time_code import Codes
 from device.scoreboard.publisher import Publisher
@@ -21,7 +22,7 @@ class Site:
         self.tray = FakeTray(self.table, camera, has_stand_button)
         proofs = Proofs(self.tray, Codes(data_dir, self.clock).redeem, self.clock)
         self.publisher = Publisher(self.table, self.tray, proofs)
-        self.api = build_api(self.table, self.tray, self.publisher, proofs)
+        self.api = build_api(self.table, self.tray, self.publisher, proofs, Care(data_dir, camera))
         self.app = create_app(self.api, Access(proofs, **access), lambda: [f"http://{PHONE}:8654/"])
 
     def clock(self):

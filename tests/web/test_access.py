@@ -194,3 +194,12 @@ def test_in_a_pub_every_write_needs_proof(make_site):
     phone.post("proof")
     site.tray.press("stand")
     assert phone.start()["phase"] == "playing"
+
+
+def test_anybody_may_read_the_findings_and_all_other_care_needs_proof(site):
+    stranger = site.visitor(STRANGER)
+    assert {"camera", "disk", "heat", "power"} <= {finding["check"] for finding in stranger.get("care")["findings"]}
+    rules = [rule for rule in site.app.url_map.iter_rules() if rule.rule.startswith("/api/care/")]
+    methods = ["POST" if "POST" in rule.methods else "GET" for rule in rules]
+    answers = [stranger.client.open(rule.rule, method=how, json={}) for rule, how in zip(rules, methods, strict=True)]
+    assert [answer.json["code"] for answer in answers] == ["needs_proof"] * 8

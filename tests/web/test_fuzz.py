@@ -7,6 +7,8 @@ import re
 
 import pytest
 
+from device.table import Table
+
 NAMES = ["Red", "blue", "Green", "Gold", "海", "=1+1", "<b>", "'; --"]
 JUNK = [
     *(None, True, False, 0, -1, 1, 7, 2**31, 2**63, -(10**30), 1.0, 0.5, 1e308),
@@ -74,7 +76,8 @@ def some_body(path, state, dice):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_no_request_breaks_the_server_and_no_refused_one_changes_anything(site, tablet, seed, caplog):
+def test_no_request_breaks_the_server_and_no_refused_one_changes_anything(site, tablet, seed, caplog, tmp_path):
+    Table.open(tmp_path).close()  # the site plays in memory, and a backup is made from the disk
     dice, rules = random.Random(seed), list(site.app.url_map.iter_rules())
     play = [rule for rule in rules if rule.rule in ("/api/throw", "/api/stand")]
     taking_back = [rule for rule in rules if rule.rule in ("/api/undo", "/api/redo")]

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from device import settings
+from device.care import report, upload
 from device.recorder import shelf
 from device.rules.game import MOST_PLAYERS
 from device.rules.names import LONGEST_NAME
@@ -19,6 +20,8 @@ ENFORCED = {
     "A name": [LONGEST_NAME],
     "Corners of": [MOST_CORNERS],
     "A picture given": [pictures.MOST_MEGAPIXELS, pictures.MOST_SIDE, pictures.MOST_MEGABYTES],
+    "A backup sent": [upload.MOST_MEGABYTES],
+    "The log": [2 * report.LOG_BYTES / 1e6],
     "The settings file": [settings.MAX_FILE_BYTES / 1000],
     "A request's body": [limits.BODY_BYTES / 1024, limits.NESTING],
     "A request's headers": [limits.HEADER_BYTES / 1024],

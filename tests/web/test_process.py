@@ -1,7 +1,11 @@
 """The real `cargotray run`, in a process of its own."""
 
+import http.client
 import json
 import socket
+import time
+from base64 import b64encode
+from contextlib import suppress
 
 from benchmarks import kills
 from benchmarks._running import HOST, PATIENCE_SECONDS, Running
@@ -72,3 +76,30 @@ def test_a_thread_that_dies_ends_the_tray_with_the_reason(tmp_path):
     with Running(tmp_path, prelude=BREAK_THE_TRAYS_THREAD) as tray:
         assert tray.process.wait(PATIENCE_SECONDS) == 1
         assert tray.output.splitlines()[-1] == "cargotray: The tray thread failed: division by zero"
+
+
+def test_the_care_screen_changes_the_camera_restores_and_restarts_and_the_game_carries_on(tmp_path):
+    def restarted_by(path, body):
+        boot, deadline = tray.api(f"care/{path}", body)["boot"], time.monotonic() + PATIENCE_SECONDS
+        while time.monotonic() < deadline:
+            with suppress(OSError, http.client.HTTPException):
+                if (state := tray.api("state"))["boot"] != boot:
+                    return state
+            time.sleep(0.05)
+        raise AssertionError(tray.output)
+
+    with Running(tmp_path) as tray:
+        tray.wait_for_page()
+        tray.api("game", {"players": ["Red", "Blue"]})
+        tray.api("throw", {"faces": [6, 5, 4, 1, 1]})
+        backup = tray.request("/api/care/backup")[1]
+        tray.api("stand", {})
+        state = restarted_by("camera", {"camera": "virtual"})
+        assert (state["tray"]["camera"], state["turn"]["player"]) == ("virtual", "Blue")
+        tray.api("care/upload", {"upload": "a", "size": len(backup), "offset": 0, "data": b64encode(backup).decode()})
+        assert restarted_by("restore", {"upload": "a"})["turn"]["player"] == "Red"
+        assert tray.api("care")["restore"]["done"]
+        assert restarted_by("camera", {"camera": "none"})["tray"]["faults"] == []
+        tray.process.terminate()
+        assert tray.process.wait(PATIENCE_SECONDS) == 0
+        assert "Traceback" not in tray.output

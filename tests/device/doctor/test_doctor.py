@@ -54,7 +54,7 @@ def test_a_laptop_passes_and_nothing_is_left_behind(run, tmp_path):
     result = run("--json")
     findings = {line["check"]: line for line in map(json.loads, result.output.splitlines())}
     assert result.exit_code == 0
-    assert list(findings) == ["versions", "groups", "disk", "settings", "port", "pins", "reader", "camera"]
+    assert " ".join(findings) == "versions groups disk heat power settings port pins reader camera"
     assert f"OpenCV {cv2.__version__}" in findings["versions"]["text"]
     assert "ms to read a rendered throw" in findings["reader"]["text"]
     assert not (tmp_path / "new").exists()

@@ -20,6 +20,12 @@ export function ask(path) {
   return attempt(path, null, {});
 }
 
+/** Resolves to whether this device has proved, or now proves, that it is at the table. */
+export async function prove() {
+  const standing = await ask('/api/proof');
+  return standing !== null && (standing.proved || askForProof());
+}
+
 /** Open the playing screen. */
 export function showGame() {
   location.hash = '#/';

@@ -15,7 +15,7 @@ const TABS = [
   { href: '#/', label: 'Game', icon: 'die', covers: ['game', 'new'] },
   { href: '#/sheet', label: 'Sheet', icon: 'sheet', covers: ['sheet'] },
   { href: '#/logbook', label: 'Logbook', icon: 'book', covers: ['logbook'] },
-  { href: '#/tray', label: 'Tray', icon: 'camera', covers: ['tray'] },
+  { href: '#/tray', label: 'Tray', icon: 'camera', covers: ['tray', 'care'] },
 ];
 
 export function frame() {

@@ -2,6 +2,7 @@
 
 import { redraw, store } from './core/store.js';
 import { closeDialogs } from './dialogs/dialog.js';
+import { careScreen, leaveCare } from './screens/care.js';
 import { finishScreen } from './screens/finish.js';
 import { leaveLogbook, logbookScreen } from './screens/logbook.js';
 import { leaveNewGame, newGameScreen } from './screens/new-game.js';
@@ -15,6 +16,7 @@ export function currentScreen() {
   const [place, id] = location.hash.slice(2).split('/');
   const phase = store.state ? store.state.phase : 'idle';
   if (place === 'card') return { name: 'card', tab: 'card', view: tableCardScreen };
+  if (place === 'care') return { name: 'care', tab: 'care', view: careScreen };
   if (place === 'tray') return { name: 'tray', tab: 'tray', view: traySetupScreen };
   if (place === 'logbook' && /^\d+$/.test(id)) {
     return { name: 'record', tab: 'logbook', view: (state) => recordScreen(state, Number(id)) };
@@ -28,7 +30,7 @@ export function currentScreen() {
 
 export function followAddress() {
   window.addEventListener('hashchange', () => {
-    [closeDialogs, leaveLogbook, leaveNewGame, leaveTraySetup].forEach((leave) => leave());
+    [closeDialogs, leaveCare, leaveLogbook, leaveNewGame, leaveTraySetup].forEach((leave) => leave());
     redraw();
   });
 }

@@ -12,12 +12,12 @@ export class Refusal extends Error {
 }
 
 /** GET `path`, or POST `body` to it. */
-export async function request(path, body) {
+export async function request(path, body, patience = PATIENCE_MS) {
   const options = { credentials: 'same-origin', cache: 'no-store' };
   if (body) {
     Object.assign(options, { method: 'POST', headers: { 'Content-Type': 'application/json' }, body: JSON.stringify(body) });
   }
-  const timeout = new Promise((resolve, reject) => setTimeout(reject, PATIENCE_MS));
+  const timeout = new Promise((resolve, reject) => setTimeout(reject, patience));
   const answer = await Promise.race([exchange(path, options), timeout]).catch(() => ({ ok: false, json: UNREACHABLE }));
   if (!answer.ok) throw new Refusal(answer.json);
   return answer.json;

@@ -6,7 +6,7 @@ import { request } from '../core/http.js';
 import { Remote } from '../core/remote.js';
 import { redraw, store } from '../core/store.js';
 import { icon } from '../parts/art.js';
-import { button, card } from '../parts/controls.js';
+import { button, card, link } from '../parts/controls.js';
 import { lamp, lampName } from '../parts/lamp.js';
 import { panelButtons } from '../play/virtual-tray.js';
 import { capital } from '../words/phrases.js';
@@ -31,7 +31,7 @@ function stopButtonTest() {
 export function traySetupScreen(state) {
   const hasPanel = state.tray.has_stand_button || state.tray.camera === 'virtual';
   return h('div.sheet-of-cards',
-    h('h1.unseen', 'Tray set-up'),
+    h('header.heading', h('h1', 'Tray set-up'), h('div.tools', link('Care and backups', '#/care', { icon: 'compass' }))),
     h('div.columns.setup', cameraCard(state.tray), h('div', joinCard(), (hasPanel || state.tray.camera === 'pi') && lightsCard(state.tray), hasPanel && buttonsCard(state.tray))));
 }
 

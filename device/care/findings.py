@@ -1,0 +1,40 @@
+"""The checks that can be made while the tray runs. It holds the camera and the pins, so they go by what it sees."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from device.doctor import camera_checks, health, system
+from device.doctor.finding import Finding, Grade
+from device.live.status import TrayState
+from device.scoreboard.tray_interface import Tray
+from vision.frame import Image, Outline
+
+DISK_CURE = "Download a backup now, then make room or move to a new card."
+NO_REAL_CAMERA = {"none": "Games are scored by hand.", "virtual": "The virtual tray is in use."}
+
+
+def examine_running(tray: Tray, data: Path) -> Iterator[Finding]:
+    yield from _check_camera(tray)
+    yield health.check_temperature()
+    yield health.check_power()
+    disk = system.check_disk(data)
+    yield replace(disk, cure=disk.cure and DISK_CURE)
+    yield system.check_versions()
+
+
+def _check_camera(tray: Tray) -> Iterator[Finding]:
+    status = tray.status
+    view: tuple[Image, Outline | None] | None = getattr(tray, "view", None)
+    is_blind = status.state is TrayState.NO_CAMERA and view is None
+    if tray.camera in NO_REAL_CAMERA:
+        yield Finding("camera", Grade.SKIPPED, NO_REAL_CAMERA[tray.camera])
+    elif is_blind:
+        cure = "Check its cable, with the power off if it is a ribbon, or choose another camera."
+        yield Finding("camera", Grade.FAILED, "No pictures are arriving.", cure)
+    else:
+        yield Finding("camera", Grade.OK, "Pictures are arriving.")
+        if view:
+            yield from camera_checks.check_picture(*view)
+    if status.faults:
+        yield Finding("tray", Grade.WARNING, " ".join(status.faults))

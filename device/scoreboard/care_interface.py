@@ -1,0 +1,29 @@
+"""The care screen's work, as the scoreboard sees it."""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+from device.scoreboard.tray_interface import Tray
+from web.api import Json
+
+
+class Care(Protocol):
+    """Used from many threads. A method refuses by raising BadInput, IllegalMove or StorageError."""
+
+    def describe(self, tray: Tray) -> Json: ...
+
+    def backup(self) -> bytes: ...
+
+    def report(self, tray: Tray) -> Iterator[bytes]: ...
+
+    def receive(self, upload: str, size: int, offset: int, data: str) -> None: ...
+
+    def check_upload(self, upload: str) -> dict[str, int]: ...
+
+    def restore(self, upload: str) -> None: ...
+
+    def choose_camera(self, camera: str) -> None: ...
+
+    def restart(self) -> None: ...
+
+    def shut_down(self) -> None: ...

@@ -1,0 +1,156 @@
+"""What the care screen asks of the tray."""
+
+import base64
+import io
+import logging
+import os
+import zipfile
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from device.cameras import usb
+from device.cameras.virtual import VirtualTray
+from device.care import care as care_module
+from device.care import reboot, report, upload
+from device.care.cameras import offers
+from device.care.care import Care
+from device.care.findings import examine_running
+from device.doctor import health
+from device.live.status import TrayState, TrayStatus
+from device.rules import BadInput, HouseRules, IllegalMove
+from device.table import Table
+from tests.web.fake_tray import FakeTray
+
+ADDRESS = "rtsp://ann:secret@192.0.2.7/live"  # never opened
+
+
+@pytest.fixture
+def care(tmp_path):
+    return Care(tmp_path, ADDRESS, start_again=lambda: None)
+
+
+def send(care, content, name="one"):
+    care.receive(name, len(content), 0, base64.b64encode(content).decode())
+
+
+@pytest.mark.parametrize(
+    ("answer", "grade"),
+    [("throttled=0x0", "ok"), ("throttled=0x50000", "warning"), ("throttled=0x50005", "failed"), ("error", "skipped")],
+)
+def test_the_firmwares_flags_tell_low_voltage_now_from_low_voltage_earlier(monkeypatch, answer, grade):
+    monkeypatch.setattr(health, "pi_model", lambda: "Raspberry Pi 4")
+    monkeypatch.setattr(health, "ASK_FIRMWARE", ("echo", answer))
+    assert health.check_power().grade == grade
+
+
+def test_the_findings_go_by_the_picture_that_the_running_tray_has(tmp_path):
+    def grades(state, view):
+        tray = SimpleNamespace(camera="usb", status=TrayStatus(state), view=view)
+        return {finding.check: finding.grade for finding in examine_running(tray, tmp_path)}
+
+    scene = VirtualTray()
+    scene.throw(6, 5, 4, 2, 1)
+    scene.wait()
+    lit = grades(TrayState.READY, (scene.picture(), scene.outline))
+    assert (lit["camera"], lit["light"], lit["focus"]) == ("ok", "ok", "ok")
+    assert lit["dice"] != "failed"
+    assert grades(TrayState.READY, (scene.picture() // 40, scene.outline))["light"] == "failed"
+    assert grades(TrayState.NO_CAMERA, None)["camera"] == "failed"
+
+
+@pytest.mark.parametrize("numbers", [(0, 2), (2, 0), (8, 10), (1, 3)])
+def test_each_usb_camera_on_offer_opens_the_device_of_that_name(tmp_path, monkeypatch, numbers):
+    monkeypatch.setattr(usb, "DEVICES", tmp_path)
+    (links := tmp_path / "v4l" / "by-id").mkdir(parents=True)
+    for name, number in zip(("Acme_One", "Best_Two"), numbers, strict=True):
+        (tmp_path / f"video{number}").touch()
+        (links / f"usb-{name}-video-index0").symlink_to(tmp_path / f"video{number}")
+    camera = usb.UsbCamera.__new__(usb.UsbCamera)
+    opened = {offer.name: camera._find(int(offer.source[4:])).name for offer in offers() if "USB" in offer.name}
+    assert opened == {"USB: Acme One": f"video{numbers[0]}", "USB: Best Two": f"video{numbers[1]}"}
+
+
+def test_an_address_neither_comes_from_the_page_nor_goes_to_it(care, tmp_path):
+    for camera in (ADDRESS, "http://192.0.2.66/video", "film.mp4", "usb:99"):
+        with pytest.raises(BadInput, match="not found"):
+            care.choose_camera(camera)
+    care.choose_camera("none")
+    told = str(care.describe(FakeTray(None))) + (tmp_path / "camera.json").read_text()
+    assert "192.0.2" not in told
+    care.while_stopped()
+    care.choose_camera("stream")
+    assert Care(tmp_path, ADDRESS).camera == care.camera == ADDRESS
+
+
+def test_the_choice_lasts_until_the_settings_change_and_the_command_line_comes_first(care, tmp_path):
+    care.choose_camera("none")
+    assert [Care(tmp_path, *sources).camera for sources in ([ADDRESS], ["pi"], [ADDRESS, "virtual"])] == [
+        "none",
+        "pi",
+        "virtual",
+    ]
+    (tmp_path / "camera.json").write_text("[")
+    assert Care(tmp_path, ADDRESS).camera == ADDRESS
+
+
+def test_a_video_that_has_gone_cannot_be_chosen(tmp_path):
+    care = Care(tmp_path, str(tmp_path / "gone.mp4"), "none", pytest.fail)
+    with pytest.raises(IllegalMove, match="gone"):
+        care.choose_camera("file")
+
+
+def test_a_file_that_is_too_large_incomplete_or_overtaken_is_not_restored(care):
+    with pytest.raises(BadInput, match="200 MB"):
+        care.receive("one", upload.MOST_MEGABYTES * 10**6 + 1, 0, "")
+    care.receive("one", 6, 0, "AAAA")
+    with pytest.raises(IllegalMove, match="Choose it again"):
+        care.restore("one")
+    care.receive("two", 6, 0, "AAAA")
+    with pytest.raises(IllegalMove, match="another device"):
+        care.receive("one", 6, 3, "AAAA")
+    assert not care.is_restarting
+
+
+def test_a_restore_that_fails_while_the_tray_is_stopped_is_reported(care, tmp_path):
+    table = Table.open(tmp_path)
+    table.new_game(["Ann", "Ben"], HouseRules())
+    send(care, care.backup())
+    care.restore("one")
+    with pytest.raises(IllegalMove, match="restarting"):
+        send(care, b"other")
+    care.while_stopped()  # with the folder still in use
+    table.close()
+    outcome = care.describe(FakeTray(None))["restore"]
+    assert not outcome["done"]
+    assert "Another Cargo Tray" in outcome["text"]
+
+
+def test_a_pi_that_may_not_restart_says_why_and_no_other_computer_is_shut_down(care, monkeypatch):
+    monkeypatch.setattr(care_module, "power_off", pytest.fail)
+    monkeypatch.setattr(care_module, "pi_model", lambda: None)
+    with pytest.raises(IllegalMove, match="Only a Raspberry Pi"):
+        care.shut_down()
+    monkeypatch.setattr(reboot, "COMMAND", ("sh", "-c", "echo Access denied >&2; exit 1"))
+    monkeypatch.setattr(care_module, "pi_model", lambda: "Raspberry Pi 4")
+    with pytest.raises(IllegalMove, match="could not restart: Access denied"):
+        care.restart()
+
+
+def test_a_report_holds_the_log_and_the_recordings_and_is_never_whole_in_memory(tmp_path):
+    (tmp_path / "recordings").mkdir()
+    (tmp_path / "recordings" / "throw-00001.mkv").write_bytes(film := os.urandom(2_000_000))
+    with report.keeping_log(tmp_path):
+        logging.getLogger("tray").warning("The camera stalled for Zoë")
+    pieces = list(report.report(tmp_path, "{}"))
+    assert max(map(len, pieces)) < len(film) / 4
+    with zipfile.ZipFile(io.BytesIO(b"".join(pieces))) as archive:
+        assert archive.read("recordings/throw-00001.mkv") == film
+        assert "stalled for Zoë" in archive.read("log.txt").decode()
+
+
+def test_a_log_that_cannot_be_written_troubles_nobody(tmp_path, capsys):
+    with report.keeping_log(Path(tmp_path, "gone")):
+        logging.getLogger("tray").warning("The disk is full")
+    assert "Traceback" not in capsys.readouterr().err

@@ -1,0 +1,94 @@
+"""Health, the choice of camera, backups, a bug report and switching off."""
+
+import os
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+
+from device.care import care
+from device.doctor import health
+from device.storage import write_backup
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture
+def caring(rig, open_tablet):
+    rig.new_game("Ann", "Ben")
+    rig.play("65433 stand")
+    return open_tablet(path="#/care", has_touch=True)
+
+
+def choose_file(tablet, path):
+    with tablet.page.expect_file_chooser() as chooser:
+        tablet.tap("Restore a backup")
+    chooser.value.set_files(path)
+
+
+def test_a_hot_pi_is_told_what_to_do_and_is_shut_down_after_proof(rig, tablet, monkeypatch, tmp_path):
+    switched = []
+    (tmp_path / "temp").write_text("83200\n")
+    monkeypatch.setattr(health, "THERMOMETER", tmp_path / "temp")
+    monkeypatch.setattr(health, "ASK_FIRMWARE", ("echo", "throttled=0x50000"))
+    monkeypatch.setattr(care, "power_off", lambda: switched.append("off"))
+    for module in (health, care):
+        monkeypatch.setattr(module, "pi_model", lambda: "Raspberry Pi 4")
+    tablet.open("Tray")
+    tablet.open("Care and backups")
+    expect(tablet(".findings .warning")).to_contain_text(["83 °C", "official power supply"])
+    tablet.tap("Shut down")
+    tablet.tap("Shut down now")
+    rig.press_stand_when_asked(tablet)
+    expect(tablet("h1")).to_contain_text("The tray is shutting down")
+    assert switched == ["off"]
+
+
+def test_a_backup_is_downloaded_and_restored_in_place_of_later_games(rig, caring, tmp_path_factory):
+    (rig.folder / "outline-usb.json").write_text(outline := os.urandom(100_000).hex())  # so that it takes three pieces
+    with caring.page.expect_download() as download:
+        caring.tap("Download a backup")
+        rig.press_stand_when_asked(caring)
+    download.value.save_as(backup := tmp_path_factory.mktemp("phone") / download.value.suggested_filename)
+    rig.new_game("Cy", "Di")
+    (rig.folder / "outline-usb.json").unlink()
+    choose_file(caring, backup)
+    expect(caring(".dialog")).to_contain_text("holds 1 game.")
+    caring.tap("Restore")
+    rig.restart_when_asked(caring)
+    expect(caring(".backup")).to_contain_text("Restored 1 game.")
+    caring.open("Game")
+    caring.expect_turn("Ben")
+    caring.expect_totals(6, 0)
+    assert (rig.folder / "outline-usb.json").read_text() == outline
+
+
+def test_a_bad_file_is_refused_with_the_reason_and_changes_nothing(rig, caring, tmp_path_factory):
+    file, game = tmp_path_factory.mktemp("phone") / "backup.zip", rig.game
+    write_backup(rig.folder, file)
+    for number, content in enumerate((file.read_bytes()[:-40], b"", b"player,score\n")):
+        file.write_bytes(content)
+        with caring.page.expect_response("**/api/care/upload?*"):
+            choose_file(caring, file)
+            if number == 0:
+                rig.press_stand_when_asked(caring)
+        expect(caring.button("Restore a backup")).to_be_enabled()
+        expect(caring(".outcome-of-restore")).to_contain_text("That file is not a Cargo Tray backup")
+    assert (rig.game, rig.care.is_restarting, list(rig.folder.glob("upload*"))) == (game, False, [])
+
+
+def test_another_camera_is_chosen_and_the_game_carries_on(rig, caring):
+    caring.tap("Use No camera")
+    caring.tap("Change the camera")
+    rig.press_stand_when_asked(caring)
+    rig.restart_when_asked(caring)
+    expect(caring(".camera-choices li").filter(has_text="In use")).to_contain_text("No camera")
+    assert (rig.care.camera, rig.game.turn.player) == ("none", "Ben")
+
+
+def test_a_bug_report_is_downloaded(rig, caring):
+    with caring.page.expect_download() as download:
+        caring.tap("Download a bug report")
+        rig.press_stand_when_asked(caring)
+    with zipfile.ZipFile(download.value.path()) as report:
+        assert b'"findings"' in report.read("findings.json")

@@ -1,0 +1,152 @@
+// Looking after the tray: its health, its camera, backups, a bug report, and switching off.
+
+import { prove } from '../commands.js';
+import { h } from '../core/dom.js';
+import { request } from '../core/http.js';
+import { Remote } from '../core/remote.js';
+import { redraw, store } from '../core/store.js';
+import { upload } from '../core/upload.js';
+import { confirm } from '../dialogs/dialog.js';
+import { icon } from '../parts/art.js';
+import { button, card, link, waiting } from '../parts/controls.js';
+import { clearToast, toast } from '../parts/toast.js';
+import { capital, count } from '../words/phrases.js';
+
+const SLOW_MS = 120000; // A Pi takes its time over a large backup.
+const CHECKS = { heat: 'Temperature', power: 'Power supply', disk: 'Free space', versions: 'Software' };
+const GRADES = {
+  ok: { icon: 'check', word: 'good' },
+  skipped: { icon: 'minus', word: 'not checked' },
+  warning: { icon: 'warning', word: 'needs a look' },
+  failed: { icon: 'warning', word: 'faulty' },
+};
+const RESTARTING = 'The tray is restarting. This page will come back by itself.';
+const SHUTTING_DOWN = 'The tray is shutting down. Unplug it once the Pi’s green light has stopped flashing.';
+
+const care = new Remote();
+let checks = 0;
+let progress = null;
+let stopping = null;
+let refused = null;
+
+export function leaveCare() {
+  care.forget();
+  refused = null;
+}
+
+export function careScreen(state) {
+  if (stopping && stopping.boot === state.boot) return h('h1.empty', stopping.text);
+  const found = care.get('/api/care', `${checks} ${state.tray.state === 'no_camera'} ${state.tray.faults}`);
+  if (!found) return waiting(care);
+  return h('div.sheet-of-cards.care',
+    h('header.heading',
+      h('div', h('h1', 'Care and backups'), h('p.remark', `Cargo Tray ${found.version}`)),
+      h('div.tools', link('Tray set-up', '#/tray', { icon: 'back' }))),
+    h('div.columns',
+      h('div', healthCard(found.findings), cameraCard(found)),
+      h('div', backupCard(refused || found.restore), reportCard(), powerCard(found.is_pi))));
+}
+
+function healthCard(findings) {
+  const checkAgain = () => {
+    checks += 1;
+    redraw();
+  };
+  return card('Health', 'findings',
+    h('ul', findings.map((finding) => h('li', { key: finding.check, class: { [finding.grade]: true } },
+      icon(GRADES[finding.grade].icon),
+      h('span.explained',
+        h('strong', `${CHECKS[finding.check] || capital(finding.check)}: ${GRADES[finding.grade].word}`),
+        h('small', capital(finding.text)),
+        finding.cure && h('span', finding.cure))))),
+    h('div.tools', button('Check again', checkAgain, { icon: 'again' })));
+}
+
+function cameraCard({ camera, cameras }) {
+  const choose = async ({ id, name }) => {
+    const line = 'Cargo Tray starts again, which takes a few seconds.';
+    if (await agree(`Change to: ${name}?`, line, 'Change the camera')) stop('camera', { camera: id }, RESTARTING);
+  };
+  return card('Camera', 'cameras',
+    h('p.remark', 'After plugging in a USB camera, tap Check again.'),
+    h('ul.camera-choices', cameras.map((each) => h('li.setting', { key: each.id },
+      h('span.explained', each.name),
+      each.id === camera ? [h('strong', 'In use'), icon('check')] : button('Use', () => choose(each), { name: `Use ${each.name}` })))));
+}
+
+function backupCard(outcome) {
+  const onchange = (event) => {
+    const [file] = event.target.files;
+    event.target.value = ''; // Or the same file could not be chosen twice.
+    if (file) restore(file);
+  };
+  return card('Backup', 'backup',
+    h('p.remark', 'One file with every game, every player and the tray’s outline.'),
+    h('div.tools',
+      button('Download a backup', () => download('backup'), { icon: 'download' }),
+      button('Restore a backup', () => document.getElementById('backup-file').click(), { icon: 'upload', enabled: !progress })),
+    h('input', { id: 'backup-file', type: 'file', hidden: true, onchange }),
+    h('p.outcome-of-restore', { role: 'status', class: { problem: !progress && outcome && !outcome.done } }, progress || (outcome && outcome.text)));
+}
+
+function reportCard() {
+  return card('Bug report', 'report',
+    h('p.remark', 'One file with these findings, the log, and the recordings of throws that were corrected. '
+      + 'Recordings can show the room and name the players, so look before you share it.'),
+    h('div.tools', button('Download a bug report', () => download('report'), { icon: 'download' })));
+}
+
+function powerCard(isPi) {
+  const restart = async () => {
+    if (await agree('Restart the tray?', `It takes ${isPi ? 'about a minute' : 'a few seconds'}.`, 'Restart now')) stop('restart', {}, RESTARTING);
+  };
+  const shutDown = async () => {
+    if (await agree('Shut the tray down?', 'To start it again, unplug it and plug it in.', 'Shut down now')) stop('shut-down', {}, SHUTTING_DOWN);
+  };
+  return card('Power', 'power',
+    h('p.remark', isPi ? 'Shut down before you unplug the tray.' : 'This restarts Cargo Tray, and not the computer.'),
+    h('div.tools', button('Restart', restart, { icon: 'again' }), isPi && button('Shut down', shutDown, { icon: 'power' })));
+}
+
+function agree(title, line, action) {
+  const game = store.state.storage.unsaved ? 'The moves that were played unsaved will be lost.' : 'The game is saved, and carries on afterwards.';
+  return confirm(title, () => h('p', `${line} ${game}`), action);
+}
+
+async function download(what) {
+  if (await prove()) location.href = `/api/care/${what}`;
+}
+
+async function stop(action, body, text) {
+  if (!(await prove())) return;
+  const boot = store.state.boot;
+  try {
+    await request(`/api/care/${action}`, body, SLOW_MS);
+    clearToast();
+    stopping = { boot, text };
+    redraw();
+  } catch (refusal) {
+    toast(refusal.message);
+  }
+}
+
+function show(text) {
+  progress = text;
+  redraw();
+}
+
+async function restore(file) {
+  if (!(await prove())) return;
+  refused = null;
+  try {
+    const id = await upload('/api/care/upload', file, (share) => show(`Sending the file: ${Math.round(share * 100)}%`));
+    show('Checking the file…');
+    const { games } = await request(`/api/care/upload?upload=${id}`, null, SLOW_MS);
+    const body = () => h('p', h('bdi', file.name), ` holds ${count(games, 'game')}. Restoring it replaces every game on the tray, `
+      + 'including the one being played. A copy of those is kept on the tray.');
+    if (await confirm('Restore this backup?', body, 'Restore')) await stop('restore', { upload: id }, RESTARTING);
+  } catch (refusal) {
+    refused = { done: false, text: refusal.message };
+  }
+  show(null);
+}
