@@ -31,8 +31,15 @@ function stopButtonTest() {
 export function traySetupScreen(state) {
   const hasPanel = state.tray.has_stand_button || state.tray.camera === 'virtual';
   return h('div.sheet-of-cards',
-    h('header.heading', h('h1', 'Tray set-up'), h('div.tools', link('Care and backups', '#/care', { icon: 'compass' }))),
-    h('div.columns.setup', cameraCard(state.tray), h('div', joinCard(), (hasPanel || state.tray.camera === 'pi') && lightsCard(state.tray), hasPanel && buttonsCard(state.tray))));
+    h('h1.unseen', 'Tray set-up'),
+    h('div.columns.setup', cameraCard(state.tray),
+      h('div', careCard(), joinCard(), (hasPanel || state.tray.camera === 'pi') && lightsCard(state.tray), hasPanel && buttonsCard(state.tray))));
+}
+
+function careCard() {
+  return card('Looking after it', 'care',
+    h('p.remark', 'Health, choice of camera, backups and power.'),
+    h('div.tools', link('Care and backups', '#/care', { icon: 'compass' })));
 }
 
 export function joinCard() {
