@@ -19,7 +19,7 @@ def examine_running(tray: Tray, data: Path) -> Iterator[Finding]:
     yield health.check_temperature()
     yield health.check_power()
     disk = system.check_disk(data)
-    yield replace(disk, cure=disk.cure and DISK_CURE)
+    yield replace(disk, text=disk.text.replace(str(data), "the games"), cure=disk.cure and DISK_CURE)
     yield system.check_versions()
 
 

@@ -10,6 +10,7 @@ from device.rules import EndEarly, Skip
 from tests.page.browser import LANDSCAPE, PHONE, PORTRAIT, TELEVISIONS, stop_the_clock
 from tests.page.test_every_screen import AXE_FAULTS, LANDSCAPE_IN_SAFARI, LAYOUT_FAULTS
 from tests.page.tour import TWENTY
+from web import proof
 
 pytestmark = pytest.mark.browser
 
@@ -203,6 +204,18 @@ def test_a_cancellation_that_is_slow_to_arrive_does_not_close_the_next_request_f
     touched.page.evaluate("fetch('/api/state')")  # time for a request that did not wait its turn
     with touched.page.expect_response("**/api/proof/cancel"):
         held[0].continue_()
+    rig.press_stand_when_asked(touched)
+    touched.page.get_by_text("presses are not moves").wait_for()
+
+
+def test_a_request_for_proof_that_nobody_answers_says_so_and_can_be_made_again(rig, touched, monkeypatch):
+    monkeypatch.setattr(proof, "PRESS_SECONDS", 1)
+    touched.open("Tray")
+    touched.tap("Test the buttons")
+    touched.expect_text(".dialog .problem", proof.EXPIRED)
+    expect(touched(".notice.proof")).to_have_count(0)
+    monkeypatch.undo()
+    touched.tap("Wait for a press of Stand")
     rig.press_stand_when_asked(touched)
     touched.page.get_by_text("presses are not moves").wait_for()
 

@@ -5,6 +5,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from tests.page.browser import PHONE
+
 pytestmark = pytest.mark.browser
 
 
@@ -50,3 +52,34 @@ def test_deleting_a_game_needs_a_press_of_stand_and_then_a_player_does_not(rig, 
     logbook.tap("Delete the player")
     logbook.expect_text(".games strong", ["Being played", "Former player wins"])
     expect(logbook(".players")).not_to_contain_text("Ann")
+
+
+def test_games_are_said_to_be_missing_from_the_figures_only_until_they_are_added_up(rig, tablet, monkeypatch):
+    monkeypatch.setattr(type(rig.table.tallies), "catch_up", lambda *_, **__: None)
+    for names in (("Ann", "Ben"), ("Cy", "Di")):
+        rig.new_game(*names, scoring="single_round")
+        rig.play("65466 stand 65411 stand")
+    tablet.wait_for_version(rig.version)
+    tablet.open("Logbook")
+    expect(tablet(".heading")).to_contain_text("not in the figures yet")
+    monkeypatch.undo()
+    tablet.expect_text(".heading .remark", "2 games")
+    expect(tablet(".players tbody tr")).to_have_count(4)
+
+
+def test_coming_back_from_a_game_finds_the_same_place_in_the_list(rig, open_tablet):
+    for _ in range(15):
+        rig.new_game()
+        rig.play("65433")
+    phone = open_tablet(PHONE, path="#/logbook", has_touch=True)
+    game = phone(".games a").nth(12)
+    expect(phone(".games .search")).to_be_visible()
+    phone.expect_text(".heading .remark", "15 games")
+    game.scroll_into_view_if_needed()
+    place = phone.page.evaluate("scrollY")
+    game.tap()
+    phone(".rounds").wait_for()
+    assert phone.page.evaluate("scrollY") == 0 < place
+    phone.open("Logbook")
+    expect(game).to_be_in_viewport()
+    assert phone.page.evaluate("scrollY") == place

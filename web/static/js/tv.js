@@ -6,12 +6,14 @@ import { Remote } from './core/remote.js';
 import { onState, redraw, setPainter, store } from './core/store.js';
 import { die, emptyDie, flag, icon, loadArt, player, flagOf } from './parts/art.js';
 import { followMoments, momentView } from './parts/moment.js';
+import { vessel } from './parts/scene.js';
 import { leaders, ranked } from './parts/standings.js';
 import { instruction, roundResult } from './words/instruction.js';
 import { absence, count, goal, outcome, roundTitle, victory } from './words/phrases.js';
 
 const DICE = 5;
 const MOST_ROWS = 10;
+const SHORT_NAME = 8;
 
 const address = new Remote();
 
@@ -32,7 +34,7 @@ function turnView(state) {
   const { order, reason } = instruction(state);
   const faces = turn.crew.concat(turn.cargo);
   return h('div',
-    h('h1', player(state, turn.player)),
+    h('h1', { class: { long: turn.player.length > SHORT_NAME } }, player(state, turn.player)),
     h('p.order', order),
     state.phase === 'playing' && h('div.dice',
       Array.from({ length: DICE }, (_, at) => (faces[at] ? die(faces[at]) : emptyDie(roles[at]))),
@@ -41,8 +43,9 @@ function turnView(state) {
 }
 
 function restView(state) {
-  return h('div', h('h1.result', state.phase === 'over' ? `${victory(state.winners)}!` : 'Ship, Captain and Crew'),
-    state.phase === 'idle' && h('p.reason', 'Start a game on a phone or tablet.'));
+  const ship = vessel({ key: 'rest', crew: state.roles, cargo: [] });
+  if (state.phase === 'over') return h('div.rest', h('h1.result', `${victory(state.winners)}!`), ship);
+  return h('div.rest.idle', h('h1.result', 'Ship, Captain and Crew'), h('p.reason', 'Start a game on a phone or tablet.'), ship);
 }
 
 function footer(state) {
@@ -50,7 +53,7 @@ function footer(state) {
   const last = state.last_turn;
   return h('footer',
     places && !places.local_only && h('img', { src: '/api/address.svg', alt: `QR code for ${places.urls[0]}` }),
-    store.link === 'lost' ? h('p.problem', 'Out of date. Trying to reach the tray…') : state.game !== null && h('div',
+    store.link === 'lost' ? h('p.problem', 'Out of date. Trying to reach the tray…') : state.game !== null && !momentView() && h('div',
       last && h('p', h('bdi', last.player), `: ${outcome(last).toLowerCase()}`), h('p', goal(state))));
 }
 
@@ -58,7 +61,7 @@ function row(state) {
   const ahead = state.turn ? leaders(state.players) : state.winners;
   return (entry) => h(`li.standing.seat-${flagOf(state, entry.name)}`,
     { key: entry.name, 'aria-current': (state.turn && state.turn.player === entry.name) || null },
-    flag(flagOf(state, entry.name)), h('bdi', entry.name), h('small', absence(state, entry)),
+    flag(flagOf(state, entry.name)), h('bdi', { class: { long: entry.name.length > SHORT_NAME } }, entry.name), h('small', absence(state, entry)),
     ahead.includes(entry.name) && icon('crown'), h('strong.total', { key: entry.total }, entry.total));
 }
 

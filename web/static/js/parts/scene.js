@@ -14,11 +14,15 @@ export function scene(voyage) {
       h('path.cloud', { d: 'M262 92a13 13 0 0 1 12-18 19 19 0 0 1 36-4 12 12 0 0 1 20 10 6 6 0 0 1-1 12z' }),
       h('path.stars', { d: 'M70 30h.1M130 74h.1M190 22h.1M250 48h.1M386 18h.1M380 124h.1M290 120h.1' })),
     waves('far', 'far-swell'),
-    h('svg.vessel', { viewBox: '0 0 400 290', preserveAspectRatio: 'xMidYMax meet' },
-      voyage.crew.length > 0
-        ? h('g.arriving', { key: voyage.key }, ship(voyage))
-        : h('g.awaited', { key: voyage.key }, use('masts-shape'), use('sails-shape'), use('hull-shape'))),
+    vessel(voyage),
     waves('near', 'swell'));
+}
+
+export function vessel(voyage) {
+  return h('svg.vessel', { viewBox: '0 0 400 290', preserveAspectRatio: 'xMidYMax meet', 'aria-hidden': true },
+    voyage.crew.length > 0
+      ? h('g.arriving', { key: voyage.key }, ship(voyage))
+      : h('g.awaited', { key: voyage.key }, use('masts-shape'), use('sails-shape'), use('hull-shape')));
 }
 
 function waves(distance, pattern) {

@@ -64,8 +64,8 @@ function healthCard(findings) {
 
 function cameraCard({ camera, cameras }) {
   const choose = async ({ id, name }) => {
-    const line = 'Cargo Tray starts again, which takes a few seconds.';
-    if (await agree(`Change to: ${name}?`, line, 'Change the camera')) stop('camera', { camera: id }, RESTARTING);
+    const line = `Your choice: ${name}. Cargo Tray restarts, which takes a few seconds.`;
+    if (await agree('Change the camera?', line, 'Change the camera')) stop('camera', { camera: id }, RESTARTING);
   };
   return card('Camera', 'cameras',
     h('p.remark', 'After plugging in a USB camera, tap Check again.'),

@@ -17,7 +17,6 @@ const BUNTING_FLAGS = 2 * FLAG_COUNT;
 const SETTLE_MS = 1000;
 const ENDINGS = {
   roll_off: 'Settled by a roll-off.',
-  round_limit: 'That was the last round.',
   last_in: 'Nobody else has a chip.',
 };
 // The round that these end in may never have been played out, so the rounds are not counted.

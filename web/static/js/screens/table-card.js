@@ -19,7 +19,7 @@ const PANEL = [
 
 export function tableCardScreen(state) {
   return h('div.sheet-of-cards.table-card',
-    h('header.heading', h('h1', 'Ship, Captain and Crew'), h('div.tools', button('Print', () => window.print(), { kind: 'primary' }))),
+    h('header.heading', h('div', h('h1', 'Ship, Captain and Crew')), h('div.tools', button('Print', () => window.print(), { kind: 'primary' }))),
     card('Your turn', 'turn-rules',
       h('ol.lesson', state.roles.map((face, index) => h('li', die(face), h('span.unseen', `${face}: `), capital(ROLES[index])))),
       h('p', lesson(state.roles), ' With throws left, stand on it or throw it again. Without a full crew you score 0.')),

@@ -1,7 +1,7 @@
 // The name of each house rule and a line that explains it. What a rule does is the server's business.
 
 export const PRESETS = [
-  { label: 'Quick', line: 'Five rounds, or first to 50', rules: { scoring: 'target', target: 50, round_limit: 5 } },
+  { label: 'Quick', line: '5 rounds, or to 50', rules: { scoring: 'target', target: 50, round_limit: 5 } },
   { label: 'Classic', line: 'First to 100', rules: { scoring: 'target', target: 100, round_limit: 0 } },
   { label: 'Pub chips', line: 'Ten rounds for chips', rules: { scoring: 'chips', round_limit: 10 } },
   { label: 'One round', line: 'Best cargo wins', rules: { scoring: 'single_round', round_limit: 0 } },
