@@ -38,8 +38,9 @@ class Field:
 
     def __init__(self, rules: TurnRules, ties: Ties, allowed: int) -> None:
         self._rules, self._ties, self._allowed = rules, ties, allowed
-        self._replies: dict[tuple[_Lead, int], dict[int, float]] = {}
-        self._futures: dict[tuple[int, _Lead, int, int], dict[tuple[int, int], float]] = {}
+        # Keys are plain tuples of numbers, which the garbage collector skips. Visiting them would stop every thread.
+        self._replies: dict[tuple[int, ...], dict[int, float]] = {}
+        self._futures: dict[tuple[int, ...], dict[tuple[int, int], float]] = {}
 
     def prize(self, score: int, posted: Sequence[int], to_come: int, prizes: tuple[int, ...] = ROUND) -> float:
         """The mean prize that this score will earn. With the default prize, its chance of taking the round."""
@@ -64,7 +65,7 @@ class Field:
         """The chance of each count of later players (above `score`, level with it), if under `places` are above."""
         if not to_come:
             return {(0, 0): 1.0}
-        key = (score, lead, to_come, places)
+        key = (score, *lead, to_come, places)
         if key not in self._futures:
             steps: defaultdict[tuple[_Lead, bool, bool], float] = defaultdict(float)
             for theirs, chance in self._reply(lead, to_come - 1).items():
@@ -85,9 +86,10 @@ class Field:
             chance = self._prize(score, new, to_come, ROUND, new.holders - 1) if score == new.score else 0.0
             return chance + score * _PREFER_POINTS
 
-        if (lead, to_come) not in self._replies:
-            self._replies[lead, to_come] = best_scores(self._rules, cache(worth), self._allowed)
-        return self._replies[lead, to_come]
+        key = (*lead, to_come)
+        if key not in self._replies:
+            self._replies[key] = best_scores(self._rules, cache(worth), self._allowed)
+        return self._replies[key]
 
 
 _field = lru_cache(_FIELDS_KEPT)(Field)
