@@ -49,7 +49,7 @@ function rollOffReason(state) {
 
 function rethrow(turn) {
   if (turn.keep_choices.length > 0) return 'You may throw one cargo die, or both.';
-  return turn.to_throw === 1 ? 'A new cargo counts even if it is lower.' : 'To throw again, throw both cargo dice.';
+  return turn.to_throw === 1 ? 'A new cargo counts even if it is lower.' : 'Both cargo dice go together.';
 }
 
 /** How the last round came out, if rounds are played for and nobody has thrown since. */
