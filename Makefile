@@ -9,8 +9,8 @@ BENCHMARKS ?= $(filter-out blob_baseline,$(sort \
 # The camera tests run the real package, whose own dependencies need a Pi's libraries.
 PICAMERA2 = --no-deps picamera2==0.3.31
 TRIXIE_PICAMERA2 = --no-deps picamera2==0.3.38
-BOOKWORM = av charset-normalizer click filelock flask opencv paho-mqtt pil platformdirs sdnotify segno setuptools \
-  tqdm venv voluptuous waitress wheel
+BOOKWORM = av charset-normalizer click filelock flask luma.oled opencv paho-mqtt pil platformdirs sdnotify segno \
+  setuptools tqdm venv voluptuous waitress wheel
 TRIXIE = numpy==2.2.4 opencv-python-headless==4.10.0.84 flask==3.1.1 waitress==3.0.2
 # These tests take minutes, and say little about the libraries of the environment that runs them.
 ONLY_ONCE = -m "not installs and not shared_data" -k "not each_part"
@@ -24,7 +24,7 @@ define VENV
 @test -x $(@D)/bin/pip || $(PYTHON) -m venv $(@D)
 endef
 
-.PHONY: help run test lint tools test-bookworm test-trixie bench model
+.PHONY: help run test lint tools test-bookworm test-trixie test-service bench model
 
 help:
 	@echo 'make run            play a game; ARGS="--host 0.0.0.0" lets a tablet join'
@@ -32,6 +32,7 @@ help:
 	@echo 'make lint           lint and types alone'
 	@echo "make test-bookworm  the tests on Debian 12's own OpenCV, numpy and Flask"
 	@echo "make test-trixie    the tests on Debian 13's versions of them, from pip"
+	@echo 'make test-service   the installed service under systemd, in qemu; needs root'
 	@echo 'make bench          every benchmark; BENCHMARKS="odds kills" runs only those'
 	@echo "make model          train the reader's models again"
 
@@ -54,6 +55,9 @@ test-bookworm: .venv-bookworm/.test tools
 
 test-trixie: .venv-trixie/.test tools
 	.venv-trixie/bin/python -m pytest -n auto $(ONLY_ONCE) $(ARGS)
+
+test-service:
+	tests/systemd/machine/run.sh $(ARGS)
 
 bench: tools
 	@missed=; for name in $(BENCHMARKS); do \

@@ -5,8 +5,8 @@ set -euo pipefail
 has_chromium() { [[ -n ${CHROMIUM-} ]] || command -v chromium || command -v chromium-browser; } >/dev/null
 
 if command -v apt-get >/dev/null; then
-  packages=(fonts-dejavu-core fonts-liberation fonts-noto-color-emoji git mosquitto openscad shellcheck systemd)
-  packages+=(webkit2gtk-driver xauth xvfb)
+  packages=(fonts-dejavu-core fonts-liberation fonts-noto-color-emoji fonts-unifont git mosquitto openscad)
+  packages+=(shellcheck systemd webkit2gtk-driver xauth xvfb)
   # Ubuntu's package only installs a snap, so there Playwright's own Chromium is used.
   has_chromium || grep -qsi ubuntu /etc/os-release || packages+=(chromium)
   "$(dirname "$0")/apt.sh" "${packages[@]}" || echo "Going on. The tests of a missing program are skipped." >&2

@@ -19,4 +19,4 @@ unshare --mount --pid --fork --kill-child --mount-proc \
   --customize-hook="tar-in $WORK/project.tar /root/project" \
   --customize-hook='chroot "$1" env -i PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin LANG=C.UTF-8 \
     /root/project/tests/systemd/installer/inside.sh' \
-  "${1:-bookworm}" "$WORK/root" http://deb.debian.org/debian
+  "${1:-bookworm}" "$WORK/root"

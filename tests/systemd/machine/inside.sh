@@ -1,0 +1,159 @@
+#!/bin/bash
+# The life of the service under real systemd, over three boots. Started by run.sh.
+set -Eeuo pipefail
+exec 2>&1
+trap 'echo "FAILED at line $LINENO: $BASH_COMMAND"; journalctl --no-pager -n 60 -u cargotray -u board' ERR
+
+[[ -e /throwaway ]] || {
+  echo "This changes the system it runs on. Start it with: make test-service"
+  exit 1
+}
+PROJECT=/root/project
+UNIT=/etc/systemd/system/cargotray.service
+STAND=5 UNDO=6 SHIP=17 CAPTAIN=27 CREW=22
+
+step() { echo "--- $*"; }
+absent() { for path; do [[ ! -e $path && ! -L $path ]] || return 1; done; }
+refused() { if "$@"; then return 1; fi; }
+post() { curl -fsS -H 'Content-Type: application/json' -d "$2" "http://127.0.0.1/api/$1" >/dev/null; }
+holds() { curl -fs http://127.0.0.1/api/state | jq -e "$1" >/dev/null; }
+property() { systemctl show --value --property "$1" cargotray; }
+logged() { journalctl --quiet "${@:2}" --grep "$1" >/dev/null; }
+line() { echo /sys/devices/platform/gpio-sim.0/gpiochip*/"sim_gpio$1"; }
+is_lit() { [[ $(<"$(line "$1")/value") == 1 ]]; }
+pull() { for pin in "${@:2}"; do echo "pull-$1" >"$(line "$pin")/pull"; done; }
+press() { pull down "$1" && sleep "${2:-0.2}" && pull up "$1" && sleep 0.2; }
+as_the_tray() { setpriv --reuid cargotray --regid cargotray --init-groups "$@"; }
+in_the_sandbox() { nsenter --target "$(property MainPID)" --mount "$@"; }
+has_restarted() { [[ $(property ActiveState) == active && $(property MainPID) != "$1" ]]; }
+has_the_game() { holds '.players[0].total == 7'; }
+
+within() {
+  local until=$((SECONDS + $1))
+  until "${@:2}"; do
+    ((SECONDS < until)) || return 1
+    sleep 0.5
+  done
+}
+
+# Runs the installer of a copy of the project to which the second argument was added, in the file that the first names.
+upgrade_with() {
+  rm -rf /root/next
+  cp -r "$PROJECT" /root/next
+  echo "$2" >>"/root/next/$1"
+  /root/next/systemd/install.sh >/tmp/output 2>&1 || { cat /tmp/output && return 1; }
+}
+
+first_boot() {
+  local process
+  step "The installer starts the service, and the page is on port 80, with no camera"
+  "$PROJECT/systemd/install.sh"
+  [[ $(property ActiveState) == active && $(property NRestarts) == 0 ]]
+  curl -fsS http://127.0.0.1/ | grep -i '<html' >/dev/null
+  [[ $(systemctl is-active avahi-daemon) == active ]]
+
+  step "Buttons and lights work through lgpio and the kernel's gpio-sim"
+  post game '{"players": ["Red", "Blue"]}'
+  post throw '{"faces": [6, 5, 4, 3, 4]}'
+  within 5 is_lit $CREW
+  is_lit $SHIP
+  is_lit $CAPTAIN
+  press $STAND
+  within 5 has_the_game
+  within 5 refused is_lit $CREW
+
+  step "The sandbox: its own user, one capability, and nowhere to write but its own folders"
+  process=$(property MainPID)
+  [[ $(stat -c %U "/proc/$process/task") == cargotray ]]
+  grep -qP '^CapBnd:\t0+400$' "/proc/$process/status"
+  grep -qP '^NoNewPrivs:\t1$' "/proc/$process/status"
+  for folder in /etc /opt/cargotray /usr /var/lib /home; do
+    refused in_the_sandbox touch "$folder/written" 2>/dev/null
+  done
+  refused in_the_sandbox test -e "$PROJECT"
+  in_the_sandbox touch /tmp/private /var/lib/cargotray/written
+  absent /tmp/private
+  rm /var/lib/cargotray/written
+  refused as_the_tray systemctl --no-ask-password stop avahi-daemon 2>/dev/null
+
+  step "The watchdog restarts a tray that hangs, and the game goes on"
+  kill -STOP "$process"
+  within 120 has_restarted "$process"
+  logged 'Watchdog timeout' -u cargotray
+  has_the_game
+
+  step "So does a crash"
+  process=$(property MainPID)
+  kill -KILL "$process"
+  within 90 has_restarted "$process"
+  has_the_game
+
+  step "Holding both buttons shuts the machine down, through polkit"
+  echo second_boot >/root/stage
+  pull down $STAND $UNDO
+  sleep 60
+  false
+}
+
+second_boot() {
+  local process
+  step "It starts at boot with the game, and the log tells of a clean stop"
+  within 90 has_the_game
+  logged 'cargotray.service: Deactivated successfully' --boot=-1
+
+  step "A USB camera, the kernel's vivid, gives pictures inside the sandbox"
+  cp /etc/cargotray.toml /root/settings.toml
+  printf '[camera]\nsource = "usb:0"\n' >/etc/cargotray.toml
+  systemctl restart cargotray
+  within 30 holds '.tray.camera == "usb" and .tray.state != "no_camera"'
+  printf '[camera]\nsource = "none"\n' >/etc/cargotray.toml
+
+  step "The doctor stops the tray, finds the pins free, and starts it again"
+  process=$(property MainPID)
+  cargotray doctor | tee /tmp/output
+  grep -q 'no button is stuck' /tmp/output
+  within 90 has_restarted "$process"
+
+  step "An upgrade runs the new version, with the same game and settings"
+  upgrade_with web/static/js/main.js '// the second version'
+  curl -fsS http://127.0.0.1/static/js/main.js | grep 'the second version' >/dev/null
+  has_the_game
+  grep -q '"none"' /etc/cargotray.toml
+  absent /opt/cargotray.previous
+
+  step "An upgrade that will not start is taken back"
+  refused upgrade_with device/appliance.py 'def running(*_): raise OSError("broken on purpose")'
+  grep -q 'the version before it is back' /tmp/output
+  within 90 has_the_game
+  curl -fsS http://127.0.0.1/static/js/main.js | grep 'the second version' >/dev/null
+
+  step "The power is cut straight after a throw"
+  echo third_boot >/root/stage
+  sync
+  post throw '{"faces": [6, 1, 1, 2, 2]}'
+  echo o >/proc/sysrq-trigger
+  sleep 60
+  false
+}
+
+third_boot() {
+  step "The throw is still there"
+  within 90 has_the_game
+  within 5 is_lit $SHIP
+  holds '.turn.rolls_left == 2'
+
+  step "Uninstalling stops the tray and keeps the games, and purging leaves nothing"
+  cargotray-uninstall
+  refused curl -fs http://127.0.0.1/
+  [[ $(property LoadState) == not-found ]]
+  absent /opt/cargotray "$UNIT"
+  [[ -z $(systemctl list-units --all --no-legend 'cargotray*') ]]
+  [[ -n $(ls /var/lib/cargotray) ]]
+  "$PROJECT/systemd/uninstall.sh" --purge
+  [[ -z $(find /etc /opt /usr/local /var/lib -iname '*cargotray*') ]]
+
+  echo "The service passed on Debian $(</etc/debian_version), Linux $(uname -r)."
+  systemctl poweroff
+}
+
+"$(cat /root/stage 2>/dev/null || echo first_boot)"
