@@ -14,10 +14,12 @@ from device.cameras.filming import keep_filming
 from device.cameras.virtual import VirtualCamera, VirtualTray
 from device.care.care import Care
 from device.care.report import keeping_log
+from device.host.pi_model import pi_model
 from device.host.systemd import Notifier
 from device.live.framing import Framing, as_corners
 from device.live.live_tray import LiveTray
 from device.panel import open_panel
+from device.panel.display import Display, on_the_header
 from device.recorder import Recorder
 from device.scoreboard import Server, serve
 from device.settings import Settings
@@ -83,6 +85,8 @@ def running(
             care=care,
         )
         stack.callback(server.close)
+        if settings.has_display and pi_model():
+            _start_display(stack, settings.display, tray, server)
 
         def follow() -> None:
             while not stop.is_set():
@@ -104,6 +108,14 @@ def running(
         stack.callback(lambda: None if care.is_restarting else notifier.stopping())  # systemd would wait for an exit
         notifier.ready()
         yield Appliance(table, tray, server)
+
+
+def _start_display(stack: ExitStack, chip: str, tray: LiveTray, server: Server) -> None:
+    display = Display(partial(on_the_header, chip), lambda: server.urls)
+    tray.subscribe(lambda: display.show(tray.screen))
+    display.show(tray.screen)
+    display.start()
+    stack.callback(display.close)
 
 
 def _start(stack: ExitStack, name: str, work: Callable[[], None]) -> None:

@@ -21,6 +21,8 @@ fit = 0.4;
 lens_height = 0;
 button_hole = 16.2;
 led_hole = 5.1;
+// The opening for the display: [25, 14] for a 0.96 inch one, [32, 18] for 1.3 inch, and [0, 0] for none.
+display_window = [25, 14];
 // false leaves the panel's face blank, for labels of your own.
 engraved = true;
 print_bed = 220;

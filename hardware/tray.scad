@@ -114,6 +114,8 @@ LIGHTS = [["SHIP", "gold"], ["CAPT", "gold"], ["CREW", "gold"], ["MATE", "gold"]
     ["3", "orange"], ["STAND", "lime"], ["!", "red"]];
 BUTTONS = [["UNDO", -64, -51, "left"], ["STAND", 64, 51, "right"]];
 BUTTON_Y = -14;
+DISPLAY_Y = -11;
+BUZZER = [-86, -6];
 ENGRAVING = 0.6;
 function light_place(index) = [(index - 4) * 20, 19, 0];
 
@@ -140,7 +142,8 @@ module panel(engraved = engraved) {
         for (button = BUTTONS) translate([button[1], BUTTON_Y, 0]) cylinder(d = button_hole, h = 99);
         if (engraved) labels(panel_size[2] - ENGRAVING);
         // The buzzer is glued behind these.
-        for (x = [-4, 0, 4]) translate([x, BUTTON_Y, 0]) cylinder(d = 2, h = 99, $fn = 12);
+        for (x = [-4, 0, 4]) translate(BUZZER + [x, 0]) cylinder(d = 2, h = 99, $fn = 12);
+        translate([0, DISPLAY_Y, 0]) box(concat(display_window, 99));
         // The way out for the wires.
         translate([panel_size[0] / 2 - 24, panel_size[1] / 2, 0]) cube([20, 10, 12], center = true);
     }
@@ -203,6 +206,7 @@ module assembly() {
     translate([0, panel_y, panel_size[2]]) {
         for (index = [0 : len(LIGHTS) - 1]) color(LIGHTS[index][1]) translate(light_place(index)) sphere(d = 6);
         for (button = BUTTONS) color("silver") translate([button[1], BUTTON_Y, 0]) cylinder(d = 18, h = 3);
+        color("black") translate([0, DISPLAY_Y, 0]) box(concat(display_window, 1), z = -2);
         color("white") labels(-ENGRAVING);
     }
     sight_lines();

@@ -6,8 +6,8 @@ connectors:
   Pi:
     type: 40-pin header
     show_pincount: false
-    pins: [11, 13, 15, 16, 18, 22, 32, 33, 36, 37, 29, 31, 39]
-    pinlabels: [GPIO17, GPIO27, GPIO22, GPIO23, GPIO24, GPIO25, GPIO12, GPIO13, GPIO16, GPIO26, GPIO5, GPIO6, GND]
+    pins: [11, 13, 15, 16, 18, 22, 32, 33, 36, 37, 29, 31, 39, 1, 3, 5]
+    pinlabels: [GPIO17, GPIO27, GPIO22, GPIO23, GPIO24, GPIO25, GPIO12, GPIO13, GPIO16, GPIO26, GPIO5, GPIO6, GND, 3V3, GPIO2, GPIO3]
   R: {style: simple, type: 330 Ω, show_name: false}
   Ground: {style: simple, type: ground (join all of these), show_name: false}
   ship_light: {type: yellow LED, pins: [1, 2], pinlabels: [long leg, short leg], show_pincount: false}
@@ -22,13 +22,14 @@ connectors:
   buzzer: {type: passive piezo, pins: [1, 2], pinlabels: [plus, minus], show_pincount: false}
   stand_button: {type: normally open, pins: [1, 2], pinlabels: [one leg, other leg], show_pincount: false}
   undo_button: {type: normally open, pins: [1, 2], pinlabels: [one leg, other leg], show_pincount: false}
+  display: {type: optional I2C OLED, pins: [1, 2, 3, 4], pinlabels: [VCC, SDA, SCL, GND], show_pincount: false}
 
 cables:
   Cable:
-    wirecount: 13
+    wirecount: 16
     gauge: 26 AWG
     length: 0.8
-    colors: [BN, RD, OG, YE, GN, BU, VT, GY, WH, PK, TQ, OL, BK]
+    colors: [BN, RD, OG, YE, GN, BU, VT, GY, WH, PK, TQ, OL, BK, RDWH, BUWH, YEWH]
 
 connections:
   - [Pi: 11, Cable: 1, R., --, ship_light: 1]
@@ -44,6 +45,9 @@ connections:
   - [Pi: 29, Cable: 11, stand_button: 1]
   - [Pi: 31, Cable: 12, undo_button: 1]
   - [Pi: 39, Cable: 13, Ground.]
+  - [Pi: 1, Cable: 14, display: 1]
+  - [Pi: 3, Cable: 15, display: 2]
+  - [Pi: 5, Cable: 16, display: 3]
   - [ship_light: 2, --, Ground.]
   - [captain_light: 2, --, Ground.]
   - [crew_light: 2, --, Ground.]
@@ -56,3 +60,4 @@ connections:
   - [buzzer: 2, --, Ground.]
   - [stand_button: 2, --, Ground.]
   - [undo_button: 2, --, Ground.]
+  - [display: 4, --, Ground.]

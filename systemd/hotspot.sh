@@ -33,6 +33,8 @@ choose_password() {
   [[ $PASSWORD =~ ^[[:print:]]{8,63}$ ]] || fail "a Wi-Fi password has 8 to 63 letters, digits or ASCII signs."
   [[ -s $PASSWORD_FILE && $(<"$PASSWORD_FILE") == "$PASSWORD" ]] ||
     (umask 077 && printf '%s\n' "$PASSWORD" >"$PASSWORD_FILE")
+  # The tray reads it, to show it on its display.
+  if chgrp cargotray "$PASSWORD_FILE" 2>/dev/null; then chmod 640 "$PASSWORD_FILE"; fi
 }
 
 check_radio() {

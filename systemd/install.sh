@@ -10,7 +10,7 @@ VENV=/opt/cargotray
 PREVIOUS=/opt/cargotray.previous
 SETTINGS=/etc/cargotray.toml
 DATA=/var/lib/cargotray
-DEVICE_GROUPS=(video gpio render)
+DEVICE_GROUPS=(video gpio i2c render)
 SETTLE_SECONDS=5
 
 # Where each file of this folder goes. Those that end in .sh are programs.
@@ -33,7 +33,7 @@ PACKAGES=(
   python3-tqdm python3-voluptuous python3-waitress python3-setuptools python3-venv python3-wheel
   python3-luma.oled python3-smbus2 avahi-daemon dnsmasq-base fonts-unifont i2c-tools polkitd
 )
-MODULES=(av charset_normalizer gpiozero paho.mqtt.client PIL tqdm device.commands.run)
+MODULES=(av charset_normalizer gpiozero luma.oled.device paho.mqtt.client PIL smbus2 tqdm device.commands.run)
 if grep -qsa '^Raspberry Pi' /proc/device-tree/model; then
   PACKAGES+=(python3-lgpio python3-picamera2)
   MODULES+=(lgpio picamera2)
@@ -90,6 +90,14 @@ create_user() {
   done
   install -d -m 750 "$DATA"
   chown -R cargotray: "$DATA"
+}
+
+# For the optional display. This takes GPIO 2 and 3, so it is left alone where the settings give them to another part.
+switch_i2c_on() {
+  command -v raspi-config >/dev/null || return 0
+  [[ $WANTS_I2C == True && $(raspi-config nonint get_i2c) != 0 ]] || return 0
+  say "Switching I2C on, for the display"
+  raspi-config nonint do_i2c 0 || say "That failed. The tray works without its display."
 }
 
 # A virtual environment only works at the path where it was made, so the old one steps aside for the new.
@@ -161,7 +169,7 @@ install_program() {
   fi
 }
 
-# Prints the port, having proved that the libraries load and that the settings are valid.
+# Prints the port and whether a display may be used, having proved that the libraries load and that the settings are valid.
 check_program() {
   CARGOTRAY_SERVICE=1 "$VENV/bin/python" - "$SETTINGS" "${MODULES[@]}" <<'PYTHON'
 import importlib, sys
@@ -169,9 +177,10 @@ from device.settings import SettingsError, load_settings
 for module in sys.argv[2:]:
     importlib.import_module(module)
 try:
-    print(load_settings(sys.argv[1]).port)
+    settings = load_settings(sys.argv[1])
 except SettingsError as error:
     sys.exit(str(error))
+print(settings.port, settings.has_display)
 PYTHON
 }
 
@@ -217,7 +226,9 @@ build_wheel
 create_user
 set_old_version_aside
 install_program
-PORT=$(check_program) || fail "the tray cannot start until that is corrected. Then run this again."
+CHECKED=$(check_program) || fail "the tray cannot start until that is corrected. Then run this again."
+read -r PORT WANTS_I2C <<<"$CHECKED"
+switch_i2c_on
 start
 forget_old_version
 say_where

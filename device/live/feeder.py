@@ -11,9 +11,11 @@ from device.live.recording import Recording
 from device.live.status import TrayState, TrayStatus
 from device.live.viewfinder import Viewfinder
 from device.panel import Panel, PowerError, Press, power_off
+from device.panel.starter import Starter
 from device.pipeline import Pipeline
 from device.recorder import Recorder
-from device.table import Snapshot, Source, Table
+from device.rules import IllegalMove
+from device.table import Snapshot, Source, StorageError, Table
 from vision.frame import Frame
 from vision.watch import Rest
 
@@ -42,6 +44,7 @@ class Feeder:
         self._recording, self._clock = Recording(recorder, viewfinder) if recorder else None, clock
         self._warning = ("", -math.inf)
         self._calm_at = -math.inf
+        self.starter = Starter(table, clock)
         self.pipeline = Pipeline(table, source=source, listener=self)
         self._left_as = self.pipeline.referee
         if self._recording:
@@ -107,9 +110,16 @@ class Feeder:
                 self.refused()
         elif press is Press.STAND and self._moves_are_refused:
             self._table.play_unsaved()
-        else:
+        elif self.pipeline.status.question or not self._starts_a_game(press):
             self.pipeline.press(press)
             self._notice_answer()
+
+    def _starts_a_game(self, press: Press) -> bool:
+        try:
+            return self.starter.take(press)
+        except (IllegalMove, StorageError):
+            self.refused()
+            return True
 
     def _notice_answer(self) -> None:
         before, self._left_as = self._left_as, self.pipeline.referee

@@ -13,6 +13,7 @@ from device.live.framing import Corners, Framing
 from device.live.panel_driver import OpenPanel, PanelDriver
 from device.live.status import TrayState, TrayStatus
 from device.live.viewfinder import Viewfinder
+from device.panel.pages import Screen
 from device.recorder import Recorder
 from device.referee.wanted import wanted_by
 from device.rules import IllegalMove
@@ -64,8 +65,8 @@ class LiveTray:
 
     def _publish(self) -> None:
         self.status = self._feeder.status
-        self._driver.show(self.status)
-        if (shown := (self.status, self.lights, self.presses, self.outline)) != self._published:
+        self._driver.show(self.status, self._feeder.starter.offer)
+        if (shown := (self.status, self.lights, self.presses, self.outline, self.screen)) != self._published:
             self._published = shown
             for subscriber in self._subscribers:
                 subscriber()
@@ -83,6 +84,10 @@ class LiveTray:
     @property
     def lights(self) -> dict[str, str]:
         return self.panel.lights
+
+    @property
+    def screen(self) -> Screen:
+        return self._driver.screen
 
     @property
     def presses(self) -> dict[str, int]:

@@ -43,6 +43,11 @@ def lights_for(snapshot: "Snapshot", status: TrayStatus) -> Lights:
     return lights
 
 
+def lights_for_count(players: int) -> Lights:
+    """One for each player of the game on offer. They all blink for more players than there are lights."""
+    return only(LIGHT_NAMES[:players], Light.ON if players <= len(LIGHT_NAMES) else Light.BLINK)
+
+
 def _game_lights(game: Game | None, paused: bool) -> dict[str, Light]:
     if game is None:
         return only(["ship"], Light.BLINK)

@@ -14,6 +14,7 @@ class Tray(Protocol):
 
     A tray may add `wait_for_dice()`, which returns once no throw is landing. The page's Stand calls it first.
     It may also add `view`, the latest picture and its outline, for the care screen's findings.
+    And it may add `screen`, whose `pages` the virtual panel's display shows.
     """
 
     @property

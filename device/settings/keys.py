@@ -53,6 +53,7 @@ CHECKS: dict[str, dict[str, Msg]] = {
     "lights": dict.fromkeys(LIGHT_PINS, _PIN),
     "buttons": dict.fromkeys(BUTTON_PINS, _PIN),
     "buzzer": {"pin": _PIN},
+    "display": {"chip": Msg(All(_WORD, In(("ssd1306", "sh1106", "none"))), '"ssd1306", "sh1106" or "none"')},
     "mqtt": {
         "host": Msg(OneOf("", _HOST), 'a name or address with no mqtt:// or port, such as "homeassistant.local"'),
         "port": _PORT,
@@ -89,7 +90,10 @@ def apply_keys(document: dict[str, Any], defaults: Settings) -> Settings:
     mqtt = Mqtt(**values["mqtt"])
     if mqtt.password and not mqtt.username:
         raise SettingsError("mqtt.password needs mqtt.username too.")
-    return replace(defaults, camera=camera, pins=pins, mqtt=mqtt, **values["camera"], **values["server"])
+    display = values["display"].get("chip", defaults.display)
+    return replace(
+        defaults, camera=camera, pins=pins, mqtt=mqtt, display=display, **values["camera"], **values["server"]
+    )
 
 
 def _unquote(value: object) -> object:

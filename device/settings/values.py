@@ -17,6 +17,7 @@ LIGHT_PINS = {
 }
 BUTTON_PINS = {"stand": 5, "undo": 6}
 BUZZER_PIN = 26
+I2C_PINS = {2, 3}
 
 
 class SettingsError(Exception):
@@ -62,3 +63,9 @@ class Settings:
     guard_all_writes: bool = False
     pins: Pins = field(default_factory=Pins)
     mqtt: Mqtt = field(default_factory=Mqtt)
+    display: str = "ssd1306"
+
+    @property
+    def has_display(self) -> bool:
+        """Whether to look for one. It needs the I2C pins."""
+        return self.display != "none" and not I2C_PINS & set(self.pins.by_key().values())

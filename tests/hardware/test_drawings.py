@@ -32,7 +32,7 @@ def drawn_name(key):
 def test_the_wiring_the_pin_table_and_the_defaults_agree_with_a_real_header():
     header = {pin.name: number for number, pin in mock_pins().board_info.headers["J8"].pins.items()}
     wanted = {key: (gpio, header[f"GPIO{gpio}"]) for key, gpio in Pins().by_key().items()}
-    *signals, ground = table_rows(HARDWARE / "wiring.md")
+    *signals, power, sda, scl, ground = table_rows(HARDWARE / "wiring.md")
     assert {key: (int(gpio), int(place)) for key, gpio, place, _ in signals} == wanted
     assert mock_pins().board_info.headers["J8"].pins[int(ground[2])].name == "GND"
 
@@ -40,6 +40,11 @@ def test_the_wiring_the_pin_table_and_the_defaults_agree_with_a_real_header():
     labels = dict(zip(pi["pins"], pi["pinlabels"], strict=True))
     drawn = {str(chain[-1]): chain[0]["Pi"] for chain in WIRING["connections"] if "Pi" in chain[0]}
     assert drawn.pop("Ground.") == int(ground[2])
+    display = WIRING["connectors"]["display"]
+    for row, name, use in [(power, "VCC", "3V3"), (sda, "SDA", "GPIO2"), (scl, "SCL", "GPIO3")]:
+        place = drawn.pop(str({"display": display["pinlabels"].index(name) + 1}))
+        assert mock_pins().board_info.headers["J8"].pins[place].name == labels[place] == use
+        assert (row[2], row[3][:3]) == (str(place), name)
     assert {part: (labels[place], place) for part, place in drawn.items()} == {
         str({drawn_name(key): 1}): (f"GPIO{gpio}", place) for key, (gpio, place) in wanted.items()
     }

@@ -19,7 +19,7 @@ MAY_IMPORT = {
     "device/rules": {"device.rules", *PURE},
     "device": {"device", "vision", "web", "click", "cv2", "gpiozero", "numpy", "platformdirs", "segno", "tqdm"}
     | {"av", "charset_normalizer", "filelock", "paho", "PIL", "sdnotify", "voluptuous"}
-    | {"lgpio", "picamera2", *sys.stdlib_module_names},
+    | {"lgpio", "luma", "picamera2", "smbus2", *sys.stdlib_module_names},
 }
 # What each folder of `device` may import of the others. `commands` and the loose modules join them all.
 INSIDE_DEVICE = {

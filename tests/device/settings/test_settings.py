@@ -83,7 +83,7 @@ def test_a_video_is_found_beside_the_settings(load, tmp_path):
         ("[buzzer]\npin = 5", "buttons.stand and buzzer.pin both use GPIO 5."),
         ("[lights]\ncaptian = 4", "'lights.captian' is not a setting. Did you mean captain?"),
         ("[Camera]", "'Camera' is not a section. Did you mean camera?"),
-        ("[pins]", "The sections are camera, server, lights, buttons, buzzer, mqtt."),
+        ("[pins]", "The sections are camera, server, lights, buttons, buzzer, display, mqtt."),
         ("port = 80", "'port' belongs under [server] or [mqtt]."),
         ("[buzzer]\nstand = 4", "'buzzer.stand' belongs under [lights] or [buttons]."),
         ("buzzer = false", "'buzzer' is a section: write [buzzer], and below it pin."),

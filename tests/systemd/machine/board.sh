@@ -27,5 +27,6 @@ echo 1 >"$chip/live"
 modprobe vivid node_types=0x1 num_inputs=1 input_types=0
 # The PC's own SMBus controller is bus 0, so this is bus 1, as on a Pi's header.
 modprobe i2c-piix4
+modprobe i2c-dev
 modprobe i2c-stub chip_addr=0x3c
 udevadm settle

@@ -26,6 +26,7 @@ press() { pull down "$1" && sleep "${2:-0.2}" && pull up "$1" && sleep 0.2; }
 as_the_tray() { setpriv --reuid cargotray --regid cargotray --init-groups "$@"; }
 in_the_sandbox() { nsenter --target "$(property MainPID)" --mount "$@"; }
 has_restarted() { [[ $(property ActiveState) == active && $(property MainPID) != "$1" ]]; }
+has_a_picture() { [[ $(i2cdump -y -r 0x40-0x5f 1 0x3c b | sed -n 's/^[45]0: \(.\{47\}\).*/\1/p') == *[1-9a-f]* ]]; }
 has_the_game() { holds '.players[0].total == 7'; }
 
 within() {
@@ -46,6 +47,7 @@ upgrade_with() {
 
 first_boot() {
   local process
+  [[ $(systemctl is-active board) == active ]]
   step "The installer starts the service, and the page is on port 80, with no camera"
   "$PROJECT/systemd/install.sh"
   [[ $(property ActiveState) == active && $(property NRestarts) == 0 ]]
@@ -61,6 +63,9 @@ first_boot() {
   press $STAND
   within 5 has_the_game
   within 5 refused is_lit $CREW
+
+  step "The display is written to, on the kernel's i2c-stub"
+  within 15 has_a_picture
 
   step "The sandbox: its own user, one capability, and nowhere to write but its own folders"
   process=$(property MainPID)

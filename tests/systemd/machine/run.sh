@@ -17,20 +17,30 @@ read -rd '' -a packages < <(sed -n '/^PACKAGES=(/,/^)/{/[()]/!p}' "$PROJECT/syst
 packages+=(curl dbus initramfs-tools jq kmod systemd-sysv udev)
 SYSTEM=$CACHE/$(echo "${packages[*]}" | cksum | cut -d ' ' -f 1)
 
-# gpio-sim is only in the backports kernel. Pi OS has gpiozero 2 and lgpio, which Debian lacks.
+bootstrap() {
+  unshare --mount --pid --fork --kill-child --mount-proc \
+    mmdebstrap --mode=root --architectures=amd64 --dpkgopt=force-unsafe-io \
+    --aptopt='Acquire::Check-Valid-Until "false"' --aptopt='Acquire::Check-Date "false"' "$@"
+}
+
+# Only the kernel from Debian 13's backports has gpio-sim. Pi OS has gpiozero 2 and lgpio, which Debian 12 lacks.
 # shellcheck disable=SC2016 # mmdebstrap gives its hooks the new root as $1.
 build_system() {
-  rm -rf --one-file-system "$SYSTEM.part"
+  local kernel=$CACHE/kernel version
+  rm -rf --one-file-system "$SYSTEM.part" "$kernel"
   mkdir -p "$CACHE"
-  unshare --mount --pid --fork --kill-child --mount-proc \
-    mmdebstrap --mode=root --variant=minbase --architectures=amd64 --include="${packages[*]}" \
-    --dpkgopt=force-unsafe-io --aptopt='Acquire::Check-Valid-Until "false"' --aptopt='Acquire::Check-Date "false"' \
-    --setup-hook='sed -n "s/ bookworm / bookworm-backports /p" "$1/etc/apt/sources.list" \
-      >"$1/etc/apt/sources.list.d/backports.list"' \
-    --customize-hook='printf "MODULES=list\nCOMPRESS=gzip\n" >"$1/etc/initramfs-tools/conf.d/small"' \
-    --customize-hook='printf "%s\n" virtio_pci virtio_blk ext4 crc32c_generic >>"$1/etc/initramfs-tools/modules"' \
-    --customize-hook='chroot "$1" apt-get install -y --target-release bookworm-backports linux-image-amd64' \
-    bookworm "$SYSTEM.part"
+  bootstrap --variant=extract --include=linux-image-amd64/trixie-backports --aptopt='APT::Default-Release "trixie-backports"' \
+    --setup-hook='sed -n "s/ trixie / trixie-backports /p" "$1/etc/apt/sources.list" \
+      >"$1/etc/apt/sources.list.d/backports.list"' trixie "$kernel"
+  bootstrap --variant=minbase --include="${packages[*]}" bookworm "$SYSTEM.part"
+  version=$(ls "$kernel/usr/lib/modules")
+  mv "$kernel/usr/lib/modules" "$SYSTEM.part/usr/lib"
+  cp "$(find "$kernel" "$SYSTEM.part/usr/lib/modules" -type f -name 'vmlinuz*' -print -quit)" "$SYSTEM.part/vmlinuz"
+  rm -rf --one-file-system "$kernel"
+  printf 'MODULES=list\nCOMPRESS=gzip\n' >"$SYSTEM.part/etc/initramfs-tools/conf.d/small"
+  printf '%s\n' virtio_pci virtio_blk ext4 >>"$SYSTEM.part/etc/initramfs-tools/modules"
+  echo CONFIG_RD_GZIP=y >"$SYSTEM.part/boot/config-$version"
+  chroot "$SYSTEM.part" sh -c 'depmod "$1" && mkinitramfs -o /initrd.img "$1"' - "$version"
   python3 -m pip install --quiet --no-deps --only-binary :all: --python-version 3.11 \
     --platform manylinux_2_34_x86_64 --target "$SYSTEM.part/usr/local/lib/python3.11/dist-packages" \
     gpiozero==2.0.1 lgpio

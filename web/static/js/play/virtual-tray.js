@@ -1,4 +1,4 @@
-// With no real tray: the virtual camera's picture, and the panel's lights and buttons.
+// With no real tray: the virtual camera's picture, and the panel's display, lights and buttons.
 
 import { send } from '../commands.js';
 import { h } from '../core/dom.js';
@@ -6,6 +6,7 @@ import { button } from '../parts/controls.js';
 import { lamp } from '../parts/lamp.js';
 import { livePicture } from '../parts/live-picture.js';
 import { throwVirtual } from './actions.js';
+import { virtualDisplay } from './virtual-display.js';
 
 const FRAME_REST_MS = 70;
 const HOLD_MS = 1500;
@@ -23,7 +24,9 @@ let byTouch = false;
 export function virtualTray(state) {
   const keeps = state.turn && !state.paused ? state.turn.keep_choices : [];
   return h('section.virtual-tray',
-    h('header', h('h2', 'Virtual tray'), h('small', 'Drawn dice, really read')),
+    h('header',
+      h('div', h('h2', 'Virtual tray'), h('small', 'Drawn dice, really read')),
+      virtualDisplay(state.tray.display)),
     h('div.viewfinder',
       livePicture('What the camera sees of the virtual tray', 'annotated=0', FRAME_REST_MS),
       h('div.keeps', keeps.map((keep) => button(`Keep ${keep}, throw one`, () => throwVirtual(keep), { key: `keep ${keep}` })))),
@@ -35,7 +38,7 @@ export function virtualTray(state) {
 }
 
 export function panelButtons() {
-  return [pushButton('undo', 'Undo', 'pause'), pushButton('stand', 'Stand', 'a rematch')];
+  return [pushButton('undo', 'Undo', 'pause'), pushButton('stand', 'Stand', 'a new game')];
 }
 
 // Like the real ones, these can be held. From the keyboard, Shift stands for holding.

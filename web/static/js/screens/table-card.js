@@ -12,7 +12,7 @@ const PANEL = [
   ['Lights 1, 2 and 3', 'One for each throw left. All three blink while the game is paused.'],
   ['Stand light', 'On when you may stand. It blinks when the tray is unsure, and Stand accepts its guess.'],
   ['Attention light', 'Look at the screen: the dice did not count, or something is wrong.'],
-  ['Stand button', 'Keeps your cargo. After a game, hold it for a rematch.'],
+  ['Stand button', 'Keeps your cargo. After a game, hold it for a rematch, or press it once for each player and then hold it.'],
   ['Undo button', 'Takes back the last move. Hold it to pause.'],
   ['Both buttons', 'Hold them for 3 seconds to shut the tray down.'],
 ];
