@@ -30,7 +30,7 @@ declare -A FILES=(
 PACKAGES=(
   python3-click python3-flask python3-gpiozero python3-numpy python3-opencv python3-platformdirs python3-segno
   python3-av python3-charset-normalizer python3-filelock python3-paho-mqtt python3-pil python3-sdnotify
-  python3-tqdm python3-voluptuous python3-waitress python3-setuptools python3-venv python3-wheel
+  python3-tqdm python3-voluptuous python3-waitress python3-pip python3-setuptools python3-wheel
   python3-luma.oled python3-smbus2 avahi-daemon dnsmasq-base fonts-unifont i2c-tools polkitd
 )
 MODULES=(av charset_normalizer gpiozero luma.oled.device paho.mqtt.client PIL smbus2 tqdm device.commands.run)
@@ -73,8 +73,7 @@ build_wheel() {
   say "Building Cargo Tray"
   mkdir "$WORK/source"
   cp -r "$HERE"/../{pyproject.toml,README.md,LICENSE,device,vision,web} "$WORK/source"
-  /usr/bin/python3 -m venv --system-site-packages "$WORK/builder"
-  "$WORK/builder/bin/pip" wheel --isolated --quiet --no-cache-dir --no-deps --no-index --no-build-isolation \
+  /usr/bin/python3 -m pip wheel --isolated --quiet --no-cache-dir --no-deps --no-index --no-build-isolation \
     --wheel-dir "$WORK" "$WORK/source"
 }
 
@@ -152,9 +151,10 @@ finish() {
 install_program() {
   local name timer_is_new=
   say "Installing it in $VENV"
-  /usr/bin/python3 -m venv --system-site-packages "$VENV"
+  /usr/bin/python3 -m venv --system-site-packages --without-pip "$VENV"
   # pip cannot see apt's OpenCV, and without --no-deps would put its own, and a newer numpy, in front of it.
-  "$VENV/bin/pip" install --isolated --quiet --no-cache-dir --no-deps --no-index "$WORK"/cargotray-*.whl
+  "$VENV/bin/python" -m pip install --isolated --quiet --no-cache-dir --no-deps --no-index --root-user-action ignore \
+    "$WORK"/cargotray-*.whl
   install -m 644 "$HERE/service.env" "$VENV/service.env"
   [[ -e ${FILES[cargotray-hotspot.timer]} ]] || timer_is_new=yes
   for name in "${!FILES[@]}"; do

@@ -1,8 +1,9 @@
 #!/bin/bash
 # The life of the service under real systemd, over three boots. Started by run.sh.
-set -Eeuo pipefail
+# A run is slow, so it goes on after a failure.
+set -Euo pipefail
 exec 2>&1
-trap 'echo "FAILED at line $LINENO: $BASH_COMMAND"; journalctl --no-pager -n 60 -u cargotray -u board' ERR
+trap 'echo "FAILED at line $LINENO: $BASH_COMMAND" | tee -a /root/failures; journalctl -n 25 -u cargotray -u board' ERR
 
 [[ -e /throwaway ]] || {
   echo "This changes the system it runs on. Start it with: make test-service"
@@ -33,7 +34,7 @@ within() {
   local until=$((SECONDS + $1))
   until "${@:2}"; do
     ((SECONDS < until)) || return 1
-    sleep 0.5
+    sleep 2
   done
 }
 
@@ -79,6 +80,7 @@ first_boot() {
   in_the_sandbox touch /tmp/private /var/lib/cargotray/written
   absent /tmp/private
   rm /var/lib/cargotray/written
+  [[ $(as_the_tray busctl call org.freedesktop.login1 /org/freedesktop/login1 org.freedesktop.login1.Manager CanReboot) == *yes* ]]
   refused as_the_tray systemctl --no-ask-password stop avahi-daemon 2>/dev/null
 
   step "The watchdog restarts a tray that hangs, and the game goes on"
@@ -101,25 +103,12 @@ first_boot() {
 }
 
 second_boot() {
-  local process
   step "It starts at boot with the game, and the log tells of a clean stop"
   within 90 has_the_game
   logged 'cargotray.service: Deactivated successfully' --boot=-1
 
-  step "A USB camera, the kernel's vivid, gives pictures inside the sandbox"
-  cp /etc/cargotray.toml /root/settings.toml
-  printf '[camera]\nsource = "usb:0"\n' >/etc/cargotray.toml
-  systemctl restart cargotray
-  within 30 holds '.tray.camera == "usb" and .tray.state != "no_camera"'
-  printf '[camera]\nsource = "none"\n' >/etc/cargotray.toml
-
-  step "The doctor stops the tray, finds the pins free, and starts it again"
-  process=$(property MainPID)
-  cargotray doctor | tee /tmp/output
-  grep -q 'no button is stuck' /tmp/output
-  within 90 has_restarted "$process"
-
   step "An upgrade runs the new version, with the same game and settings"
+  printf '[camera]\nsource = "none"\n' >/etc/cargotray.toml
   upgrade_with web/static/js/main.js '// the second version'
   curl -fsS http://127.0.0.1/static/js/main.js | grep 'the second version' >/dev/null
   has_the_game
@@ -142,10 +131,22 @@ second_boot() {
 }
 
 third_boot() {
+  local process
   step "The throw is still there"
   within 90 has_the_game
   within 5 is_lit $SHIP
-  holds '.turn.rolls_left == 2'
+  holds '.turn.rolls_used == 1'
+
+  step "The doctor stops the tray, finds the pins free, and starts it again"
+  process=$(property MainPID)
+  cargotray doctor | tee /tmp/output
+  grep -q 'no button is stuck' /tmp/output
+  within 90 has_restarted "$process"
+
+  step "A USB camera, the kernel's vivid, gives pictures inside the sandbox"
+  printf '[camera]\nsource = "usb:0"\n' >/etc/cargotray.toml
+  systemctl restart cargotray
+  within 30 holds '.tray.camera == "usb" and .tray.state != "no_camera"'
 
   step "Uninstalling stops the tray and keeps the games, and purging leaves nothing"
   cargotray-uninstall
@@ -157,8 +158,8 @@ third_boot() {
   "$PROJECT/systemd/uninstall.sh" --purge
   [[ -z $(find /etc /opt /usr/local /var/lib -iname '*cargotray*') ]]
 
-  echo "The service passed on Debian $(</etc/debian_version), Linux $(uname -r)."
-  systemctl poweroff
+  [[ -e /root/failures ]] || echo "The service passed on Debian $(</etc/debian_version), Linux $(uname -r)."
 }
 
 "$(cat /root/stage 2>/dev/null || echo first_boot)"
+systemctl poweroff

@@ -29,7 +29,7 @@ build_system() {
   local kernel=$CACHE/kernel version
   rm -rf --one-file-system "$SYSTEM.part" "$kernel"
   mkdir -p "$CACHE"
-  bootstrap --variant=extract --include=linux-image-amd64/trixie-backports --aptopt='APT::Default-Release "trixie-backports"' \
+  bootstrap --variant=extract --include=linux-image-amd64 --aptopt='APT::Default-Release "trixie-backports"' \
     --setup-hook='sed -n "s/ trixie / trixie-backports /p" "$1/etc/apt/sources.list" \
       >"$1/etc/apt/sources.list.d/backports.list"' trixie "$kernel"
   bootstrap --variant=minbase --include="${packages[*]}" bookworm "$SYSTEM.part"
@@ -71,6 +71,7 @@ WantedBy=multi-user.target
 UNIT
 cp "$HERE/board.service" "$ROOT/etc/systemd/system"
 systemctl --quiet --root "$ROOT" enable service-test board
+systemctl --quiet --root "$ROOT" mask apt-daily{,-upgrade}.timer e2scrub_reap getty.target ldconfig
 touch "$ROOT/throwaway"
 mkfs.ext4 -q -d "$ROOT" "$WORK/disk" 4G
 
@@ -87,6 +88,5 @@ boot() {
 echo "Booting. The console's messages go to $CACHE/console.log"
 for _ in first second third; do
   boot
-  ! grep -q '^FAILED' "$WORK/output" || exit 1
 done
 grep -q '^The service passed' "$WORK/output"
