@@ -78,3 +78,12 @@ def test_the_qr_code_on_the_screen_scans_as_the_address(rig, open_tablet, monkey
     tablet(".invitation img").evaluate("(image) => image.decode()")
     picture = cv2.imdecode(np.frombuffer(tablet(".invitation img").screenshot(), np.uint8), cv2.IMREAD_COLOR)
     assert cv2.QRCodeDetector().detectAndDecode(picture)[0] == address
+
+
+def test_the_virtual_display_shows_the_throw_and_then_turns_its_page(rig, tablet):
+    rig.tray.camera = "virtual"
+    rig.new_game("<b>Red", "Blue", "Green")
+    rig.play("65433")
+    shown = tablet(".display > div:not([hidden]) p")
+    expect(shown).to_have_text(["<b>Red0", "Read6 5 4 3 3", "Cargo 62 left", "Blue0"])
+    expect(shown.last).to_have_text("Green0")

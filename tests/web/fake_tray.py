@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from device.live.status import Question, TrayState, TrayStatus
+from device.panel.pages import screen_for
 from device.rules import IllegalMove, Stand, Throw
 from device.table import Source
 
@@ -35,6 +36,10 @@ class FakeTray:
         self._testing_buttons = False
         self._questions = 0
         self._random = random.Random(1)
+
+    @property
+    def screen(self):
+        return screen_for(self.table.snapshot, self.status)
 
     # What a test does at the table.
 
