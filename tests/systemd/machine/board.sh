@@ -12,10 +12,6 @@ KERNEL=="video0", SYMLINK+="v4l/by-id/usb-vivid-video-index0"
 RULES
 udevadm control --reload
 
-# gpiozero reads the board's revision from here.
-printf 'Revision\t: c03114\n' >/run/cpuinfo
-mount --bind /run/cpuinfo /proc/cpuinfo
-
 modprobe gpio-sim
 mountpoint -q /sys/kernel/config || mount -t configfs configfs /sys/kernel/config
 chip=/sys/kernel/config/gpio-sim/header

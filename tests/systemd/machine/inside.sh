@@ -3,7 +3,7 @@
 # A run is slow, so it goes on after a failure.
 set -Euo pipefail
 exec 2>&1
-trap 'echo "FAILED at line $LINENO: $BASH_COMMAND" | tee -a /root/failures; journalctl -n 25 -u cargotray -u board' ERR
+trap 'echo "FAILED at line $LINENO: $BASH_COMMAND" | tee -a /root/failures; journalctl -n 40 -u cargotray -u board | grep -v █' ERR
 
 [[ -e /throwaway ]] || {
   echo "This changes the system it runs on. Start it with: make test-service"

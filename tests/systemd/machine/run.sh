@@ -58,6 +58,9 @@ tar -C "$PROJECT" -c --exclude __pycache__ pyproject.toml README.md LICENSE devi
 # The one change to the product: a PC has no device tree, so the board's name is read from a file.
 sed -i 's|/proc/device-tree/model|/etc/board-model|' "$ROOT/root/project/device/host/pi_model.py"
 echo 'Raspberry Pi 4 Model B Rev 1.4' >"$ROOT/etc/board-model"
+# So is its revision, by gpiozero.
+sed -i 's|/proc/cpuinfo|/etc/board-revision|' "$ROOT/usr/local/lib/python3.11/dist-packages/gpiozero/pins/local.py"
+echo 'Revision: c03114' >"$ROOT/etc/board-revision"
 cat >"$ROOT/etc/systemd/system/service-test.service" <<'UNIT'
 [Unit]
 After=multi-user.target
@@ -76,10 +79,10 @@ touch "$ROOT/throwaway"
 mkfs.ext4 -q -d "$ROOT" "$WORK/disk" 4G
 
 # With -icount the guest's clock counts its instructions, a thousand million a second, so the unit's real time
-# limits hold however slow or busy this computer is.
+# limits hold however slow or busy this computer is. On qemu's default processor the tray meets an illegal instruction.
 boot() {
-  timeout --foreground 2h nice qemu-system-x86_64 -accel tcg -icount shift=0,sleep=off -rtc clock=vm \
-    -smp 1 -m 1024 -nodefaults -nic none -display none -no-reboot \
+  timeout --foreground 4h nice qemu-system-x86_64 -accel tcg -icount shift=0,sleep=off -rtc clock=vm \
+    -cpu Nehalem -smp 1 -m 1024 -nodefaults -nic none -display none -no-reboot \
     -kernel "$ROOT/vmlinuz" -initrd "$ROOT/initrd.img" -drive "file=$WORK/disk,format=raw,if=virtio,cache=unsafe" \
     -append 'root=/dev/vda rw console=ttyS0 quiet panic=-1 mitigations=off systemd.hostname=cargotray' \
     -serial "file:$CACHE/console.log" -serial stdio </dev/null | tee "$WORK/output"
