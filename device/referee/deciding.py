@@ -23,8 +23,9 @@ _STORIES_KEPT, _THROWS_REMEMBERED = 12, 6
 def on_rest(state: Referee, rest: Rest) -> Result:
     action, here = None, {die.id for die in rest.dice}
     if waiting := state.waiting:
-        lifted, fresh = sum(abs(die.id) not in here for die in waiting.dice), len(here - set(state.ledger.in_view))
-        if lifted > fresh or lifted == len(waiting.dice):  # the hand is taking them, so it has no more to show
+        lifted, fresh = [die for die in waiting.dice if abs(die.id) not in here], here - set(state.ledger.in_view)
+        # The hand is taking them, so it has no more to show.
+        if sum(not die.die.doubt for die in lifted) > len(fresh) or len(lifted) == len(waiting.dice):
             state, action = on_time(state, now=True)
     before, earlier = state.ledger, state.earlier and state.earlier.seeing(rest, {}, ())
     state = replace(state, ledger=ledger_after(state, rest), earlier=earlier, stories=(), waiting=None)
@@ -37,8 +38,8 @@ def on_rest(state: Referee, rest: Rest) -> Result:
 
 
 def ledger_after(state: Referee, rest: Rest) -> Ledger:
-    moved, thrown = (state.stories[0].moved, state.stories[0].thrown) if state.stories else ({}, ())
-    return state.ledger.seeing(rest, moved, thrown)
+    best = state.stories[0] if state.stories else Story(Outcome.NOTHING, (), {}, {}, 0)
+    return state.ledger.seeing(rest, best.moved, best.thrown, best.unreal)
 
 
 def decide(state: Referee) -> Result:
@@ -109,12 +110,14 @@ def _likeliest(stories: tuple[Story, ...], ledger: Ledger, game: Game) -> Propos
     story = max((each for each in stories if each.result), key=lambda each: odds[each.result], default=None)
     if story is None:
         return None
-    return proposal_of(story.thrown, ledger, game, max(odds[story.result], min(1 - odds.get((), 0), WORTH_ASKING)))
+    chance = max(odds[story.result], min(1 - odds.get((), 0), WORTH_ASKING))
+    return proposal_of(story.thrown, ledger.counting((), story.moved), game, chance)
 
 
 def _patience(throw: Proposal, ledger: Ledger) -> float:
     """How long to wait for the hand over the tray, which may be hiding part of a face, or more of the throw."""
-    if throw.chance < FAIR or any(die.die.doubt or die.hand > BESIDE_HAND for die in throw.dice):
+    touched = any(die.hand > BESIDE_HAND and die.die.whole < CLEAR for die in throw.dice)
+    if throw.chance < FAIR or throw.doubtful or touched:
         return _LONGEST_WAIT_S
     room = DICE - ledger.counted.total()
     return _LONGEST_WAIT_S / 2 if any(len(throw.dice) < n <= room for n in wanted_by(throw.game).sizes) else TOGETHER_S
@@ -125,8 +128,11 @@ def _no_throw(state: Referee, best: Story, throw: Proposal | None, game: Game) -
     assert game.turn
     ledger, wanted, missed = state.ledger, wanted_by(game), state.passed_over
     count = sum(not die.suspect for die in best.thrown)
+    if state.hint == words.PARTLY_HIDDEN:
+        state = replace(state, hint=None)
     if ledger.covered:
-        return state, None
+        rolled = best.outcome is Outcome.PART and any(die.arrival is Arrival.ROLLED for die in best.thrown)
+        return replace(state, hint=state.hint or words.PARTLY_HIDDEN) if rolled else state, None
     if best.outcome is not Outcome.NOTHING and missed and missed.game is game:
         lifted = all(die.id not in ledger.in_view for die in missed.dice if die.die.value not in game.rules.roles)
         if lifted and count in wanted_by(missed.game_after).sizes and count not in wanted.sizes:
@@ -143,7 +149,8 @@ def _no_throw(state: Referee, best: Story, throw: Proposal | None, game: Game) -
     state = replace(state, stage=Stage.WATCHING, hint=None) if state.stage is Stage.SHORT else state
     strangers = [die for die in ledger.unexplained if not die.suspect and die.id not in best.moved]
     times = [die.since for die in throw.dice] if throw and throw.chance > (1 - CLEAR) / 5 else []
-    if len(strangers) in wanted.sizes or (times and max(times) - min(times) < TOGETHER_S / 3):
+    put_back = throw is not None and "  after a time out of the tray" in best.terms
+    if len(strangers) in wanted.sizes or put_back or (times and max(times) - min(times) < TOGETHER_S / 3):
         return replace(state, hint=state.hint or words.NOT_THROWN), None
     return state, None
 

@@ -2,12 +2,13 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, replace
 from typing import Self
 
 from device.rules import DICE
 from vision.watch.evidence import Arrival, Departure, Lying, Rest
+from vision.watch.tracker import LOST_S
 
 _FLEETING_S = 0.3
 _MOST_NEW, _MOST_GONE = 8, 12  # beyond these the oldest are let go, which bounds the number of stories
@@ -56,8 +57,8 @@ class Ledger:
         """The faces of the dice in play that lie where they did."""
         return Counter(entry.counted for entry in self.old if entry.counted and not entry.gone)
 
-    def seeing(self, rest: Rest, moved: Mapping[int, Entry], thrown: Iterable[Lying]) -> Self:
-        """After another rest. A new die that leaves takes with it what the best story said: `moved`, or `thrown`."""
+    def seeing(self, rest: Rest, moved: Mapping[int, Entry], thrown: Iterable[Lying], unreal: Set[int] = frozenset()) -> Self:
+        """After another rest. A new die that leaves is remembered as what the best story said it was."""
         here, went = {die.id: die for die in rest.dice}, {each.id: each for each in rest.departures}
 
         def now(entry: Entry) -> Entry:
@@ -69,11 +70,18 @@ class Ledger:
             return replace(entry, gone=went.get(number) or entry.gone or Departure(number, self.t, rest.t))
 
         old, new, part = [*map(now, self.old)], [*map(now, self.new)], {die.id for die in thrown}
+        # A part of a throw that is seen in its place again had only been hidden.
+        new = [*(replace(each, thrown=False) for each in old if each.thrown and not each.gone), *new]
+        old = [each for each in old if each.gone or not each.thrown]
         for die in here.values():
             (old if die.arrival is Arrival.STAYED else new).append(Entry(die))
-        done = [entry for entry in new if entry.has_left or entry in new[:-_MOST_NEW]]
-        rested = [each for each in done if not each.gone or each.lying.id in moved or not each.was_glimpsed]
-        old = _carried_on(old, [replace(entry, thrown=entry.lying.id in part) for entry in rested], moved)
+        # A glimpsed die that seems to have gone may only be half covered, and is kept in mind for a while.
+        glimpsed = [e for e in new if e.lying.id not in moved and (e.was_glimpsed or (e.gone and e.lying.id in unreal))]
+        awaited = [each for each in glimpsed if each.gone and rest.t - each.gone.left < LOST_S][-_MOST_NEW:]
+        others = [entry for entry in new if entry not in awaited]
+        done = [entry for entry in others if entry.has_left or entry in others[:-_MOST_NEW]]
+        rested = [each for each in done if each not in glimpsed]
+        old = _carried_on(old, [replace(entry, thrown=entry.lying.id in part and bool(entry.gone)) for entry in rested], moved)
         stale = [entry for entry in old if entry.gone][:-_MOST_GONE]
         old, new = [each for each in old if each not in stale], [each for each in new if each not in done]
         clear_at = self.clear_at if rest.covered else (*self.clear_at[-_MOST_NEW:], rest.t)

@@ -9,6 +9,7 @@ from device.referee.ledger import Ledger
 from device.referee.stories import Story
 from device.referee.wanted import wanted_by
 from device.rules import DICE, Game, Move, Phase, Throw, play, replay
+from vision.reading import Reason
 from vision.watch.evidence import Lying
 
 _POSSIBLE = 0.02  # the least chance of a face that is still worth trying
@@ -93,4 +94,13 @@ def proposal_of(dice: Sequence[Lying], ledger: Ledger, game: Game, chance: float
         lying -= Counter(wanted.crew)
     left = set(lying) & set(wanted.cargo)
     keep = left.pop() if len(left) == 1 and len(dice) < wanted.sizes[0] else None
+    if all(die.id > 0 for die in dice) and all(entry.has_left for entry in ledger.old if entry.gone):
+        dice = [_on_the_floor(die) for die in dice]
     return Proposal(tuple(sorted(dice, key=lambda die: (die.suspect, die.die.x))), game, chance, keep)
+
+
+def _on_the_floor(lying: Lying) -> Lying:
+    """A die that looks stacked is not, when every other die is accounted for."""
+    if lying.die.doubt is not Reason.STACKED:
+        return lying
+    return replace(lying, die=replace(lying.die, doubt=None if lying.die.pips else Reason.UNCLEAR))

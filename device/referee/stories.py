@@ -46,6 +46,8 @@ class Story:
     """For each new die that is an old one in another place, by id: which it is."""
     terms: Terms
     score: float
+    unreal: frozenset[int] = frozenset()
+    """The ids of the finds that are no dice on the floor."""
 
     @property
     def result(self) -> tuple[int, ...]:
@@ -74,18 +76,18 @@ def explain(ledger: Ledger, wanted: Wanted, *, cups: bool = False) -> list[Story
             if (chosen and all(die.suspect for die in chosen)) or any(n < 0 and -n not in ids for n in ids):
                 continue
             # A die of an unfinished throw that is moved is still a part of it, and no other is.
-            picked = _best_for_each([o for o in options if (o.die.id in ids) == bool(o.source and o.source.thrown)])
+            fitting = [o for o in options if (o.die.id in ids) == bool(o.source and o.source.thrown)]
+            picked = _best_for_each([o for o in fitting if "knocked" not in o.terms or _near(o.die, chosen, _LATE_S)])
             again = {o.die.id: o for o in picked if o.die.id in ids and o.score > 0}
             others = [o for o in picked if o.die.id not in ids]
             moved = {option.die.id: option.source for option in others if option.source}
             as_thrown = [s.lying if d.id in again and (s := again[d.id].source) else d for d in chosen]
-            common = _added(
-                _landing(as_thrown, ledger, cups), _handling(others, chosen, Counter(wanted.crew) - ledger.counted)
-            )
+            common = _added(_landing(as_thrown, ledger, cups), _handling(others, chosen, ledger, wanted))
             common = _added(common, *(option.terms for option in (*others, *again.values())))
+            unreal = frozenset(option.die.id for option in others if "no die, though read" in option.terms)
             for outcome, prior in _outcomes(chosen, moved, ledger, wanted):
                 terms = _added(common, prior)
-                stories.append(Story(outcome, chosen, moved, terms, _score(terms)))
+                stories.append(Story(outcome, chosen, moved, terms, _score(terms), unreal))
     return sorted(stories, key=lambda story: -story.score)
 
 
@@ -130,7 +132,9 @@ def _landing(thrown: Sequence[Lying], ledger: Ledger, cups: bool) -> Terms:
     terms: Counter[str] = Counter({"thrown, but unread": sum(die.suspect for die in fresh)})
     terms["thrown, and under another"] = len(thrown) - len(fresh)
     if cup := 0 < uncovered == len(fresh):
+        span = max(distance(a.die, b.die) for a in fresh for b in fresh)
         terms.update({"no die was seen rolling": 1, "  at a table that uses a cup": cups})
+        terms["  and they lie wider than a cup"] = span > 2 * _SHORT_WAY
     else:
         terms["thrown, but uncovered"] = uncovered
     for number, (earlier, later) in enumerate(pairwise(fresh), start=1):
@@ -149,26 +153,30 @@ def _landing(thrown: Sequence[Lying], ledger: Ledger, cups: bool) -> Terms:
     return {**terms, "they came to light one by one": max(0, pauses - 2) if uncovered else 0}
 
 
-def _handling(others: Sequence[_Option], thrown: Sequence[Lying], crew_away: Counter[int]) -> Terms:
-    """A hand moves kept dice as it likes, and others one at a time, but not during a throw. Only a throw knocks."""
+def _handling(others: Sequence[_Option], thrown: Sequence[Lying], ledger: Ledger, wanted: Wanted) -> Terms:
+    """A hand moves kept dice as it likes, and others one at a time, but not during a throw."""
     by_hand = sorted((o for o in others if o.terms.keys() & _BY_HAND), key=lambda option: option.die.since)
+    crew_away = Counter(wanted.crew) - ledger.counted
+    back = sum("  after a time out of the tray" in option.terms for option in by_hand)
+    out = sum(entry.has_left and bool(entry.counted) for entry in ledger.old)
     kept = Counter(o.die.die.value for o in by_hand if o.die.arrival is not Arrival.ROLLED) & crew_away
     handled = [option.die for option in by_hand if not option.terms.get("  hardly at all")]
     gaps = [(b.since - a.since, a, b) for a, b in pairwise(handled)]
     in_turn = [a.arrival is b.arrival is Arrival.ROLLED for gap, a, b in gaps if _APART_S / 2 <= gap < _LATE_S]
-
-    def near_the_throw(die: Lying, seconds: float) -> bool:
-        return any(abs(die.since - each.since) < seconds for each in thrown)
-
     return {
         "handled, with the face of a kept die": kept.total(),
+        "put back, though others are still out": back > kept.total() and len(by_hand) < out,
+        "shifted along with another": max(0, len(by_hand) - len(handled) - 1),
         "handled straight after another": len(in_turn),
         "  by a hand that was not seen": sum(in_turn),
         "handled along with another": max(0, sum(g < _APART_S / 2 for g, _, _ in gaps) - max(0, kept.total() - 1)),
         "handled once a throw had begun": sum(any(die.since > each.since for each in thrown) for die in handled),
-        "handled just as a throw landed": sum(near_the_throw(die, 2 * TOGETHER_S) for die in handled),
-        "knocked, but not by a throw": sum(not near_the_throw(o.die, _LATE_S) for o in others if "knocked" in o.terms),
+        "handled just as a throw landed": sum(_near(die, thrown, 2 * TOGETHER_S) for die in handled),
     }
+
+
+def _near(die: Lying, thrown: Sequence[Lying], seconds: float) -> bool:
+    return any(abs(die.since - each.since) < seconds for each in thrown)
 
 
 def _options(new: Lying, ledger: Ledger) -> Iterator[_Option]:
@@ -206,12 +214,16 @@ def _moves(source: Entry, new: Lying, rolled: bool) -> Iterator[Terms]:
     change = [a - b for a, b in zip(was.colour, new.colour, strict=False)] or [0.0]
     # A shadow darkens all three colours alike, and a good deal.
     colour = {"moved, and of another colour": min(1.0, max(0.0, max(change) - min(change) - 0.2, abs(change[0]) - 0.8))}
+    colour["moved, from a find that may have been no die"] = bool(was.die.doubt and not source.counted)
     in_place = far < _IN_PLACE and away < _LATE_S
     yield colour | {
         "slid": 1,
         "  but seen rolling": rolled and not in_place,
         "  showing another face": turned,
         "  hardly at all": in_place,
+        "  as when the tray is shoved": in_place and source.gone.struck,
+        "  but seen rolling there": in_place and rolled,
+        "  after a long time out of sight": in_place and new.since - source.gone.left > _LATE_S,
         "  a short way": not in_place and far < _SHORT_WAY and away < _LATE_S,
         "  after a time out of the tray": away >= _LATE_S,
     }

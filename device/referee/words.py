@@ -13,6 +13,7 @@ TAKEN_BACK = "That throw is taken back. Throw again, or press Stand on the tray 
 NOT_COUNTED = "That throw could not be counted. Throw again, or press Stand on the tray to read these dice again."
 CANNOT_REREAD = "I can't tell which dice were thrown. Throw them again, or tap them in."
 NOT_THROWN = "Those dice did not look thrown. If they were, tap Read the dice again."
+PARTLY_HIDDEN = "I can't see all the dice. Move your hand, or tap the throw in."
 COULD_NOT_SEE = "I could not see for a while, and the dice have changed. If a throw is missing, tap it in."
 THROWN_AGAIN = "I counted these dice in place of the throw that I asked about."
 OVERTAKEN = "The game was changed as those dice landed, so they did not count."

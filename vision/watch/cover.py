@@ -20,7 +20,7 @@ _PALM = 1.9  # die widths that fit inside a palm or a cup, and not inside a heap
 _LEAST_AREA = 9.0  # die faces
 _LEAST_AREA_AT_EDGE = 2.0  # die faces; fingers that reach in from outside the picture
 _HANDFUL, _SMEARED_DIE, _PART_OF_A_DIE = 14.0, 2.8, 0.35  # die faces
-_STIRRED_RIM = 0.35
+_LEAST_OUTLINE = 2.0  # die widths
 _SHARP_EDGE = 0.12  # log brightness across 3 px: a thing's edge has it, a soft shadow's does not
 _SUM = np.ones((1, 3), np.float32)
 
@@ -86,20 +86,18 @@ def in_shade(view: Image, floor: Image) -> Image:
     return shade
 
 
-def standing_cover(large: Image, view: Image, floor: Image, stirred: Image, moving: Image) -> Image:
+def standing_cover(large: Image, view: Image, floor: Image, moving: Image, die: float) -> Image:
     """Those of the `large` changes that are things in `view` now.
 
     A large change is also left by a soft shadow, or by a thing that was in `floor` and has gone. A thing that is
-    there is `moving`, or has a rim that is sharper than in `floor`: much sharper, or lately `stirred`.
+    there is `moving`, or has gained more sharp outline than it has lost. Its own shadow does neither.
     """
     if not large.any():
         return large
     count, found = cv2.connectedComponents(large)
     labels, rim = found.astype(np.intp), large > cv2.erode(large, np.ones((3, 3), np.uint8))
-    length = np.bincount(labels[rim], minlength=count)
-    sharper = np.bincount(labels[rim], (largest(edges(view)) - largest(edges(floor)))[rim], count)
-    came = np.bincount(labels[rim & stirred], minlength=count) > _STIRRED_RIM * length
-    present = sharper > np.where(came, 0, _SHARP_EDGE * length)
+    sharper = (largest(edges(view)) - largest(edges(floor)))[rim]
+    present = np.bincount(labels[rim], np.sign(sharper) * (abs(sharper) > _SHARP_EDGE), count) > _LEAST_OUTLINE * die
     present[labels[moving & (large > 0)]] = True
     mask: Image = present[labels].view(np.uint8)
     return mask

@@ -17,7 +17,7 @@ BESIDE_HAND = 0.08  # share of the ground round a die; with more of it covered, 
 _PORTRAIT = (24, 24)
 _UNCHANGED = 0.9  # correlation of two portraits of a die that nobody touched
 _SAME_PLACE = 0.25  # die widths
-_LOST_S = 4.0
+LOST_S = 4.0
 _AGREED = 0.9  # pooled chance of a face, below which the looks have contradicted each other
 _IDS = itertools.count(1)  # shared, so that a new watcher never reuses the ids of the one before
 
@@ -72,7 +72,7 @@ class Tracker:
         self.tracks = [_no_sooner(track, gone) for track in self.tracks]
         self._hidden = [each for each, departure in gone.items() if departure.empty is None]
         # The film may yet show that one which seemed to go was only half covered.
-        self._lost = [e for e in (*gone, *self._lost) if e not in self._hidden and past.t - e.seen_at < _LOST_S]
+        self._lost = [e for e in (*gone, *self._lost) if e not in self._hidden and past.t - e.seen_at < LOST_S]
         return [departure for each, departure in gone.items() if not (departure.struck and self._nudged(each.lying))]
 
     def _nudged(self, struck: Lying) -> bool:
@@ -93,9 +93,15 @@ def _no_sooner(track: Track, gone: Mapping[Track, Departure]) -> Track:
     return track if new.arrival is Arrival.STAYED else replace(track, lying=replace(new, since=max([new.since, *left])))
 
 
+def _is_touched(lying: Lying) -> bool:
+    return lying.hand > BESIDE_HAND or lying.die.doubt is Reason.HIDDEN
+
+
 def _is_still(was: Track, new: Lying, arrival: Arrival, picture: Image, past: Traces) -> bool:
     """Whether a die in an old one's place is that die, though the film does not show it lying there all along."""
-    if new.hand > BESIDE_HAND or not was.looks:  # then one of the two readings may be of half a face
+    if was.lying.die.doubt is Reason.HIDDEN:
+        return True
+    if _is_touched(new) or not was.looks:  # then one of the two readings may be of half a face
         return arrival is not Arrival.ROLLED or new.die.value == was.lying.die.value
     alike = new.die.doubt is not None or new.die.value == was.lying.die.value
     return alike and (was.is_in(picture) or past.departure(was.lying, was.face, was.seen_at, ()).left == past.t)
@@ -104,9 +110,9 @@ def _is_still(was: Track, new: Lying, arrival: Arrival, picture: Image, past: Tr
 def _looked_at(was: Track | None, lying: Lying, new: Lying, picture: Image, past: Traces) -> Track:
     """The track with one more reading. Any reading made in the open outweighs all those made beside a hand."""
     looks = was.looks if was else ()
-    if was and (new.hand > BESIDE_HAND or new.suspect) and (looks or not was.lying.die.doubt):
+    if was and (_is_touched(new) or new.suspect) and (looks or not was.lying.die.doubt):
         return replace(was, lying=lying, seen_at=past.t)
-    if new.hand <= BESIDE_HAND and not new.suspect and not (was and new.die is was.lying.die):
+    if not _is_touched(new) and not new.suspect and not (was and new.die is was.lying.die):
         looks = (*looks[-2:], new.die)
     lying = replace(lying, die=_pooled(looks or (new.die,)), suspect=new.suspect, raised=new.raised, colour=new.colour)
     return Track(lying, past.t, _portrait(picture, lying.die), past.face(lying.die), looks)

@@ -30,7 +30,6 @@ _STILL_S = 0.18  # longer than a die teeters, and well short of the 0.4 s after 
 _REPEATS_S = 0.45  # a camera that sends one picture for this long has nothing new to show
 _BLIND_S = 1.5  # and one that sends nothing new for this long can miss a whole throw
 _DARK = 10  # mean grey level
-_STIRRED_S = 0.4  # a hand shows its outline in this much of its last motion
 _REFRESH_S = 0.5  # how often a still tray's look is learned again, to follow the light
 _SECOND_LOOKS = 2
 _SHADOW_S, _ALL_SHADE = 2.5, 0.9  # a cover that stays this long and has the tray's own colour is a shadow
@@ -210,8 +209,8 @@ class Watcher:
         return bool((self._moved_when[place] == self._t).any()) and past.arrival(die)[1] == self._t
 
     def _cover(self, changed: Image, view: Image) -> Image:
-        stirred, moving = self._moved_when > self._moved_at - _STIRRED_S, self._moved_when > self._t - _STILL_S / 2
-        return hands.standing_cover(hands.large_things(changed, self._die_in_view), view, self._floor, stirred, moving)
+        large, moving = hands.large_things(changed, self._die_in_view), self._moved_when > self._t - _STILL_S / 2
+        return hands.standing_cover(large, view, self._floor, moving, self._die_in_view)
 
     def _read_tray(self, picture: Image) -> Reading:
         thorough = self._afresh or self._second_looks == _SECOND_LOOKS or not self._sizes
