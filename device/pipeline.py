@@ -148,6 +148,8 @@ class Pipeline:
     def _tell(self, event: events.Event) -> None:
         asked, was_asking = self._referee.proposal, self._referee.stage is Stage.ASKING
         self._referee, action = step(self._referee, event)
+        if self._watcher:
+            self._watcher.logo = self._referee.logo
         proposal = self._referee.proposal
         if proposal is not asked and proposal and self._referee.question:
             ringed = [die.die for die in proposal.doubtful or proposal.dice]

@@ -81,6 +81,11 @@ def decoy_places(chance: Chance, scenes: list[Scene]) -> list[Place]:
     places = []
     for scene in scenes:
         places += [Place(scene, *decoy) for decoy in scene.decoys]
+        x, y = (
+            chance.uniform(0, LESSON_PIXELS),
+            chance.uniform(0, LESSON_PIXELS),
+        )  # the pip counter may propose anywhere
+        places.append(Place(scene, x, y, chance.scale(16, 70)))
         if not scene.dice:
             continue
         die = chance.choice(scene.dice)

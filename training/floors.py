@@ -1,130 +1,13 @@
 """What dice lie on: cloth, wood, leather and print, with the walls of a tray."""
 
-from collections.abc import Callable
-
 import cv2
 import numpy as np
 
 from training.chance import Chance
-from training.numerals import GLYPHS, draw_numeral
+from training.patterns import PATTERNS, SWATCH
 from vision.frame import Image
 
-SWATCH = 384
-SWATCHES = 1200
-_Y, _X = np.mgrid[:SWATCH, :SWATCH].astype(np.float32)
-
-
-def _noise(chance: Chance, grain_x: float, grain_y: float | None = None) -> Image:
-    return chance.noise(SWATCH, SWATCH, grain_x, grain_y)
-
-
-def _felt(chance: Chance) -> Image:
-    return sum((_noise(chance, grain) * chance.random() for grain in (1.5, 3, 8, 25)), _noise(chance, 80))
-
-
-def _carpet(chance: Chance) -> Image:
-    grain = chance.scale(1.5, 8)
-    tufts = _noise(chance, grain, grain * chance.uniform(1, 2))
-    return np.asarray(np.tanh(tufts * chance.scale(0.5, 3) + chance.uniform(-1.5, 1.5)))
-
-
-def _wood(chance: Chance) -> Image:
-    rings = np.sin((_X + _noise(chance, 60, 200) * chance.uniform(2, 25)) / chance.scale(0.8, 7))
-    knots = np.maximum(_noise(chance, 10, 18) - 2.1, 0) * chance.uniform(0, 12)
-    return np.asarray(rings**3 * chance.random() + _noise(chance, 2, 50) * 0.6 + _noise(chance, 15, 150) * 0.6 - knots)
-
-
-def _weave(chance: Chance) -> Image:
-    pitch, wobble = chance.scale(0.7, 4), chance.uniform(0, 2)
-    warp = np.sin((_X + _noise(chance, 12) * wobble) / pitch)
-    weft = np.sin((_Y + _noise(chance, 12) * wobble) / (pitch * chance.uniform(1, 2)))
-    threads = warp * weft if chance.happens(0.5) else np.minimum(warp, weft)
-    return np.asarray(np.tanh((threads + _noise(chance, pitch * 3) * chance.uniform(0, 0.6)) * chance.scale(1, 5)))
-
-
-def _stripes(chance: Chance) -> Image:
-    pitch, bias = chance.scale(1, 14), chance.uniform(-0.8, 0.8)
-    bands = np.tanh((np.sin((_X + _noise(chance, 90) * chance.uniform(0, 6)) / pitch) + bias) * pitch)
-    across = np.tanh((np.sin(_Y / pitch) + bias) * pitch)
-    return np.asarray(chance.choice([bands, bands, bands + across, bands * across]))
-
-
-def _leather(chance: Chance) -> Image:
-    return np.asarray(np.sqrt(np.abs(_noise(chance, chance.scale(3, 14)))) + _noise(chance, 50) * 0.2)
-
-
-def _blotches(chance: Chance) -> Image:
-    field = _noise(chance, chance.scale(7, 40))
-    return np.asarray(np.tanh(((np.abs(field) if chance.happens(0.5) else field) - chance.uniform(0.1, 1.3)) * 12))
-
-
-def _dots(chance: Chance) -> Image:
-    """Polka dots or scattered specks: pips with no die."""
-    ink = np.zeros((SWATCH, SWATCH), np.uint8)
-    pitch = chance.randint(9, 60)
-    radius, scatter = pitch * chance.uniform(0.06, 0.3), chance.choice([0, pitch])
-    stagger = chance.choice([0, pitch // 2])
-    for row, y in enumerate(range(0, SWATCH, pitch)):
-        for x in range(row % 2 * stagger, SWATCH, pitch):
-            centre = (round(x + chance.random() * scatter), round(y + chance.random() * scatter))
-            cv2.circle(
-                ink, centre, max(1, round(radius * (chance.random() if scatter else 1))), (255,), -1, cv2.LINE_AA
-            )
-    return ink.astype(np.float32)
-
-
-def _dust(chance: Chance) -> Image:
-    """Lint, dents and stains on a plain surface."""
-    specks = sum(np.maximum(_noise(chance, chance.scale(2, 10)) - chance.uniform(1.5, 2.4), 0) for _ in range(2))
-    return np.asarray(
-        specks + _noise(chance, 2) * chance.uniform(0, 0.1) + _noise(chance, 30) * chance.uniform(0, 0.15)
-    )
-
-
-def _print(chance: Chance) -> Image:
-    """Lines of lettering."""
-    ink = np.zeros((SWATCH, SWATCH), np.uint8)
-    height, weight = chance.scale(9, 45), chance.uniform(0.1, 0.28)
-    for y in np.arange(0, SWATCH, height * chance.uniform(1.4, 3)):
-        for x in np.arange(0, SWATCH, height * chance.uniform(0.75, 1)):
-            if chance.happens(0.8):
-                draw_numeral(ink, chance.randrange(GLYPHS), np.array([x, y]), height, 0, 255, weight)
-    return ink.astype(np.float32)
-
-
-def _litter(chance: Chance) -> Image:
-    """Overlapping shapes, scratches and print, as on a busy cloth or a newspaper."""
-    ink = np.full((SWATCH, SWATCH), 128, np.uint8)
-    for _ in range(chance.randint(20, 250)):
-        shade, reach = chance.randrange(256), chance.scale(4, 70)
-        centre = np.array([chance.randrange(SWATCH), chance.randrange(SWATCH)])
-        if chance.happens(0.3):
-            draw_numeral(
-                ink, chance.randrange(GLYPHS), centre, reach / 2, chance.angle(), shade, chance.uniform(0.1, 0.3)
-            )
-        elif chance.happens(0.4):
-            box = (centre.tolist(), (reach, reach * chance.uniform(0.2, 1)), chance.uniform(0, 180))
-            cv2.ellipse(ink, box, (shade,), chance.choice([-1, -1, 2]), cv2.LINE_AA)
-        else:
-            corners = np.array([centre + chance.vector(reach) for _ in range(chance.randint(2, 4))], np.int32)
-            cv2.fillPoly(ink, [corners], (shade,), cv2.LINE_AA)
-    return ink.astype(np.float32)
-
-
-# Each pattern, how common it is, and the range of its contrast.
-_PATTERNS: list[tuple[Callable[[Chance], Image], float, tuple[float, float]]] = [
-    (_felt, 7, (0.02, 0.4)),
-    (_wood, 4, (0.1, 0.6)),
-    (_carpet, 2, (0.15, 1)),
-    (_weave, 2, (0.15, 1)),
-    (_leather, 1, (0.1, 0.6)),
-    (_stripes, 1, (0.3, 1)),
-    (_blotches, 1, (0.3, 1)),
-    (_dust, 3, (0.1, 0.9)),
-    (_print, 1.5, (0.3, 1)),
-    (_dots, 1, (0.3, 1)),
-    (_litter, 2, (0.5, 1)),
-]
+SWATCHES = 2400
 
 
 class Floors:
@@ -144,10 +27,10 @@ class Floors:
     def _swatch(self, number: int) -> tuple[Image, tuple[float, float]]:
         if number not in self._swatches:
             chance = Chance(f"{self._seed}/swatch/{number}")
-            pattern, _, contrast = chance.choices(_PATTERNS, [weight for _, weight, _ in _PATTERNS])[0]
+            pattern, _, contrast = chance.choices(PATTERNS, [weight for _, weight, _ in PATTERNS])[0]
             field = pattern(chance)
             field = (field - field.min()) / (np.ptp(field) + 1e-6)
-            field = field * 220 + 18 + _noise(chance, 1.5) * chance.uniform(0, 10)
+            field = field * 220 + 18 + chance.noise(SWATCH, SWATCH, 1.5) * chance.uniform(0, 10)
             self._swatches[number] = np.clip(field, 0, 255).astype(np.uint8), contrast
         return self._swatches[number]
 

@@ -1,7 +1,6 @@
 """The shapes of the two networks, and their export with only Conv, Relu and Add, which every OpenCV loads alike."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import onnx
@@ -31,8 +30,8 @@ def _refining(channels: int) -> Layer:
 
 FINDER = (Layer(16, 4, 2), _halving(16), _halving(32), _refining(32), _refining(32), _refining(32))
 INSPECTOR = (
-    *(Layer(32, 4, 2), _halving(48), _refining(48), _refining(48), _halving(64), _refining(64)),
-    *(Layer(64, padding=0), Layer(64, padding=0)),
+    *(Layer(16, 4, 2), _halving(32), _refining(32), _refining(32), _halving(64), _refining(64)),
+    *(Layer(64, padding=0), Layer(96, padding=0)),
 )
 
 
@@ -60,8 +59,8 @@ class Stack:
                 maps = torch.relu_(change + maps if layer.residual else change)
         return self.head(maps.float())
 
-    def export(self, path: Path) -> None:
-        """Writes ONNX, with the normalisation folded into the weights."""
+    def exported(self, title: str) -> bytes:
+        """ONNX, with the normalisation folded into the weights."""
         nodes, weights = [], []
 
         def convolve(source: str, name: str, layer: Layer, weight: Any, bias: Any) -> str:
@@ -85,8 +84,9 @@ class Stack:
 
         picture = onnx.helper.make_tensor_value_info("picture", onnx.TensorProto.FLOAT, [1, 3, "height", "width"])
         result = onnx.helper.make_tensor_value_info("maps", onnx.TensorProto.FLOAT, [1, outputs, "rows", "columns"])
-        graph = onnx.helper.make_graph(nodes, path.stem, [picture], [result], weights)
-        onnx.save(onnx.helper.make_model(graph, opset_imports=[onnx.helper.make_opsetid("", 11)], ir_version=6), path)
+        graph = onnx.helper.make_graph(nodes, title, [picture], [result], weights)
+        model = onnx.helper.make_model(graph, opset_imports=[onnx.helper.make_opsetid("", 11)], ir_version=6)
+        return bytes(model.SerializeToString())
 
 
 def new_finder() -> Stack:

@@ -10,11 +10,12 @@ import numpy as np
 from training import props
 from training.arrange import Arrangement, Placed
 from training.camera import add_glare, photograph
-from training.chance import Chance
+from training.chance import LUMA, Chance
 from training.floors import Floors
-from training.styles import numeral_style, pip_style
+from training.styles import numeral_style, pip_style, with_logo
 from vision.frame import Image, Point
 from vision.layouts import LAYOUTS
+from vision.reader.inspector import LOGO, NUMERAL
 from vision.reading import Reason
 from vision.render import Light, Style, cast, paint
 
@@ -27,9 +28,10 @@ _FACE_GRID = np.array([(u, v, 0.5) for u in np.linspace(-0.32, 0.32, 5) for v in
 
 @dataclass(frozen=True)
 class Truth:
-    """A pip die's top face."""
+    """A die's top face."""
 
     value: int
+    """1 to 6, LOGO or NUMERAL."""
     x: float
     y: float
     size: float
@@ -44,7 +46,7 @@ class Scene:
     picture: Image
     dice: list[Truth]
     decoys: list[tuple[float, float, float]]
-    """The x, y and size of things that are not pip dice."""
+    """The x, y and size of things that are not six-sided dice."""
 
 
 class Studio:
@@ -59,8 +61,8 @@ class Studio:
         chance = Chance(f"{self._seed}/lesson/{number}")
         giant = chance.happens(0.05)  # its pips must not be taken for small dice
         size = chance.scale(75, 170) if giant else chance.scale(*LESSON_DIE_SIZES)
-        styles = _sets(chance)
-        like_the_dice = np.array(styles[0].body) * chance.uniform(0.75, 1.05) if chance.happens(0.12) else None
+        styles = [with_logo(chance, style) if chance.happens(0.15) else style for style in _sets(chance)]
+        like_the_dice = np.array(styles[0].body) * chance.uniform(0.75, 1.05) if chance.happens(0.14) else None
         stage = _Stage(chance, self._floors.floor(chance, LESSON_PIXELS, LESSON_PIXELS, min(size, 60), like_the_dice))
         arrangement = Arrangement(chance, LESSON_PIXELS, LESSON_PIXELS, margin=0.3 if chance.happens(0.8) else -0.05)
         count = chance.randint(1, 2) if giant else round(chance.uniform(0.1, 1) ** 0.5 * 520 / size)
@@ -111,7 +113,7 @@ def _fill(
     mixed_sizes, in_rows = chance.happens(0.25), chance.choice([0.05, 0.1, 0.6])
     for _ in range(count):
         style = chance.choice(styles)
-        own_size = max(22.0, size * chance.scale(0.7, 1.25)) if mixed_sizes else size
+        own_size = max(22.0, size * chance.scale(0.6, 1.25)) if mixed_sizes else size
         if chance.happens(in_rows):
             arrangement.line_up(style)
         elif chance.happens(0.07):
@@ -119,7 +121,7 @@ def _fill(
         elif stacks and chance.happens(0.24):
             arrangement.stack()
         else:
-            arrangement.scatter(numeral_style(chance) if chance.happens(0.07) else style, own_size)
+            arrangement.scatter(numeral_style(chance) if chance.happens(0.05) else style, own_size)
 
 
 class _Stage:
@@ -134,7 +136,7 @@ class _Stage:
         self._slant = chance.vector(chance.scale(0.12, 1.6))
         across, down = chance.vector(chance.uniform(0.5, 3))
         sparkle = (across, down, 1) if chance.happens(0.4) else None
-        self._light = Light((self._slant[0], self._slant[1], 1), chance.uniform(0.25, 0.95), sparkle)
+        self._light = Light((self._slant[0], self._slant[1], 1), chance.uniform(0.18, 0.95), sparkle)
         if chance.happens(0.2):
             add_glare(chance, floor)
 
@@ -154,16 +156,18 @@ class _Stage:
     def add_dice(self, dice: list[Placed]) -> None:
         if not dice:
             return
-        self._cast_shadows(dice)
+        self._cast_shadows(dice, self._slant)
+        if self._chance.happens(0.15):  # a second lamp
+            self._cast_shadows(dice, self._chance.vector(self._chance.uniform(0.3, 1.2)))
         rise = dice[0].rise
         for die in sorted(dice, key=lambda die: (die.level, -die.centre @ rise)):
             if die.level:
-                self._cast_shadows([die])
-            value = self._chance.randint(1, 6)
+                self._cast_shadows([die], self._slant)
+            value = self._chance.choice([*range(1, 7), *die.style.without_pips * 2])
             surface = cast(
                 die.size, die.rotation, die.lean, die.style.edge, die.style.ball, max(1, RAYS_PER_SIDE / die.size)
             )
-            sprite = paint(surface, die.style, self._light, _values_with_top(self._chance, value))
+            sprite = paint(surface, self._seen_through(die), self._light, _values_with_top(self._chance, value))
             # Sprites land on whole pixels, and the truth must say where they landed.
             self._dice.append((replace(die, centre=np.rint(die.centre) - 0.5), value))
             self._paste(sprite, die.centre, len(self._dice))
@@ -172,24 +176,30 @@ class _Stage:
         truths = []
         for owner, (die, value) in enumerate(self._dice, start=1):
             x, y = die.top.tolist()
-            if die.style.numerals is not None:
-                self._decoys.append((x, y, die.size))
-                continue
             showing = self._share_showing(die.project(_FACE_GRID), owner)
             pips = np.array([(*place, 0) for place in LAYOUTS[value]]) * die.style.spread / 2 + (0, 0, 0.5)
             if showing < 0.5 and not self._share_showing(die.project(pips), owner):
                 showing /= 2  # a blank corner could belong to anything
             trouble = die.trouble or (Reason.HIDDEN if showing < 1 else None)
-            truths.append(Truth(value, x, y, die.size, (die.rise[0], die.rise[1]), trouble, showing))
+            face = NUMERAL if die.style.numerals is not None else LOGO if value in die.style.without_pips else value
+            truths.append(Truth(face, x, y, die.size, (die.rise[0], die.rise[1]), trouble, showing))
         return Scene(photograph(self._chance, self._canvas, die_size, coarse=coarse), truths, self._decoys)
+
+    def _seen_through(self, die: Placed) -> Style:
+        """A clear die with flat faces shows the floor's pattern in its own colour."""
+        if not die.style.translucency or die.style.dimple:
+            return die.style
+        beneath = cv2.getRectSubPix(self._canvas, (int(die.size),) * 2, die.centre.tolist()) @ LUMA + 10
+        pattern = (beneath / beneath.mean()) ** (die.style.translucency * 0.6)
+        return replace(die.style, grain=np.minimum(pattern, 1.4))
 
     def _share_showing(self, points: Image, owner: int) -> float:
         columns, rows = np.rint(points).astype(int).T
         inside = (columns >= 0) & (rows >= 0) & (columns < self._owner.shape[1]) & (rows < self._owner.shape[0])
         return float((self._owner[rows[inside], columns[inside]] == owner).sum() / len(points))
 
-    def _cast_shadows(self, dice: list[Placed]) -> None:
-        """The lamp's shadow of each die, and the dimness close round its foot."""
+    def _cast_shadows(self, dice: list[Placed], slant: Image) -> None:
+        """A lamp's shadow of each die, and the dimness close round its foot."""
         chance, size = self._chance, dice[0].size
         height, width = self._owner.shape
         shadow, contact = np.zeros((2, height // 2, width // 2), np.uint8)
@@ -197,9 +207,9 @@ class _Stage:
             corners = _CUBE @ die.rotation.T * die.size
             above_floor = corners[:, 2:] + die.size / 2
             feet = die.centre + corners[:, :2] - np.array(die.lean) * die.size / 2
-            for mask, points in ((shadow, feet - self._slant * above_floor), (contact, feet)):
+            for mask, points in ((shadow, feet - slant * above_floor), (contact, feet)):
                 cv2.fillConvexPoly(mask, cv2.convexHull((points * 8).astype(np.int32)), (255,), cv2.LINE_8, 4)
-        shadow = cv2.GaussianBlur(shadow, (0, 0), min(size, 60) * chance.scale(0.01, 0.12))
+        shadow = cv2.GaussianBlur(shadow, (0, 0), min(size, 60) * chance.scale(0.005, 0.12))
         contact = cv2.GaussianBlur(contact, (0, 0), min(size, 60) * 0.06)
         depth = (1 - self._light.ambient) * chance.uniform(0.6, 1.15)
         shade = (1 - shadow * np.float32(depth / 255)) * (1 - contact * np.float32(chance.uniform(0.05, 0.7) / 255))

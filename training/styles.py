@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from training.chance import LUMA, Chance
+from training.logos import fine_print, logo
 from training.numerals import draw_numeral
 from vision.frame import Image
 from vision.render import Style
@@ -17,13 +18,48 @@ MAP = 40  # pixels across a face's grain or numeral
 
 
 def pip_style(chance: Chance) -> Style:
-    kind = chance.choices(["white", "colour", "black", "wood", "translucent", "any"], [34, 22, 11, 6, 19, 8])[0]
+    return _casino_style(chance) if chance.happens(0.09) else _household_style(chance)
+
+
+def with_logo(chance: Chance, style: Style) -> Style:
+    """The same dice with a logo in place of the one."""
+    printed = np.zeros((7, MAP, MAP), np.float32)
+    printed[1] = logo(chance, MAP)
+    return replace(style, printed=printed, without_pips=(1,))
+
+
+def _casino_style(chance: Chance) -> Style:
+    """Clear and sharp-edged, with large flush pips and often the house's name."""
+    hue = chance.choice([(-0.03, 0.02), (-0.03, 0.02), (0, 1)])
+    body = chance.colour(hue, (0.65, 1), (0.3, 0.95))
+    printed = np.zeros((7, MAP, MAP), np.float32)
+    printed[1] = fine_print(chance, MAP) * chance.choice([0, chance.uniform(0.2, 0.7)])
+    printed[2] = np.roll(printed[1], MAP * 3 // 10, axis=0) * (np.abs(np.arange(MAP) - MAP / 2) < MAP / 8)[:, None]
+    gloss = chance.uniform(0, 0.35)
+    return Style(
+        body=tuple(body * min(1.0, 0.8 * PALEST_CLEAR / float(body @ LUMA))),
+        pip=tuple(chance.colour(saturation=(0, 0.12), value=(0.85, 1))),
+        pip_radius=chance.uniform(0.19, 0.27),
+        spread=chance.uniform(0.55, 0.66),
+        edge=chance.uniform(0.02, 0.06),
+        dimple=0.0,
+        gloss=gloss,
+        pip_gloss=gloss,
+        translucency=chance.uniform(0.3, 1),
+        edge_glow=chance.uniform(-0.4, 0.8),
+        sheen=_sheen(chance) * 110 if chance.happens(0.3) else None,
+        printed=printed,
+    )
+
+
+def _household_style(chance: Chance) -> Style:
+    kind = chance.choices(["white", "colour", "black", "wood", "translucent", "any"], [34, 21, 15, 6, 16, 8])[0]
     body = _body(chance, kind)
     oriental = kind == "white" and chance.happens(0.25)
     ball = chance.choice([1.75, chance.uniform(1.45, 1.7), chance.uniform(1.35, 1.48)])
     spread = chance.uniform(0.36, 0.49) if ball < 1.48 else chance.uniform(0.4, 0.61)
     six_rows = chance.uniform(1, min(1.25, 0.63 / spread)) if chance.happens(0.5) else 1.0
-    radius = min(chance.uniform(0.115, 0.275), spread * six_rows * 0.48)
+    radius = min(chance.uniform(0.11, 0.3), spread * six_rows * 0.48)
     marbled = kind == "wood" or (kind in ("colour", "translucent", "any", "black") and chance.happens(0.3))
     clear = kind == "translucent"
     ink = _ink(chance, body, light=clear)
@@ -40,7 +76,7 @@ def pip_style(chance: Chance) -> Style:
         six_rows=six_rows,
         two_spread=chance.uniform(max(radius * 0.9, 0.22) / spread, 1) if close_two else 1.0,
         two_turn=math.pi / 4 if close_two and chance.happens(0.5) else 0.0,
-        one_scale=chance.uniform(1.2, 0.48 / radius) if oriental or chance.happens(0.1) else 1.0,
+        one_scale=chance.uniform(1.2, 0.48 / radius) if oriental or chance.happens(0.18) else 1.0,
         accent=tuple(chance.colour((-0.03, 0.03), (0.65, 1), (0.55, 0.9))),
         accented=chance.choice([(1,), (1, 4)]) if oriental else (),
         edge=chance.scale(0.04, 0.42),
@@ -66,7 +102,7 @@ def numeral_style(chance: Chance) -> Style:
         ink[6, int(MAP / 2 + height * 0.62) :][:2, 14:26] = 255
     grain = _grain(chance, 2) if chance.happens(0.25) else None
     numerals = ink.astype(np.float32) / 255
-    return replace(pip_style(chance), numerals=numerals, grain=grain, translucency=0.0, accented=())
+    return replace(_household_style(chance), numerals=numerals, grain=grain, translucency=0.0, accented=())
 
 
 def _body(chance: Chance, kind: str) -> Image:

@@ -1,6 +1,6 @@
 """What the reader says of a picture. Places and sizes are in that picture's pixels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from vision.frame import Point
@@ -15,6 +15,8 @@ class Reason(StrEnum):
     HIDDEN = "hidden"
     STRAY_PIPS = "stray_pips"
     COUNT = "count"
+    LOGO = "logo"
+    NUMERAL = "numeral"
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class Die:
     whole: float = 1.0
     """The chance that nothing covers its top face."""
     symbol: float = 0.0
-    """The chance that its top face shows a logo or other symbol in place of pips. The reader leaves it at 0."""
+    """The chance that its top face shows a logo in place of pips. `chances` count that as a 1."""
 
     def __post_init__(self) -> None:
         if not self.chances:
@@ -78,3 +80,14 @@ class Reading:
     @property
     def sure(self) -> bool:
         return not self.doubts
+
+    def with_logo_as(self, value: int) -> "Reading":
+        """The same reading once it is known which face the logo stands for."""
+
+        def told(die: Die) -> Die:
+            chances = [die.chances[0] - die.symbol, *die.chances[1:]]
+            chances[value - 1] += die.symbol
+            return replace(die, value=value, chances=tuple(chances), doubt=None)
+
+        dice = tuple(told(die) if die.doubt is Reason.LOGO else die for die in self.dice)
+        return Reading(dice, tuple(doubt for doubt in self.doubts if doubt.reason is not Reason.LOGO))

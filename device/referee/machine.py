@@ -26,6 +26,7 @@ from device.referee.stories import TOGETHER_S
 from device.referee.wanted import turn_key, wanted_by
 from device.rules import DICE, Game, Phase, Stand, Throw
 from device.table import Change, ChangeKind, Snapshot
+from vision.reading import Reason
 from vision.watch.evidence import Activity, Lying, Rest
 
 _DOUBLE_PRESS_S = 1.5
@@ -81,6 +82,8 @@ def _on_answer(state: Referee, faces: tuple[int, ...] | None) -> Result:
     agreed = sorted(faces) == sorted(asked.faces)
     throw, told = asked if agreed else asked.showing(faces), dict(zip((d.id for d in asked.dice), faces, strict=True))
     old = (replace(each, counted=told.get(each.lying.id, each.counted)) for each in state.ledger.old)
+    logos = {face for die, face in zip(asked.dice, faces, strict=True) if die.die.doubt is Reason.LOGO}
+    state = replace(state, logo=logos.pop()) if logos in ({1}, {6}) else state  # makers replace no other face
     # What a person has said is settled, so the tray does not look back at it.
     state = replace(state, earlier=None, ledger=state.ledger if agreed else replace(state.ledger, old=tuple(old)))
     state, move = deciding.play(state, throw, By.CAMERA if agreed else By.TABLET)
@@ -148,6 +151,8 @@ def _on_change(state: Referee, snapshot: Snapshot) -> Result:
     elif state.playing and last:
         state = replace(state, stage=Stage.ASKING)
     state = replace(state, table=snapshot, playing=False, passed_over=None, waiting=None)
+    if change.kind in (ChangeKind.UNDO, ChangeKind.CORRECTION) and last and any(d.die.symbol > 0.5 for d in last.dice):
+        state = replace(state, logo=None)  # the answer about the logo may have been the mistake
     game, asked = state.game, state.proposal if state.stage is Stage.ASKING else None
     typed = any(isinstance(move, Throw) for move in change.moves)
     mid_game = change.kind in (ChangeKind.MOVE, ChangeKind.CORRECTION, ChangeKind.OTHER) and not typed

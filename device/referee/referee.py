@@ -60,6 +60,8 @@ class Referee:
     """The likeliest throw that was not counted, in case the next dice fit only if it was one."""
     under_cover: tuple[bool, ...] = ()
     """For each of the last few throws, whether no die was seen rolling."""
+    logo: int | None = None
+    """The face that a person has said the dice's logo stands for."""
 
     @property
     def game(self) -> Game | None:

@@ -68,6 +68,8 @@ def question(proposal: Proposal, player: str) -> str:
         return "One die is on top of another. Throw those two again, or tell me what they are."
     if Reason.COCKED in reasons:
         return "A die is leaning. Lay it flat or throw it again, or tell me what it is."
+    if reasons == {Reason.LOGO}:
+        return "Does the picture on these dice count as a 1? Tell me once, and I will remember."
     if len(proposal.doubtful) == 1:
         return f"I can't see the ringed die well. Is it a {proposal.doubtful[0].die.value}?"
     if reasons:

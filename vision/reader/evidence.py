@@ -11,7 +11,7 @@ from typing import NamedTuple
 from vision.frame import Image
 from vision.reader.empty_tray import repeats
 from vision.reader.finder import Proposal
-from vision.reader.inspector import TROUBLES, Look, inspect, pooled
+from vision.reader.inspector import LOGO, NUMERAL, TROUBLES, Look, inspect, pooled
 from vision.reader.pips import clarity, count_pips
 from vision.reading import Die, Pip, Reason
 
@@ -44,7 +44,7 @@ COUNTER_ALONE = 0.05  # the chance that the counter is right, however sure the i
 
 # Where chances are rounded.
 CERTAIN, PLAIN, SURE, LIKELY, SUSPECT = 9.0, 5.0, 1.5, 0.0, -1.7  # log-odds that a die is there
-SURE_VALUE = 0.985
+SURE_VALUE, SURE_LOGO = 0.985, 0.9  # some logos look a little like numerals
 TROUBLED = 0.5
 
 # Turns (radians) and mirrorings of further looks, taken in rounds while the chance of trouble is this near TROUBLED.
@@ -77,8 +77,8 @@ class Find:
         return PRIOR + witnesses + PART_OF_SOMETHING * float(self.look.troubles[3]) + pattern + self.company
 
     @cached_property
-    def chances(self) -> Image:
-        """Of the values 1 to 6."""
+    def faces(self) -> Image:
+        """The chances of 1 to 6 pips, a logo and a numeral."""
         if not (counted := len(self.pips)):
             return self.look.values
         chances = self.look.values.copy()
@@ -90,23 +90,43 @@ class Find:
         return chances
 
     @cached_property
+    def chances(self) -> Image:
+        """Of the values 1 to 6. A logo usually stands for the 1, and a numeral may be any."""
+        chances: Image = self.faces[:6] + self.faces[NUMERAL - 1] / 6
+        chances[0] += self.faces[LOGO - 1]
+        return chances
+
+    @cached_property
     def value(self) -> int:
         return int(self.chances.argmax()) + 1
 
+    @cached_property
+    def face(self) -> int:
+        return int(self.faces.argmax()) + 1
+
+    @property
+    def is_die(self) -> bool:
+        """Whether it is more likely than not a die that can be read."""
+        return self.odds > LIKELY and self.face != NUMERAL
+
     @property
     def agreed(self) -> bool:
-        return len(self.pips) == self.value
+        return len(self.pips) == self.face
 
     @property
     def doubt(self) -> Reason | None:
+        if self.face == NUMERAL:
+            return Reason.NUMERAL
         troubles = self.look.troubles
         trouble = TROUBLES[1 + int(troubles[1:].argmax())] if 1 - troubles[0] > TROUBLED else None
         if trouble and not (trouble is Reason.COCKED and self.agreed):
             return trouble
         if self.odds < LIKELY and len(self.pips) > 1:
             return Reason.STRAY_PIPS
+        if self.face == LOGO and self.odds > SURE and self.chances[0] > SURE_LOGO:
+            return Reason.LOGO
         # A counted die is called cocked last, because the other dice may yet show that it is the camera that leans.
-        return trouble if self.odds > SURE and self.chances.max() > SURE_VALUE else Reason.UNCLEAR
+        return trouble if self.odds > SURE and self.faces.max() > SURE_VALUE else Reason.UNCLEAR
 
     @property
     def die(self) -> Die:
@@ -122,9 +142,10 @@ class Find:
             doubt=self.doubt,
             rise=(float(look.rise[0]), float(look.rise[1])),
             chances=tuple(self.chances.tolist()),
-            presence=presence,
+            presence=presence * float(1 - self.faces[NUMERAL - 1]),
             flat=max(1 - cocked - stacked, 0.0),
             whole=1 - hidden,
+            symbol=float(self.faces[LOGO - 1]),
         )
 
 

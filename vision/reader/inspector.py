@@ -1,6 +1,6 @@
 """The inspector: a network that looks closely at one place, enlarged to a standard size.
 
-It says whether a pip die is there, what it shows, whether it lies properly, and just where it is.
+It says whether a six-sided die is there, what it shows, whether it lies properly, and just where it is.
 """
 
 import math
@@ -21,8 +21,9 @@ CONTRAST_FLOOR = 6.0  # grey levels
 TROUBLES = (None, Reason.COCKED, Reason.STACKED, Reason.HIDDEN)
 
 # The network's outputs.
-PRESENCE, VALUE, TROUBLE, SHIFT, GROWTH, RISE = 0, slice(1, 7), slice(7, 11), slice(11, 13), 13, slice(14, 16)
-OUTPUTS = 16
+PRESENCE, VALUE, TROUBLE, SHIFT, GROWTH, RISE = 0, slice(1, 9), slice(9, 13), slice(13, 15), 15, slice(16, 18)
+OUTPUTS = 18
+LOGO, NUMERAL = 7, 8  # what a face may show besides 1 to 6 pips
 SHIFT_UNIT = 0.2  # of a side; SHIFT, GROWTH and RISE are counted in these, to be near 1
 
 _LEVELS = np.arange(256.0)[:, None]
@@ -38,7 +39,7 @@ class Look:
     size: float
     presence: float
     values: Image
-    """For the values 1 to 6."""
+    """For 1 to 6 pips, LOGO and NUMERAL."""
     troubles: Image
     """In the order of TROUBLES."""
     rise: Image

@@ -62,6 +62,10 @@ class Style:
     """A square map of brightness about 1, for wood or marbling."""
     numerals: Image | None = None
     """Seven square maps of ink, 0 to 1, indexed by value, which replace the pips."""
+    printed: Image | None = None
+    """Seven more such maps, which are printed beside the pips."""
+    without_pips: tuple[int, ...] = ()
+    """The values that show only what is printed, such as a skull for the one."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,8 @@ def paint(surface: Surface, style: Style, light: Light, values: tuple[int, ...] 
     if style.numerals is None:
         ink, across, along = _pips(style, value, surface.u, surface.v, softness=1.6 / surface.size)
         normal = _dimpled(surface, ink * style.dimple, across, along)
+        if style.printed is not None:
+            ink = np.maximum(ink, _look_up(style.printed, surface, value))
     else:
         ink, normal = _look_up(style.numerals, surface, value), surface.normal
     inks = np.array([style.accent if n in style.accented else style.pip for n in range(7)], np.float32).T
@@ -144,6 +150,8 @@ def _pips(style: Style, value: Image, u: Image, v: Image, softness: float) -> tu
     across, along = (u - column * column_gap) / radius, (v - row * row_gap) / radius
     inside = (1 - np.sqrt(across * across + along * along)) * radius / softness + 0.5
     present = _HAS_PIP[value * 9 + (column * 3 + row + 4).astype(int)]
+    for bare in style.without_pips:
+        present &= value != bare
     return np.minimum(np.maximum(inside, 0), 1) * present, across, along
 
 

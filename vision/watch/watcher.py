@@ -74,6 +74,8 @@ class Watcher:
         self._second_looks = 0
         self.rested = first
         """The frame in which the last rest was seen."""
+        self.logo: int | None = None
+        """The face that a logo stands for, once a person has said."""
         self._wants_look = True
         self._confirmed = self._afresh = self._hand_moves = self._uncovered = False
         self._remember(thumb, 0)
@@ -216,7 +218,8 @@ class Watcher:
         thorough = self._afresh or self._second_looks == _SECOND_LOOKS or not self._sizes
         known = self._tracker.unchanged(picture)
         size, floor = (None, {}) if thorough else (self._die_size, self._empty)
-        return self._read(picture, outline=self._outline, die_size=size, known=known, **floor)
+        reading = self._read(picture, outline=self._outline, die_size=size, known=known, **floor)
+        return reading.with_logo_as(self.logo) if self.logo else reading
 
     def _suspects(self, picture: Image, reading: Reading, view: Image, cover: Image) -> list[Die]:
         """The places where a die may lie unread. The guess is a 1, the face that is most easily missed."""
