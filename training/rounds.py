@@ -18,8 +18,8 @@ from training.chance import Chance
 from training.fit import FinderFit, InspectorFit
 from training.scenes import Scene, Studio
 
-ROUNDS = 30
-SCENES, FINDER_STEPS, INSPECTOR_STEPS = 1_500, 520, 3_100  # in each round
+ROUNDS = 20
+SCENES, FINDER_STEPS, INSPECTOR_STEPS = 1_700, 650, 3_000  # in each round
 REMEMBERED = 10  # rounds whose scenes, 200 kB each, are still learned from
 
 
