@@ -23,6 +23,8 @@ _WORDS = {
     Reason.HIDDEN: "partly hidden",
     Reason.STRAY_PIPS: "stray pips",
     Reason.COUNT: "wrong number of dice",
+    Reason.LOGO: "logo",
+    Reason.NUMERAL: "numeral",
 }
 
 

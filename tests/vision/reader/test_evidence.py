@@ -9,7 +9,7 @@ from vision.reading import Pip, Reason
 
 
 def find(*, value=6, belief=0.999, presence=0.999, counted=0):
-    values = np.full(6, (1 - belief) / 5)
+    values = np.array([(1 - belief) / 5] * 6 + [0, 0])
     values[value - 1] = belief
     look = Look(0, 0, 50, presence, values, np.array([1.0, 0, 0, 0]), np.zeros(2))
     return Find(look, (Pip(0, 0, 4),) * counted, score=0.5)

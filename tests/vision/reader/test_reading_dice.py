@@ -7,7 +7,6 @@ import pytest
 from tests.vision.reader.trays import SPOTS, felt, paste, put, throw
 from training import props
 from training.chance import Chance
-from training.styles import numeral_style
 from vision.reader import read
 from vision.reader.network import MODELS
 from vision.reading import Die, Reason
@@ -89,11 +88,6 @@ def test_hands_coins_caps_and_screws_are_not_dice(make):
         paste(picture, make(Chance(f"test/{seed}"), 40), 240, 240)
         reading = read(picture, die_size=40)
         assert (reading.faces, reading.sure) == ([], True), seed
-
-
-def test_numeral_dice_are_not_pip_dice():
-    for seed in range(4):
-        assert read(throw(ALL, style=numeral_style(Chance(f"test/{seed}")))).faces == []
 
 
 def test_dice_beside_the_tray_are_left_out():

@@ -1,0 +1,47 @@
+"""Dice with a picture in place of the 1 are asked about once."""
+
+from dataclasses import replace
+
+import pytest
+
+from device.cameras.virtual import VirtualTray
+from device.cameras.virtual.look import DEFAULT_LOOK
+from device.panel import Press
+from tests.device.referee.evening import Evening
+from training.chance import Chance
+from training.styles import with_logo
+
+
+@pytest.fixture
+def asked():
+    dice = replace(DEFAULT_LOOK.dice, style=with_logo(Chance("test/0"), DEFAULT_LOOK.dice.style))
+    evening = Evening(VirtualTray(1, replace(DEFAULT_LOOK, dice=dice), fps=10))
+    evening.throw(6, 5, 3, 2, 1)
+    return evening
+
+
+def test_once_confirmed_the_logo_is_a_one(asked):
+    assert "picture" in asked.question.text
+    assert asked.sheet == []
+    asked.press()
+    asked.rethrow([3, 2, 1], 1, 1, 2)
+    assert (asked.sheet, asked.question) == (["Red 65321", "Red 211"], None)
+
+
+def test_a_guess_that_nobody_confirmed_teaches_nothing(asked):
+    asked.rethrow([3, 2, 1], 1, 2, 2)
+    assert asked.sheet == ["Red 65321?"]
+    assert "picture" in asked.question.text
+
+
+def test_undoing_the_throw_forgets_the_answer(asked):
+    asked.press()
+    asked.press(Press.UNDO)
+    asked.rethrow([6, 5, 3, 2, 1], 4, 4, 3, 3, 1)
+    assert "picture" in asked.question.text
+
+
+def test_the_logo_may_stand_for_the_six(asked):
+    asked.pipeline.answer(asked.question.id, [6 if face == 1 else face for face in asked.question.faces])
+    asked.rethrow([3, 2, 1], 1, 2, 2)
+    assert asked.sheet == ["Red 66532", "Red 622"]
