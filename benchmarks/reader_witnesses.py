@@ -18,7 +18,7 @@ from vision.reader.inspector import Look
 
 
 def _no_opinion(_picture: Image, x: float, y: float, size: float, *_pose: float) -> Look:
-    return Look(x, y, size, 0.5, np.full(6, 1 / 6), np.array([1.0, 0, 0, 0]), np.zeros(2))
+    return Look(x, y, size, 0.5, np.array([1 / 6] * 6 + [0, 0]), np.array([1.0, 0, 0, 0]), np.zeros(2))
 
 
 WITHOUT: dict[str, list[tuple[object, str, object]]] = {

@@ -11,7 +11,7 @@ PLACES = [(150, 150), (800, 200), (500, 380), (200, 600), (820, 560)]
 
 
 def find(value, x, y, size=50, *, presence=0.999, counted=True, score=0.5):
-    look = Look(x, y, size, presence, np.eye(6)[value - 1], np.array([1.0, 0, 0, 0]), np.zeros(2))
+    look = Look(x, y, size, presence, np.eye(8)[value - 1], np.array([1.0, 0, 0, 0]), np.zeros(2))
     return Find(look, (PIP,) * value * counted, score)
 
 
