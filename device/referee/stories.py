@@ -190,7 +190,7 @@ def _options(new: Lying, ledger: Ledger) -> Iterator[_Option]:
             {
                 "no die, though read": 1,
                 "  as the reader half thought": min(1, 2 * (1 - die.presence)),
-                "  being in doubt": die.doubt is not None,
+                "  being in doubt": die.doubt in (Reason.UNCLEAR, Reason.STRAY_PIPS),
                 "  being on a hand": new.hand,
                 "  being raised": min(max(new.raised * 5 - 0.5, 0), 1) if ledger.covered else 0,
             },

@@ -153,9 +153,10 @@ def examine(picture: Image, proposal: Proposal) -> Find:
     """What is at a proposed place. One look settles most dice, and further ones are spent only on the rest."""
 
     def heard(look: Look) -> Find:
-        pips = count_pips(picture, look.x, look.y, look.size)
-        clear = clarity(picture, look.x, look.y, look.size, pips) if pips else USUAL_CLARITY
-        return Find(look, pips, proposal.score, clear, repeated)
+        find = Find(look, count_pips(picture, look.x, look.y, look.size), proposal.score, repeats=repeated)
+        if not find.pips or find.odds + CLARITY.least > CERTAIN:
+            return find
+        return replace(find, clarity=clarity(picture, look.x, look.y, look.size, find.pips))
 
     repeated = 0
     look = inspect(picture, proposal.x, proposal.y, proposal.size)

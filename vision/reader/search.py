@@ -1,14 +1,15 @@
 """Reads the dice in a picture: the finder and the pip counter propose places, and all three witnesses judge them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from statistics import median
 
 import numpy as np
 
 from vision.frame import Image, Outline
-from vision.reader.area import Area
+from vision.reader.area import Area, Place
 from vision.reader.choice import SIZE_SPREAD, clash, survivors, with_lean_judged
 from vision.reader.empty_tray import is_floor
 from vision.reader.evidence import CERTAIN, LIKELY, PLAIN, SURE, Find, examine
@@ -94,12 +95,21 @@ class _Search:
         return [finest * 2**octave for octave in range(int(octaves) + 1)]
 
     def sweep(self, sizes: list[float], least_score: float, *, pips: bool = True) -> None:
-        left, top, region = self._area.to_search(min(sizes))
-        if min(region.shape[:2]) < LEAST_PIXELS:
-            return
+        self._examine(self._proposed(partial(propose, sizes=sizes, least_score=least_score), min(sizes)))
+        if pips:
+            plain = [find.look for find in self._finds if find.odds > PLAIN]
+            self._examine(self._proposed(partial(seek_pips, sizes=sizes), min(sizes), plain))
+
+    def _proposed(
+        self, witness: Callable[[Image], list[Proposal]], size: float, found: Sequence[Place] = ()
+    ) -> list[Proposal]:
+        left, top, region = self._area.to_search(size, found)
+        proposals = witness(region) if min(region.shape[:2]) >= LEAST_PIXELS else []
+        return [Proposal(each.x + left, each.y + top, each.size, each.score) for each in proposals]
+
+    def _examine(self, proposals: list[Proposal]) -> None:
         false_leads = 0
-        for found in propose(region, sizes, least_score) + (seek_pips(region, sizes) if pips else []):
-            proposal = replace(found, x=found.x + left, y=found.y + top)
+        for proposal in proposals:
             if 0 < proposal.score < PROMISING and (false_leads >= MOST_FALSE_LEADS or self.has_them_all()):
                 continue
             if not self._area.holds(proposal, slack=proposal.size / 3) or self._accounted_for(proposal):

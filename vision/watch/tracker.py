@@ -47,6 +47,11 @@ class Tracker:
             each.lying.die for each in self.tracks if each.looks and not each.lying.die.doubt and each.is_in(picture)
         ]
 
+    @property
+    def remembered(self) -> list[Die]:
+        """The dice in view, and those that may still lie where they were."""
+        return [each.lying.die for each in (*self.tracks, *self._hidden, *self._lost)]
+
     def forget_readings(self) -> None:
         self.tracks = [replace(each, looks=()) for each in self.tracks]
 

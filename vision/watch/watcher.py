@@ -40,7 +40,7 @@ _DICE_ACROSS = 12  # the picture's short side in dice, until a die has been meas
 
 
 class Read(Protocol):
-    """As `vision.reader.read`. One that also takes `floor` is given the empty tray."""
+    """As `vision.reader.read`. One that also takes `floor` and `changed` is given them."""
 
     def __call__(
         self, picture: Image, *, outline: Outline | None, die_size: float | None, known: Sequence[Die]
@@ -52,8 +52,8 @@ class Watcher:
 
     def __init__(self, first: Frame, read: Read, outline: Outline | None = None) -> None:
         self._read, self._width = read, first.picture.shape[1]
-        self._takes_floor = "floor" in inspect.signature(read).parameters
-        self._empty: dict[str, Any] = {}
+        self._takes = inspect.signature(read).parameters
+        self._empty: Image | None = None
         thumb = shrink(first.picture)
         self._scale: float = thumb.shape[1] / self._width / 2  # of a view
         self._floor = hands.view_of(thumb)
@@ -201,7 +201,7 @@ class Watcher:
         covered = np.count_nonzero(solid & (self._tray > 0)) > self._die_in_view**2 or len(found) < len(reading.dice)
         if not covered:
             self._learn_size(dice)
-            self._empty = {"floor": frame.picture} if self._takes_floor and not dice else self._empty
+            self._empty = self._empty if dice else frame.picture
         woke = self._woke_at + _STILL_S
         dice = [replace(each, unseen=self._woke_at <= each.since <= woke) for each in dice]
         return Rest(now.t, tuple(dice), bool(covered), tuple(departures), self._blind_for)
@@ -217,9 +217,18 @@ class Watcher:
     def _read_tray(self, picture: Image) -> Reading:
         thorough = self._afresh or self._second_looks == _SECOND_LOOKS or not self._sizes
         known = self._tracker.unchanged(picture)
-        size, floor = (None, {}) if thorough else (self._die_size, self._empty)
-        reading = self._read(picture, outline=self._outline, die_size=size, known=known, **floor)
+        hints = {} if thorough else {"floor": self._empty, "changed": self._unread(known)}
+        taken: dict[str, Any] = {name: hint for name, hint in hints.items() if name in self._takes}
+        size = None if thorough else self._die_size
+        reading = self._read(picture, outline=self._outline, die_size=size, known=known, **taken)
         return reading.with_logo_as(self.logo) if self.logo else reading
+
+    def _unread(self, known: Sequence[Die]) -> Image:
+        """Where anything has moved since the tray was last clear, and where dice lay that must be read again."""
+        unread: Image = (self._moved_when >= self._clear_at).view(np.uint8)
+        for die in (die for die in self._tracker.remembered if die not in known):
+            unread[window(die.x * self._scale, die.y * self._scale, die.size * self._scale)] = 1
+        return unread
 
     def _suspects(self, picture: Image, reading: Reading, view: Image, cover: Image) -> list[Die]:
         """The places where a die may lie unread. The guess is a 1, the face that is most easily missed."""
