@@ -26,7 +26,7 @@ from vision.frame import Image
 from vision.watch import Rest
 
 NAMES = list(weights.WEIGHTS)
-PULL = 1.0
+PULL = 8.0
 """What it costs, in log-likelihood, to move a weight by 1. The cost grows with the square."""
 HELD = {"no die was seen rolling", "slid", "  after a time out of the tray", "handled straight after another"}
 HELD |= {"  by a hand that was not seen", "  for each die width", "  for each doubling of that"}

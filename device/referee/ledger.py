@@ -57,7 +57,9 @@ class Ledger:
         """The faces of the dice in play that lie where they did."""
         return Counter(entry.counted for entry in self.old if entry.counted and not entry.gone)
 
-    def seeing(self, rest: Rest, moved: Mapping[int, Entry], thrown: Iterable[Lying], unreal: Set[int] = frozenset()) -> Self:
+    def seeing(
+        self, rest: Rest, moved: Mapping[int, Entry], thrown: Iterable[Lying], unreal: Set[int] = frozenset()
+    ) -> Self:
         """After another rest. A new die that leaves is remembered as what the best story said it was."""
         here, went = {die.id: die for die in rest.dice}, {each.id: each for each in rest.departures}
 
@@ -81,7 +83,9 @@ class Ledger:
         others = [entry for entry in new if entry not in awaited]
         done = [entry for entry in others if entry.has_left or entry in others[:-_MOST_NEW]]
         rested = [each for each in done if each not in glimpsed]
-        old = _carried_on(old, [replace(entry, thrown=entry.lying.id in part and bool(entry.gone)) for entry in rested], moved)
+        old = _carried_on(
+            old, [replace(entry, thrown=entry.lying.id in part and bool(entry.gone)) for entry in rested], moved
+        )
         stale = [entry for entry in old if entry.gone][:-_MOST_GONE]
         old, new = [each for each in old if each not in stale], [each for each in new if each not in done]
         clear_at = self.clear_at if rest.covered else (*self.clear_at[-_MOST_NEW:], rest.t)
