@@ -10,7 +10,7 @@ from device.referee.referee import Referee, Result, Stage
 from device.referee.stories import TOGETHER_S, Outcome, Story, chances, explain
 from device.referee.wanted import wanted_by
 from device.rules import DICE, Game, Phase
-from vision.watch.evidence import Arrival, Rest, distance
+from vision.watch.evidence import Arrival, Rest
 from vision.watch.tracker import BESIDE_HAND
 
 CLEAR, FAIR, WORTH_ASKING = 0.95, 0.8, 0.15  # a throw's chance: play it, play it marked `?`, ask
@@ -149,11 +149,7 @@ def _no_throw(state: Referee, best: Story, throw: Proposal | None, game: Game) -
     state = replace(state, stage=Stage.WATCHING, hint=None) if state.stage is Stage.SHORT else state
     strangers = [die for die in ledger.unexplained if not die.suspect and die.id not in best.moved]
     times = [die.since for die in throw.dice] if throw and throw.chance > (1 - CLEAR) / 5 else []
-    elsewhere = any(
-        distance(die.die, best.moved[die.id].lying.die) > 1 for die in ledger.unexplained if die.id in best.moved
-    )
-    put_back = throw is not None and elsewhere and "  after a time out of the tray" in best.terms
-    if len(strangers) in wanted.sizes or put_back or (times and max(times) - min(times) < TOGETHER_S / 3):
+    if len(strangers) in wanted.sizes or (times and max(times) - min(times) < TOGETHER_S / 3):
         return replace(state, hint=state.hint or words.NOT_THROWN), None
     return state, None
 

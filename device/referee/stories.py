@@ -165,7 +165,7 @@ def _handling(others: Sequence[_Option], thrown: Sequence[Lying], ledger: Ledger
     in_turn = [a.arrival is b.arrival is Arrival.ROLLED for gap, a, b in gaps if _APART_S / 2 <= gap < _LATE_S]
     return {
         "handled, with the face of a kept die": kept.total(),
-        "put back, though others are still out": back > kept.total() and len(by_hand) < out,
+        "put back, though others are still out": not thrown and back > kept.total() and len(by_hand) < out,
         "shifted along with another": max(0, len(by_hand) - len(handled) - 1),
         "handled straight after another": len(in_turn),
         "  by a hand that was not seen": sum(in_turn),
