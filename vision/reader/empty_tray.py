@@ -17,12 +17,14 @@ LIKE_MARKS = 0.55  # correlation
 _UPRIGHT = np.eye(2)
 
 
-def is_floor(picture: Image, floor: Image | None, place: Place) -> bool:
-    """Whether the empty tray showed the same marks at a place. Correlation ignores the strength of the light."""
+def floor_likeness(picture: Image, floor: Image | None, place: Place) -> float:
+    """How like the empty tray a place looks, as a correlation, which ignores the strength of the light."""
     if floor is None:
-        return False
+        return 0.0
     now, empty = _detail(picture, place, PIXELS), _detail(floor, place, PIXELS + 2 * NUDGE)
-    return bool(now.std() > 1 and cv2.matchTemplate(empty, now, cv2.TM_CCOEFF_NORMED).max() > SAME_MARKS)
+    if cv2.meanStdDev(now)[1][0, 0] <= 1:
+        return 0.0
+    return float(cv2.matchTemplate(empty, now, cv2.TM_CCOEFF_NORMED).max())
 
 
 def _detail(picture: Image, place: Place, pixels: int) -> Image:

@@ -36,6 +36,7 @@ LAYOUTS = (0.0, 0.5, 1.5, 2.5, 3.0, 3.5, 3.5)  # by the number of pips counted: 
 CLARITY, USUAL_CLARITY = Weight(2.0, -2.0, 2.5), 6.0
 DISPUTED = 0.4  # the share of the counter's log-odds that is left when the inspector names another value
 PART_OF_SOMETHING = -1.5  # many things look like a partly hidden die
+LIKE_FLOOR, CHANCE_LIKENESS = -20.0, 0.6  # for a correlation with the empty tray, beyond what chance gives
 REPEAT, FREE_REPEATS, MOST_REPEATS = -1.0, 3, 11  # like dice may lie side by side, but a pattern goes on
 
 # The value.
@@ -66,6 +67,7 @@ class Find:
     """How often the same marks come again close by."""
     company: float = 0.0
     """Log-odds from how it compares with the other dice."""
+    like_floor: float = 0.0
 
     @cached_property
     def odds(self) -> float:
@@ -74,6 +76,7 @@ class Find:
         counter *= 1 if self.agreed else DISPUTED
         witnesses = FINDER.of(self.score) + INSPECTOR.of(self.look.presence) + counter
         pattern = REPEAT * max(min(self.repeats, MOST_REPEATS) - FREE_REPEATS, 0)
+        pattern += LIKE_FLOOR * max(self.like_floor - CHANCE_LIKENESS, 0)
         return PRIOR + witnesses + PART_OF_SOMETHING * float(self.look.troubles[3]) + pattern + self.company
 
     @cached_property
@@ -149,11 +152,12 @@ class Find:
         )
 
 
-def examine(picture: Image, proposal: Proposal) -> Find:
+def examine(picture: Image, proposal: Proposal, like_floor: float = 0.0) -> Find:
     """What is at a proposed place. One look settles most dice, and further ones are spent only on the rest."""
 
     def heard(look: Look) -> Find:
-        find = Find(look, count_pips(picture, look.x, look.y, look.size), proposal.score, repeats=repeated)
+        pips = count_pips(picture, look.x, look.y, look.size)
+        find = Find(look, pips, proposal.score, repeats=repeated, like_floor=like_floor)
         if not find.pips or find.odds + CLARITY.least > CERTAIN:
             return find
         return replace(find, clarity=clarity(picture, look.x, look.y, look.size, find.pips))

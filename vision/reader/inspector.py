@@ -26,6 +26,10 @@ OUTPUTS = 18
 LOGO, NUMERAL = 7, 8  # what a face may show besides 1 to 6 pips
 SHIFT_UNIT = 0.2  # of a side; SHIFT, GROWTH and RISE are counted in these, to be near 1
 
+# Training dwells on trouble and on symbols, so these logarithms say how much rarer each is at a table.
+TROUBLE_PRIOR = np.array([0.0, -0.5, -1.0, 0.0])
+FACE_PRIOR = np.array([0.0] * 6 + [-1.0, -1.0])
+
 _LEVELS = np.arange(256.0)[:, None]
 _network = Network(MODELS / "inspector.onnx")
 
@@ -86,8 +90,8 @@ def inspect(picture: Image, x: float, y: float, size: float, angle: float = 0.0,
         y=y + float(shift[1]),
         size=size * math.exp(min(max(output[GROWTH] * SHIFT_UNIT, -0.5), 0.5)),
         presence=0.5 + math.tanh(output[PRESENCE] / 2) / 2,
-        values=_softmax(output[VALUE]),
-        troubles=_softmax(output[TROUBLE]),
+        values=_softmax(output[VALUE] + FACE_PRIOR),
+        troubles=_softmax(output[TROUBLE] + TROUBLE_PRIOR),
         rise=directions @ output[RISE] * SHIFT_UNIT,
     )
 

@@ -11,7 +11,7 @@ import numpy as np
 from vision.frame import Image, Outline
 from vision.reader.area import Area, Place
 from vision.reader.choice import SIZE_SPREAD, clash, survivors, with_lean_judged
-from vision.reader.empty_tray import is_floor
+from vision.reader.empty_tray import SAME_MARKS, floor_likeness
 from vision.reader.evidence import CERTAIN, LIKELY, PLAIN, SURE, Find, examine
 from vision.reader.finder import Proposal, propose
 from vision.reader.inspector import NUMERAL
@@ -114,11 +114,13 @@ class _Search:
                 continue
             if not self._area.holds(proposal, slack=proposal.size / 3) or self._accounted_for(proposal):
                 continue
-            if not self._area.has_changed(proposal) or is_floor(self._picture, self._floor, proposal):
+            if not self._area.has_changed(proposal):
+                continue
+            if (like_floor := floor_likeness(self._picture, self._floor, proposal)) > SAME_MARKS:
                 continue
             if not proposal.score and not count_pips(self._picture, proposal.x, proposal.y, proposal.size):
                 continue  # the counter withdraws its own proposal on a closer look
-            self._finds.append(examine(self._picture, proposal))
+            self._finds.append(examine(self._picture, proposal, like_floor))
             false_leads += self._finds[-1].odds < LIKELY
 
     def reading(self) -> Reading:
