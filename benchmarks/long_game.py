@@ -1,6 +1,7 @@
 """What a move and an Undo cost at 600 and at 6,000 moves, in CPU time, with the journal on disk.
 
-The two games take turns, so that both meet the same load. The scoreboard's state is timed apart from the table.
+The longer game has also had 3,000 corrections. The two games take turns, so that both meet the same load.
+The scoreboard's state is timed apart from the table.
 """
 
 import random
@@ -18,6 +19,7 @@ from device.storage.data_folder import Folder
 from device.table import Table
 
 LENGTHS = (600, 6000)
+CORRECTIONS = 3000
 MOST = 1.5
 
 
@@ -27,6 +29,11 @@ def move(table: Table, dice: random.Random) -> None:
     assert turn is not None
     chosen: Move = Stand() if turn.can_stand else Throw(tuple(dice.choices(range(1, 7), k=turn.to_throw)))
     table.play([chosen])
+
+
+def correct(table: Table, dice: random.Random) -> None:
+    """Changes the game's only throw to other faces."""
+    table.correct(0, Throw(tuple(dice.choices(range(1, 7), k=5))), confirm=True)
 
 
 def milliseconds(action: Callable[[], object]) -> float:
@@ -42,6 +49,9 @@ def main() -> None:
         tables = {length: Table(folder.journal) for length, folder in folders.items()}
         for length, table in tables.items():
             table.new_game([f"Player {n}" for n in range(8)], HouseRules.parse({"scoring": "rounds", "target": 1000}))
+            move(table, dice)
+            for _ in range(CORRECTIONS if length == LENGTHS[-1] else 0):
+                correct(table, dice)
             for _ in range(length):
                 move(table, dice)
         for _ in range(100):
