@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from vision.reader.area import Place
-from vision.reader.evidence import PLAIN, SURE, SUSPECT, Find
-from vision.reader.inspector import Look
+from vision.reader.evidence import LIKELY, PLAIN, SURE, SUSPECT, Find
+from vision.reader.inspector import LOGO, NUMERAL, Look
 from vision.reader.perspective import misfits
 from vision.reading import Die, Reason
 
@@ -40,6 +40,14 @@ def survivors(finds: Sequence[Find], known: Sequence[Die]) -> list[Find]:
     usual = _usual_size(_apart(finds, known), known)
     compared = [replace(find, company=_size_odds(find.look.size, usual)) for find in finds]
     return _apart([find for find in compared if find.odds > SUSPECT], known)
+
+
+def readable(finds: Sequence[Find]) -> list[Find]:
+    """The finds that show pips or a logo. Among numeral dice, what seems a logo or a blurred 1 is another numeral."""
+    faces = [find.face for find in finds if find.odds > LIKELY]
+    if 2 * faces.count(NUMERAL) > len(faces):
+        return [find for find in finds if find.face < LOGO and (find.face > 1 or not find.doubt)]
+    return [find for find in finds if find.face < LOGO or find.is_plain_logo]
 
 
 def with_lean_judged(dice: Sequence[Die], known: Sequence[Die], long_side: float) -> list[Die]:

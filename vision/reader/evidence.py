@@ -108,9 +108,8 @@ class Find:
         return int(self.faces.argmax()) + 1
 
     @property
-    def is_die(self) -> bool:
-        """Whether it is more likely than not a die that can be read."""
-        return self.odds > LIKELY and self.face != NUMERAL
+    def is_plain_logo(self) -> bool:
+        return bool(self.face == LOGO and self.odds > SURE and self.chances[0] > SURE_LOGO)
 
     @property
     def agreed(self) -> bool:
@@ -126,7 +125,7 @@ class Find:
             return trouble
         if self.odds < LIKELY and len(self.pips) > 1:
             return Reason.STRAY_PIPS
-        if self.face == LOGO and self.odds > SURE and self.chances[0] > SURE_LOGO:
+        if self.is_plain_logo:
             return Reason.LOGO
         # A counted die is called cocked last, because the other dice may yet show that it is the camera that leans.
         return trouble if self.odds > SURE and self.faces.max() > SURE_VALUE else Reason.UNCLEAR

@@ -10,11 +10,10 @@ import numpy as np
 
 from vision.frame import Image, Outline
 from vision.reader.area import Area, Place
-from vision.reader.choice import SIZE_SPREAD, clash, survivors, with_lean_judged
+from vision.reader.choice import SIZE_SPREAD, clash, readable, survivors, with_lean_judged
 from vision.reader.empty_tray import SAME_MARKS, floor_likeness
 from vision.reader.evidence import CERTAIN, LIKELY, PLAIN, SURE, Find, examine
 from vision.reader.finder import Proposal, propose
-from vision.reader.inspector import NUMERAL
 from vision.reader.pips import count_pips
 from vision.reader.spots import seek_pips
 from vision.reading import Die, Doubt, Reading, Reason
@@ -126,15 +125,14 @@ class _Search:
     def reading(self) -> Reading:
         count = self._count
         finds = [find for find in survivors(self._finds, self._known) if self._area.holds(find.look)]
-        found = [find.die for find in finds if find.is_die]
-        suspects = [find.die for find in finds if not find.is_die]
+        ranked = sorted(readable(finds), key=lambda find: -find.odds)
+        room = sum(find.odds > LIKELY for find in ranked)
         if count is not None:
             # The count says how many of the finds are dice, but cannot argue a plain one away.
-            ranked = sorted((find for find in finds if find.face != NUMERAL), key=lambda find: -find.odds)
             room = max(count - len(self._known), sum(find.odds > CERTAIN for find in ranked))
-            found = [find.die for find in ranked[:room]]
-            suspects = [replace(spare.die, doubt=Reason.UNCLEAR) for spare in ranked[room:] if spare.is_die]
-            suspects += [find.die for find in finds if find.face == NUMERAL and find.odds > LIKELY]
+        found = [find.die for find in ranked[:room]]
+        spare = [find for find in finds if find not in ranked[:room] and (count is None or find.odds > LIKELY)]
+        suspects = [replace(find.die, doubt=find.doubt or Reason.UNCLEAR) for find in spare]
         dice = [*self._known, *with_lean_judged(found, self._known, max(self._picture.shape[:2]))]
         doubtful = [*dice, *suspects]
         doubts = [Doubt(die.doubt, die.x, die.y, die.size) for die in doubtful if die.doubt]
