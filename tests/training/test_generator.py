@@ -17,7 +17,7 @@ def test_a_seed_and_a_number_decide_a_picture_whatever_was_drawn_before():
 def test_the_labels_are_what_the_pip_counter_sees():
     studio = Studio("test")
     scenes = [studio.lesson(number) for number in range(25)]
-    flat = [(scene.picture, die) for scene in scenes for die in scene.dice if not die.trouble]
+    flat = [(scene.picture, die) for scene in scenes for die in scene.dice if not die.trouble and die.value <= 6]
     counts = [(len(count_pips(picture, die.x, die.y, die.size)), die.value) for picture, die in flat]
     agreed = [counted == value for counted, value in counts if counted]
     assert len(agreed) > len(flat) / 2

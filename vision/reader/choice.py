@@ -16,6 +16,9 @@ SAME_DIE = 0.68  # sides between centres; flush dice are a whole side apart
 SIZE_SPREAD = 2.3  # dice thrown together seldom differ more in size, while specks and huddles do
 SAME_SET = 1.4  # and those of one set differ less than this
 ODD_SIZE = -5.0  # log-odds for each factor of e beyond that
+OFF_SIZE, SIZE_SLACK = -10.0, 4 / 3  # the same, against a size that play has measured
+ONE_OF_MANY, MANY, DOUBTFUL = -5.0, 6, 0.8  # so many like things, each with less presence than this, are keys or tiles
+ALL_ALONE = 1.0  # a picture that is given with no word of what is in it usually has a die
 ASKEW = 0.35  # sides of misfit in a die's rise: about 20 degrees
 IN_LINE = 0.2
 PLAINLY_FLAT = 0.85
@@ -28,8 +31,9 @@ def clash(one: Place, other: Place) -> bool:
     return math.hypot(one.x - other.x, one.y - other.y) < reach
 
 
-def survivors(finds: Sequence[Find], known: Sequence[Die]) -> list[Find]:
+def survivors(finds: Sequence[Find], known: Sequence[Die], die_size: float | None = None) -> list[Find]:
     """One find for each die or suspect place that is not among the known dice, the most believable first."""
+    finds = _in_context(finds, die_size)
     finds = [find for find in finds if find.odds > SUSPECT]
     plain: list[Die | Look] = [*known, *(find.look for find in finds if find.odds > SURE)]
     finds = [find for find in finds if not _is_huddle(find, plain)]
@@ -38,7 +42,7 @@ def survivors(finds: Sequence[Find], known: Sequence[Die]) -> list[Find]:
     if not finds:
         return []
     usual = _usual_size(_apart(finds, known), known)
-    compared = [replace(find, company=_size_odds(find.look.size, usual)) for find in finds]
+    compared = [replace(find, company=find.company + _size_odds(find.look.size, usual)) for find in finds]
     return _apart([find for find in compared if find.odds > SUSPECT], known)
 
 
@@ -62,6 +66,21 @@ def with_lean_judged(dice: Sequence[Die], known: Sequence[Die], long_side: float
         replace(die, doubt=Reason.COCKED) if die is cocked else replace(die, doubt=None) if die in level else die
         for die in dice
     ]
+
+
+def _in_context(finds: Sequence[Find], die_size: float | None) -> list[Find]:
+    marked = [find for find in finds if find.score > 0.5 and find.value == 1 and find.look.presence < DOUBTFUL]
+    places = _apart(marked, ()) if len(marked) >= MANY else []
+    best = max(finds, key=lambda find: find.odds, default=None)
+
+    def odds(find: Find) -> float:
+        alike = sum(abs(math.log(other.look.size / find.look.size)) < math.log(SAME_SET) for other in places)
+        tiled = ONE_OF_MANY * (alike >= MANY and len(find.pips) < 2 and find.look.presence < DOUBTFUL)
+        if die_size:
+            return tiled + OFF_SIZE * max(abs(math.log(find.look.size / die_size)) - math.log(SIZE_SLACK), 0)
+        return tiled + ALL_ALONE * (find is best and find.agreed)
+
+    return [replace(find, company=change) if (change := odds(find)) else find for find in finds]
 
 
 def _usual_size(finds: Sequence[Find], known: Sequence[Die]) -> float:

@@ -32,7 +32,7 @@ class Weight(NamedTuple):
 FINDER = Weight(0.7, -1.5, 3.5)
 INSPECTOR = Weight(0.8, -3.5, 7.0)
 PRIOR = -1.2
-LAYOUTS = (0.0, 0.5, 1.5, 2.5, 3.0, 3.5, 3.5)  # by the number of pips counted: one or two spots may be chance
+LAYOUTS = (0.0, 0.5, 1.2, 2.5, 3.0, 3.5, 3.5)  # by the number of pips counted: one or two spots may be chance
 CLARITY, USUAL_CLARITY = Weight(2.0, -2.0, 2.5), 6.0
 DISPUTED = 0.4  # the share of the counter's log-odds that is left when the inspector names another value
 PART_OF_SOMETHING = -1.5  # many things look like a partly hidden die
@@ -45,7 +45,7 @@ COUNTER_ALONE = 0.05  # the chance that the counter is right, however sure the i
 
 # Where chances are rounded.
 CERTAIN, PLAIN, SURE, LIKELY, SUSPECT = 9.0, 5.0, 1.5, 0.0, -1.7  # log-odds that a die is there
-SURE_VALUE, SURE_LOGO = 0.985, 0.9  # some logos look a little like numerals
+SURE_VALUE, SURE_LOGO = 0.985, 0.75  # some logos look a little like numerals
 TROUBLED = 0.5
 
 # Turns (radians) and mirrorings of further looks, taken in rounds while the chance of trouble is this near TROUBLED.
@@ -74,7 +74,9 @@ class Find:
         """The log-odds that a pip die is there."""
         counter = LAYOUTS[len(self.pips)] + CLARITY.of(self.clarity / (self.clarity + USUAL_CLARITY))
         counter *= 1 if self.agreed else DISPUTED
-        witnesses = FINDER.of(self.score) + INSPECTOR.of(self.look.presence) + counter
+        finder = FINDER.of(self.score)
+        finder -= max(finder, 0) * float(self.faces[LOGO - 1 :].sum())  # it takes any key or counter for a marked die
+        witnesses = finder + INSPECTOR.of(self.look.presence) + counter
         pattern = REPEAT * max(min(self.repeats, MOST_REPEATS) - FREE_REPEATS, 0)
         pattern += LIKE_FLOOR * max(self.like_floor - CHANCE_LIKENESS, 0)
         return PRIOR + witnesses + PART_OF_SOMETHING * float(self.look.troubles[3]) + pattern + self.company

@@ -56,7 +56,7 @@ def read(
     if changed is not None and (changed.ndim != 2 or not changed.size):
         raise ValueError(f"the mask of changes must have rows and columns only, not shape {changed.shape}")
 
-    search = _Search(picture, Area(picture, outline, changed), count, known, floor)
+    search = _Search(picture, Area(picture, outline, changed), count, known, floor, die_size)
     if die_size:
         search.sweep([max(die_size, LEAST_PIXELS)], WORTH_A_CLOSE_SEARCH)
     else:
@@ -78,11 +78,18 @@ class _Search:
     """The finds so far on one picture."""
 
     def __init__(
-        self, picture: Image, area: Area, count: int | None, known: Sequence[Die], floor: Image | None
+        self,
+        picture: Image,
+        area: Area,
+        count: int | None,
+        known: Sequence[Die],
+        floor: Image | None,
+        die_size: float | None,
     ) -> None:
         self._picture = picture
         self._area = area
         self._floor = floor
+        self._die_size = None if count else die_size
         self._count = count
         self._known = tuple(known)
         self._finds: list[Find] = []
@@ -124,7 +131,7 @@ class _Search:
 
     def reading(self) -> Reading:
         count = self._count
-        finds = [find for find in survivors(self._finds, self._known) if self._area.holds(find.look)]
+        finds = [find for find in survivors(self._finds, self._known, self._die_size) if self._area.holds(find.look)]
         ranked = sorted(readable(finds), key=lambda find: -find.odds)
         room = sum(find.odds > LIKELY for find in ranked)
         if count is not None:
@@ -146,7 +153,11 @@ class _Search:
         """Whether the count is made up of dice that are certainly there."""
         if self._count is None:
             return False
-        certain = [v for v in survivors(self._finds, self._known) if v.odds > PLAIN and self._area.holds(v.look)]
+        certain = [
+            v
+            for v in survivors(self._finds, self._known, self._die_size)
+            if v.odds > PLAIN and self._area.holds(v.look)
+        ]
         return len(self._known) + len(certain) >= self._count
 
     def _accounted_for(self, proposal: Proposal) -> bool:
