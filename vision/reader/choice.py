@@ -18,6 +18,7 @@ SAME_SET = 1.4  # and those of one set differ less than this
 ODD_SIZE = -5.0  # log-odds for each factor of e beyond that
 OFF_SIZE, SIZE_SLACK = -10.0, 4 / 3  # the same, against a size that play has measured
 ONE_OF_MANY, MANY, DOUBTFUL = -5.0, 6, 0.8  # so many like things, each with less presence than this, are keys or tiles
+ONE_OF_THE_SET = 1.5  # it is as large as the plain dice beside it
 ALL_ALONE = 1.0  # a picture that is given with no word of what is in it usually has a die
 ASKEW = 0.35  # sides of misfit in a die's rise: about 20 degrees
 IN_LINE = 0.2
@@ -42,7 +43,7 @@ def survivors(finds: Sequence[Find], known: Sequence[Die], die_size: float | Non
     if not finds:
         return []
     usual = _usual_size(_apart(finds, known), known)
-    compared = [replace(find, company=find.company + _size_odds(find.look.size, usual)) for find in finds]
+    compared = [replace(find, company=find.company + _size_odds(find, usual, len(plain))) for find in finds]
     return _apart([find for find in compared if find.odds > SUSPECT], known)
 
 
@@ -92,8 +93,10 @@ def _usual_size(finds: Sequence[Find], known: Sequence[Die]) -> float:
     return float(sizes[order][weights.searchsorted(weights[-1] / 2)])
 
 
-def _size_odds(size: float, usual: float) -> float:
-    return ODD_SIZE * max(abs(math.log(size / usual)) - math.log(SAME_SET), 0)
+def _size_odds(find: Find, usual: float, plain: int) -> float:
+    misfit = abs(math.log(find.look.size / usual))
+    matches = plain > 1 and misfit < math.log(SAME_SET) / 2 and find.look.presence > DOUBTFUL
+    return ODD_SIZE * max(misfit - math.log(SAME_SET), 0) + ONE_OF_THE_SET * matches
 
 
 def _apart(finds: Sequence[Find], known: Sequence[Die]) -> list[Find]:

@@ -23,7 +23,6 @@ FINEST_SWEEP = 26.0  # finds dice down to about 16 pixels
 FINEST_SHARE = 1 / 40  # of the picture's long side, so that a huge picture costs no more than a small one
 WORTH_A_LOOK = 0.12  # the finder's score
 WORTH_A_CLOSE_SEARCH = 0.01
-WORTH_A_SECOND_SWEEP = 0.05
 PROMISING, CONVINCING = 0.5, 0.9
 MOST_FALSE_LEADS = 24  # proposals that come to nothing, after which only likely ones are examined
 
@@ -64,7 +63,7 @@ def read(
     reading = search.reading()
     if not die_size and (sizes := [die.size for die in reading.dice if not die.doubt]):
         # The octaves may have caught these dice at the edge of the finder's range, and missed one like them.
-        search.sweep([max(median(sizes), LEAST_PIXELS)], WORTH_A_SECOND_SWEEP, pips=False)
+        search.sweep([max(median(sizes), LEAST_PIXELS)], WORTH_A_CLOSE_SEARCH, pips=False)
         reading = search.reading()
     if count is not None and not search.has_them_all():
         # Sizes between the first ones, and beyond them in case the dice have been changed.
