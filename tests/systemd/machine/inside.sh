@@ -26,7 +26,7 @@ pull() { for pin in "${@:2}"; do echo "pull-$1" >"$(line "$pin")/pull"; done; }
 press() { pull down "$1" && sleep "${2:-0.2}" && pull up "$1" && sleep 0.2; }
 as_the_tray() { setpriv --reuid cargotray --regid cargotray --init-groups "$@"; }
 in_the_sandbox() { nsenter --target "$(property MainPID)" --mount "$@"; }
-has_restarted() { [[ $(property ActiveState) == active && $(property MainPID) != "$1" ]]; }
+has_restarted() { [[ ! $(property MainPID) =~ ^(0|$1)$ && $(property SubState) == running ]]; }
 has_a_picture() { [[ $(i2cdump -y -r 0x40-0x5f 1 0x3c b | sed -n 's/^[45]0: \(.\{47\}\).*/\1/p') == *[1-9a-f]* ]]; }
 has_the_game() { holds '.players[0].total == 7'; }
 
