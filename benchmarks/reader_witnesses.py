@@ -23,9 +23,9 @@ def _no_opinion(_picture: Image, x: float, y: float, size: float, *_pose: float)
 
 WITHOUT: dict[str, list[tuple[object, str, object]]] = {
     "nothing": [],
-    "finder": [(search, "propose", lambda *_: []), (evidence, "FINDER", evidence.Weight(0, 0, 0))],
+    "finder": [(search, "propose", lambda *_, **__: []), (evidence, "FINDER", evidence.Weight(0, 0, 0))],
     "inspector": [(evidence, "inspect", _no_opinion)],
-    "counter": [(search, "seek_pips", lambda *_: []), (evidence, "count_pips", lambda *_: ())],
+    "counter": [(search, "seek_pips", lambda *_, **__: []), (evidence, "count_pips", lambda *_: ())],
 }
 
 

@@ -17,11 +17,11 @@ from device.cameras import CameraError
 from device.cameras.choose import choose_camera
 from device.care.cameras import offer_for, offers
 from device.care.findings import examine_running
-from device.care.reboot import reboot
 from device.care.report import report
 from device.care.upload import Upload
 from device.host.pi_model import pi_model
 from device.panel import PowerError, power_off
+from device.panel.power import reboot
 from device.rules import BadInput, IllegalMove
 from device.scoreboard.tray_interface import Tray
 from device.settings import Settings

@@ -1,10 +1,10 @@
-"""Shuts the Pi down safely."""
+"""Shuts the Pi down, or restarts it, safely."""
 
 import subprocess
 
 from device.host.pi_model import pi_model
 
-COMMAND = ("systemctl", "--no-ask-password", "poweroff")
+COMMAND = ("systemctl", "--no-ask-password")
 """The installer's polkit rule lets the service's user do this."""
 TIMEOUT_SECONDS = 10
 
@@ -17,9 +17,17 @@ def power_off() -> None:
     """Asks systemd to shut down, which stops the tray in the usual way. Only ever does so on a Pi."""
     if not pi_model():
         raise PowerError("The buttons only shut down a Raspberry Pi.")
+    _ask_systemd("poweroff", "shut down")
+
+
+def reboot() -> None:
+    _ask_systemd("reboot", "restart")
+
+
+def _ask_systemd(verb: str, in_words: str) -> None:
     try:
-        result = subprocess.run(COMMAND, capture_output=True, text=True, timeout=TIMEOUT_SECONDS)
+        result = subprocess.run([*COMMAND, verb], capture_output=True, text=True, timeout=TIMEOUT_SECONDS)
     except (OSError, subprocess.TimeoutExpired) as error:
-        raise PowerError(f"The tray could not shut down: {error}") from error
+        raise PowerError(f"The tray could not {in_words}: {error}") from error
     if result.returncode != 0:
-        raise PowerError(f"The tray could not shut down: {' '.join(result.stderr.split())}")
+        raise PowerError(f"The tray could not {in_words}: {' '.join(result.stderr.split())}")

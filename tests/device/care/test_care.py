@@ -13,7 +13,7 @@ import pytest
 from device.cameras import usb
 from device.cameras.virtual import VirtualTray
 from device.care import care as care_module
-from device.care import reboot, report, upload
+from device.care import report, upload
 from device.care.cameras import offers
 from device.care.care import Care
 from device.care.findings import examine_running
@@ -132,7 +132,7 @@ def test_a_pi_that_may_not_restart_says_why_and_no_other_computer_is_shut_down(c
     monkeypatch.setattr(care_module, "pi_model", lambda: None)
     with pytest.raises(IllegalMove, match="Only a Raspberry Pi"):
         care.shut_down()
-    monkeypatch.setattr(reboot, "COMMAND", ("sh", "-c", "echo Access denied >&2; exit 1"))
+    monkeypatch.setattr("device.panel.power.COMMAND", ("sh", "-c", "echo Access denied >&2; exit 1"))
     monkeypatch.setattr(care_module, "pi_model", lambda: "Raspberry Pi 4")
     with pytest.raises(IllegalMove, match="could not restart: Access denied"):
         care.restart()

@@ -1,0 +1,52 @@
+"""Hands that stay over the dice, and dice that all shift at once."""
+
+from dataclasses import replace
+
+import pytest
+
+from benchmarks.soak.rooms import choose_room
+from device.cameras.virtual import VirtualTray
+from device.referee import words
+from tests.device.referee.evening import Evening
+from tests.device.referee.made_up import MadeUp
+from vision.watch import Arrival
+
+
+@pytest.mark.parametrize("room", [3004, 3012, 3013, 3020])
+def test_a_fingertip_that_lingers_over_a_pip_is_waited_for(room):
+    evening = Evening(VirtualTray(room, choose_room(room)[0], fps=10))
+    evening.tray.drop(6, 5, 3, 3, 2, lingers=1.5, fingertip=True)
+    evening.wait()
+    assert (evening.sheet, evening.pipeline.referee.questions) == (["Red 65332"], 0)
+
+
+def test_part_of_a_throw_beside_a_hand_is_not_dropped_in_silence():
+    game = MadeUp()
+    game.rest(6, 3, 3, 2, covered=True)
+    assert game.hint == words.PARTLY_HIDDEN
+    game.rest(game.die(1, arrival=Arrival.UNCOVERED), after=0.3)
+    assert (game.sheet, game.hint) == (["Red 63321"], None)
+
+
+def test_part_of_a_throw_that_seemed_to_leave_still_counts_when_it_is_seen_again():
+    game = MadeUp()
+    dice = game.rest(6, 3, 3, 2)
+    game.rest(gone=dice[:2], covered=True)
+    game.rest(*(replace(die, arrival=Arrival.STAYED) for die in dice[:2]), after=0.5)
+    game.rest(1)
+    assert game.sheet == ["Red 63321"]
+
+
+def test_dice_on_a_palm_are_not_taken_for_the_source_of_thrown_ones():
+    game = MadeUp()
+    shown = game.rest(*(game.die(face, arrival=Arrival.UNCOVERED, hand=1.0) for face in (6, 3, 3, 2, 1)), covered=True)
+    game.rest(game.die(6, at=(shown[0].die.x + 5, 100), ago=0.1), 4, 4, 2, 2, gone=shown, after=1.4)
+    assert game.sheet == ["Red 64422"]
+
+
+def test_a_shove_that_shifts_every_die_is_no_throw():
+    evening = Evening()
+    evening.throw(6, 5, 4, 2, 1)
+    evening.tray.shove(-13, 19)
+    evening.wait(1.5)
+    assert (evening.sheet, evening.question, evening.hint) == (["Red 65421"], None, None)
