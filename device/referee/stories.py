@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import combinations, pairwise
+from statistics import median
 from typing import NamedTuple, TypeAlias
 
 from device.referee.ledger import Entry, Ledger
@@ -25,6 +26,7 @@ TOGETHER_S = 0.4  # the dice of one throw stop, or come to light, with shorter p
 _APART_S, _LATE_S = 0.28, 1.2  # a hand takes longer than the first to go from one die to the next
 _LONGEST_KNOCK_S = 1.5  # from leaving its place to lying still again
 _IN_PLACE, _SHORT_WAY = 0.6, 3.2  # die widths
+_LOW_ENOUGH = 0.75
 _BY_HAND = {"slid", "put down"}
 
 Terms: TypeAlias = dict[str, float]
@@ -67,7 +69,7 @@ class _Option(NamedTuple):
 def explain(ledger: Ledger, wanted: Wanted, *, cups: bool = False) -> list[Story]:
     """Every story, the best first. `cups` says that throws at this table have lately been made under cover."""
     dice = ledger.unexplained
-    dice += [_beneath(die) for die in dice if die.die.doubt is Reason.STACKED][:1]
+    dice += [_beneath(die) for die in dice if _may_be_stacked(die, dice)][:1]
     options = sorted((option for die in dice for option in _options(die, ledger)), key=lambda o: -o.score)
     stories = []
     for size in range(min(len(dice), DICE + 1) + 1):
@@ -131,6 +133,7 @@ def _landing(thrown: Sequence[Lying], ledger: Ledger, cups: bool) -> Terms:
     uncovered = sum(die.arrival is Arrival.UNCOVERED and not die.unseen for die in fresh)
     terms: Counter[str] = Counter({"thrown, but unread": sum(die.suspect for die in fresh)})
     terms["thrown, and under another"] = len(thrown) - len(fresh)
+    terms["  that looks flat"] = sum(die.die.flat > 1 / 2 for die in thrown if die.id < 0)
     if cup := 0 < uncovered == len(fresh):
         span = max(distance(a.die, b.die) for a in fresh for b in fresh)
         terms.update({"no die was seen rolling": 1, "  at a table that uses a cup": cups})
@@ -252,9 +255,16 @@ def _best_for_each(options: Sequence[_Option]) -> list[_Option]:
     return list(chosen.values())
 
 
+def _may_be_stacked(lying: Lying, dice: Sequence[Lying]) -> bool:
+    """It is read as stacked, or half looks it and is larger than the others, being nearer the lens."""
+    die = lying.die
+    larger = math.log(die.size / median([each.die.size for each in dice if each is not lying] or [die.size]))
+    return die.doubt is Reason.STACKED or (not die.doubt and die.flat - 2 * min(larger, 0.1) < _LOW_ENOUGH)
+
+
 def _beneath(top: Lying) -> Lying:
     """The die that may lie under a stacked one. Nothing is known of its face."""
-    unknown = replace(top.die, value=1, confidence=0.0, chances=(1 / 6,) * 6, pips=())
+    unknown = replace(top.die, value=1, confidence=0.0, chances=(1 / 6,) * 6, pips=(), doubt=Reason.STACKED)
     return replace(top, id=-top.id, die=unknown, suspect=True)
 
 

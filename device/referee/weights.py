@@ -15,6 +15,7 @@ WEIGHTS = {
     "thrown, but uncovered": -0.8,
     "thrown, but unread": -3.0,
     "thrown, and under another": 0.4,
+    "  that looks flat": -2.5,
     "uncovered later, by the same hand": -0.5,
     "  far from the others": -4.5,
     "a pause in the throw": -0.8,

@@ -1,5 +1,7 @@
 """When the tray is unsure it asks, and each question has a way out by throwing, by button and by tablet."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ from device.panel import Press
 from device.rules import BadInput, IllegalMove, Throw
 from device.table import StorageError
 from tests.device.referee.evening import Evening
+from tests.device.referee.made_up import MadeUp
 
 
 @pytest.fixture
@@ -118,3 +121,11 @@ def test_unstacking_dice_after_the_answer_is_no_throw():
     evening.tray.flatten()
     evening.wait()
     assert (evening.sheet, evening.question, evening.hint) == (["Red 65431"], None, None)
+
+
+@pytest.mark.parametrize(("size", "others", "asks"), [(55, 3, True), (50, 3, False), (55, 4, False)])
+def test_a_die_that_half_looks_stacked_is_asked_about_if_it_is_large_and_one_is_missing(size, others, asks):
+    game = MadeUp()
+    top = game.die(6)
+    game.rest(replace(top, die=replace(top.die, flat=0.85, size=size)), *[2] * others)
+    assert (game.question is not None and "on top" in game.question.text) == asks
