@@ -149,7 +149,8 @@ def _no_throw(state: Referee, best: Story, throw: Proposal | None, game: Game) -
     state = replace(state, stage=Stage.WATCHING, hint=None) if state.stage is Stage.SHORT else state
     strangers = [die for die in ledger.unexplained if not die.suspect and die.id not in best.moved]
     times = [die.since for die in throw.dice] if throw and throw.chance > (1 - CLEAR) / 5 else []
-    if len(strangers) in wanted.sizes or (times and max(times) - min(times) < TOGETHER_S / 3):
+    odd = throw is not None and "put back, though others are still out" in best.terms
+    if len(strangers) in wanted.sizes or odd or (times and max(times) - min(times) < TOGETHER_S / 3):
         return replace(state, hint=state.hint or words.NOT_THROWN), None
     return state, None
 

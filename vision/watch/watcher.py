@@ -34,6 +34,7 @@ _REFRESH_S = 0.5  # how often a still tray's look is learned again, to follow th
 _SECOND_LOOKS = 2
 _SHADOW_S, _ALL_SHADE = 2.5, 0.9  # a cover that stays this long and has the tray's own colour is a shadow
 _FURNITURE_S = 20.0  # and one that stays this long is part of the scene
+_WHOLE_TRAY = 0.85  # so is one that fills this much of the tray: the floor was learned in quite another light
 _LOOSE_PIXELS = 8
 _SMALLEST = 0.83
 _DICE_ACROSS = 12  # the picture's short side in dice, until a die has been measured
@@ -212,7 +213,8 @@ class Watcher:
 
     def _cover(self, changed: Image, view: Image) -> Image:
         large, moving = hands.large_things(changed, self._die_in_view), self._moved_when > self._t - _STILL_S / 2
-        return hands.standing_cover(large, view, self._floor, moving, self._die_in_view)
+        cover = hands.standing_cover(large, view, self._floor, moving, self._die_in_view)
+        return np.zeros_like(cover) if cv2.mean(cover, self._tray)[0] > _WHOLE_TRAY and not moving.any() else cover
 
     def _read_tray(self, picture: Image) -> Reading:
         thorough = self._afresh or self._second_looks == _SECOND_LOOKS or not self._sizes

@@ -50,3 +50,12 @@ def test_a_shove_that_shifts_every_die_is_no_throw():
     evening.tray.shove(-13, 19)
     evening.wait(1.5)
     assert (evening.sheet, evening.question, evening.hint) == (["Red 65421"], None, None)
+
+
+def test_a_dark_room_lit_by_the_panel_alone_is_not_kept_as_the_floor():
+    evening = Evening(VirtualTray(5049, choose_room(5049)[0], fps=10))
+    evening.tray.blink_leds(2.5)
+    evening.tray.black_out(5)
+    evening.wait(6.5)
+    evening.throw(6, 5, 3, 3, 2)
+    assert evening.sheet == ["Red 65332"]
