@@ -137,10 +137,11 @@ third_boot() {
   within 5 is_lit $SHIP
   holds '.turn.rolls_used == 1'
 
-  step "The doctor stops the tray, finds the pins free, and starts it again"
+  step "The doctor stops the tray, finds that this is no Pi OS, and starts it again"
   process=$(property MainPID)
-  cargotray doctor | tee /tmp/output
-  grep -q 'no button is stuck' /tmp/output
+  refused cargotray doctor >/tmp/output 2>&1
+  grep -q 'picamera2 cannot be loaded' /tmp/output
+  grep -q '80 is free' /tmp/output
   within 90 has_restarted "$process"
 
   step "A USB camera, the kernel's vivid, gives pictures inside the sandbox"
