@@ -15,13 +15,16 @@ if [[ -f /etc/systemd/system/cargotray.service ]]; then
   [[ ! -d /run/systemd/system ]] || systemctl stop cargotray
   systemctl disable --quiet cargotray
 fi
-[[ ! -f /etc/systemd/system/cargotray-hotspot.timer ]] || systemctl disable --quiet cargotray-hotspot.timer
+if [[ -f /etc/systemd/system/cargotray-hotspot.timer ]]; then
+  [[ ! -d /run/systemd/system ]] || systemctl stop cargotray-hotspot.timer
+  systemctl disable --quiet cargotray-hotspot.timer
+fi
 rm -rf /opt/cargotray /opt/cargotray.previous
 rm -f /etc/systemd/system/cargotray.service /etc/avahi/services/cargotray.service \
   /etc/systemd/system/cargotray-hotspot.{service,timer} /etc/systemd/journald.conf.d/90-cargotray.conf \
   /etc/polkit-1/rules.d/50-cargotray.rules /usr/local/bin/cargotray \
   /usr/local/sbin/cargotray-hotspot /usr/local/sbin/cargotray-uninstall
-[[ ! -d /run/systemd/system ]] || systemctl daemon-reload
+[[ ! -d /run/systemd/system ]] || { systemctl daemon-reload && systemctl reset-failed 'cargotray*'; }
 
 if [[ $* == --purge ]]; then
   rm -rf /var/lib/cargotray /etc/cargotray.toml /etc/cargotray-hotspot.password
