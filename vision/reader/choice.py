@@ -50,7 +50,7 @@ def survivors(finds: Sequence[Find], known: Sequence[Die], die_size: float | Non
 def readable(finds: Sequence[Find]) -> list[Find]:
     """The finds that show pips or a logo. Among numeral dice, what seems a logo or a blurred 1 is another numeral."""
     faces = [find.face for find in finds if find.odds > LIKELY]
-    if 2 * faces.count(NUMERAL) > len(faces):
+    if faces.count(NUMERAL) > 1:
         return [find for find in finds if find.face < LOGO and (find.face > 1 or not find.doubt)]
     return [find for find in finds if find.face < LOGO or find.is_plain_logo]
 

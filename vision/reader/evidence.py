@@ -46,6 +46,7 @@ COUNTER_ALONE = 0.05  # the chance that the counter is right, however sure the i
 # Where chances are rounded.
 CERTAIN, PLAIN, SURE, LIKELY, SUSPECT = 9.0, 5.0, 1.5, 0.0, -1.7  # log-odds that a die is there
 SURE_VALUE, SURE_LOGO = 0.985, 0.75  # some logos look a little like numerals
+UNWITNESSED = 3.0  # the log-odds that a logo needs, since no pips vouch for it
 TROUBLED = 0.5
 
 # Turns (radians) and mirrorings of further looks, taken in rounds while the chance of trouble is this near TROUBLED.
@@ -111,7 +112,7 @@ class Find:
 
     @property
     def is_plain_logo(self) -> bool:
-        return bool(self.face == LOGO and self.odds > SURE and self.chances[0] > SURE_LOGO)
+        return bool(self.face == LOGO and self.odds > UNWITNESSED and self.chances[0] > SURE_LOGO)
 
     @property
     def agreed(self) -> bool:
