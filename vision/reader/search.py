@@ -130,7 +130,7 @@ class _Search:
 
     def reading(self) -> Reading:
         count = self._count
-        finds = [find for find in survivors(self._finds, self._known, self._die_size) if self._area.holds(find.look)]
+        finds = self._chosen()
         ranked = sorted(readable(finds), key=lambda find: -find.odds)
         room = sum(find.odds > LIKELY for find in ranked)
         if count is not None:
@@ -152,12 +152,10 @@ class _Search:
         """Whether the count is made up of dice that are certainly there."""
         if self._count is None:
             return False
-        certain = [
-            v
-            for v in survivors(self._finds, self._known, self._die_size)
-            if v.odds > PLAIN and self._area.holds(v.look)
-        ]
-        return len(self._known) + len(certain) >= self._count
+        return len(self._known) + sum(find.odds > PLAIN for find in self._chosen()) >= self._count
+
+    def _chosen(self) -> list[Find]:
+        return [find for find in survivors(self._finds, self._known, self._die_size) if self._area.holds(find.look)]
 
     def _accounted_for(self, proposal: Proposal) -> bool:
         """Whether a proposal is only another view, or a part, of a die that has been found."""
