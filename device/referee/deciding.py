@@ -1,6 +1,7 @@
 """Decides by margin what the stories mean for the game, and looks back at the last throw as more is seen."""
 
 from dataclasses import replace
+from statistics import median
 
 from device.referee import words
 from device.referee.events import Blink, By, Play
@@ -10,10 +11,12 @@ from device.referee.referee import Referee, Result, Stage
 from device.referee.stories import TOGETHER_S, Outcome, Story, chances, explain
 from device.referee.wanted import wanted_by
 from device.rules import DICE, Game, Phase
+from vision.reading import Reason
 from vision.watch.evidence import Arrival, Rest
 from vision.watch.tracker import BESIDE_HAND
 
 CLEAR, FAIR, WORTH_ASKING = 0.95, 0.8, 0.15  # a throw's chance: play it, play it marked `?`, ask
+_POSSIBLE = 0.001  # a throw less likely than this is forgotten
 _LONGEST_WAIT_S = 2.5  # for a hand or cup to show what it hides
 _SAME_THROW_S = 3.0  # dice that land this soon after a throw was counted may belong to it
 _RAISED = 0.15  # a palm is nearer the lens than the floor is by more than this share
@@ -55,7 +58,13 @@ def decide(state: Referee) -> Result:
     state, throw = replace(state, stories=stories[:_STORIES_KEPT]), _likeliest(stories, state.ledger, game)
     if throw is None or throw.chance < WORTH_ASKING:
         return _no_throw(state, stories[0], throw, game)
-    return on_time(replace(state, waiting=throw)) if state.ledger.covered else propose(state, throw)
+    # A fingertip that stays behind is too small to count as cover.
+    fingered = any(die.die.doubt is Reason.HIDDEN for die in throw.dice) and not _all_rolled(throw)
+    return on_time(replace(state, waiting=throw)) if state.ledger.covered or fingered else propose(state, throw)
+
+
+def _all_rolled(throw: Proposal) -> bool:
+    return all(die.arrival is Arrival.ROLLED for die in throw.dice)
 
 
 def on_time(state: Referee, *, now: bool = False) -> Result:
@@ -137,7 +146,8 @@ def _no_throw(state: Referee, best: Story, throw: Proposal | None, game: Game) -
         lifted = all(die.id not in ledger.in_view for die in missed.dice if die.die.value not in game.rules.roles)
         if lifted and count in wanted_by(missed.game_after).sizes and count not in wanted.sizes:
             return _ask(replace(state, earlier=ledger, passed_over=None), missed)
-    state = replace(state, passed_over=throw or missed)
+    possible = throw if throw and throw.chance > _POSSIBLE else None
+    state = replace(state, passed_over=possible or missed)
     if best.outcome is Outcome.TOO_MANY:
         state = replace(state, ledger=ledger.afresh(), stories=())
         return replace(state, stage=Stage.WATCHING, hint=words.too_many(game, game.turn)), None
@@ -177,18 +187,24 @@ def _second_thoughts(state: Referee, last: Proposal, earlier: Ledger) -> Proposa
     if not new:
         return None
     soon = all(lying) and new[0].since - max(die.since for die in last.dice) <= _SAME_THROW_S
-    left = [each.gone.left for each in state.ledger.old if each.gone and each.lying.id in {d.id for d in last.dice}]
-    # Dice that looked too large and then all went at once lay on a hand that could not be made out.
-    at_once = (
-        not any(lying) and left and max(left) - min(left) < TOGETHER_S and new[0].since < max(left) + _SAME_THROW_S
-    )
-    on_a_palm = at_once and min(die.raised for die in last.dice) > _RAISED
+    on_a_palm = not any(lying) and _lay_on_a_palm(last, state.ledger)
     as_played = _explain(state, state.ledger, last.game_after) if soon else ()
     if on_a_palm or (soon and not (as_played and as_played[0].outcome is Outcome.NOTHING)):
         whole = _likeliest(_explain(state, earlier, last.game), earlier, last.game)
         if whole and whole.chance > 1 / 2 and (on_a_palm or {d.id for d in last.dice} < {d.id for d in whole.dice}):
             return replace(whole, amend=True)
     return None
+
+
+def _lay_on_a_palm(last: Proposal, ledger: Ledger) -> bool:
+    """Dice that looked too large and then all went at once lay on a hand that could not be made out."""
+    gone = [each.gone for each in ledger.old if each.gone and each.lying.id in {die.id for die in last.dice}]
+    left, new = [each.left for each in gone], ledger.unexplained
+    if not left or max(left) - min(left) >= TOGETHER_S or new[0].since >= max(left) + _SAME_THROW_S:
+        return False
+    was, now = (median(die.die.size for die in dice) for dice in (last.dice, new))
+    carried_off = all(each.empty == each.left for each in gone)  # no hand came over them
+    return min(die.raised for die in last.dice) > _RAISED or (carried_off and was / now > 1 + _RAISED / 2)
 
 
 def _while_asking(state: Referee, asked: Proposal) -> Result:

@@ -84,12 +84,15 @@ def explain(ledger: Ledger, wanted: Wanted, *, cups: bool = False) -> list[Story
             others = [o for o in picked if o.die.id not in ids]
             moved = {option.die.id: option.source for option in others if option.source}
             as_thrown = [s.lying if d.id in again and (s := again[d.id].source) else d for d in chosen]
-            common = _added(_landing(as_thrown, ledger, cups), _handling(others, chosen, ledger, wanted))
-            common = _added(common, *(option.terms for option in (*others, *again.values())))
+            landing, handling = _landing(as_thrown, ledger, cups), _handling(others, chosen, ledger, wanted)
+            common = _added(handling, *(option.terms for option in (*others, *again.values())))
             unreal = frozenset(option.die.id for option in others if "no die, though read" in option.terms)
             for outcome, prior in _outcomes(chosen, moved, ledger, wanted):
-                terms = _added(common, prior)
+                terms = _added(landing, common, prior)
                 stories.append(Story(outcome, chosen, moved, terms, _score(terms), unreal))
+                if outcome is Outcome.THROW:  # it must not win only because every other story is worse still
+                    terms = _added({"they came in some way that no story tells": 1}, common)
+                    stories.append(Story(Outcome.NOTHING, (), moved, terms, _score(terms), unreal))
     return sorted(stories, key=lambda story: -story.score)
 
 
@@ -134,6 +137,12 @@ def _landing(thrown: Sequence[Lying], ledger: Ledger, cups: bool) -> Terms:
     terms: Counter[str] = Counter({"thrown, but unread": sum(die.suspect for die in fresh)})
     terms["thrown, and under another"] = len(thrown) - len(fresh)
     terms["  that looks flat"] = sum(die.die.flat > 1 / 2 for die in thrown if die.id < 0)
+    terms["thrown, and its place was bare just before"] = sum(
+        die.arrival is Arrival.UNCOVERED and die.since - die.hidden > fresh[0].since + _APART_S for die in fresh
+    )
+    terms["rolled, but from under a hand"] = sum(
+        die.arrival is Arrival.ROLLED and die.hidden > _APART_S for die in fresh
+    )
     if cup := 0 < uncovered == len(fresh):
         span = max(distance(a.die, b.die) for a in fresh for b in fresh)
         terms.update({"no die was seen rolling": 1, "  at a table that uses a cup": cups})
@@ -142,16 +151,19 @@ def _landing(thrown: Sequence[Lying], ledger: Ledger, cups: bool) -> Terms:
         terms["thrown, but uncovered"] = uncovered
     for number, (earlier, later) in enumerate(pairwise(fresh), start=1):
         gap, hand_left = later.since - earlier.since, any(earlier.since < t < later.since for t in ledger.clear_at)
+        far = all(distance(a.die, b.die) > _SHORT_WAY for a in fresh[:number] for b in fresh[number:])
         if gap <= _APART_S:
             terms["  and another with it"] += terms["a late die"] > 0
+        elif _hidden_with(later, fresh[0]):
+            terms["hidden since the first came"] += 1
+            terms["  far from the rest"] += far
         elif later.arrival is Arrival.UNCOVERED and not hand_left:
             terms["uncovered later, by the same hand"] += 1
-            terms["  far from the others"] += all(
-                distance(a.die, b.die) > _SHORT_WAY for a in fresh[:number] for b in fresh[number:]
-            )
+            terms["  far from the others"] += far
         else:
             terms["a late die" if hand_left or gap > _LATE_S else "a pause in the throw"] += 1
             terms["  where none was seen rolling"] += cup
+            terms["  after a hand had moved on"] += gap > _LATE_S and earlier.arrival is Arrival.UNCOVERED
     pauses = sum(later.since - earlier.since > _APART_S for earlier, later in pairwise(fresh))
     return {**terms, "they came to light one by one": max(0, pauses - 2) if uncovered else 0}
 
@@ -172,10 +184,16 @@ def _handling(others: Sequence[_Option], thrown: Sequence[Lying], ledger: Ledger
         "shifted along with another": max(0, len(by_hand) - len(handled) - 1),
         "handled straight after another": len(in_turn),
         "  by a hand that was not seen": sum(in_turn),
+        "put down where a hand had lain since the last": sum(g > _APART_S and _hidden_with(b, a) for g, a, b in gaps),
         "handled along with another": max(0, sum(g < _APART_S / 2 for g, _, _ in gaps) - max(0, kept.total() - 1)),
         "handled once a throw had begun": sum(any(die.since > each.since for each in thrown) for die in handled),
         "handled just as a throw landed": sum(_near(die, thrown, 2 * TOGETHER_S) for die in handled),
     }
+
+
+def _hidden_with(later: Lying, first: Lying) -> bool:
+    """Whether a die's place has been out of sight ever since another came, so that both may have come together."""
+    return later.since - later.hidden < first.since - min(first.hidden, _APART_S) / 2
 
 
 def _near(die: Lying, thrown: Sequence[Lying], seconds: float) -> bool:

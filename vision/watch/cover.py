@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.frame import Image
 from vision.reading import Die
-from vision.watch.thumbs import DARK_OFFSET, Blob, blobs, disc, edges, halve, log_levels, only
+from vision.watch.thumbs import DARK_OFFSET, Blob, blobs, disc, edges, filled, halve, log_levels, only
 
 _BODY = 0.9  # die widths from a die's centre that its corners and side faces reach
 _DEEPEST_SHADE = 0.35  # of the brightness left
@@ -44,6 +44,19 @@ def differs(view: Image, floor: Image) -> Image:
     """1 where `view` shows something that `floor` does not."""
     mask: Image = (largest(cv2.absdiff(view, relit(floor, view))) > _DIFFERENT).view(np.uint8)
     return mask
+
+
+def follow_light(floor: Image, view: Image) -> Image:
+    """`floor` with the small, smooth changes that `view` shows. Frame by frame, that keeps up with a soft shadow."""
+    lit = relit(floor, view)
+    change = cv2.subtract(view, lit)
+    slight = (largest(np.abs(change)) < _DIFFERENT).view(np.uint8)
+    total, share = (_smooth(each) for each in (cv2.copyTo(change, slight), slight.astype(np.float32)))
+    return cv2.add(lit, cv2.resize(total / (share[..., None] + np.float32(0.1)), lit.shape[1::-1]))
+
+
+def _smooth(image: Image) -> Image:
+    return cv2.GaussianBlur(halve(halve(image)), (3, 3), 0)
 
 
 def large_things(changed: Image, die: float) -> Image:
@@ -86,18 +99,27 @@ def in_shade(view: Image, floor: Image) -> Image:
     return shade
 
 
-def standing_cover(large: Image, view: Image, floor: Image, moving: Image, die: float) -> Image:
+def solid_things(large: Image, view: Image, floor: Image, die: float) -> Image:
+    """Large things without their shadows."""
+    return large_things((large > in_shade(view, floor)).view(np.uint8), die) & large
+
+
+def standing_cover(large: Image, view: Image, floor: Image, moving: Image, tray: Image, die: float) -> Image:
     """Those of the `large` changes that are things in `view` now.
 
     A large change is also left by a soft shadow, or by a thing that was in `floor` and has gone. A thing that is
-    there is `moving`, or has gained more sharp outline than it has lost. Its own shadow does neither.
+    there is `moving`, or has gained more sharp outline than it has lost. It may lie wholly within a shadow.
     """
     if not large.any():
         return large
     count, found = cv2.connectedComponents(large)
-    labels, rim = found.astype(np.intp), large > cv2.erode(large, np.ones((3, 3), np.uint8))
-    sharper = (largest(edges(view)) - largest(edges(floor)))[rim]
-    present = np.bincount(labels[rim], np.sign(sharper) * (abs(sharper) > _SHARP_EDGE), count) > _LEAST_OUTLINE * die
+    labels, sharper = found.astype(np.intp), largest(edges(view)) - largest(edges(floor))
+    gained, present = np.sign(sharper) * (abs(sharper) > _SHARP_EDGE), np.zeros(count, bool)
+    open_ground = cv2.erode(tray, disc(5)) > 0  # the tray's rim has edges of its own, which a hand hides
+    for thing in (large, solid_things(large, view, floor, die)):
+        whole = filled(thing, blobs(thing)) > 0
+        rim = (thing > cv2.erode(whole.view(np.uint8), np.ones((3, 3), np.uint8))) & open_ground
+        present |= np.bincount(labels[rim], gained[rim], count) > _LEAST_OUTLINE * die
     present[labels[moving & (large > 0)]] = True
     mask: Image = present[labels].view(np.uint8)
     return mask

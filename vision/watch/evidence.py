@@ -49,6 +49,8 @@ class Lying:
     """Of its body, in log brightness."""
     unseen: bool = False
     """It came while the camera was blind."""
+    hidden: float = 0.0
+    """For how many seconds before `since` its place was out of sight. It may have come at any time in them."""
 
 
 @dataclass(frozen=True)

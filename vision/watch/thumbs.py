@@ -101,7 +101,12 @@ def blobs(mask: Image) -> list[Blob]:
 
 
 def only(mask: Image, kept: Iterable[Blob]) -> Image:
+    return cv2.bitwise_and(filled(mask, kept), mask)
+
+
+def filled(mask: Image, kept: Iterable[Blob]) -> Image:
+    """255 within these parts of a mask, their holes too."""
     inside = np.zeros_like(mask)
     for blob in kept:
         cv2.drawContours(inside, [blob.contour], 0, (255,), -1)
-    return cv2.bitwise_and(inside, mask)
+    return inside

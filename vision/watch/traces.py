@@ -10,7 +10,7 @@ import numpy as np
 
 from vision.frame import Image
 from vision.reading import Die
-from vision.watch.cover import differs, has_loose_things, in_shade, large_things, larger_than_a_die, largest
+from vision.watch.cover import differs, has_loose_things, in_shade, large_things, larger_than_a_die, largest, view_of
 from vision.watch.evidence import Arrival, Departure, Lying
 from vision.watch.thumbs import grey, likeness, log_levels, window
 
@@ -48,13 +48,16 @@ def _remembered(make: _Mask) -> _Mask:
 class Moment:
     t: float
     thumb: Image
-    view: Image
     floor: Image
     """The tray without hands, as it was known then."""
     changed: Image
     """Where `view` differs from that."""
     moved: int
     """How many pixels have changed since the moment before."""
+
+    @property
+    def view(self) -> Image:
+        return view_of(self.thumb)
 
 
 def remember(moments: list[Moment], moment: Moment, last_rest: float) -> None:
@@ -106,6 +109,13 @@ class Traces:
             no_hand = not self._cover(first - 1).any()
             rolled = no_hand or not self._is_distinct(die, first) or self._seen_coming(die, first, in_the_open=True)
         return Arrival.ROLLED if rolled else Arrival.UNCOVERED, self._moments[first].t
+
+    def hidden_before(self, die: Die, since: float) -> float:
+        """For how long the die's place had not been seen bare."""
+        earlier = [index for index, moment in enumerate(self._moments) if moment.t < since]
+        bare = next((index for index in reversed(earlier) if not self._touched(die, index)), -1)
+        # Nothing moves between one moment and the next, however far apart they are.
+        return since - self._moments[bare + 1].t
 
     def _put_down(self, die: Die, face: Image, first: int) -> int | None:
         """The moment at which a hand left the die nearly where it lies. It may slip a little, which is no throw."""

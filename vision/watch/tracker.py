@@ -67,10 +67,12 @@ class Tracker:
                 e for e in near if since <= e.seen_at or (e in could and _is_still(e, new, arrival, picture, past))
             )
             same = next(stayed, None)
-            lying = replace(new, id=next(_IDS), arrival=arrival, since=since)
             if same:
                 (old if same in old else self._lost).remove(same)
                 lying = replace(same.lying, arrival=Arrival.STAYED, hand=min(new.hand, same.lying.hand))
+            else:
+                hidden = past.hidden_before(new.die, since)
+                lying = replace(new, id=next(_IDS), arrival=arrival, since=since, hidden=hidden)
             self.tracks.append(_looked_at(same, lying, new, picture, past))
         landings = [each.lying.since for each in self.tracks if each.lying.arrival is Arrival.ROLLED]
         gone = {each: past.departure(each.lying, each.face, each.seen_at, landings) for each in old}

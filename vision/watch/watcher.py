@@ -66,20 +66,20 @@ class Watcher:
         self._tracker = Tracker()
         self._sizes: deque[float] = deque(maxlen=9)
         self._die_size: float = min(first.picture.shape[:2]) / _DICE_ACROSS
-        self._t = self._moved_at = self._refreshed_at = self._saw_at = first.t
+        self._t = self._moved_at = self._refreshed_at = self._saw_at = self._fresh_at = first.t
         self._clear_at = self._woke_at = -math.inf
         self._blind_for = 0.0
         self._rolled_at: float | None = None
         self._covered_since: float | None = None
         self._held_back: Rest | None = None
         self._second_looks = 0
-        self.rested = first
+        self.rested = self._last = first
         """The frame in which the last rest was seen."""
         self.logo: int | None = None
         """The face that a logo stands for, once a person has said."""
         self._wants_look = True
         self._confirmed = self._afresh = self._hand_moves = self._uncovered = False
-        self._remember(thumb, 0)
+        self._remember(self._moment(thumb, 0))
 
     @property
     def activity(self) -> Activity:
@@ -113,9 +113,16 @@ class Watcher:
         if not motion.repeated:
             if self.is_blind and (motion.mask is not None or self._wants_look):
                 self._blind_for, self._woke_at = self._blind_for + frame.t - self._saw_at, frame.t
-            self._saw_at, self._confirmed = frame.t, True
+            self._fresh_at, self._saw_at, self._confirmed = self._saw_at, frame.t, True
+        last, self._last = self._last, frame
         if motion.mask is not None:
-            self._note_motion(shrink(frame.picture) if thumb is None else thumb, motion)
+            now = self._moment(shrink(frame.picture) if thumb is None else thumb, cv2.countNonZero(motion.mask))
+            cover = hands.large_things(now.changed, self._die_in_view)
+            if rest := self._last_look(last, cover, motion.mask):
+                now = self._moment(now.thumb, now.moved)
+            self._note_motion(now, cover, motion)
+            if rest:
+                return rest
         if self._look_is_due(interval):
             return self._look(frame, shrink(frame.picture) if thumb is None else thumb)
         if not self._wants_look and frame.t - self._refreshed_at >= _REFRESH_S:
@@ -126,18 +133,42 @@ class Watcher:
     def _die_in_view(self) -> float:
         return self._die_size * self._scale
 
-    def _remember(self, thumb: Image, moved: int) -> Moment:
+    def _moment(self, thumb: Image, moved: int) -> Moment:
         view = hands.view_of(thumb)
-        moment = Moment(self._t, thumb, view, self._floor, hands.differs(view, self._floor), moved)
+        self._floor = hands.follow_light(self._floor, view)
+        return Moment(self._t, thumb, self._floor, hands.differs(view, self._floor), moved)
+
+    def _remember(self, moment: Moment) -> Moment:
         remember(self._moments, moment, self.rested.t)
         return moment
 
-    def _note_motion(self, thumb: Image, motion: Motion) -> None:
+    def _last_look(self, last: Frame, cover: Image, moved: Image) -> Rest | None:
+        """Reads the frame before this one, if it has unread dice at rest that a hand may be about to hide."""
+        if not self._wants_look or last.t <= self.rested.t:
+            return None
+        lately = (self._moved_when > last.t - _STILL_S).view(np.uint8)
+        elsewhere = self._rolled_at == self._moved_at < self._fresh_at and self._is_apart(moved, lately)
+        if not elsewhere and not (cover.any() and (self._held_back or self._is_about_to_hide(cover, last.t))):
+            return None
+        now, self._t, self._second_looks = self._t, last.t, _SECOND_LOOKS + 1
+        rest, self._t = self._look(last, shrink(last.picture)), now
+        return rest
+
+    def _is_about_to_hide(self, cover: Image, t: float) -> bool:
+        """Whether something beside `cover` has come into the tray, is no hand, and lay still at `t`."""
+        now = self._moments[-1]
+        near = (now.changed & cv2.dilate(cover, disc(self._die_in_view)) & self._tray) > self._last_cover
+        before = next((each for each in reversed(self._moments) if each.t < t - _STILL_S / 3), now)
+        return near.any() and hands.has_come(
+            near > hands.differs(now.view, before.view), now.view, self._floor, self._die_in_view
+        )
+
+    def _note_motion(self, now: Moment, cover: Image, motion: Motion) -> None:
         assert motion.mask is not None
-        now, moved, self._wants_look = self._remember(thumb, cv2.countNonZero(motion.mask)), motion.mask, True
+        self._remember(now)
+        moved, self._wants_look = motion.mask, True
         if motion.crept:
             return
-        cover = hands.large_things(now.changed, self._die_in_view)
         if self._is_apart(moved, cv2.bitwise_or(cover, self._last_cover) if self._hand_moves else cover):
             self._rolled_at, self._confirmed, self._second_looks = now.t, False, 0
         elif self._rolled_at is None:
@@ -172,7 +203,7 @@ class Watcher:
         return rest
 
     def _examine(self, frame: Frame, thumb: Image) -> Rest:
-        now = self._remember(thumb, thumb.size)
+        now = self._remember(self._moment(thumb, thumb.size))
         reading = self._read_tray(frame.picture)
         sure = [die for die in reading.dice if not die.doubt]
         # Without this, a huddle of dice is as large as a hand.
@@ -213,7 +244,10 @@ class Watcher:
 
     def _cover(self, changed: Image, view: Image) -> Image:
         large, moving = hands.large_things(changed, self._die_in_view), self._moved_when > self._t - _STILL_S / 2
-        cover = hands.standing_cover(large, view, self._floor, moving, self._die_in_view)
+        cover = hands.standing_cover(large, view, self._floor, moving, self._tray, self._die_in_view)
+        if cv2.mean(cover, self._tray)[0] > _WHOLE_TRAY:
+            solid = hands.solid_things(cover, view, self._floor, self._die_in_view)
+            cover = hands.standing_cover(solid, view, self._floor, moving, self._tray, self._die_in_view)
         return np.zeros_like(cover) if cv2.mean(cover, self._tray)[0] > _WHOLE_TRAY and not moving.any() else cover
 
     def _read_tray(self, picture: Image) -> Reading:
@@ -258,6 +292,7 @@ class Watcher:
 
     def _refresh(self, view: Image) -> None:
         stood = 0.0 if self._covered_since is None else self._t - self._covered_since
+        self._floor = hands.follow_light(self._floor, view)
         changed = hands.differs(view, self._floor)
         cover = self._cover(changed, view) if changed.any() else changed
         shadow = stood >= _SHADOW_S and cover.any() and hands.in_shade(view, self._floor)[cover > 0].mean() > _ALL_SHADE
