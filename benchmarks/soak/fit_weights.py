@@ -43,10 +43,10 @@ class Example(NamedTuple):
 
 
 def example_at(rest: Rest, pipeline: Pipeline, truth: Truth) -> Example | None:
-    """The stories of a rest with no hand in it, if the game is right so far and some of them are true."""
+    """The stories of a rest, if the game is right so far and some of them are true."""
     state = pipeline.referee
     ledger, wanted, record = ledger_after(state, rest), wanted_by(state.game), state.table.record
-    if rest.covered or state.stage not in (Stage.WATCHING, Stage.SHORT) or not (wanted.sizes and record):
+    if state.stage not in (Stage.WATCHING, Stage.SHORT) or not (wanted.sizes and record):
         return None
     played = [sorted(move.faces) for move in record.moves if isinstance(move, Throw)]
     due = [each for each in truth.moves if isinstance(each.move, Throw) and each.t <= rest.t + TOGETHER_S]
@@ -68,15 +68,17 @@ def example_at(rest: Rest, pipeline: Pipeline, truth: Truth) -> Example | None:
 
 
 def examples_in(truth: Truth, evidence: list[Evidence]) -> list[Example]:
-    found, replayer = [], Replayer()
+    """One for each set of new dice, as last seen, however many rests showed it."""
+    found: dict[frozenset[int], Example] = {}
+    replayer = Replayer()
 
     def feed(pipeline: Pipeline, item: Evidence) -> None:
         if isinstance(item, Rest) and (example := example_at(item, pipeline, truth)):
-            found.append(example)
+            found[frozenset(die.id for die in ledger_after(pipeline.referee, item).unexplained)] = example
         replayer(pipeline, item)
 
     judge(truth, evidence, feed)
-    return found
+    return list(found.values())
 
 
 def fitted(examples: list[Example], start: Image) -> Image:

@@ -68,32 +68,42 @@ class _Option(NamedTuple):
 
 def explain(ledger: Ledger, wanted: Wanted, *, cups: bool = False) -> list[Story]:
     """Every story, the best first. `cups` says that throws at this table have lately been made under cover."""
+    stories, dice = list(_stories(ledger, wanted, cups)), ledger.unexplained
+    early, later = dice[: wanted.handed_back], dice[wanted.handed_back :]
+    if early and later and later[0].since - early[-1].since > _LATE_S and _may_be_handed_back(early, ledger, wanted):
+        before = _added(_landing(early, ledger, cups), {"kept dice handed back": 1, "  and more came later": 1})
+        for story in _stories(ledger.dismissing(early[-1].since), wanted, cups):
+            stories.append(replace(story, terms=_added(before, story.terms), score=story.score + _score(before)))
+    return sorted(stories, key=lambda story: -story.score)
+
+
+def _stories(ledger: Ledger, wanted: Wanted, cups: bool) -> Iterator[Story]:
     dice = ledger.unexplained
     dice += [_beneath(die) for die in dice if _may_be_stacked(die, dice)][:1]
     options = sorted((option for die in dice for option in _options(die, ledger)), key=lambda o: -o.score)
-    stories = []
-    for size in range(min(len(dice), DICE + 1) + 1):
-        for chosen in combinations(dice, size):
-            ids = {die.id for die in chosen}
-            if (chosen and all(die.suspect for die in chosen)) or any(n < 0 and -n not in ids for n in ids):
-                continue
-            # A die of an unfinished throw that is moved is still a part of it, and no other is.
-            fitting = [o for o in options if (o.die.id in ids) == bool(o.source and o.source.thrown)]
-            picked = _best_for_each([o for o in fitting if "knocked" not in o.terms or _near(o.die, chosen, _LATE_S)])
-            again = {o.die.id: o for o in picked if o.die.id in ids and o.score > 0}
-            others = [o for o in picked if o.die.id not in ids]
-            moved = {option.die.id: option.source for option in others if option.source}
-            as_thrown = [s.lying if d.id in again and (s := again[d.id].source) else d for d in chosen]
-            landing, handling = _landing(as_thrown, ledger, cups), _handling(others, chosen, ledger, wanted)
-            common = _added(handling, *(option.terms for option in (*others, *again.values())))
-            unreal = frozenset(option.die.id for option in others if "no die, though read" in option.terms)
-            for outcome, prior in _outcomes(chosen, moved, ledger, wanted):
-                terms = _added(landing, common, prior)
-                stories.append(Story(outcome, chosen, moved, terms, _score(terms), unreal))
-                if outcome is Outcome.THROW:  # it must not win only because every other story is worse still
-                    terms = _added({"they came in some way that no story tells": 1}, common)
-                    stories.append(Story(Outcome.NOTHING, (), moved, terms, _score(terms), unreal))
-    return sorted(stories, key=lambda story: -story.score)
+    for chosen in (each for size in range(DICE + 2) for each in combinations(dice, size)):
+        ids = {die.id for die in chosen}
+        if (chosen and all(die.suspect for die in chosen)) or any(n < 0 and -n not in ids for n in ids):
+            continue
+        # A die of an unfinished throw that is moved is still a part of it, and no other is.
+        fitting = [o for o in options if (o.die.id in ids) == bool(o.source and o.source.thrown)]
+        picked = _best_for_each([o for o in fitting if "knocked" not in o.terms or _near(o.die, chosen, _LATE_S)])
+        others = [o for o in picked if o.die.id not in ids]
+        moved = {option.die.id: option.source for option in others if option.source}
+        unreal = frozenset(option.die.id for option in others if "no die, though read" in option.terms)
+        common = _added(_handling(others, chosen, ledger, wanted), *(option.terms for option in others))
+        landing = _landing(chosen, ledger, cups)
+        if again := {o.die.id: o for o in picked if o.die.id in ids and o.score > 0}:
+            as_first = [s.lying if d.id in again and (s := again[d.id].source) else d for d in chosen]
+            landing = max(
+                landing, _added(_landing(as_first, ledger, cups), *(o.terms for o in again.values())), key=_score
+            )
+        for outcome, prior in _outcomes(chosen, moved, ledger, wanted):
+            terms = _added(landing, common, prior)
+            yield Story(outcome, chosen, moved, terms, _score(terms), unreal)
+            if outcome is Outcome.THROW:  # it must not win only because every other story is worse still
+                terms = _added({"they came in some way that no story tells": 1}, common)
+                yield Story(Outcome.NOTHING, (), moved, terms, _score(terms), unreal)
 
 
 def chances(stories: Sequence[Story]) -> dict[tuple[int, ...], float]:
@@ -117,7 +127,7 @@ def _outcomes(
         yield Outcome.TOO_MANY, {"too many dice": 1}
     elif count not in wanted.sizes or max(die.since for die in thrown) < taken:  # taking dice away makes no throw
         yield Outcome.PART, {"part of a throw": 1}
-        if count == wanted.handed_back == DICE - ledger.counted.total() and Counter(wanted.cargo) <= ledger.counted:
+        if _may_be_handed_back(thrown, ledger, wanted):
             yield Outcome.NOTHING, {"kept dice handed back": 1}
     elif count == DICE:
         stands = bool(wanted.before_five and wanted.crew)
@@ -128,6 +138,10 @@ def _outcomes(
         alone = count < wanted.sizes[0]
         terms = {"a throw of one cargo die": alone, "a die that should have been thrown still lies there": unthrown > 0}
         yield Outcome.THROW, terms
+
+
+def _may_be_handed_back(dice: Sequence[Lying], ledger: Ledger, wanted: Wanted) -> bool:
+    return len(dice) == wanted.handed_back == DICE - ledger.counted.total() and Counter(wanted.cargo) <= ledger.counted
 
 
 def _landing(thrown: Sequence[Lying], ledger: Ledger, cups: bool) -> Terms:
@@ -171,7 +185,8 @@ def _landing(thrown: Sequence[Lying], ledger: Ledger, cups: bool) -> Terms:
 def _handling(others: Sequence[_Option], thrown: Sequence[Lying], ledger: Ledger, wanted: Wanted) -> Terms:
     """A hand moves kept dice as it likes, and others one at a time, but not during a throw."""
     by_hand = sorted((o for o in others if o.terms.keys() & _BY_HAND), key=lambda option: option.die.since)
-    crew_away = Counter(wanted.crew) - ledger.counted
+    crew_away = Counter(wanted.crew) - (ledger.counted - Counter(wanted.cargo))
+    all_kept = crew_away.total() > 1 and crew_away == Counter(option.die.die.value for option in by_hand)
     back = sum("  after a time out of the tray" in option.terms for option in by_hand)
     out = sum(entry.has_left and bool(entry.counted) for entry in ledger.old)
     kept = Counter(o.die.die.value for o in by_hand if o.die.arrival is not Arrival.ROLLED) & crew_away
@@ -180,6 +195,7 @@ def _handling(others: Sequence[_Option], thrown: Sequence[Lying], ledger: Ledger
     in_turn = [a.arrival is b.arrival is Arrival.ROLLED for gap, a, b in gaps if _APART_S / 2 <= gap < _LATE_S]
     return {
         "handled, with the face of a kept die": kept.total(),
+        "seen rolling, but they are just the kept dice": all_kept * (len(by_hand) - kept.total()),
         "put back, though others are still out": not thrown and back > kept.total() and len(by_hand) < out,
         "shifted along with another": max(0, len(by_hand) - len(handled) - 1),
         "handled straight after another": len(in_turn),
@@ -235,7 +251,7 @@ def _moves(source: Entry, new: Lying, rolled: bool) -> Iterator[Terms]:
     change = [a - b for a, b in zip(was.colour, new.colour, strict=False)] or [0.0]
     # A shadow darkens all three colours alike, and a good deal.
     colour = {"moved, and of another colour": min(1.0, max(0.0, max(change) - min(change) - 0.2, abs(change[0]) - 0.8))}
-    colour["moved, from a find that may have been no die"] = bool(was.die.doubt and not source.counted)
+    colour["moved, from a find that may have been no die"] = bool(was.die.doubt and not (source.counted or die.doubt))
     in_place = far < _IN_PLACE and away < _LATE_S
     yield colour | {
         "slid": 1,

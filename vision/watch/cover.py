@@ -46,13 +46,16 @@ def differs(view: Image, floor: Image) -> Image:
     return mask
 
 
-def follow_light(floor: Image, view: Image) -> Image:
-    """`floor` with the small, smooth changes that `view` shows. Frame by frame, that keeps up with a soft shadow."""
+def follow_light(floor: Image, view: Image) -> tuple[Image, Image]:
+    """`floor` with the small, smooth changes that `view` shows, and 1 where `view` still differs from that.
+
+    Frame by frame, this keeps up with a soft shadow.
+    """
     lit = relit(floor, view)
-    change = cv2.subtract(view, lit)
-    slight = (largest(np.abs(change)) < _DIFFERENT).view(np.uint8)
-    total, share = (_smooth(each) for each in (cv2.copyTo(change, slight), slight.astype(np.float32)))
-    return cv2.add(lit, cv2.resize(total / (share[..., None] + np.float32(0.1)), lit.shape[1::-1]))
+    slight = (largest(cv2.absdiff(view, lit)) < _DIFFERENT).view(np.uint8)
+    total, share = _smooth(cv2.subtract(view, lit, mask=slight)), _smooth(slight.astype(np.float32))
+    lit = cv2.add(lit, cv2.resize(total / (share[..., None] + np.float32(0.1)), lit.shape[1::-1]))
+    return lit, (largest(cv2.absdiff(view, lit)) > _DIFFERENT).view(np.uint8)
 
 
 def _smooth(image: Image) -> Image:

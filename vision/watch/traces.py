@@ -51,13 +51,9 @@ class Moment:
     floor: Image
     """The tray without hands, as it was known then."""
     changed: Image
-    """Where `view` differs from that."""
+    """Where the picture differs from that."""
     moved: int
     """How many pixels have changed since the moment before."""
-
-    @property
-    def view(self) -> Image:
-        return view_of(self.thumb)
 
 
 def remember(moments: list[Moment], moment: Moment, last_rest: float) -> None:
@@ -206,8 +202,9 @@ class Traces:
     def _share(self, mask: Image, die: Die) -> float:
         return float(mask[self._window(die, _REACH, self._scale / 2)].mean())
 
+    @_remembered
     def _view(self, index: int) -> Image:
-        return self._moments[index].view
+        return view_of(self._moments[index].thumb)
 
     @_remembered
     def _passing(self, index: int) -> Image:

@@ -87,7 +87,7 @@ class Tracker:
         for index, track in enumerate(self.tracks):
             new = track.lying
             alike = new.die.value == struck.die.value and distance(new.die, struck.die) < 2 * _SAME_PLACE
-            if alike and new.arrival is not Arrival.STAYED:
+            if alike and new.arrival is not Arrival.STAYED and (new.die.doubt or not struck.die.doubt):
                 self.tracks[index] = replace(track, lying=replace(new, id=struck.id, arrival=Arrival.KNOCKED))
                 return True
         return False

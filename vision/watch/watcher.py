@@ -79,7 +79,7 @@ class Watcher:
         """The face that a logo stands for, once a person has said."""
         self._wants_look = True
         self._confirmed = self._afresh = self._hand_moves = self._uncovered = False
-        self._remember(self._moment(thumb, 0))
+        self._remember(self._moment(thumb, self._floor, 0))
 
     @property
     def activity(self) -> Activity:
@@ -116,11 +116,12 @@ class Watcher:
             self._fresh_at, self._saw_at, self._confirmed = self._saw_at, frame.t, True
         last, self._last = self._last, frame
         if motion.mask is not None:
-            now = self._moment(shrink(frame.picture) if thumb is None else thumb, cv2.countNonZero(motion.mask))
+            thumb = shrink(frame.picture) if thumb is None else thumb
+            view = hands.view_of(thumb)
+            now = self._moment(thumb, view, cv2.countNonZero(motion.mask))
             cover = hands.large_things(now.changed, self._die_in_view)
-            if rest := self._last_look(last, cover, motion.mask):
-                now = self._moment(now.thumb, now.moved)
-            self._note_motion(now, cover, motion)
+            rest = self._last_look(last, cover, motion.mask)
+            self._note_motion(self._moment(thumb, view, now.moved) if rest else now, view, cover, motion)
             if rest:
                 return rest
         if self._look_is_due(interval):
@@ -133,10 +134,9 @@ class Watcher:
     def _die_in_view(self) -> float:
         return self._die_size * self._scale
 
-    def _moment(self, thumb: Image, moved: int) -> Moment:
-        view = hands.view_of(thumb)
-        self._floor = hands.follow_light(self._floor, view)
-        return Moment(self._t, thumb, self._floor, hands.differs(view, self._floor), moved)
+    def _moment(self, thumb: Image, view: Image, moved: int) -> Moment:
+        self._floor, changed = hands.follow_light(self._floor, view)
+        return Moment(self._t, thumb, self._floor, changed, moved)
 
     def _remember(self, moment: Moment) -> Moment:
         remember(self._moments, moment, self.rested.t)
@@ -158,12 +158,13 @@ class Watcher:
         """Whether something beside `cover` has come into the tray, is no hand, and lay still at `t`."""
         now = self._moments[-1]
         near = (now.changed & cv2.dilate(cover, disc(self._die_in_view)) & self._tray) > self._last_cover
+        if np.count_nonzero(near) < self._die_in_view**2 / 3:
+            return False
         before = next((each for each in reversed(self._moments) if each.t < t - _STILL_S / 3), now)
-        return near.any() and hands.has_come(
-            near > hands.differs(now.view, before.view), now.view, self._floor, self._die_in_view
-        )
+        view, earlier = hands.view_of(now.thumb), hands.view_of(before.thumb)
+        return hands.has_come(near > hands.differs(view, earlier), view, self._floor, self._die_in_view)
 
-    def _note_motion(self, now: Moment, cover: Image, motion: Motion) -> None:
+    def _note_motion(self, now: Moment, view: Image, cover: Image, motion: Motion) -> None:
         assert motion.mask is not None
         self._remember(now)
         moved, self._wants_look = motion.mask, True
@@ -175,7 +176,7 @@ class Watcher:
             self._confirmed = False
         self._moved_when[cv2.resize(cv2.dilate(moved, disc(3)), cover.shape[::-1]) > 0] = now.t
         settled = (now.changed > cover) & (self._moved_when < now.t - _STILL_S / 2) & (self._tray > 0)
-        self._uncovered = hands.has_come(settled, now.view, self._floor, self._die_in_view)
+        self._uncovered = hands.has_come(settled, view, self._floor, self._die_in_view)
         self._last_cover, self._moved_at, self._hand_moves = cover, now.t, True
 
     def _is_apart(self, moved: Image, hand: Image) -> bool:
@@ -203,16 +204,17 @@ class Watcher:
         return rest
 
     def _examine(self, frame: Frame, thumb: Image) -> Rest:
-        now = self._remember(self._moment(thumb, thumb.size))
+        view = hands.view_of(thumb)
+        now = self._remember(self._moment(thumb, view, thumb.size))
         reading = self._read_tray(frame.picture)
         sure = [die for die in reading.dice if not die.doubt]
         # Without this, a huddle of dice is as large as a hand.
-        cover = self._cover(hands.without_dice(now.changed.copy(), sure, self._scale), now.view)
+        cover = self._cover(hands.without_dice(now.changed.copy(), sure, self._scale), view)
         cover |= cv2.dilate(cover, disc(2.5 * self._die_in_view)) & now.changed  # with what lies on it
-        solid = cover > hands.in_shade(now.view, self._floor) if cover.any() else cover
-        floor = hands.floor_behind(now.view, cover, self._floor)
+        solid = cover > hands.in_shade(view, self._floor) if cover.any() else cover
+        floor = hands.floor_behind(view, cover, self._floor)
         past = Traces(self._moments, floor, self._scale * 2, self._die_size)
-        suspects = self._suspects(frame.picture, reading, now.view, cover)
+        suspects = self._suspects(frame.picture, reading, view, cover)
         # A hesitant find that is smaller than the sure dice is as likely a crease or a knot.
         least = _SMALLEST * statistics.median([die.size for die in sure] or [0])
         specks = [die for die in reading.dice if die.doubt and die.size < least]
@@ -292,8 +294,7 @@ class Watcher:
 
     def _refresh(self, view: Image) -> None:
         stood = 0.0 if self._covered_since is None else self._t - self._covered_since
-        self._floor = hands.follow_light(self._floor, view)
-        changed = hands.differs(view, self._floor)
+        self._floor, changed = hands.follow_light(self._floor, view)
         cover = self._cover(changed, view) if changed.any() else changed
         shadow = stood >= _SHADOW_S and cover.any() and hands.in_shade(view, self._floor)[cover > 0].mean() > _ALL_SHADE
         if shadow or stood >= _FURNITURE_S:
