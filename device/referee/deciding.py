@@ -8,7 +8,7 @@ from device.referee.events import Blink, By, Play
 from device.referee.ledger import Ledger
 from device.referee.proposal import Proposal, proposal_of
 from device.referee.referee import Referee, Result, Stage
-from device.referee.stories import TOGETHER_S, Outcome, Story, chances, explain
+from device.referee.stories import RAISED, TOGETHER_S, Outcome, Story, chances, explain
 from device.referee.wanted import wanted_by
 from device.rules import DICE, Game, Phase
 from vision.reading import Reason
@@ -19,7 +19,6 @@ CLEAR, FAIR, WORTH_ASKING = 0.95, 0.8, 0.15  # a throw's chance: play it, play i
 _POSSIBLE = 0.001  # a throw less likely than this is forgotten
 _LONGEST_WAIT_S = 2.5  # for a hand or cup to show what it hides
 _SAME_THROW_S = 3.0  # dice that land this soon after a throw was counted may belong to it
-_RAISED = 0.15  # a palm is nearer the lens than the floor is by more than this share
 _STORIES_KEPT, _THROWS_REMEMBERED = 12, 6
 
 
@@ -204,7 +203,7 @@ def _lay_on_a_palm(last: Proposal, ledger: Ledger) -> bool:
         return False
     was, now = (median(die.die.size for die in dice) for dice in (last.dice, new))
     carried_off = all(each.empty == each.left for each in gone)  # no hand came over them
-    return min(die.raised for die in last.dice) > _RAISED or (carried_off and was / now > 1 + _RAISED / 2)
+    return min(die.raised for die in last.dice) > RAISED or (carried_off and was / now > 1 + RAISED / 2)
 
 
 def _while_asking(state: Referee, asked: Proposal) -> Result:

@@ -27,6 +27,7 @@ _APART_S, _LATE_S = 0.28, 1.2  # a hand takes longer than the first to go from o
 _LONGEST_KNOCK_S = 1.5  # from leaving its place to lying still again
 _IN_PLACE, _SHORT_WAY = 0.6, 3.2  # die widths
 _LOW_ENOUGH = 0.75
+RAISED = 0.15  # a palm is nearer the lens than the floor is by more than this share
 _BY_HAND = {"slid", "put down"}
 
 Terms: TypeAlias = dict[str, float]
@@ -157,9 +158,12 @@ def _landing(thrown: Sequence[Lying], ledger: Ledger, cups: bool) -> Terms:
     terms["rolled, but from under a hand"] = sum(
         die.arrival is Arrival.ROLLED and die.hidden > _APART_S for die in fresh
     )
+    span = max((distance(a.die, b.die) for a in fresh for b in fresh), default=0)
+    terms["large and close together, as on a palm"] = span < _SHORT_WAY and min((d.raised for d in fresh), default=0) > RAISED
     if cup := 0 < uncovered == len(fresh):
-        span = max(distance(a.die, b.die) for a in fresh for b in fresh)
         terms.update({"no die was seen rolling": 1, "  at a table that uses a cup": cups})
+        terms["  and there is only one"] = len(fresh) == 1
+        terms["  for each second that they were hidden"] = min(2.0, max(die.hidden for die in fresh))
         terms["  and they lie wider than a cup"] = span > 2 * _SHORT_WAY
     else:
         terms["thrown, but uncovered"] = uncovered
@@ -189,13 +193,13 @@ def _handling(others: Sequence[_Option], thrown: Sequence[Lying], ledger: Ledger
     all_kept = crew_away.total() > 1 and crew_away == Counter(option.die.die.value for option in by_hand)
     back = sum("  after a time out of the tray" in option.terms for option in by_hand)
     out = sum(entry.has_left and bool(entry.counted) for entry in ledger.old)
-    kept = Counter(o.die.die.value for o in by_hand if o.die.arrival is not Arrival.ROLLED) & crew_away
+    kept = Counter(o.die.die.value for o in by_hand if o.die.arrival is not Arrival.ROLLED or all_kept) & crew_away
     handled = [option.die for option in by_hand if not option.terms.get("  hardly at all")]
     gaps = [(b.since - a.since, a, b) for a, b in pairwise(handled)]
     in_turn = [a.arrival is b.arrival is Arrival.ROLLED for gap, a, b in gaps if _APART_S / 2 <= gap < _LATE_S]
     return {
         "handled, with the face of a kept die": kept.total(),
-        "seen rolling, but they are just the kept dice": all_kept * (len(by_hand) - kept.total()),
+        "seen rolling, but they are just the kept dice": all_kept * sum(o.terms.get("  but seen rolling", 0) for o in by_hand),
         "put back, though others are still out": not thrown and back > kept.total() and len(by_hand) < out,
         "shifted along with another": max(0, len(by_hand) - len(handled) - 1),
         "handled straight after another": len(in_turn),
@@ -228,6 +232,8 @@ def _options(new: Lying, ledger: Ledger) -> Iterator[_Option]:
                 "no die, though read": 1,
                 "  as the reader half thought": min(1, 2 * (1 - die.presence)),
                 "  being in doubt": die.doubt in (Reason.UNCLEAR, Reason.STRAY_PIPS),
+                "  being too small": min(max(-new.raised * 5 - 1, 0), 1),
+                "  being half hidden": die.doubt is Reason.HIDDEN,
                 "  being on a hand": new.hand,
                 "  being raised": min(max(new.raised * 5 - 0.5, 0), 1) if ledger.covered else 0,
             },
@@ -252,7 +258,8 @@ def _moves(source: Entry, new: Lying, rolled: bool) -> Iterator[Terms]:
     # A shadow darkens all three colours alike, and a good deal.
     colour = {"moved, and of another colour": min(1.0, max(0.0, max(change) - min(change) - 0.2, abs(change[0]) - 0.8))}
     colour["moved, from a find that may have been no die"] = bool(was.die.doubt and not (source.counted or die.doubt))
-    in_place = far < _IN_PLACE and away < _LATE_S
+    long_gone = new.since - source.gone.left > _LATE_S
+    in_place = far < _IN_PLACE and away < _LATE_S and not (long_gone and away > _APART_S)
     yield colour | {
         "slid": 1,
         "  but seen rolling": rolled and not in_place,
@@ -260,9 +267,10 @@ def _moves(source: Entry, new: Lying, rolled: bool) -> Iterator[Terms]:
         "  hardly at all": in_place,
         "  as when the tray is shoved": in_place and source.gone.struck,
         "  but seen rolling there": in_place and rolled,
-        "  after a long time out of sight": in_place and new.since - source.gone.left > _LATE_S,
+        "  after a long time out of sight": in_place and long_gone,
         "  a short way": not in_place and far < _SHORT_WAY and away < _LATE_S,
         "  after a time out of the tray": away >= _LATE_S,
+        "  and left under a hand that lingered": not in_place and min(new.hidden, 2.0),
     }
     if away < _LONGEST_KNOCK_S and not new.unseen:
         yield colour | {
