@@ -13,6 +13,7 @@ from waitress.server import create_server
 
 from web import limits
 from web.connections import Connection, make_room
+from web.workers import Workers
 
 log = logging.getLogger(__name__)
 
@@ -44,15 +45,13 @@ class WebServer:
     """Serves from the moment it is made until it is closed."""
 
     def __init__(self, app: Flask, listening: socket.socket) -> None:
-        # A burst of requests that waits a moment for a thread is not worth a line in the log.
-        logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         self._sockets: dict[int, Any] = {}
         waitress: Any = create_server(
             app,
             map=self._sockets,
             sockets=[listening],
             ident="cargotray",
-            threads=limits.THREADS,
+            threads=0,  # `Workers` has them
             max_request_body_size=limits.BODY_BYTES + 1,
             max_request_header_size=limits.HEADER_BYTES,
             outbuf_high_watermark=_BUFFER_BYTES,
@@ -63,6 +62,7 @@ class WebServer:
             channel_timeout=sys.maxsize,
         )
         waitress.channel_class = Connection
+        waitress.task_dispatcher = self._workers = Workers(limits.THREADS)
         self._waitress = waitress
         self._closing = threading.Event()
         self._thread = threading.Thread(target=self._run, name="web", daemon=True)
@@ -87,4 +87,4 @@ class WebServer:
                 self._closing.wait(_LOOP_SECONDS)
         for connection in list(connections):
             connection.handle_close()
-        self._waitress.task_dispatcher.shutdown(timeout=_CLOSE_SECONDS)
+        self._workers.close(_CLOSE_SECONDS)

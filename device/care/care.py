@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 
 FRESH_SECONDS = 2
 """Findings are not made more often, because reading the picture takes time from the game."""
-# OpenCV keeps memory for each thread that has used it, and the server has over 200 threads.
+# OpenCV keeps memory for each thread that has used it, and the server may have over 200 threads.
 _EXAMINER = ThreadPoolExecutor(1, "examiner")
 
 

@@ -13,7 +13,7 @@ from vision.reading import Doubt, Reading
 from vision.watch import Rest
 
 _CHECK_EVERY_S, _CHECK_ANYWAY_S = 4.0, 20.0
-# OpenCV 5 keeps 375 kB for each thread that has ever drawn text, and the server has over 200 threads.
+# OpenCV 5 keeps 375 kB for each thread that has ever drawn text, and the server may have over 200 threads.
 _ANNOTATOR = ThreadPoolExecutor(1, "annotator")
 
 

@@ -230,7 +230,7 @@ def test_closing_ends_open_streams_and_leaves_no_thread(server):
         assert is_closed(page)
         assert is_closed(stalled)
     for thread in threading.enumerate():
-        if thread.name.startswith(("waitress", "web", "advisor")):
+        if thread.name.startswith(("web", "advisor")):
             thread.join(PATIENCE)
             assert not thread.is_alive()
 
