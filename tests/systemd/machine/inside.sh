@@ -1,5 +1,5 @@
 #!/bin/bash
-# The life of the service under real systemd, over three boots. Started by run.sh.
+# The life of the service under real systemd, over four boots. Started by run.sh.
 # A run is slow, so it goes on after a failure.
 set -Euo pipefail
 exec 2>&1
@@ -28,6 +28,8 @@ as_the_tray() { setpriv --reuid cargotray --regid cargotray --init-groups "$@"; 
 in_the_sandbox() { nsenter --target "$(property MainPID)" --mount "$@"; }
 has_restarted() { [[ ! $(property MainPID) =~ ^(0|$1)$ && $(property SubState) == running ]]; }
 has_a_picture() { [[ $(i2cdump -y -r 0x40-0x5f 1 0x3c b | sed -n 's/^[45]0: \(.\{47\}\).*/\1/p') == *[1-9a-f]* ]]; }
+lists_no_unit() { refused grep . < <(systemctl list-units --all --no-legend 'cargotray*'); }
+cares() { curl -fs http://127.0.0.1/api/care | jq -e "$1" >/dev/null; }
 has_the_game() { holds '.players[0].total == 7'; }
 
 within() {
@@ -49,6 +51,7 @@ upgrade_with() {
 first_boot() {
   local process
   [[ $(systemctl is-active board) == active ]]
+  lists_no_unit
   step "The installer starts the service, and the page is on port 80, with no camera"
   "$PROJECT/systemd/install.sh"
   [[ $(property ActiveState) == active && $(property NRestarts) == 0 ]]
@@ -149,12 +152,44 @@ third_boot() {
   systemctl restart cargotray
   within 30 holds '.tray.camera == "usb" and .tray.state != "no_camera"'
 
+  step "The care screen gives a bug report and a backup, and restores it, inside the sandbox"
+  process=$(property MainPID)
+  curl -fsS -o /tmp/report.zip http://127.0.0.1/api/care/report
+  python3 -m zipfile --list /tmp/report.zip | grep log.txt >/dev/null
+  curl -fsS -o /tmp/backup.zip http://127.0.0.1/api/care/backup
+  post game '{"players": ["Green", "Gold"]}'
+  refused has_the_game
+  post care/upload "$(base64 -w 0 /tmp/backup.zip |
+    jq -R "{upload: \"it\", size: $(stat -c %s /tmp/backup.zip), offset: 0, data: .}")"
+  post care/restore '{"upload": "it"}'
+  within 90 cares .restore.done
+  has_the_game
+
+  step "It changes the camera, and systemd sees one process throughout"
+  post care/camera '{"camera": "none"}'
+  within 90 holds '.tray.camera == "none"'
+  [[ $(property MainPID) == "$process" && $(property SubState) == running ]]
+
+  step "It restarts the machine, through polkit"
+  echo fourth_boot >/root/stage
+  post care/restart '{}'
+  sleep 60
+  false
+}
+
+fourth_boot() {
+  step "That was a restart with a clean stop, and the game and the camera are kept"
+  logged 'System is rebooting' --boot=-1
+  journalctl --boot=-1 -u cargotray -n 5 | grep 'Deactivated successfully' >/dev/null
+  within 90 has_the_game
+  holds '.tray.camera == "none"'
+
   step "Uninstalling stops the tray and keeps the games, and purging leaves nothing"
   cargotray-uninstall
   refused curl -fs http://127.0.0.1/
   [[ $(property LoadState) == not-found ]]
   absent /opt/cargotray "$UNIT"
-  [[ -z $(systemctl list-units --all --no-legend 'cargotray*') ]]
+  lists_no_unit
   [[ -n $(ls /var/lib/cargotray) ]]
   "$PROJECT/systemd/uninstall.sh" --purge
   [[ -z $(find /etc /opt /usr/local /var/lib -iname '*cargotray*') ]]

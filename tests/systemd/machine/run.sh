@@ -89,7 +89,7 @@ boot() {
 }
 
 echo "Booting. The console's messages go to $CACHE/console.log"
-for _ in first second third; do
+for _ in first second third fourth; do
   boot
 done
 grep -q '^The service passed' "$WORK/output"
