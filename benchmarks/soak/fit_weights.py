@@ -21,7 +21,7 @@ from device.referee import Stage, weights
 from device.referee.deciding import ledger_after
 from device.referee.stories import TOGETHER_S, explain
 from device.referee.wanted import wanted_by
-from device.rules import Throw
+from device.rules import Phase, Throw, play
 from vision.frame import Image
 from vision.watch import Rest
 
@@ -48,6 +48,8 @@ def example_at(rest: Rest, pipeline: Pipeline, truth: Truth) -> Example | None:
     ledger, wanted, record = ledger_after(state, rest), wanted_by(state.game), state.table.record
     if state.stage not in (Stage.WATCHING, Stage.SHORT) or not (wanted.sizes and record):
         return None
+    if state.game and wanted.before_five and play(state.game, wanted.before_five).phase is not Phase.PLAYING:
+        return None  # five dice would be only a stand, and the truth lists no throw
     played = [sorted(move.faces) for move in record.moves if isinstance(move, Throw)]
     due = [each for each in truth.moves if isinstance(each.move, Throw) and each.t <= rest.t + TOGETHER_S]
     faces = [sorted(each.move.faces) for each in due if isinstance(each.move, Throw)]

@@ -1,5 +1,6 @@
 """Decides by margin what the stories mean for the game, and looks back at the last throw as more is seen."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median
 
@@ -8,11 +9,11 @@ from device.referee.events import Blink, By, Play
 from device.referee.ledger import Ledger
 from device.referee.proposal import Proposal, proposal_of
 from device.referee.referee import Referee, Result, Stage
-from device.referee.stories import RAISED, TOGETHER_S, Outcome, Story, chances, explain
+from device.referee.stories import RAISED, TOGETHER_S, Outcome, Story, as_on_a_palm, chances, explain
 from device.referee.wanted import wanted_by
 from device.rules import DICE, Game, Phase
 from vision.reading import Reason
-from vision.watch.evidence import Arrival, Rest
+from vision.watch.evidence import Arrival, Departure, Rest
 from vision.watch.tracker import BESIDE_HAND
 
 CLEAR, FAIR, WORTH_ASKING = 0.95, 0.8, 0.15  # a throw's chance: play it, play it marked `?`, ask
@@ -26,8 +27,10 @@ def on_rest(state: Referee, rest: Rest) -> Result:
     action, here = None, {die.id for die in rest.dice}
     if waiting := state.waiting:
         lifted, fresh = [die for die in waiting.dice if abs(die.id) not in here], here - set(state.ledger.in_view)
+        if len(lifted) == len(waiting.dice) and as_on_a_palm(waiting.dice) and _carried_off(rest.departures):
+            state = replace(state, passed_over=waiting)
         # The hand is taking them, so it has no more to show.
-        if sum(not die.die.doubt for die in lifted) > len(fresh) or len(lifted) == len(waiting.dice):
+        elif sum(not die.die.doubt for die in lifted) > len(fresh) or len(lifted) == len(waiting.dice):
             state, action = on_time(state, now=True)
     before, earlier = state.ledger, state.earlier and state.earlier.seeing(rest, {}, ())
     state = replace(state, ledger=ledger_after(state, rest), earlier=earlier, stories=(), waiting=None)
@@ -41,7 +44,7 @@ def on_rest(state: Referee, rest: Rest) -> Result:
 
 def ledger_after(state: Referee, rest: Rest) -> Ledger:
     best = state.stories[0] if state.stories else Story(Outcome.NOTHING, (), {}, {}, 0)
-    return state.ledger.seeing(rest, best.moved, best.thrown, best.unreal)
+    return state.ledger.seeing(rest, best.moved, () if best.outcome is Outcome.NOTHING else best.thrown, best.unreal)
 
 
 def decide(state: Referee) -> Result:
@@ -57,13 +60,17 @@ def decide(state: Referee) -> Result:
     state, throw = replace(state, stories=stories[:_STORIES_KEPT]), _likeliest(stories, state.ledger, game)
     if throw is None or throw.chance < WORTH_ASKING:
         return _no_throw(state, stories[0], throw, game)
-    # A fingertip that stays behind is too small to count as cover.
-    fingered = any(die.die.doubt is Reason.HIDDEN for die in throw.dice) and not _all_rolled(throw)
-    return on_time(replace(state, waiting=throw)) if state.ledger.covered or fingered else propose(state, throw)
+    if state.told == tuple(sorted(throw.faces)) and all(die.since - die.hidden <= state.told_at for die in throw.dice):
+        # A person gave these faces before the tray had read the dice.
+        return replace(state, ledger=state.ledger.counting(throw.dice, stories[0].moved), stories=(), told=()), None
+    unseen_hand = as_on_a_palm(throw.dice) or _under_a_fingertip(throw)
+    return on_time(replace(state, waiting=throw)) if state.ledger.covered or unseen_hand else propose(state, throw)
 
 
-def _all_rolled(throw: Proposal) -> bool:
-    return all(die.arrival is Arrival.ROLLED for die in throw.dice)
+def _under_a_fingertip(throw: Proposal) -> bool:
+    """One that stays behind as the hand goes is too small to count as cover."""
+    by_hand = any(die.arrival is Arrival.UNCOVERED for die in throw.dice)
+    return by_hand and any(die.die.doubt is Reason.HIDDEN for die in throw.dice)
 
 
 def on_time(state: Referee, *, now: bool = False) -> Result:
@@ -128,7 +135,8 @@ def _patience(throw: Proposal, ledger: Ledger) -> float:
     if throw.chance < FAIR or throw.doubtful or touched:
         return _LONGEST_WAIT_S
     room = DICE - ledger.counted.total()
-    return _LONGEST_WAIT_S / 2 if any(len(throw.dice) < n <= room for n in wanted_by(throw.game).sizes) else TOGETHER_S
+    more_may_come = any(len(throw.dice) < n <= room for n in wanted_by(throw.game).sizes)
+    return _LONGEST_WAIT_S / 2 if more_may_come or as_on_a_palm(throw.dice) else TOGETHER_S
 
 
 def _no_throw(state: Referee, best: Story, throw: Proposal | None, game: Game) -> Result:
@@ -202,8 +210,12 @@ def _lay_on_a_palm(last: Proposal, ledger: Ledger) -> bool:
     if not left or max(left) - min(left) >= TOGETHER_S or new[0].since >= max(left) + _SAME_THROW_S:
         return False
     was, now = (median(die.die.size for die in dice) for dice in (last.dice, new))
-    carried_off = all(each.empty == each.left for each in gone)  # no hand came over them
-    return min(die.raised for die in last.dice) > RAISED or (carried_off and was / now > 1 + RAISED / 2)
+    return min(die.raised for die in last.dice) > RAISED or (_carried_off(gone) and was / now > 1 + RAISED / 2)
+
+
+def _carried_off(gone: Sequence[Departure]) -> bool:
+    """No hand came over them to take them."""
+    return all(each.empty == each.left for each in gone)
 
 
 def _while_asking(state: Referee, asked: Proposal) -> Result:

@@ -23,6 +23,8 @@ class Entry:
     gone: Departure | None = None
     thrown: bool = False
     """It was part of a throw that was never completed."""
+    unreal: bool = False
+    """When last in view, it was thought to be no die on the floor."""
 
     @property
     def has_left(self) -> bool:
@@ -31,8 +33,9 @@ class Entry:
 
     @property
     def was_glimpsed(self) -> bool:
-        """It went before it had been seen properly: on its way, or half under a hand."""
-        return self.gone is not None and (self.gone.left - self.lying.since < _FLEETING_S or bool(self.lying.die.doubt))
+        """It went before it had been seen properly: on its way, on a palm, or half under a hand."""
+        unsure = self.unreal or bool(self.lying.die.doubt)
+        return self.gone is not None and (unsure or self.gone.left - self.lying.since < _FLEETING_S)
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,8 @@ class Ledger:
                     entry, lying=replace(die, arrival=entry.lying.arrival, since=entry.lying.since), gone=None
                 )
             number = entry.lying.id
-            return replace(entry, gone=went.get(number) or entry.gone or Departure(number, self.t, rest.t))
+            gone = went.get(number) or entry.gone or Departure(number, self.t, rest.t)
+            return replace(entry, gone=gone, unreal=entry.unreal if entry.gone else number in unreal)
 
         old, new, part = [*map(now, self.old)], [*map(now, self.new)], {die.id for die in thrown}
         # A part of a throw that is seen in its place again had only been hidden.
@@ -78,7 +82,7 @@ class Ledger:
         for die in here.values():
             (old if die.arrival is Arrival.STAYED else new).append(Entry(die))
         # A glimpsed die that seems to have gone may only be half covered, and is kept in mind for a while.
-        glimpsed = [e for e in new if e.lying.id not in moved and (e.was_glimpsed or (e.gone and e.lying.id in unreal))]
+        glimpsed = [e for e in new if e.lying.id not in moved and e.was_glimpsed]
         awaited = [each for each in glimpsed if each.gone and rest.t - each.gone.left < LOST_S][-_MOST_NEW:]
         others = [entry for entry in new if entry not in awaited]
         done = [entry for entry in others if entry.has_left or entry in others[:-_MOST_NEW]]

@@ -87,7 +87,7 @@ def _on_answer(state: Referee, faces: tuple[int, ...] | None) -> Result:
     # What a person has said is settled, so the tray does not look back at it.
     state = replace(state, earlier=None, ledger=state.ledger if agreed else replace(state.ledger, old=tuple(old)))
     state, move = deciding.play(state, throw, By.CAMERA if agreed else By.TABLET)
-    return replace(state, hint=None), move
+    return replace(state, hint=None, told=tuple(sorted(faces)), told_at=state.t), move
 
 
 # Stand
@@ -154,7 +154,8 @@ def _on_change(state: Referee, snapshot: Snapshot) -> Result:
     if change.kind in (ChangeKind.UNDO, ChangeKind.CORRECTION) and last and any(d.die.symbol > 0.5 for d in last.dice):
         state = replace(state, logo=None)  # the answer about the logo may have been the mistake
     game, asked = state.game, state.proposal if state.stage is Stage.ASKING else None
-    typed = any(isinstance(move, Throw) for move in change.moves)
+    typed = [tuple(sorted(move.faces)) for move in change.moves if isinstance(move, Throw)]
+    state = replace(state, told=typed[-1] if typed and change.kind is ChangeKind.MOVE else (), told_at=state.t)
     mid_game = change.kind in (ChangeKind.MOVE, ChangeKind.CORRECTION, ChangeKind.OTHER) and not typed
     stood = change.moves == (Stand(),) and change.kind is ChangeKind.MOVE
     five = len(asked.dice if asked else state.ledger.unexplained) > DICE // 2

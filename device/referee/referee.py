@@ -47,6 +47,9 @@ class Referee:
     overthrown: frozenset[int] = frozenset()
     """Dice that a player threw after their turn was over."""
     held: HeldStand | None = None
+    told: tuple[int, ...] = ()
+    """The faces that a person last tapped in or agreed to, in order."""
+    told_at: float = -math.inf
     stood_at: float = -math.inf
     earlier: Ledger | None = None
     """The dice without `proposal`, for as long as the tray may still change its mind about that."""

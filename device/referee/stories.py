@@ -7,7 +7,7 @@ nothing. Stories with one outcome for the game add their chances together. docs/
 """
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -25,7 +25,7 @@ from vision.watch.evidence import Arrival, Lying, distance
 TOGETHER_S = 0.4  # the dice of one throw stop, or come to light, with shorter pauses than this
 _APART_S, _LATE_S = 0.28, 1.2  # a hand takes longer than the first to go from one die to the next
 _LONGEST_KNOCK_S = 1.5  # from leaving its place to lying still again
-_IN_PLACE, _SHORT_WAY = 0.6, 3.2  # die widths
+_IN_PLACE, _SHORT_WAY, _PALM = 0.6, 3.2, 3.8  # die widths
 _LOW_ENOUGH = 0.75
 RAISED = 0.15  # a palm is nearer the lens than the floor is by more than this share
 _BY_HAND = {"slid", "put down"}
@@ -149,7 +149,7 @@ def _landing(thrown: Sequence[Lying], ledger: Ledger, cups: bool) -> Terms:
     """Thrown dice are mostly seen rolling, and stop together. Under a cup none rolls, and all appear at once."""
     fresh = sorted((die for die in thrown if die.id > 0), key=lambda die: die.since)
     uncovered = sum(die.arrival is Arrival.UNCOVERED and not die.unseen for die in fresh)
-    terms: Counter[str] = Counter({"thrown, but unread": sum(die.suspect for die in fresh)})
+    terms: Terms = defaultdict(float, {"thrown, but unread": sum(die.suspect for die in fresh)})
     terms["thrown, and under another"] = len(thrown) - len(fresh)
     terms["  that looks flat"] = sum(die.die.flat > 1 / 2 for die in thrown if die.id < 0)
     terms["thrown, and its place was bare just before"] = sum(
@@ -158,8 +158,11 @@ def _landing(thrown: Sequence[Lying], ledger: Ledger, cups: bool) -> Terms:
     terms["rolled, but from under a hand"] = sum(
         die.arrival is Arrival.ROLLED and die.hidden > _APART_S for die in fresh
     )
-    span = max((distance(a.die, b.die) for a in fresh for b in fresh), default=0)
-    terms["large and close together, as on a palm"] = span < _SHORT_WAY and min((d.raised for d in fresh), default=0) > RAISED
+    span = _span(fresh)
+    terms["huddled, as on a palm that cannot be made out"] = as_on_a_palm(fresh)
+    terms["uncovered, for each die width beyond a hand"] = (uncovered > len(fresh) / 2) * min(
+        max(span - 2 * _SHORT_WAY, 0), 4
+    )
     if cup := 0 < uncovered == len(fresh):
         terms.update({"no die was seen rolling": 1, "  at a table that uses a cup": cups})
         terms["  and there is only one"] = len(fresh) == 1
@@ -189,18 +192,24 @@ def _landing(thrown: Sequence[Lying], ledger: Ledger, cups: bool) -> Terms:
 def _handling(others: Sequence[_Option], thrown: Sequence[Lying], ledger: Ledger, wanted: Wanted) -> Terms:
     """A hand moves kept dice as it likes, and others one at a time, but not during a throw."""
     by_hand = sorted((o for o in others if o.terms.keys() & _BY_HAND), key=lambda option: option.die.since)
-    crew_away = Counter(wanted.crew) - (ledger.counted - Counter(wanted.cargo))
-    all_kept = crew_away.total() > 1 and crew_away == Counter(option.die.die.value for option in by_hand)
-    back = sum("  after a time out of the tray" in option.terms for option in by_hand)
-    out = sum(entry.has_left and bool(entry.counted) for entry in ledger.old)
-    kept = Counter(o.die.die.value for o in by_hand if o.die.arrival is not Arrival.ROLLED or all_kept) & crew_away
     handled = [option.die for option in by_hand if not option.terms.get("  hardly at all")]
+    faces = Counter(die.die.value for die in handled)
+    crew_away = Counter(wanted.crew) - (ledger.counted - Counter(wanted.cargo))
+    all_kept = crew_away == faces
+    back = sum("  after a time out of the tray" in option.terms for option in by_hand)
+    out = [entry for entry in ledger.old if entry.has_left]
+    as_they_lay = len(handled) == DICE and faces == Counter(entry.lying.die.value for entry in out[-DICE:])
+    kept = Counter(o.die.die.value for o in by_hand if o.die.arrival is not Arrival.ROLLED or all_kept) & crew_away
     gaps = [(b.since - a.since, a, b) for a, b in pairwise(handled)]
     in_turn = [a.arrival is b.arrival is Arrival.ROLLED for gap, a, b in gaps if _APART_S / 2 <= gap < _LATE_S]
     return {
         "handled, with the face of a kept die": kept.total(),
-        "seen rolling, but they are just the kept dice": all_kept * sum(o.terms.get("  but seen rolling", 0) for o in by_hand),
-        "put back, though others are still out": not thrown and back > kept.total() and len(by_hand) < out,
+        "seen rolling, but they are just the kept dice": all_kept
+        * sum(o.terms.get("  but seen rolling", 0) for o in by_hand),
+        "put back, though others are still out": not thrown
+        and back > kept.total()
+        and len(by_hand) < sum(bool(e.counted) for e in out),
+        "put back, all five as they lay": as_they_lay and sum(d.arrival is Arrival.ROLLED for d in handled) < DICE / 2,
         "shifted along with another": max(0, len(by_hand) - len(handled) - 1),
         "handled straight after another": len(in_turn),
         "  by a hand that was not seen": sum(in_turn),
@@ -209,6 +218,19 @@ def _handling(others: Sequence[_Option], thrown: Sequence[Lying], ledger: Ledger
         "handled once a throw had begun": sum(any(die.since > each.since for each in thrown) for die in handled),
         "handled just as a throw landed": sum(_near(die, thrown, 2 * TOGETHER_S) for die in handled),
     }
+
+
+def as_on_a_palm(dice: Sequence[Lying]) -> bool:
+    """Whether dice that came in the open are huddled, and either look too large or all stopped at one moment."""
+    rolled = sum(die.arrival is Arrival.ROLLED for die in dice)
+    if not rolled or _span(dice) > _PALM:
+        return False
+    as_one = rolled >= DICE - 1 and max(die.since for die in dice) - min(die.since for die in dice) < _APART_S / 3
+    return as_one or min(die.raised for die in dice) > RAISED
+
+
+def _span(dice: Sequence[Lying]) -> float:
+    return max((distance(a.die, b.die) for a, b in combinations(dice, 2)), default=0)
 
 
 def _hidden_with(later: Lying, first: Lying) -> bool:

@@ -60,7 +60,7 @@ def test_cargo_scooped_up_by_a_hand_that_never_left_still_counts(cargo_in_hand):
 
 def test_two_dice_beside_a_hand_may_be_the_first_of_the_next_players_five(cargo_in_hand):
     cargo_in_hand.rest(3, 4, gone=[6, 5, 4], covered=True)
-    cargo_in_hand.rest(*[(face, UNCOVERED, 0.1) for face in (1, 1, 2)], after=0.3)
+    cargo_in_hand.rest(*[(face, UNCOVERED, 0.1) for face in (1, 1, 2)], after=0.3, hidden=1.0)
     assert cargo_in_hand.throws[1:] == [[1, 1, 2, 3, 4]]
 
 
