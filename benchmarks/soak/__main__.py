@@ -3,7 +3,7 @@
 import multiprocessing
 import sys
 from collections import deque
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -11,11 +11,9 @@ from pathlib import Path
 import click
 import cv2
 
-from benchmarks.soak.cache import Replayer, cached_game
-from benchmarks.soak.contact_sheets import save_film, save_sheet
 from benchmarks.soak.counts import Tally
-from benchmarks.soak.judge import judge
-from benchmarks.soak.players import EVERYTHING, film
+from benchmarks.soak.game import play_game
+from benchmarks.soak.players import EVERYTHING
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -53,23 +51,6 @@ def main(
             break
     click.echo(total)
     sys.exit(0 if total.passed else 1)
-
-
-def play_game(
-    seed: int, *, habits: Collection[str], sheets: Path | None, films: Path | None, cache: Path | None, verbose: bool
-) -> Tally:
-    if cache:
-        return judge(*cached_game(seed, habits, cache), Replayer())
-    filmed = film(seed, habits=habits)
-    if verbose:
-        click.echo("\n".join(f"{t:7.2f} {words}" for t, words in filmed.truth.story))
-    if films:
-        save_film(filmed, films)
-    tally = judge(filmed.truth, filmed.frames())
-    if sheets:
-        for failure in tally.failures:
-            save_sheet(filmed, failure, sheets)
-    return tally
 
 
 def _in_parallel(play: Callable[[int], Tally], seeds: Iterator[int], workers: int) -> Iterator[Tally]:

@@ -159,3 +159,7 @@ def test_the_command_plays_until_it_has_its_throws_and_fails_on_too_many_questio
     assert (enough.exit_code, too_few.exit_code) == (0, 1)
     assert "seed 7 at 1.0 s, question" in enough.output
     assert "120 throws in 3 games" in enough.output
+
+
+def test_worker_processes_can_import_the_game_that_they_are_to_play():
+    assert command.play_game.__module__ != command.__name__
