@@ -15,6 +15,7 @@ from device.live.status import TrayState, TrayStatus
 from device.live.viewfinder import Viewfinder
 from device.panel.pages import Screen
 from device.recorder import Recorder
+from device.referee.machine import HELD_FOR_HAND_S
 from device.referee.wanted import wanted_by
 from device.rules import IllegalMove
 from device.table import Source, Table
@@ -117,6 +118,9 @@ class LiveTray:
         def have_landed() -> bool:
             return self.status.state is not TrayState.ROLLING and not self._feeder.pipeline.referee.waiting
 
+        if self.status.state is TrayState.HAND:  # it may be letting go of dice
+            with self._lock:
+                self._lock.wait_for(lambda: self.status.state is not TrayState.HAND, HELD_FOR_HAND_S)
         if not have_landed():  # or every Stand would wait for the frame in hand
             with self._lock:
                 self._lock.wait_for(have_landed, _LONGEST_LANDING_S)

@@ -1,5 +1,6 @@
 """Decides by margin what the stories mean for the game, and looks back at the last throw as more is seen."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from statistics import median
@@ -13,7 +14,7 @@ from device.referee.stories import RAISED, TOGETHER_S, Outcome, Story, as_on_a_p
 from device.referee.wanted import wanted_by
 from device.rules import DICE, Game, Phase
 from vision.reading import Reason
-from vision.watch.evidence import Arrival, Departure, Rest
+from vision.watch.evidence import Arrival, Departure, Lying, Rest
 from vision.watch.tracker import BESIDE_HAND
 
 CLEAR, FAIR, WORTH_ASKING = 0.95, 0.8, 0.15  # a throw's chance: play it, play it marked `?`, ask
@@ -58,19 +59,21 @@ def decide(state: Referee) -> Result:
         return replace(state, ledger=state.ledger.dismissing(), stories=()), None
     stories = _explain(state, state.ledger, game)
     state, throw = replace(state, stories=stories[:_STORIES_KEPT]), _likeliest(stories, state.ledger, game)
+    if told := _told_already(state, state.ledger.unexplained) or _told_already(state, throw.dice if throw else ()):
+        rest = tuple((Counter(state.told) - Counter(die.die.value for die in told)).elements())
+        return replace(state, ledger=state.ledger.counting(told, stories[0].moved), stories=(), told=rest), None
     if throw is None or throw.chance < WORTH_ASKING:
         return _no_throw(state, stories[0], throw, game)
-    if state.told == tuple(sorted(throw.faces)) and all(die.since - die.hidden <= state.told_at for die in throw.dice):
-        # A person gave these faces before the tray had read the dice.
-        return replace(state, ledger=state.ledger.counting(throw.dice, stories[0].moved), stories=(), told=()), None
-    unseen_hand = as_on_a_palm(throw.dice) or _under_a_fingertip(throw)
+    # A fingertip that stays behind as the hand goes is too small to count as cover.
+    unseen_hand = as_on_a_palm(throw.dice) or any(die.die.doubt is Reason.HIDDEN for die in throw.dice)
     return on_time(replace(state, waiting=throw)) if state.ledger.covered or unseen_hand else propose(state, throw)
 
 
-def _under_a_fingertip(throw: Proposal) -> bool:
-    """One that stays behind as the hand goes is too small to count as cover."""
-    by_hand = any(die.arrival is Arrival.UNCOVERED for die in throw.dice)
-    return by_hand and any(die.die.doubt is Reason.HIDDEN for die in throw.dice)
+def _told_already(state: Referee, dice: Sequence[Lying]) -> Sequence[Lying]:
+    """The dice, if a person gave their faces while they lay unread."""
+    shown = Counter(die.die.value for die in dice if not die.die.doubt)
+    lay_there = all(die.unseen or die.since - die.hidden <= state.told_at for die in dice)
+    return [die for die in dice if not die.suspect] if shown and lay_there and shown <= Counter(state.told) else ()
 
 
 def on_time(state: Referee, *, now: bool = False) -> Result:
@@ -221,7 +224,7 @@ def _carried_off(gone: Sequence[Departure]) -> bool:
 def _while_asking(state: Referee, asked: Proposal) -> Result:
     """The dice can answer: by being read better, laid flat or thrown again, or by the next throw being made."""
     ledger, earlier = state.ledger, state.earlier or state.ledger
-    if ledger.covered:
+    if ledger.covered and not all(die.arrival is Arrival.ROLLED for die in ledger.unexplained):
         return state, None
     stories = _explain(state, ledger, asked.game_after) or _explain(state, ledger, asked.game)
     better = asked.put_right(stories[0], ledger)
@@ -230,6 +233,8 @@ def _while_asking(state: Referee, asked: Proposal) -> Result:
         only_the_doubt = better is not None and len(ledger.unexplained) <= len(asked.doubtful)
         if following and following.chance >= FAIR and not only_the_doubt:
             return play(replace(state, earlier=None), guess, unconfirmed=True)
+    if ledger.covered:
+        return state, None
     if better is None and len(stories[0].thrown) == len(asked.dice) and not asked.amend:
         state, action = decide(replace(state, stage=Stage.WATCHING, earlier=None, proposal=None))
         return replace(state, hint=words.THROWN_AGAIN) if isinstance(action, Play) else state, action

@@ -32,6 +32,11 @@ class Entry:
         return self.gone is not None and self.gone.empty is not None
 
     @property
+    def may_be_hidden(self) -> bool:
+        """All or part of it."""
+        return not self.has_left and (self.gone is not None or self.lying.die.doubt is not None)
+
+    @property
     def was_glimpsed(self) -> bool:
         """It went before it had been seen properly: on its way, on a palm, or half under a hand."""
         unsure = self.unreal or bool(self.lying.die.doubt)

@@ -30,7 +30,7 @@ from vision.reading import Reason
 from vision.watch.evidence import Activity, Lying, Rest
 
 _DOUBLE_PRESS_S = 1.5
-_HELD_FOR_HAND_S = 0.6  # dice that a hand lets go are seen rolling by then
+HELD_FOR_HAND_S = 0.6  # dice that a hand lets go are seen rolling by then
 _HELD_FOR_LATE_DIE_S = 4.0
 _HELD_LONGEST_S = 12.0
 
@@ -45,6 +45,8 @@ def step(state: Referee, event: events.Event) -> Result:
             return _on_rest(replace(state, t=event.t, rested_at=event.t), event)
         case Button.STAND:
             return _on_stand(state)
+        case Button.UNDO if state.held:
+            return replace(state, held=None), None
         case Button.UNDO:
             return _on_answer(state, None) if state.stage is Stage.ASKING else (state, TakeBack(state.table.version))
         case events.Answer(faces):
@@ -86,8 +88,9 @@ def _on_answer(state: Referee, faces: tuple[int, ...] | None) -> Result:
     state = replace(state, logo=logos.pop()) if logos in ({1}, {6}) else state  # makers replace no other face
     # What a person has said is settled, so the tray does not look back at it.
     state = replace(state, earlier=None, ledger=state.ledger if agreed else replace(state.ledger, old=tuple(old)))
+    unseen = tuple(told[each.lying.id] for each in state.ledger.old if each.lying.id in told and each.may_be_hidden)
     state, move = deciding.play(state, throw, By.CAMERA if agreed else By.TABLET)
-    return replace(state, hint=None, told=tuple(sorted(faces)), told_at=state.t), move
+    return replace(state, hint=None, told=unseen, told_at=state.t), move
 
 
 # Stand
@@ -95,7 +98,7 @@ def _on_answer(state: Referee, faces: tuple[int, ...] | None) -> Result:
 
 def _on_stand(state: Referee) -> Result:
     if state.stage is Stage.ASKING and state.proposal:
-        return _on_answer(state, state.proposal.faces)
+        return _on_answer(replace(state, stood_at=state.t), state.proposal.faces)
     if state.stage is Stage.UNDONE:
         return step(state, events.Reread())
     too_soon = state.t - state.stood_at < _DOUBLE_PRESS_S
@@ -132,7 +135,7 @@ def _dice_may_be_coming(state: Referee, held: HeldStand) -> bool:
         return waited < _HELD_LONGEST_S
     if any(die.since > held.t - TOGETHER_S for die in _thrown(state)):
         return waited < _HELD_FOR_LATE_DIE_S
-    return state.activity is Activity.HAND and waited < _HELD_FOR_HAND_S
+    return state.activity is Activity.HAND and waited < HELD_FOR_HAND_S
 
 
 # Undo, and changes made elsewhere
@@ -155,7 +158,8 @@ def _on_change(state: Referee, snapshot: Snapshot) -> Result:
         state = replace(state, logo=None)  # the answer about the logo may have been the mistake
     game, asked = state.game, state.proposal if state.stage is Stage.ASKING else None
     typed = [tuple(sorted(move.faces)) for move in change.moves if isinstance(move, Throw)]
-    state = replace(state, told=typed[-1] if typed and change.kind is ChangeKind.MOVE else (), told_at=state.t)
+    if typed or change.kind is ChangeKind.NEW_GAME:
+        state = replace(state, told=typed[-1] if change.kind is ChangeKind.MOVE else (), told_at=state.t)
     mid_game = change.kind in (ChangeKind.MOVE, ChangeKind.CORRECTION, ChangeKind.OTHER) and not typed
     stood = change.moves == (Stand(),) and change.kind is ChangeKind.MOVE
     five = len(asked.dice if asked else state.ledger.unexplained) > DICE // 2
@@ -163,12 +167,24 @@ def _on_change(state: Referee, snapshot: Snapshot) -> Result:
     if game and mid_game and goes_on and not (last and last.amend and (asked or was.playing)):
         if asked:
             return replace(state, proposal=replace(asked, game=game)), None
-        return deciding.decide(replace(state, earlier=None, proposal=None))
+        return deciding.decide(replace(state, earlier=None, proposal=last if state.stage is Stage.UNDONE else None))
     undone = change.kind is ChangeKind.UNDO and change.camera_step == was.table.version and not (asked or was.playing)
     state = replace(_afresh(state), proposal=last if undone else None, stood_at=-math.inf)
     if _last_throw_lying(state):
         return replace(state, stage=Stage.UNDONE, hint=words.TAKEN_BACK), None
+    if game and (uncounted := _now_a_throw(was, change, game)):
+        return deciding.propose(state, proposal_of(uncounted, state.ledger, game, deciding.WORTH_ASKING))
     return replace(state, hint=words.OVERTAKEN if _is_lost(was, change) else None), None
+
+
+def _now_a_throw(was: Referee, change: Change, game: Game) -> list[Lying]:
+    """Dice that were too few for the game as it stood, if they fit it now that it has been put right."""
+    dice = _thrown(was) if was.stage is Stage.SHORT else []
+    put_right = change.kind in (ChangeKind.UNDO, ChangeKind.CORRECTION)
+    if change.kind is ChangeKind.MOVE:  # a throw of quite other faces is an earlier one that was missed
+        faces = Counter(die.die.value for die in dice)
+        put_right = any(isinstance(move, Throw) and (faces - Counter(move.faces)).total() > 1 for move in change.moves)
+    return dice if put_right and len(dice) in wanted_by(game).sizes else []
 
 
 def _is_lost(state: Referee, change: Change) -> bool:

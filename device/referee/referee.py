@@ -48,7 +48,7 @@ class Referee:
     """Dice that a player threw after their turn was over."""
     held: HeldStand | None = None
     told: tuple[int, ...] = ()
-    """The faces that a person last tapped in or agreed to, in order."""
+    """Faces that a person has tapped in or agreed to, of dice that the tray has yet to see."""
     told_at: float = -math.inf
     stood_at: float = -math.inf
     earlier: Ledger | None = None

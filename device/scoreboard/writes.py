@@ -83,9 +83,11 @@ class Writes:
     def stand(self, version: Version = None) -> None:
         """Like the button, it waits for dice that are landing, and stands on them if the same player may."""
         self._table.check_version(version)
-        asked = self._table.snapshot
+        asked, open_question = self._table.snapshot, self._tray.status.question
         getattr(self._tray, "wait_for_dice", lambda: None)()
         now = self._table.snapshot
+        if self._tray.status.question and not open_question:
+            raise IllegalMove("The tray has a question about those dice. Answer it, and then stand.")
         if now.version == asked.version or now.change.source not in (Source.CAMERA, Source.VIRTUAL):
             self.play(Stand(), version)
         elif turn_key(now.game) == turn_key(asked.game):

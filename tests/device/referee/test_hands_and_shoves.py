@@ -7,6 +7,7 @@ import pytest
 from benchmarks.soak.rooms import choose_room
 from device.cameras.virtual import VirtualTray
 from device.referee import words
+from device.referee.press import Press
 from tests.device.referee.evening import Evening
 from tests.device.referee.made_up import MadeUp
 from vision.watch import Arrival
@@ -59,3 +60,33 @@ def test_a_dark_room_lit_by_the_panel_alone_is_not_kept_as_the_floor():
     evening.wait(6.5)
     evening.throw(6, 5, 3, 3, 2)
     assert evening.sheet == ["Red 65332"]
+
+
+def huddle(game, faces, raised):
+    return [game.die(face, at=(100 + 40 * n, 100 + 45 * (n % 2)), raised=raised) for n, face in enumerate(faces)]
+
+
+def test_dice_that_look_raised_and_are_carried_off_lay_on_a_hand_that_could_not_be_made_out():
+    game = MadeUp()
+    shown = game.rest(*huddle(game, (6, 3, 3, 2, 1), raised=0.25))
+    game.rest(gone=shown, after=0.8)
+    game.rest(4, 4, 2, 2, 1)
+    assert game.sheet == ["Red 44221"]
+
+
+def test_a_huddle_that_stays_is_a_throw():
+    game = MadeUp()
+    game.rest(*huddle(game, (6, 3, 3, 2, 1), raised=0.25))
+    game.wait(1.5)
+    assert game.sheet == ["Red 63321"]
+
+
+def test_kept_dice_handed_back_are_no_part_of_the_next_throw():
+    game = MadeUp()
+    dice = game.rest(6, 5, 4, 2, 1)
+    game.rest(gone=dice[:3])
+    game.pipeline.press(Press.STAND)
+    game.rest(2, 2, 3)
+    game.clear()
+    game.rest(6, 3, 3, 2, 1)
+    assert (game.sheet, game.question) == (["Red 65421", "Red stands", "Blue 63321"], None)

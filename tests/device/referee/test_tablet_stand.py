@@ -9,7 +9,7 @@ from tests.device.live.test_live_tray import Rig
 from tests.web import site
 
 
-def test_stand_tapped_as_cargo_lands_stands_on_that_cargo(tmp_path, monkeypatch):
+def tap_stand_as_cargo_lands(tmp_path, monkeypatch, **how):
     rig = Rig(tmp_path)
     rig.table.play([Throw((6, 5, 4, 2, 1))])
     monkeypatch.setattr(site.Table, "in_memory", lambda: rig.table)
@@ -17,8 +17,8 @@ def test_stand_tapped_as_cargo_lands_stands_on_that_cargo(tmp_path, monkeypatch)
     monkeypatch.setattr(live_tray, "_LONGEST_LANDING_S", 120)  # it is real time, and the computer may be busy
     page = site.Site(tmp_path)
 
-    rig.scene.throw(6, 3)
-    rig.scene.wait(0.6)
+    rig.scene.throw(6, 3, **how)
+    rig.scene.wait(1)
     frames = iter(list(rig.scene.frames()))
     while rig.live.status.state is not TrayState.ROLLING:
         rig.live.work(next(frames))
@@ -29,8 +29,18 @@ def test_stand_tapped_as_cargo_lands_stands_on_that_cargo(tmp_path, monkeypatch)
         wait_for_dice()
 
     monkeypatch.setattr(rig.live, "wait_for_dice", land_while_waiting)
-    page.visitor().post("stand", version=rig.table.snapshot.version)
+    response = page.visitor().client.post("/api/stand", json={"version": rig.table.snapshot.version})
     camera.join()
-    _, cargo, stand = (played.move for played in rig.table.snapshot.record.played)
     page.close()
+    return response, [played.move for played in rig.table.snapshot.record.played], rig.live.status.question
+
+
+def test_stand_tapped_as_cargo_lands_stands_on_that_cargo(tmp_path, monkeypatch):
+    _, (_, cargo, stand), _ = tap_stand_as_cargo_lands(tmp_path, monkeypatch)
     assert (sorted(cargo.faces), stand) == ([3, 6], Stand())
+
+
+def test_it_is_refused_if_that_cargo_needs_a_question(tmp_path, monkeypatch):
+    response, moves, question = tap_stand_as_cargo_lands(tmp_path, monkeypatch, lands="cocked")
+    assert "has a question about those dice" in response.json["error"]
+    assert (len(moves), len(question.faces)) == (1, 2)
