@@ -221,11 +221,11 @@ def _handling(others: Sequence[_Option], thrown: Sequence[Lying], ledger: Ledger
 
 
 def as_on_a_palm(dice: Sequence[Lying]) -> bool:
-    """Whether dice that came in the open are huddled, and either look too large or all stopped at one moment."""
+    """Whether dice that came in the open are huddled, and either look too large or all stopped in one frame."""
     rolled = sum(die.arrival is Arrival.ROLLED for die in dice)
     if not rolled or _span(dice) > _PALM:
         return False
-    as_one = rolled >= DICE - 1 and max(die.since for die in dice) - min(die.since for die in dice) < _APART_S / 3
+    as_one = rolled >= DICE - 1 and len({die.since for die in dice}) == 1
     return as_one or min(die.raised for die in dice) > RAISED
 
 
