@@ -105,10 +105,14 @@ def _floor(smooth: Image) -> Image | None:
 def _wall_width(brightness: Image, start: Polygon, end: Polygon, outwards: Polygon) -> float:
     """How far beyond one side of the floor the brightness first rises sharply."""
     along = start + np.linspace(0.1, 0.9, 24)[:, None, None] * (end - start)
-    places = (along + np.arange(_WIDEST_WALL)[:, None] * outwards).astype(np.float32)
+    places = (along + np.arange(2 * _WIDEST_WALL)[:, None] * outwards).astype(np.float32)
     profiles = cv2.remap(brightness, places[..., 0], places[..., 1], cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
     rise = np.median(profiles[:, 2:] - profiles[:, :-2], axis=0) / 2
     rise[: _MARGIN - 1] = 0
+    near, level = rise[: _WIDEST_WALL - 2], np.median(profiles, axis=0)
+    # Under a low lamp the wall's shadow lies across the floor, and the rim is beyond both.
+    still_in_shade = near.max() < _LEAST_RISE and level[len(near)] < level[0] - 2 * _LEAST_RISE
+    rise = rise if still_in_shade else near
     sharp = np.flatnonzero(rise >= max(_LEAST_RISE, 0.5 * rise.max()))
     return float(sharp[0] + 1.5) if len(sharp) else _MARGIN
 

@@ -34,6 +34,16 @@ def test_the_proposal_holds_the_floor_and_stays_on_the_rim(seed):
     assert depth(look.ring(look.rim_width), outline) > -12
 
 
+@pytest.mark.parametrize("shadow", [20, 70, 130])
+def test_the_floor_goes_on_under_the_shadow_of_a_wall(shadow):
+    picture = np.full((720, 960, 3), (70, 110, 160), np.uint8)
+    picture[60:660, 60:900] = (20, 30, 50)
+    picture[100:620, 100:860] = (60, 120, 30)
+    picture[100:620, 860 - shadow : 860] = (25, 55, 15)
+    right = max(x for x, _ in propose_outline(picture))
+    assert right == pytest.approx(900, abs=8)
+
+
 @pytest.mark.parametrize("shape", [(720, 960, 3), (1, 1, 3), (8, 2000, 3)])
 @pytest.mark.parametrize("level", [0, 120, 255])
 def test_a_picture_with_no_tray_has_no_proposal(shape, level):
@@ -82,5 +92,5 @@ def test_the_proposal_is_close_to_each_films_rim():
         assert len(outline) == 4
         if max(np.linalg.norm(outline - corner, axis=1).min() for corner in rim) >= 12:
             far_off.add(film.stem)
-    # A known limit: a player's shadow across the tray, or a wall seen from the side, can pass for the rim.
-    assert far_off <= {"leaning-320", "pub-301", "tilted-309"}
+    # A known limit: the rim's outer edge can pass for its inner one, which makes the outline too large.
+    assert far_off <= {"pub-301", "tilted-309"}
