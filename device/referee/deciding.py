@@ -14,7 +14,7 @@ from device.referee.stories import RAISED, TOGETHER_S, Outcome, Story, as_on_a_p
 from device.referee.wanted import wanted_by
 from device.rules import DICE, Game, Phase
 from vision.reading import Reason
-from vision.watch.evidence import Arrival, Departure, Lying, Rest
+from vision.watch.evidence import Activity, Arrival, Departure, Lying, Rest
 from vision.watch.tracker import BESIDE_HAND
 
 CLEAR, FAIR, WORTH_ASKING = 0.95, 0.8, 0.15  # a throw's chance: play it, play it marked `?`, ask
@@ -28,7 +28,7 @@ def on_rest(state: Referee, rest: Rest) -> Result:
     action, here = None, {die.id for die in rest.dice}
     if waiting := state.waiting:
         lifted, fresh = [die for die in waiting.dice if abs(die.id) not in here], here - set(state.ledger.in_view)
-        if len(lifted) == len(waiting.dice) and as_on_a_palm(waiting.dice) and _carried_off(rest.departures):
+        if len(lifted) == len(waiting.dice) and _may_be_held(waiting.dice) and _carried_off(rest.departures):
             state = replace(state, passed_over=waiting)
         # The hand is taking them, so it has no more to show.
         elif sum(not die.die.doubt for die in lifted) > len(fresh) or len(lifted) == len(waiting.dice):
@@ -83,8 +83,15 @@ def on_time(state: Referee, *, now: bool = False) -> Result:
         return state, None
     if all(die.hand > BESIDE_HAND and die.arrival is Arrival.UNCOVERED for die in throw.dice):
         return replace(state, passed_over=throw), None
-    wait = _patience(throw, state.ledger)
+    spilling = state.activity is Activity.ROLLING and _may_be_held(throw.dice)
+    wait = _LONGEST_WAIT_S if spilling else _patience(throw, state.ledger)
     return propose(state, throw) if now or state.t - max(die.since for die in throw.dice) > wait else (state, None)
+
+
+def _may_be_held(dice: Sequence[Lying]) -> bool:
+    """Dice that are shaken in a hand stop when it does, all in one frame."""
+    as_one = len(dice) > DICE // 2 and all(d.arrival is Arrival.ROLLED and d.since == dice[0].since for d in dice)
+    return as_one or as_on_a_palm(dice)
 
 
 def propose(state: Referee, throw: Proposal) -> Result:

@@ -10,7 +10,7 @@ from device.referee import words
 from device.referee.press import Press
 from tests.device.referee.evening import Evening
 from tests.device.referee.made_up import MadeUp
-from vision.watch import Arrival
+from vision.watch import Activity, Arrival
 
 
 @pytest.mark.parametrize("room", [3004, 3012, 3013, 3020])
@@ -90,3 +90,12 @@ def test_kept_dice_handed_back_are_no_part_of_the_next_throw():
     game.clear()
     game.rest(6, 3, 3, 2, 1)
     assert (game.sheet, game.question) == (["Red 65421", "Red stands", "Blue 63321"], None)
+
+
+def test_dice_that_stop_as_one_beside_a_hand_and_then_roll_on_were_still_in_it():
+    game = MadeUp()
+    shaken = game.rest(6, 6, 2, 2, 1, covered=True)
+    game.wait(0.5, Activity.ROLLING)
+    assert game.sheet == []
+    game.rest(5, 4, 4, 3, 3, gone=shaken, after=0.6)
+    assert game.sheet == ["Red 54433"]
