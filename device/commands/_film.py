@@ -19,6 +19,7 @@ _FARTHEST_PX = 100_000
 
 
 def frames_of(video: str) -> Iterator[Frame]:
+    cv2.setNumThreads(1)  # on thumbnails, more threads add a quarter to the CPU time and finish no sooner
     try:
         with closing(VideoFile(video)) as film:
             total = film.frame_count or None
