@@ -15,13 +15,13 @@ from device.live.status import TrayState, TrayStatus
 from device.live.viewfinder import Viewfinder
 from device.panel.pages import Screen
 from device.recorder import Recorder
-from device.referee.machine import HELD_FOR_HAND_S
+from device.referee.machine import dice_may_be_coming
 from device.referee.wanted import wanted_by
 from device.rules import IllegalMove
 from device.table import Source, Table
 from vision.frame import Image, Outline
 
-_LONGEST_LANDING_S = 3.0
+_LONGEST_LANDING_S = 5.0
 
 
 class LiveTray:
@@ -115,12 +115,11 @@ class LiveTray:
         self.answer(question_id, None)
 
     def wait_for_dice(self) -> None:
-        def have_landed() -> bool:
-            return self.status.state is not TrayState.ROLLING and not self._feeder.pipeline.referee.waiting
+        pressed_at, question = self._feeder.pipeline.referee.t, self.status.question
 
-        if self.status.state is TrayState.HAND:  # it may be letting go of dice
-            with self._lock:
-                self._lock.wait_for(lambda: self.status.state is not TrayState.HAND, HELD_FOR_HAND_S)
+        def have_landed() -> bool:
+            return self.status.question != question or not dice_may_be_coming(self._feeder.pipeline.referee, pressed_at)
+
         if not have_landed():  # or every Stand would wait for the frame in hand
             with self._lock:
                 self._lock.wait_for(have_landed, _LONGEST_LANDING_S)

@@ -30,7 +30,7 @@ from vision.reading import Reason
 from vision.watch.evidence import Activity, Lying, Rest
 
 _DOUBLE_PRESS_S = 1.5
-HELD_FOR_HAND_S = 0.6  # dice that a hand lets go are seen rolling by then
+_HELD_FOR_HAND_S = 0.6  # dice that a hand lets go are seen rolling by then
 _HELD_FOR_LATE_DIE_S = 4.0
 _HELD_LONGEST_S = 12.0
 
@@ -111,7 +111,7 @@ def _then_stand(result: Result) -> Result:
     """Lets a held Stand go, once no dice may be coming."""
     state, action = result
     held, game = state.held, state.game
-    if action or held is None or (held.turn == turn_key(game) and _dice_may_be_coming(state, held)):
+    if action or held is None or (held.turn == turn_key(game) and dice_may_be_coming(state, held.t)):
         return result
     state, move = replace(state, held=None), wanted_by(game).before_five
     if held.turn != turn_key(game):
@@ -129,13 +129,14 @@ def _thrown(state: Referee) -> list[Lying]:
     return [die for die in state.stories[0].thrown if not die.suspect] if state.stories else []
 
 
-def _dice_may_be_coming(state: Referee, held: HeldStand) -> bool:
-    waited = state.t - held.t
+def dice_may_be_coming(state: Referee, pressed_at: float) -> bool:
+    """Whether a Stand, from the button or the page, should go on waiting."""
+    waited = state.t - pressed_at
     if state.activity is Activity.ROLLING or state.waiting:
         return waited < _HELD_LONGEST_S
-    if any(die.since > held.t - TOGETHER_S for die in _thrown(state)):
+    if any(die.since > pressed_at - TOGETHER_S for die in _thrown(state)):
         return waited < _HELD_FOR_LATE_DIE_S
-    return state.activity is Activity.HAND and waited < HELD_FOR_HAND_S
+    return state.activity is Activity.HAND and waited < _HELD_FOR_HAND_S
 
 
 # Undo, and changes made elsewhere

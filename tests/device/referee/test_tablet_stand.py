@@ -2,6 +2,8 @@
 
 from threading import Thread
 
+import pytest
+
 from device.live import live_tray
 from device.live.status import TrayState
 from device.rules import Stand, Throw
@@ -9,7 +11,7 @@ from tests.device.live.test_live_tray import Rig
 from tests.web import site
 
 
-def tap_stand_as_cargo_lands(tmp_path, monkeypatch, **how):
+def tap_stand_as_cargo_lands(tmp_path, monkeypatch, *, late=False, **how):
     rig = Rig(tmp_path)
     rig.table.play([Throw((6, 5, 4, 2, 1))])
     monkeypatch.setattr(site.Table, "in_memory", lambda: rig.table)
@@ -17,7 +19,12 @@ def tap_stand_as_cargo_lands(tmp_path, monkeypatch, **how):
     monkeypatch.setattr(live_tray, "_LONGEST_LANDING_S", 120)  # it is real time, and the computer may be busy
     page = site.Site(tmp_path)
 
-    rig.scene.throw(6, 3, **how)
+    if late:
+        rig.scene.throw(6)
+        rig.scene.wait(1)
+        rig.scene.throw(3)
+    else:
+        rig.scene.throw(6, 3, **how)
     rig.scene.wait(1)
     frames = iter(list(rig.scene.frames()))
     while rig.live.status.state is not TrayState.ROLLING:
@@ -35,8 +42,9 @@ def tap_stand_as_cargo_lands(tmp_path, monkeypatch, **how):
     return response, [played.move for played in rig.table.snapshot.record.played], rig.live.status.question
 
 
-def test_stand_tapped_as_cargo_lands_stands_on_that_cargo(tmp_path, monkeypatch):
-    _, (_, cargo, stand), _ = tap_stand_as_cargo_lands(tmp_path, monkeypatch)
+@pytest.mark.parametrize("late", [False, True], ids=["together", "one die late"])
+def test_stand_tapped_as_cargo_lands_stands_on_that_cargo(tmp_path, monkeypatch, late):
+    _, (_, cargo, stand), _ = tap_stand_as_cargo_lands(tmp_path, monkeypatch, late=late)
     assert (sorted(cargo.faces), stand) == ([3, 6], Stand())
 
 
