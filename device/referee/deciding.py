@@ -72,7 +72,7 @@ def decide(state: Referee) -> Result:
 def _told_already(state: Referee, dice: Sequence[Lying]) -> Sequence[Lying]:
     """The dice, if a person gave their faces while they lay unread."""
     shown = Counter(die.die.value for die in dice if not die.die.doubt)
-    lay_there = all(die.unseen or die.since - die.hidden <= state.told_at for die in dice)
+    lay_there = all(die.unseen or die.since - die.hidden <= state.told_at + TOGETHER_S for die in dice)
     return [die for die in dice if not die.suspect] if shown and lay_there and shown <= Counter(state.told) else ()
 
 
@@ -196,7 +196,7 @@ def _is_fourth_throw(ledger: Ledger, count: int, game: Game) -> bool:
 def _second_thoughts(state: Referee, last: Proposal, earlier: Ledger) -> Proposal | None:
     """What the tray's last throw should have been, now that its dice are better seen or more have come to light."""
     lying, new = [die.id in earlier.in_view for die in last.dice], state.ledger.unexplained
-    if state.ledger.covered:
+    if state.ledger.covered and (any(lying) or any(die.arrival is not Arrival.ROLLED for die in new)):
         return None
     reread = last.as_now_read(earlier)
     if all(lying) and reread.faces != last.faces and len(last.moves) > bool(last.before):
@@ -235,9 +235,10 @@ def _while_asking(state: Referee, asked: Proposal) -> Result:
         return state, None
     stories = _explain(state, ledger, asked.game_after) or _explain(state, ledger, asked.game)
     better = asked.put_right(stories[0], ledger)
+    doubted = {abs(die.id) for die in asked.doubtful}  # a die that may be under another puts both in doubt
+    only_the_doubt = better and len(ledger.unexplained) <= sum(abs(die.id) in doubted for die in asked.dice)
     for guess in asked.readings() if ledger.unexplained else ():
         following = _likeliest(_explain(state, ledger, guess.game_after), ledger, guess.game_after)
-        only_the_doubt = better is not None and len(ledger.unexplained) <= len(asked.doubtful)
         if following and following.chance >= FAIR and not only_the_doubt:
             return play(replace(state, earlier=None), guess, unconfirmed=True)
     if ledger.covered:

@@ -121,6 +121,8 @@ def _outcomes(
     """What so many thrown dice can mean under the rules, and what people usually do."""
     count = len(thrown)
     lying = ledger.counted + Counter(entry.counted for entry in moved.values() if entry.counted)
+    landed = max((die.since for die in thrown), default=math.inf)
+    lying += Counter(e.counted for e in ledger.old if e.counted and e.gone and e.gone.left > landed + TOGETHER_S)
     taken = max((entry.gone.left for entry in ledger.old if entry.thrown and entry.gone), default=-math.inf)
     if not count:
         yield Outcome.NOTHING, {}

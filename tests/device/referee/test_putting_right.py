@@ -1,5 +1,7 @@
 """People tap throws in, answer and undo, while dice lie in the tray that it has not counted."""
 
+from dataclasses import replace
+
 import pytest
 
 from device.cameras.virtual import VirtualTray
@@ -130,3 +132,41 @@ def test_undone_dice_can_be_read_again_after_the_turn_is_handed_over():
     game.pipeline.reread()
     game.rest()
     assert game.sheet[-1] == "Blue 33"
+
+
+def test_a_die_thrown_again_and_tapped_in_as_it_lands_counts_once():
+    game = MadeUp(shifting_cargo=True)
+    *_, cocked = game.rest(6, 5, 4, 2, game.die(1, doubt=Reason.COCKED))
+    game.rest(gone=[cocked])
+    game.wait(1, Activity.ROLLING)
+    game.pipeline.answer(game.question.id, (6, 5, 4, 2, 3))
+    game.rest(3, after=0.3)
+    assert (game.sheet, game.question, game.hint) == (["Red 65432"], None, None)
+
+
+def test_a_stack_laid_flat_is_no_new_throw_though_its_top_die_was_read_surely():
+    game = MadeUp()
+    top = game.die(2)
+    *_, top = game.rest(6, 5, 4, replace(top, die=replace(top.die, flat=0.6)))
+    assert game.question
+    game.rest(*(game.die(face, arrival=Arrival.UNCOVERED, hidden=0.5) for face in (2, 3)), gone=[top])
+    assert (game.sheet, game.question) == (["Red 65432?"], None)
+
+
+def test_dice_on_a_palm_give_way_to_the_throw_while_the_hand_stays_in_view():
+    game = MadeUp()
+    held = game.rest(*(game.die(n + 1, at=(60 * (n % 3), 60 * (n // 3)), raised=0.3) for n in range(5)))
+    game.wait(1.5)
+    assert game.sheet == ["Red 54321"]
+    game.rest(3, 3, 2, 2, 1, gone=held, covered=True)
+    game.wait(3, Activity.HAND)
+    assert game.sheet == ["Red 33221"]
+
+
+def test_picking_up_a_wrongly_kept_die_makes_no_throw_of_what_came_before():
+    game = MadeUp()
+    _, _, kept, *others = game.rest(6, 5, 3, 2, 1)
+    game.rest(game.die(2, arrival=Arrival.UNCOVERED, doubt=Reason.UNCLEAR, hidden=0.6), gone=others)
+    game.rest(1, 1)
+    game.rest(gone=[kept], after=3)
+    assert (game.sheet, game.question) == (["Red 65321"], None)
