@@ -163,3 +163,8 @@ def test_the_command_plays_until_it_has_its_throws_and_fails_on_too_many_questio
 
 def test_worker_processes_can_import_the_game_that_they_are_to_play():
     assert command.play_game.__module__ != command.__name__
+
+
+@pytest.mark.parametrize("seed", [40022, 40042])
+def test_a_player_whose_side_of_the_tray_is_blocked_still_throws(seed):
+    assert len(film(seed).truth.throws) > 5

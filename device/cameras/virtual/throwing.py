@@ -63,8 +63,9 @@ def plan_throw(
 
     Unless the blow must be `glancing`, any will do, though it leave a thrown die where the target lay.
     """
-    for _ in range(ATTEMPTS):
-        release = floor.edge(seat + rng.uniform(-0.45, 0.45), inset=rng.uniform(2.2, 3.2) * size)
+    # A player whose own side is blocked by lying dice reaches round them.
+    for reach in [0.45] * ATTEMPTS + [1.2] * (0 if target else ATTEMPTS):
+        release = floor.edge(seat + rng.uniform(-reach, reach), inset=rng.uniform(2.2, 3.2) * size)
         thrown = [_launch(release, seat, slot, size, floor.centre, rng) for slot in _IN_THE_HAND[:count]]
         others = {die: Puck(*die.place, die.size, fixed=die is not target) for die in lying}
         if target:
