@@ -196,7 +196,7 @@ def _is_fourth_throw(ledger: Ledger, count: int, game: Game) -> bool:
 def _second_thoughts(state: Referee, last: Proposal, earlier: Ledger) -> Proposal | None:
     """What the tray's last throw should have been, now that its dice are better seen or more have come to light."""
     lying, new = [die.id in earlier.in_view for die in last.dice], state.ledger.unexplained
-    if state.ledger.covered and (any(lying) or any(die.arrival is not Arrival.ROLLED for die in new)):
+    if state.ledger.may_be_in_hand or (state.ledger.covered and any(lying)):
         return None
     reread = last.as_now_read(earlier)
     if all(lying) and reread.faces != last.faces and len(last.moves) > bool(last.before):
@@ -231,7 +231,7 @@ def _carried_off(gone: Sequence[Departure]) -> bool:
 def _while_asking(state: Referee, asked: Proposal) -> Result:
     """The dice can answer: by being read better, laid flat or thrown again, or by the next throw being made."""
     ledger, earlier = state.ledger, state.earlier or state.ledger
-    if ledger.covered and not all(die.arrival is Arrival.ROLLED for die in ledger.unexplained):
+    if ledger.may_be_in_hand:
         return state, None
     stories = _explain(state, ledger, asked.game_after) or _explain(state, ledger, asked.game)
     better = asked.put_right(stories[0], ledger)

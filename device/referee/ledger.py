@@ -57,6 +57,11 @@ class Ledger:
         return sorted((entry.lying for entry in self.new if not entry.gone), key=lambda die: die.since)
 
     @property
+    def may_be_in_hand(self) -> bool:
+        """A hand is over the tray, and some new die was not seen to roll."""
+        return self.covered and any(die.arrival is not Arrival.ROLLED for die in self.unexplained)
+
+    @property
     def in_view(self) -> dict[int, Lying]:
         return {entry.lying.id: entry.lying for entry in (*self.old, *self.new) if not entry.gone}
 

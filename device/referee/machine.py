@@ -88,9 +88,10 @@ def _on_answer(state: Referee, faces: tuple[int, ...] | None) -> Result:
     state = replace(state, logo=logos.pop()) if logos in ({1}, {6}) else state  # makers replace no other face
     # What a person has said is settled, so the tray does not look back at it.
     state = replace(state, earlier=None, ledger=state.ledger if agreed else replace(state.ledger, old=tuple(old)))
-    unseen = tuple(told[each.lying.id] for each in state.ledger.old if each.lying.id in told and each.may_be_hidden)
     if state.activity is Activity.ROLLING and not agreed:  # they saw a die land, thrown again, before the tray did
         unseen = tuple((Counter(faces) - Counter(die.die.value for die in _last_throw_lying(state))).elements())
+    else:
+        unseen = tuple(told[each.lying.id] for each in state.ledger.old if each.lying.id in told and each.may_be_hidden)
     state, move = deciding.play(state, throw, By.CAMERA if agreed else By.TABLET)
     return replace(state, hint=None, told=unseen, told_at=state.t), move
 

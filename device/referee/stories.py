@@ -120,9 +120,6 @@ def _outcomes(
 ) -> Iterator[tuple[Outcome, Terms]]:
     """What so many thrown dice can mean under the rules, and what people usually do."""
     count = len(thrown)
-    lying = ledger.counted + Counter(entry.counted for entry in moved.values() if entry.counted)
-    landed = max((die.since for die in thrown), default=math.inf)
-    lying += Counter(e.counted for e in ledger.old if e.counted and e.gone and e.gone.left > landed + TOGETHER_S)
     taken = max((entry.gone.left for entry in ledger.old if entry.thrown and entry.gone), default=-math.inf)
     if not count:
         yield Outcome.NOTHING, {}
@@ -133,14 +130,23 @@ def _outcomes(
         if _may_be_handed_back(thrown, ledger, wanted):
             yield Outcome.NOTHING, {"kept dice handed back": 1}
     elif count == DICE:
+        lying = _lying_beside(thrown, moved, ledger)
         stands = bool(wanted.before_five and wanted.crew)
         terms = {"a stand that nobody pressed": 1.0, "  for each point of cargo over 7": sum(wanted.cargo) - 7}
         yield Outcome.THROW, {"five thrown while old dice lie there": bool(lying), **(terms if stands else {})}
     else:
+        lying = _lying_beside(thrown, moved, ledger)
         unthrown = (lying - Counter(wanted.crew)).total() - (wanted.sizes[0] - count) if wanted.crew else 0
         alone = count < wanted.sizes[0]
         terms = {"a throw of one cargo die": alone, "a die that should have been thrown still lies there": unthrown > 0}
         yield Outcome.THROW, terms
+
+
+def _lying_beside(thrown: Sequence[Lying], moved: Mapping[int, Entry], ledger: Ledger) -> Counter[int]:
+    """The faces of the dice in play that lay in the tray as these landed."""
+    landed = max(die.since for die in thrown)
+    taken_later = [entry for entry in ledger.old if entry.gone and entry.gone.left > landed + TOGETHER_S]
+    return ledger.counted + Counter(entry.counted for entry in (*moved.values(), *taken_later) if entry.counted)
 
 
 def _may_be_handed_back(dice: Sequence[Lying], ledger: Ledger, wanted: Wanted) -> bool:

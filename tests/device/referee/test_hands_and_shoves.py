@@ -99,3 +99,13 @@ def test_dice_that_stop_as_one_beside_a_hand_and_then_roll_on_were_still_in_it()
     assert game.sheet == []
     game.rest(5, 4, 4, 3, 3, gone=shaken, after=0.6)
     assert game.sheet == ["Red 54433"]
+
+
+def test_dice_on_a_palm_give_way_to_the_throw_while_the_hand_stays_in_view():
+    game = MadeUp()
+    held = game.rest(*huddle(game, (1, 2, 3, 4, 5), raised=0.3))
+    game.wait(1.5)
+    assert game.sheet == ["Red 54321"]
+    game.rest(3, 3, 2, 2, 1, gone=held, covered=True)
+    game.wait(3, Activity.HAND)
+    assert game.sheet == ["Red 33221"]

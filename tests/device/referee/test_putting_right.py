@@ -153,16 +153,6 @@ def test_a_stack_laid_flat_is_no_new_throw_though_its_top_die_was_read_surely():
     assert (game.sheet, game.question) == (["Red 65432?"], None)
 
 
-def test_dice_on_a_palm_give_way_to_the_throw_while_the_hand_stays_in_view():
-    game = MadeUp()
-    held = game.rest(*(game.die(n + 1, at=(60 * (n % 3), 60 * (n // 3)), raised=0.3) for n in range(5)))
-    game.wait(1.5)
-    assert game.sheet == ["Red 54321"]
-    game.rest(3, 3, 2, 2, 1, gone=held, covered=True)
-    game.wait(3, Activity.HAND)
-    assert game.sheet == ["Red 33221"]
-
-
 def test_picking_up_a_wrongly_kept_die_makes_no_throw_of_what_came_before():
     game = MadeUp()
     _, _, kept, *others = game.rest(6, 5, 3, 2, 1)
