@@ -15,13 +15,13 @@ from device.live.status import TrayState, TrayStatus
 from device.live.viewfinder import Viewfinder
 from device.panel.pages import Screen
 from device.recorder import Recorder
-from device.referee.machine import dice_may_be_coming
+from device.referee.machine import HELD_LONGEST_S, dice_may_be_coming
 from device.referee.wanted import wanted_by
 from device.rules import IllegalMove
 from device.table import Source, Table
 from vision.frame import Image, Outline
 
-_LONGEST_LANDING_S = 5.0
+_LONGEST_LANDING_S = HELD_LONGEST_S + 3  # in real time, should frames stop. The page's own patience must be longer
 
 
 class LiveTray:

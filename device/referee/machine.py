@@ -32,7 +32,7 @@ from vision.watch.evidence import Activity, Lying, Rest
 _DOUBLE_PRESS_S = 1.5
 _HELD_FOR_HAND_S = 0.6  # dice that a hand lets go are seen rolling by then
 _HELD_FOR_LATE_DIE_S = 4.0
-_HELD_LONGEST_S = 12.0
+HELD_LONGEST_S = 12.0
 
 
 def step(state: Referee, event: events.Event) -> Result:
@@ -136,7 +136,7 @@ def dice_may_be_coming(state: Referee, pressed_at: float) -> bool:
     """Whether a Stand, from the button or the page, should go on waiting."""
     waited = state.t - pressed_at
     if state.activity is Activity.ROLLING or state.waiting:
-        return waited < _HELD_LONGEST_S
+        return waited < HELD_LONGEST_S
     if any(die.since > pressed_at - TOGETHER_S for die in _thrown(state)):
         return waited < _HELD_FOR_LATE_DIE_S
     return state.activity is Activity.HAND and waited < _HELD_FOR_HAND_S

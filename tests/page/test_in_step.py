@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from device.live.live_tray import _LONGEST_LANDING_S
 from tests.page.browser import PHONE, stop_the_clock
 
 pytestmark = pytest.mark.browser
@@ -46,6 +47,19 @@ def test_two_taps_on_stand_count_once_even_if_one_arrives_after_the_next_throw(r
     assert rig.game.turn.player == "Blue"
     phone.expect_totals(6, 0)
     expect(phone(".toast")).to_have_count(0)
+
+
+def test_a_stand_that_waits_for_dice_is_not_given_up_as_unanswered(rig, open_tablet):
+    rig.new_game()
+    rig.play("65433")
+    tablet = open_tablet(prepare=stop_the_clock)
+    delayed = []
+    tablet.page.route("**/api/stand", lambda route: delayed.append(route))
+    with tablet.page.expect_request("**/api/stand"):
+        tablet.tap("Stand")
+    tablet.page.clock.run_for(round(1000 * _LONGEST_LANDING_S))
+    delayed[0].fulfill(status=409, json={"code": "illegal", "error": "The tray has a question."})
+    expect(tablet(".toast")).to_contain_text("The tray has a question.")
 
 
 def test_an_open_page_sits_out_a_restart_of_the_server_and_plays_on(rig, playing):

@@ -52,3 +52,21 @@ def test_it_is_refused_if_that_cargo_needs_a_question(tmp_path, monkeypatch):
     response, moves, question = tap_stand_as_cargo_lands(tmp_path, monkeypatch, lands="cocked")
     assert "has a question about those dice" in response.json["error"]
     assert (len(moves), len(question.faces)) == (1, 2)
+
+
+def test_it_waits_as_long_as_the_button_for_a_die_that_spins(tmp_path, monkeypatch):
+    rig = Rig(tmp_path)
+    rig.table.play([Throw((6, 5, 4, 2, 1))])
+    rig.scene.throw(6, 3, spins=8)
+    rig.scene.wait(1)
+    frames = iter(list(rig.scene.frames()))
+    while rig.live.status.state is not TrayState.ROLLING:
+        rig.live.work(pressed := next(frames))
+
+    def wait_by_the_films_clock(have_landed, seconds):
+        while not have_landed() and (frame := next(frames)).t < pressed.t + seconds:
+            rig.live.work(frame)
+
+    monkeypatch.setattr(rig.live._lock, "wait_for", wait_by_the_films_clock)
+    rig.live.wait_for_dice()
+    assert sorted(rig.table.snapshot.record.played[-1].move.faces) == [3, 6]

@@ -8,9 +8,10 @@ import { clearToast, toast } from './parts/toast.js';
 /**
  * POST a command based on the version on show. Resolves to whether it was carried out.
  * `handlers` maps a refusal's code to a function that deals with it; any other refusal is shown.
+ * `patience` is how many milliseconds to wait for the answer, if not the usual.
  */
-export async function send(path, body = {}, handlers = {}) {
-  const state = await attempt(path, Object.assign({ version: store.state.version }, body), handlers);
+export async function send(path, body = {}, handlers = {}, patience) {
+  const state = await attempt(path, Object.assign({ version: store.state.version }, body), handlers, patience);
   if (state) accept(state);
   return state !== null;
 }
@@ -31,13 +32,13 @@ export function showGame() {
   location.hash = '#/';
 }
 
-async function attempt(path, body, handlers) {
+async function attempt(path, body, handlers, patience) {
   try {
-    const answer = await request(path, body);
+    const answer = await request(path, body, patience);
     clearToast();
     return answer;
   } catch (refusal) {
-    if (refusal.code === 'needs_proof') return (await askForProof()) ? attempt(path, body, handlers) : null;
+    if (refusal.code === 'needs_proof') return (await askForProof()) ? attempt(path, body, handlers, patience) : null;
     if (refusal.code === 'unreachable' && body) return findOut(body.version);
     if (handlers[refusal.code]) handlers[refusal.code](refusal);
     else toast(refusal.message);

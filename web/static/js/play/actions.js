@@ -9,6 +9,8 @@ import { faceOfKey } from '../parts/dice-editor.js';
 import { standWins } from '../words/instruction.js';
 import { canThrow, cargoButtons, cargoIsTyped, eraseFace, keypad, keypadIsOpen, sendCargo, showKeypad, typeFace } from './keypad.js';
 
+const STAND_PATIENCE_MS = 20000; // the tray waits up to 15 s for dice that are landing
+
 export function actions(state) {
   const typing = keypadIsOpen(state) && !state.paused;
   const hasCamera = state.tray.state !== 'no_camera';
@@ -73,7 +75,7 @@ function canStand(state) {
 
 // When two people tap Stand together, the slower tap has had its wish and needs no error.
 function stand() {
-  send('/api/stand', {}, { stale: () => {} });
+  send('/api/stand', {}, { stale: () => {} }, STAND_PATIENCE_MS);
 }
 
 function undo() {
