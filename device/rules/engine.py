@@ -84,7 +84,8 @@ def _play_turn(game: Game, turn: Turn, move: Throw | Stand | Skip) -> Game:
         return _toss(game, game.roll_off, turn, move)
     if isinstance(move, Throw):
         return _with_turn(game, after_throw(turn, move, game.rules, game.moves_played))
-    return _with_turn(game, after_stand(turn, game.rules) if isinstance(move, Stand) else after_skip(turn))
+    ended = after_stand(turn, game.rules) if isinstance(move, Stand) else after_skip(turn, unseen=move.unseen)
+    return _with_turn(game, ended)
 
 
 def may_call_last_round(game: Game) -> bool:

@@ -40,6 +40,9 @@ class Stand:
 class Skip:
     """Ends the turn, or passes a throw in a roll-off, for 0."""
 
+    unseen: bool = False
+    """The turn was played out, but the tray missed its end."""
+
 
 @dataclass(frozen=True)
 class EndEarly:

@@ -45,6 +45,8 @@ class Turn:
     end: TurnEnd | None = None
     bonus: int = 0
     """What dropping anchor added."""
+    unseen: bool = False
+    """It was skipped because the tray missed its end."""
 
     @property
     def rolls_used(self) -> int:
@@ -117,5 +119,5 @@ def after_stand(turn: Turn, rules: HouseRules) -> Turn:
     return replace(turn, end=TurnEnd.STOOD, bonus=turn.rolls_left if rules.dropping_anchor else 0)
 
 
-def after_skip(turn: Turn) -> Turn:
-    return replace(turn, end=TurnEnd.SKIPPED, cargo=())
+def after_skip(turn: Turn, *, unseen: bool = False) -> Turn:
+    return replace(turn, end=TurnEnd.SKIPPED, cargo=(), unseen=unseen)

@@ -7,7 +7,7 @@ and leaves the earlier ones alone, so Undo is always the same thing: forget the 
 import json
 import zlib
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import Any, Self
@@ -98,6 +98,19 @@ class Fix:
 
 
 @dataclass(frozen=True)
+class Asked:
+    """Dice that wait outside the log, because the tray has a question about them."""
+
+    id: int
+    faces: tuple[int, ...]
+    doubts: tuple[str | None, ...]
+    """Why each face is in doubt."""
+    keep: int | None = None
+    missed: bool = False
+    """They are a throw only if the turn in play ended unseen."""
+
+
+@dataclass(frozen=True)
 class GameRecord:
     id: int
     started: str
@@ -108,6 +121,9 @@ class GameRecord:
     former: tuple[str, ...] = ()
     """The stand-in names of players who have been deleted."""
     log: tuple[Step | Fix, ...] = ()
+    question: Asked | None = None
+    logo: int | None = None
+    """The face that a person has said the picture on the dice stands for."""
 
     @cached_property
     def played(self) -> tuple[Played, ...]:
@@ -194,6 +210,8 @@ class GameRecord:
             "rules": self.rules.to_json(),
             "coach": self.coach,
             "former": self.former,
+            **({"question": asdict(self.question)} if self.question else {}),
+            **({"logo": self.logo} if self.logo else {}),
         }
         return zlib.compress("\n".join([json.dumps(settings), *(entry.text for entry in self.log)]).encode(), _FAST)
 
@@ -210,6 +228,8 @@ class GameRecord:
                 settings["coach"],
                 tuple(settings["former"]),
                 tuple(map(_entry, log)),
+                _asked(settings["question"]) if "question" in settings else None,
+                settings.get("logo"),
             )
         except (zlib.error, ValueError, KeyError, TypeError) as error:
             raise DamageError(f"Game {game_id} in the logbook is damaged and cannot be read.") from error
@@ -224,6 +244,10 @@ def stand_in_among(names: Iterable[str]) -> str:
 def rename_in_move(move: dict[str, Any], name: str, to: str) -> dict[str, Any]:
     """For a move of any kind, as JSON."""
     return move | {key: to for key in ("name", "player") if key in move and name_key(move[key]) == name_key(name)}
+
+
+def _asked(data: dict[str, Any]) -> Asked:
+    return Asked(data["id"], Throw(data["faces"]).faces, tuple(data["doubts"]), data["keep"], data["missed"])
 
 
 def _entry(data: dict[str, Any]) -> Step | Fix:

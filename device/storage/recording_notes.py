@@ -26,7 +26,7 @@ def rename_in_notes(recordings: Path, name: str, to: str | None) -> None:
                 "moves": [rename_in_move(move, name, new) for move in moves],
             }
             if renamed != {"players": players, "moves": moves}:
-                partial.write_text(json.dumps(note | {"context": context | renamed}, indent=1) + "\n", encoding="utf-8")
+                partial.write_text(json.dumps(note | {"context": context | renamed}) + "\n", encoding="utf-8")
                 put_in_place(partial, path)
         except (OSError, ValueError, TypeError, AttributeError) as error:
             log.warning("The note %s could not be rewritten (%s), so it is removed.", path.name, error)

@@ -2,12 +2,13 @@
 
 from device.storage.data_folder import RECORDINGS, read_games
 from device.storage.failures import DamageError, NoSuchThing, StaleVersion, StorageError, WouldDrop
-from device.storage.record import GameRecord, Played, Source
+from device.storage.record import Asked, GameRecord, Played, Source
 from device.table.snapshot import Change, ChangeKind, Mending, Snapshot
 from device.table.table import Table
 
 __all__ = [
     "RECORDINGS",
+    "Asked",
     "Change",
     "ChangeKind",
     "DamageError",

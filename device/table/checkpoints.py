@@ -28,7 +28,7 @@ class Checkpoints:
     def before_last_entry(self, record: GameRecord) -> tuple[GameRecord, Game]:
         if self._before_fix and self._before_fix[0] is record.log[-1]:
             _, earlier, game = self._before_fix
-            return earlier if earlier.coach == record.coach else record.without_last_entry(), game
+            return earlier if earlier.with_log(()) == record.with_log(()) else record.without_last_entry(), game
         record = record.without_last_entry()
         return record, self.replay(record)
 

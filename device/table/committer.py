@@ -59,7 +59,7 @@ class Committer:
         now = self.snapshot
         writes: dict[int, tuple[GameRecord, Game] | None] = {record.id: (record, game)} if record and game else {}
         # A game in which nothing happened would only clutter the logbook.
-        if now.record and not (keep_old and now.record.log):
+        if now.record and not (keep_old and (now.record.log or now.record.question)):
             writes[now.record.id] = None
         change = Change(ChangeKind.NEW_GAME, source)
         after = Snapshot(now.version + 1, game, False, change, record, now.storage, logbook_edits=now.logbook_edits)

@@ -17,7 +17,7 @@ class ChangeKind(StrEnum):
     PAUSE = "pause"
     RESUME = "resume"
     OTHER = "other"
-    """No move was made. The version is as it was, unless a player in the game was renamed."""
+    """No move was made. The version is as it was, unless a player was renamed or a question dismissed."""
 
 
 @dataclass(frozen=True)

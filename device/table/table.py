@@ -30,7 +30,7 @@ from device.rules.names import spelt_as_known
 from device.storage.data_folder import Folder
 from device.storage.failures import StorageError, WouldDrop
 from device.storage.journal import Journal
-from device.storage.record import Fix, GameRecord, Source, Step
+from device.storage.record import Asked, Fix, GameRecord, Source, Step
 from device.storage.tallies import Tallies
 from device.table.committer import Committer
 from device.table.housekeeper import Housekeeper
@@ -120,11 +120,10 @@ class Table:
         return []
 
     def _start(self, game: Game, coach: bool, source: Source, version: int | None) -> Snapshot:
-        with self._committer.command(version):
+        with self._committer.command(version) as now:
             started = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-            record = GameRecord(
-                self._committer.last_id + 1, started, tuple(each.name for each in game.players), game.rules, coach
-            )
+            names, logo = tuple(each.name for each in game.players), now.record.logo if now.record else None
+            record = GameRecord(self._committer.last_id + 1, started, names, game.rules, coach, logo=logo)
             return self._committer.switch_to(record, game, source)
 
     def rematch(self, *, source: Source = Source.TABLET, version: int | None = None) -> Snapshot:
@@ -144,27 +143,37 @@ class Table:
         *,
         version: int | None = None,
         unconfirmed: bool = False,
-        amend: bool = False,
+        amend: int = 0,
         picture: bytes | None = None,
     ) -> Snapshot:
-        """The moves are one step for Undo. With `amend` they take the place of the last step."""
+        """The moves are one step for Undo. They take the place of the last `amend` steps.
+
+        A throw settles any question.
+        """
         with self._committer.command(version) as now:
             record, before = self._current()
             if now.paused and any(isinstance(move, Throw | Stand | Skip | ChooseStarter) for move in moves):
                 raise IllegalMove("The game is paused. Resume it first.")
-            if amend:
+            for _ in range(amend):
                 if not record.log or not isinstance(record.log[-1], Step):
                     raise IllegalMove("There is no throw to add to.")
                 record, before = self._committer.checkpoints.before_last_entry(record)
             moves = [self._with_known_name(move, before) for move in moves]
             game = replay(before, moves)
+            if record.question and (source.is_filmed or any(isinstance(move, Throw) for move in moves)):
+                record = replace(record, question=None)
+            elif record.question and any(isinstance(move, Skip) for move in moves):  # the missed turn has been ended
+                record = replace(record, question=replace(record.question, missed=False))
             step = Step(now.version + 1, tuple(moves), source, unconfirmed)
             change = Change(ChangeKind.MOVE, source, moves=step.moves, before=before)
             return self._committer.advance(record.with_entry(step), game, change, picture)
 
     def undo(self, *, source: Source = Source.TABLET, version: int | None = None) -> Snapshot:
+        """An open question goes first: that was no throw."""
         with self._committer.command(version):
             record, _ = self._current()
+            if record.question:
+                return self.ask(None)
             if not record.log:
                 raise IllegalMove("There is nothing to undo in this game.")
             last = record.log[-1]
@@ -184,7 +193,7 @@ class Table:
             if not self._committer.undone:
                 raise IllegalMove("There is nothing to redo.")
             *undone, entry = self._committer.undone
-            after = record.with_entry(entry)
+            after = replace(record, question=None).with_entry(entry)
             if isinstance(entry, Fix):
                 game = after.replay()
                 change = Change(ChangeKind.CORRECTION, source, before=before, mending=_mending(record, entry))
@@ -230,11 +239,20 @@ class Table:
 
     def set_coach(self, coach: bool, *, version: int | None = None) -> Snapshot:
         with self._committer.command(version):
-            record, game = self._current()
-            record = replace(record, coach=coach)
-            return self._committer.commit(
-                replace(self._committer.unchanged(), record=record), {record.id: (record, game)}
-            )
+            return self._restate(replace(self._current()[0], coach=coach))
+
+    def ask(self, question: Asked | None, *, version: int | None = None) -> Snapshot:
+        """Stores the tray's question with the game. None dismisses it, which is a new version, as Undo is."""
+        with self._committer.command(version):
+            return self._restate(replace(self._current()[0], question=question), later=question is None)
+
+    def set_logo(self, face: int | None, *, version: int | None = None) -> Snapshot:
+        with self._committer.command(version):
+            return self._restate(replace(self._current()[0], logo=face))
+
+    def _restate(self, record: GameRecord, *, later: bool = False) -> Snapshot:
+        after = replace(self._committer.unchanged(), record=record, version=self.snapshot.version + later)
+        return self._committer.commit(after, {record.id: (record, self._current()[1])})
 
     def play_unsaved(self, *, version: int | None = None) -> Snapshot:
         """Takes moves although they cannot be saved. All are saved as soon as the disk allows."""
