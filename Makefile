@@ -2,7 +2,7 @@
 PYTHON ?= python3
 ARGS ?=
 
-BENCHMARKS ?= $(filter-out blob_baseline,$(sort \
+BENCHMARKS ?= $(filter-out blob_baseline detector_errors replay_cost,$(sort \
   $(patsubst benchmarks/%.py,%,$(wildcard benchmarks/[a-z]*.py)) \
   $(patsubst benchmarks/%/__main__.py,%,$(wildcard benchmarks/[a-z]*/__main__.py))))
 
@@ -34,7 +34,7 @@ help:
 	@echo "make test-trixie    the tests on Debian 13's versions of them, from pip"
 	@echo 'make test-service   the installed service under systemd, in qemu; needs root'
 	@echo 'make bench          every benchmark; BENCHMARKS="odds kills" runs only those'
-	@echo "make model          train the reader's models again"
+	@echo "make model          train the models again; ARGS=follower or ARGS=reader trains only that"
 
 run: .venv/.run
 	@.venv/bin/cargotray run $(ARGS)

@@ -1,26 +1,55 @@
-"""`python -m training`: makes the two networks from nothing but a seed."""
+"""`python -m training`: makes the networks from nothing but a seed."""
 
 from pathlib import Path
 
 import click
 
+from training.following.game import EVERYTHING
 from vision.reader.network import MODELS
+from vision.watch.follower import MODEL
+
+FOLLOWER_ROUNDS = 440
 
 
 @click.command()
+@click.argument("models", nargs=-1, type=click.Choice(["follower", "reader"]))
 @click.option("--seed", default="training", show_default=True)
-@click.option("--effort", type=click.FloatRange(0.01), default=1.0, show_default=True, help="Scales every round.")
+@click.option("--effort", type=click.FloatRange(0.01), default=1.0, show_default=True, help="Scales the training.")
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="Default: in place of the product's.")
 @click.option(
-    "--out", type=click.Path(file_okay=False, path_type=Path), default=MODELS, help="Default: vision/reader/models."
+    "--checkpoint",
+    type=click.Path(dir_okay=False, path_type=Path),
+    default="build/follower.pt",
+    show_default=True,
+    help="The follower goes on from it after an interruption.",
 )
-def train(seed: str, effort: float, out: Path) -> None:
-    """Generates pictures and trains the finder and the inspector on them, on two cores."""
+@click.option("--fine-tune", is_flag=True, help="The follower starts from the product's model, not from nothing.")
+@click.option("--without", multiple=True, type=click.Choice(EVERYTHING), help="Leave this habit out. Repeatable.")
+@click.option("--workers", default=2, type=click.IntRange(1), help="Processes that simulate games.")
+def train(
+    models: tuple[str, ...],
+    seed: str,
+    effort: float,
+    out: Path | None,
+    checkpoint: Path,
+    fine_tune: bool,
+    without: tuple[str, ...],
+    workers: int,
+) -> None:
+    """Trains the follower on simulated games and the reader on generated pictures, or only the one that is named."""
     try:
         from training import rounds
+        from training.following import fit
     except ImportError as error:
         raise click.ClickException(f"training needs {error.name}: pip install -e '.[train]'") from error
-    out.mkdir(parents=True, exist_ok=True)
-    rounds.train(seed, effort, out)
+    for folder in (checkpoint.parent, out or MODELS):
+        folder.mkdir(parents=True, exist_ok=True)
+    if "follower" in models or not models:
+        weights = fit.train(seed, round(FOLLOWER_ROUNDS * effort), checkpoint, without, workers, fine_tune=fine_tune)
+        fit.export(weights, out / MODEL.name if out else MODEL)
+        checkpoint.unlink()
+    if "reader" in models or not models:
+        rounds.train(seed, effort, out or MODELS)
 
 
 if __name__ == "__main__":

@@ -27,11 +27,11 @@ class Optimiser:
         self._adam.step()
         with torch.no_grad():
             for weight, velocity in zip(self._inner, self._velocities, strict=True):
-                _muon_step(weight, velocity, MUON_RATE * pace)
+                muon_step(weight, velocity, MUON_RATE * pace)
         self.recent_loss += (loss.item() - self.recent_loss) * 0.01
 
 
-def _muon_step(weight: Any, velocity: Any, rate: float) -> None:
+def muon_step(weight: Any, velocity: Any, rate: float) -> None:
     """Steps along the momentum with its singular values evened out, by Newton-Schulz iteration."""
     velocity.mul_(MOMENTUM).add_(weight.grad)
     direction = weight.grad.add(velocity, alpha=MOMENTUM).flatten(1)

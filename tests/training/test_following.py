@@ -1,0 +1,67 @@
+"""The simulator of detections, and the examples that are made from it."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from benchmarks.following import simulated
+from benchmarks.soak.judge import judge
+from device.pipeline import Pipeline
+from device.rules import new_game, replay
+from training.following.game import EVERYTHING, play_game
+from training.following.teacher import examples, moments
+from vision.watch.follower import BUSY, NOTHING, THROWS, chances_of
+from vision.watch.inputs import DICE
+
+
+def unwatched(seed, **options):
+    return play_game(seed, lambda _: lambda *_: None, **options)
+
+
+def done(players):
+    return {words.split()[0] for _, words in players.story}
+
+
+def test_the_seed_decides_the_game():
+    assert simulated(3) == simulated(3) != simulated(4)
+
+
+@pytest.mark.parametrize("habit", EVERYTHING)
+def test_every_habit_comes_up_in_a_game_whose_truth_is_legal(habit):
+    games = (unwatched(f"test {habit} {number}", favouring=[habit]) for number in range(60))
+    players = next(players for players in games if habit in done(players))
+    made = [(each.rested, each.moves) for each in players.attempts] + [(cue.t, cue.moves) for cue in players.cues]
+    moves = [move for _, some in sorted(made, key=lambda each: each[0]) for move in some]
+    assert replay(new_game(list(players.people), players.game.rules), moves) == players.game
+
+
+def test_a_habit_that_is_left_out_never_comes_up():
+    common = {"snatch", "nudge", "slam"}
+    assert common <= set().union(*(done(unwatched(f"test {number}")) for number in range(10)))
+    assert not common & set().union(*(done(unwatched(f"test {number}", without=common)) for number in range(10)))
+
+
+def test_an_example_has_as_many_members_as_its_outcome_has_dice():
+    seen = Counter()
+    for group in examples([f"test {number}" for number in range(6)]):
+        assert np.isfinite(group.tracks).all()
+        assert np.isfinite(group.scenes).all()
+        sizes = np.where(group.outcomes >= THROWS, (group.outcomes - THROWS) % DICE + 1, 0)
+        assert (group.members.sum(1) == sizes).all()
+        seen.update(group.outcomes.tolist())
+    assert {NOTHING, BUSY, THROWS + DICE - 1} <= seen.keys()
+
+
+def test_the_model_fits_the_inputs_and_the_order_of_tracks_means_nothing():
+    found = moments("test 0")
+    named = [np.argmax(chances_of(scene, rows)[0]) == outcome for scene, rows, outcome, _ in found]
+    assert np.mean(named) > 0.8
+    scene, rows, *_ = found[-1]
+    assert chances_of(scene, rows[::-1])[0] == pytest.approx(chances_of(scene, rows)[0], abs=1e-4)
+
+
+def test_simulated_games_are_followed():
+    tallies = [judge(*simulated(seed), Pipeline.hear) for seed in range(6)]
+    assert sum(each.throws for each in tallies) > 50
+    assert sum(each.silent for each in tallies) <= 1

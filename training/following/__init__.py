@@ -1,0 +1,1 @@
+"""Trains the follower on simulated games, which are never drawn. docs/following.md explains it."""

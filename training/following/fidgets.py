@@ -1,0 +1,268 @@
+"""What happens between throws. None of it is a throw."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from device.rules import DICE, Phase
+from training.following.habits import Act
+from training.following.hands import middle
+from training.following.players import Players
+from training.following.world import Cover, Die, along
+
+
+class Fidget(NamedTuple):
+    act: Act
+    chance: float
+    possible: Callable[[Players], object]
+
+
+FIDGETS: dict[str, Fidget] = {}
+
+
+def fidget(chance: float, when: Callable[[Players], object] = lambda players: players.lying) -> Callable[[Act], Act]:
+    """`chance` is that of its coming before a throw, when it is possible."""
+
+    def register(act: Act) -> Act:
+        FIDGETS[act.__name__] = Fidget(act, chance, when)
+        return act
+
+    return register
+
+
+def _always(_: Players) -> bool:
+    return True
+
+
+def _between_turns(players: Players) -> bool:
+    return players.opening and players.count == DICE and bool(players.crew + players.loose)
+
+
+def _some(players: Players) -> list[Die]:
+    """The loose dice, or all, or any."""
+    lying = players.lying
+    loose = [die for die in players.loose if die in lying]
+    return players.rng.choice([loose or lying, lying, players.rng.sample(lying, players.rng.randint(1, len(lying)))])
+
+
+@fidget(0.05, when=_always)
+def hover(players: Players) -> None:
+    players.world.hand.tremor = players.rng.choice([0, 0.05, 0.5])
+    for _ in range(players.rng.randint(1, 3)):
+        players.hands.go(*players.world.spot(), players.rng.scale(1, 3))
+        players.hands.pause(0.05, 2)
+
+
+@fidget(0.04)
+def point(players: Players) -> None:
+    hand = players.world.hand
+    hand.finger = players.rng.uniform(1.5, 3)
+    for die in _some(players)[:3]:
+        players.hands.touch(die, hand.radius + hand.finger + players.rng.uniform(-0.6, 0.6))
+        players.hands.pause(0.15, 1.2)
+
+
+@fidget(0.06)
+def nudge(players: Players) -> None:
+    for die in _some(players)[: players.rng.choice([1, 1, 2])]:
+        players.hands.shift(die, *players.world.free_spot(die.x, die.y, players.rng.scale(0.3, 3), but=die))
+
+
+@fidget(0.01)
+def flick(players: Players) -> None:
+    """A die is sent sliding, and keeps its face."""
+    die = players.rng.choice(players.lying)
+    players.hands.touch(die, players.world.hand.radius + 0.4)
+    angle, speed, die.handled = players.rng.angle(), players.rng.uniform(4, 14), True
+    players.world.roll(die, angle, speed, 0)
+    players.world.settle()
+
+
+@fidget(0.03)
+def fiddle(players: Players) -> None:
+    """A die is turned on the spot."""
+    die = players.rng.choice(players.lying)
+    players.hands.touch(die)
+    die.turned_at, die.handled = players.world.t + players.rng.uniform(0.3, 1.2), True
+    while players.world.t < die.turned_at:
+        die.x, die.y = die.x + players.rng.gauss(0, 0.04), die.y + players.rng.gauss(0, 0.04)
+        players.world.wait(0.1)
+
+
+@fidget(0.04)
+def sort(players: Players) -> None:
+    """Dice are lined up in order."""
+    (x, y), step, upright = players.world.spot(), players.rng.uniform(1.1, 1.7), players.rng.happens(0.3)
+    dice = sorted(_some(players), key=lambda die: die.face)
+    if at_once := players.rng.happens(0.15):
+        players.hands.gather(dice)
+    for number, die in enumerate(dice):
+        offset = (number - len(dice) / 2) * step
+        there = players.world.free_spot(x + offset * (not upright), y + offset * upright, 0.03, but=die)
+        if at_once:
+            players.hands.put_down([die], *there)
+        else:
+            players.hands.shift(die, *there)
+
+
+@fidget(0.04)
+def sweep(players: Players) -> None:
+    players.hands.sweep(_some(players))
+
+
+@fidget(0.025, when=lambda players: set(players.crew) & set(players.lying))
+def tip(players: Players) -> None:
+    """A kept die is tipped over, and usually set right."""
+    world, hands = players.world, players.hands
+    die = players.rng.choice([die for die in players.crew if die in players.lying])
+    face, die.handled = die.face, True
+    hands.touch(die)
+    world.roll(die, players.rng.angle(), players.rng.uniform(2, 9), world.beside(face))
+    world.settle()
+    if players.rng.happens(0.5):
+        hands.leave()
+    hands.pause(0.1, 1.5)
+    if players.rng.happens(0.85):
+        hands.touch(die)
+        (die.x, die.y), die.face = world.free_spot(die.x, die.y, 0.5, but=die), face
+        hands.pause(0.1, 0.5)
+
+
+@fidget(0.004, when=lambda players: players.loose and not players.opening)
+def think_again(players: Players) -> None:
+    """The dice are picked up, and put back as they were."""
+    dice = [die for die in players.loose if die in players.lying]
+    if dice:
+        x, y = middle(dice)
+        players.hands.gather(dice)
+        players.hands.pause(0.1, 1)
+        for die in dice:
+            players.hands.put_down([die], *players.world.free_spot(x, y, 0.8))
+
+
+@fidget(0.01, when=lambda players: players.crew and not players.opening)
+def crew_returns(players: Players) -> None:
+    """Kept dice that were out of the tray are put back in it."""
+    out = [die for die in players.crew if die not in players.lying]
+    players.hands.gather(out)
+    players.hands.put_down(out, *players.world.free_spot(*players.world.spot(1), 0.1))
+
+
+@fidget(0.04, when=_always)
+def head(players: Players) -> None:
+    """A head, a standing cup or a hand on the rim hides part of the tray."""
+    world, rng, seat = players.world, players.rng, players.rng.angle()
+    radius, seconds = rng.uniform(2, 7), rng.scale(1.2, 6)
+    x, y = players.hands.off_tray(rng.uniform(-5, 1), seat)
+    world.covers.append(Cover(x, y, radius, players.hands.off_tray(radius + 6, seat), world.t, world.t + seconds))
+    world.wait(seconds * rng.choice([1, 1, rng.random()]))
+
+
+@fidget(0.03, when=_always)
+def clutter(players: Players) -> None:
+    """A small thing is put in the tray or taken out. Some look just like a 1."""
+    rng, things = players.rng, [thing for thing in players.world.dice if thing.likeness < 1]
+    if things and rng.happens(0.7):
+        players.hands.pick(things[0])
+        return
+    likeness = rng.choice([rng.uniform(0.1, 0.9), rng.uniform(0.9, 0.999)])
+    thing = Die(1 if likeness > 0.9 else rng.choice([1, 1, 1, 2, 4]), rng.scale(0.6, 1.35), likeness=likeness)
+    players.hands.put_down([thing], *players.world.free_spot(*players.world.spot(1), 0.1))
+
+
+@fidget(0.06, when=_always)
+def shove(players: Players) -> None:
+    """The tray or the camera is bumped, perhaps in the middle of what comes next."""
+    world, rng = players.world, players.rng
+    if rng.happens(0.4):
+        players.hands.go(*players.hands.off_tray(rng.uniform(-1, 2)))
+    far = rng.scale(0.1, 0.9)
+    world.shift = (
+        world.t,
+        world.t + rng.scale(0.05, 0.6),
+        *along(world.shift, world.t),
+        rng.gauss(0, far),
+        rng.gauss(0, far),
+    )
+    if rng.happens(0.5):
+        world.shaken = world.t, rng.scale(0.05, 0.5)
+    world.wait(0.3)
+
+
+@fidget(0.05, when=_always)
+def light(players: Players) -> None:
+    """The light changes, and for a moment the picture may be poor."""
+    world, rng = players.world, players.rng
+    world.relit_until = world.t + rng.scale(0.1, 6)
+    if rng.happens(0.3):
+        world.blurred_until = world.t + rng.scale(0.1, 1)
+        world.wait(0.5)
+
+
+@fidget(0.015, when=_always)
+def blind(players: Players) -> None:
+    seconds = players.rng.scale(1.6, 12)
+    players.go_blind(seconds)
+    if players.rng.happens(0.2):
+        shove(players)
+    players.world.wait(seconds + 0.5)
+
+
+@fidget(0.22, when=lambda players: _between_turns(players) and players.crew and not players.handing_over)
+def handback(players: Players) -> None:
+    """The kept dice are dropped back into the tray for the next player."""
+    world, rng = players.world, players.rng
+    kept, players.crew = players.crew, []
+    players.hands.gather(kept)
+    players.hands.pause(0.05, 2)
+    players.hands.go(*world.spot(rng.choice([0, 2])))
+    for die in kept:
+        die.x, die.y = world.free_spot(world.hand.x, world.hand.y, 0.5)
+        die.handled, die.raised = True, 0.1
+        world.roll(die, rng.angle(), rng.scale(2, 25), rng.randint(1, 6))
+    players.loose += kept
+    players.hands.leave(wait=False)
+    world.settle()
+
+
+@fidget(0.045, when=_between_turns)
+def put_back(players: Players) -> None:
+    """The dice are gathered and laid in the tray for the next player: as they lay, or anyhow and a few at a time."""
+    rng, dice = players.rng, players.crew + players.loose
+    players.pick_up(dice)
+    at_once = rng.choice([DICE, DICE, 1, 2, 2])
+    if at_once < DICE and rng.happens(0.7):
+        dice = [Die(rng.randint(1, 6), die.size) for die in dice]
+    for first in range(0, len(dice), at_once):
+        if rng.happens(0.85):
+            players.hands.leave()
+            players.hands.pause(0.1, 0.9)
+        there = players.world.free_spot(*players.world.spot(), 0.1)
+        players.hands.put_down(dice[first : first + at_once], *there, rng.uniform(0.5, 1.2))
+    players.loose = dice
+
+
+@fidget(
+    0.06, when=lambda players: _between_turns(players) and not players.handing_over and 0 < len(players.loose) < DICE
+)
+def fourth_throw(players: Players) -> None:
+    count = len(players.loose)
+    players.pick_up(list(players.loose))
+    players.begin()
+    dice = players.throw(count)
+    players.come_to_rest()
+    players.look()
+    players.take_back(dice)
+
+
+@fidget(
+    0.02,
+    when=lambda players: _between_turns(players) and players.game.phase is Phase.PLAYING and not players.handing_over,
+)
+def paused_throw(players: Players) -> None:
+    players.cue("pause")
+    players.take_over()
+    players.begin()
+    players.loose = players.throw(DICE)
+    players.come_to_rest()
+    players.look()
+    players.cue("pause")

@@ -1,0 +1,182 @@
+"""Trains the follower's network in rounds. Each adds fresh games to a store of examples, and learns from the store.
+
+Most moments are trivial. One is kept with a chance that grows with the network's loss on it, and is weighted by the
+inverse of that chance, so that the network's chances stay calibrated.
+"""
+
+import multiprocessing
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import click
+import numpy as np
+import torch
+from torch.nn import functional
+
+from training.following.teacher import Examples, examples
+from training.optimiser import muon_step
+from vision.watch.follower import BUSY, THROWS, load_weights
+from vision.watch.inputs import ALONE, DICE
+from vision.watch.network import HEADS, LAYERS, Operations, forward
+
+WIDTH, HIDDEN, PAIR_INPUTS, PAIR_WIDTH = 48, 80, 20, 12
+GAMES_A_ROUND, STEPS_A_ROUND, BATCH = 100, 50, 128
+MUON_RATE, ADAM_RATE = 0.005, 0.002
+_ROUNDS_STORED = 40
+_RAREST_KEPT, _ALWAYS_KEPT_LOSS = 0.03, 0.25
+_TIMING = 0.35  # the weight of knowing when dice have stopped, against knowing what they were
+_DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+
+
+class TorchOperations(Operations):
+    library = torch
+
+    def relu(self, x: Any) -> Any:
+        return functional.relu(x)
+
+    def norm(self, x: Any) -> Any:
+        return functional.layer_norm(x, x.shape[-1:])
+
+    def softmax(self, x: Any) -> Any:
+        return x.softmax(-1)
+
+    def linear(self, x: Any, weight: Any, bias: Any) -> Any:
+        return functional.linear(x, weight, bias)
+
+
+def new_weights(sample: Examples) -> dict[str, Any]:
+    shapes = {
+        "scene": (sample.scenes.shape[-1], HIDDEN),
+        "tracks.0": (sample.tracks.shape[-1] - ALONE, HIDDEN),
+        "tracks.1": (HIDDEN, WIDTH),
+        "pairs.0": (PAIR_INPUTS, 32),
+        "pairs.1": (32, PAIR_WIDTH),
+        "pairs.sum": (PAIR_WIDTH, HIDDEN),
+        "pairs.attention": (PAIR_WIDTH, LAYERS * HEADS),
+        "whole.0": (WIDTH, WIDTH),
+        "whole.1": (WIDTH, WIDTH),
+        "outcomes": (WIDTH, THROWS + 2 * DICE),
+        "members": (WIDTH, 2 * DICE),
+    }
+    for n in range(LAYERS):
+        shapes |= {f"{n}.{name}": (WIDTH, WIDTH) for name in ("query", "key", "value")}
+        shapes |= {f"{n}.heard": (WIDTH + HEADS * PAIR_WIDTH, WIDTH), f"{n}.up": (WIDTH, HIDDEN)}
+        shapes |= {f"{n}.{name}": (HIDDEN, WIDTH) for name in ("down", "all")}
+    weights = {name: torch.randn(out, into) / into**0.5 for name, (into, out) in shapes.items()}
+    for name in weights:
+        weights[name] *= 0.3 if name.endswith(("heard", "down", "all", "outcomes", "members")) else 1
+    return weights | {f"{name}.bias": torch.zeros(out) for name, (_, out) in shapes.items()}
+
+
+def losses(weights: dict[str, Any], scenes: Any, tracks: Any, outcomes: Any, members: Any) -> Any:
+    """For each example, minus the log of the chance given to its outcome with exactly its tracks."""
+    outcome_logits, member_logits = forward(weights, scenes.float(), tracks.float(), TorchOperations())
+    kinds = (outcomes - THROWS).clamp(min=0)
+    logits = member_logits.take_along_dim(kinds[:, None, None], 2)[..., 0]
+    # The log of the summed odds of all sets of 1 track, of 2, and so on, among the first n tracks.
+    sums = [logits.logcumsumexp(1)]
+    for _ in range(DICE - 1):
+        sums.append((logits + functional.pad(sums[-1][:, :-1], (1, 0), value=-1e4)).logcumsumexp(1))
+    all_sets = torch.stack([each[:, -1] for each in sums], 1).take_along_dim((kinds % DICE)[:, None], 1)[:, 0]
+    which = (all_sets - (logits * members).sum(1)) * (outcomes >= THROWS)
+    busy, others = outcome_logits[:, BUSY], outcome_logits.index_fill(1, outcomes.new_tensor([BUSY]), -1e4)
+    when = functional.binary_cross_entropy_with_logits(
+        busy - others.logsumexp(1), (outcomes == BUSY).float(), reduction="none"
+    )
+    return _TIMING * when + (functional.cross_entropy(others, outcomes, reduction="none") + which) * (outcomes != BUSY)
+
+
+class Store:
+    """The kept examples of the latest rounds, by their number of tracks."""
+
+    def __init__(self) -> None:
+        self._rounds: dict[int, deque[list[Any]]] = defaultdict(lambda: deque(maxlen=_ROUNDS_STORED))
+
+    def add(self, fresh: list[Examples], weights: dict[str, Any]) -> float:
+        """Gives their mean loss, which is fair because the network has not seen them."""
+        total = 0.0
+        for each in fresh:
+            columns = [torch.from_numpy(column).to(_DEVICE) for column in each]
+            with torch.no_grad():
+                parts = zip(*(column.split(BATCH * 2) for column in columns), strict=True)
+                loss = torch.cat([losses(weights, *part) for part in parts])
+            chance = (loss.clamp(min=0) / _ALWAYS_KEPT_LOSS).sqrt().clamp(_RAREST_KEPT, 1)
+            kept = torch.rand_like(chance) < chance
+            self._rounds[each.tracks.shape[1]].append([column[kept] for column in (*columns, 1 / chance)])
+            total += float(loss.sum())
+        return total / sum(len(each.outcomes) for each in fresh)
+
+    def batches(self, count: int) -> Iterator[list[Any]]:
+        groups = [[torch.cat(column) for column in zip(*rounds, strict=True)] for rounds in self._rounds.values()]
+        sizes = torch.tensor([float(len(group[0])) for group in groups])
+        for number in torch.multinomial(sizes, count, replacement=True).tolist():
+            chosen = torch.randint(int(sizes[number]), (BATCH,))
+            yield [column[chosen] for column in groups[number]]
+
+
+class Learner:
+    def __init__(self, weights: dict[str, Any]) -> None:
+        self.weights = {name: each.to(_DEVICE).requires_grad_() for name, each in weights.items()}
+        inner = [name for name, each in weights.items() if each.dim() == 2 and name not in ("outcomes", "members")]
+        self._velocities = {name: torch.zeros_like(self.weights[name]) for name in inner}
+        rest = [each for name, each in self.weights.items() if name not in inner]
+        self._adam = torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0.0, fused=True)
+
+    def learn(self, store: Store, steps: int, pace: float) -> None:
+        batches = store.batches(2 * steps)
+        self._adam.param_groups[0]["lr"] = ADAM_RATE * pace
+        for pair in zip(batches, batches, strict=True):
+            for *batch, importance in pair:
+                ((losses(self.weights, *batch) * importance).mean() / 2).backward()
+            torch.nn.utils.clip_grad_norm_(self.weights.values(), 4.0, foreach=True)
+            self._adam.step()
+            with torch.no_grad():
+                for name, velocity in self._velocities.items():
+                    muon_step(self.weights[name], velocity, MUON_RATE * pace)
+            for each in self.weights.values():
+                each.grad = None
+
+
+def train(
+    seed: str,
+    rounds: int,
+    checkpoint: Path,
+    without: Collection[str] = (),
+    workers: int = 1,
+    *,
+    fine_tune: bool = False,
+) -> dict[str, Any]:
+    """Goes on from `checkpoint` if there is one. The rate falls to nothing at the last of the `rounds`."""
+    torch.set_num_threads(1)
+    saved: dict[str, Any] = torch.load(checkpoint, map_location="cpu") if checkpoint.exists() else {"round": 0}
+    torch.manual_seed(saved["round"])
+    first = {name: torch.tensor(each) for name, each in load_weights().items()} if fine_tune else None
+    learner = Learner(saved.get("weights") or first or new_weights(examples([seed])[0]))
+    store, recent = Store(), deque[float](maxlen=10)
+    for done, fresh in enumerate(_fresh_games(seed, range(saved["round"], rounds), without, workers), 1):
+        number = saved["round"] + done
+        recent.append(store.add(fresh, learner.weights))
+        steps = round(STEPS_A_ROUND * min(done / 10, 1))  # a small store would be learned by heart
+        learner.learn(store, steps, min(done / 4, 1, 1.6 * (1 - (number - 1) / rounds)))
+        weights = {name: each.detach().cpu() for name, each in learner.weights.items()}
+        torch.save({"round": number, "weights": weights}, draft := checkpoint.with_suffix(".new"))
+        draft.replace(checkpoint)
+        click.echo(f"follower, round {number} of {rounds}: loss on fresh games {sum(recent) / len(recent):.4f}")
+    return learner.weights
+
+
+def export(weights: dict[str, Any], out: Path) -> None:
+    np.savez_compressed(out, **{name: each.detach().cpu().half().numpy() for name, each in weights.items()})
+
+
+def _fresh_games(seed: str, rounds: range, without: Collection[str], workers: int) -> Iterator[list[Examples]]:
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
+        coming = deque[Any]()
+        for number in rounds:
+            coming.append(pool.submit(examples, [f"{seed} {number} {game}" for game in range(GAMES_A_ROUND)], without))
+            if len(coming) > workers:
+                yield coming.popleft().result()
+        yield from (each.result() for each in coming)

@@ -1,0 +1,262 @@
+"""What can happen in a throw. Each habit ends with one more throw in the game, and says when it is possible."""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
+
+from device.rules import DICE
+from training.following.players import Players
+from training.following.world import Die
+
+Act: TypeAlias = Callable[[Players], None]
+
+
+class Habit(NamedTuple):
+    act: Act
+    weight: float
+    possible: Callable[[Players], object]
+
+
+HABITS: dict[str, Habit] = {}
+
+
+def habit(weight: float, when: Callable[[Players], object] = lambda _: True) -> Callable[[Act], Act]:
+    """`weight` is how often it is chosen among the habits that are possible."""
+
+    def register(act: Act) -> Act:
+        HABITS[act.__name__] = Habit(act, weight, when)
+        return act
+
+    return register
+
+
+def _can_split(players: Players) -> bool:
+    """Under Shifting Cargo the first of two cargo dice is a throw by itself."""
+    return players.count > 1 and not players.may_shift
+
+
+def _throw_all(players: Players, style: str | None = None, aim: tuple[float, float] | None = None) -> list[Die]:
+    players.get_ready()
+    players.begin()
+    return players.throw(players.count, style, aim)
+
+
+def _finish(players: Players) -> None:
+    players.complete()
+    players.look()
+
+
+def _leave_lying(players: Players) -> None:
+    players.come_to_rest()
+    players.look()
+
+
+@habit(50)
+def plain(players: Players) -> None:
+    _throw_all(players)
+    _finish(players)
+
+
+@habit(10)
+def snatch(players: Players) -> None:
+    """The hand is back almost as the dice stop: for the next throw's dice, or only to rest on them."""
+    dice = _throw_all(players)
+    players.complete()
+    seconds = players.rng.uniform(0.3, 0.6) + players.world.room.interval
+    if players.game.turn is None or (players.opening and players.count < DICE):
+        players.look()
+    elif players.rng.happens(0.25):
+        players.world.move_hand(dice[0].x, dice[0].y, seconds)
+        players.hands.pause(0.2, 2)
+        players.hands.leave()
+    elif players.opening:
+        players.pick_up(players.lying, seconds)
+    else:
+        players.pick_up(list(players.loose), seconds)
+        players.holding = True
+
+
+@habit(3)
+def covered(players: Players) -> None:
+    """A hand or a fingertip is over a die before it has stopped, and stays."""
+    dice, world, hands = _throw_all(players), players.world, players.hands
+    world.wait(players.rng.uniform(0.1, 0.4))
+    world.hand.finger = players.rng.choice([0, 2])
+    hands.touch(dice[0], world.hand.radius + world.hand.finger + players.rng.uniform(-1.5, 0.3))
+    hands.pause(0.3, 2.5)
+    hands.leave()
+    _finish(players)
+
+
+@habit(16, when=lambda players: not players.opening and players.crew)
+def knock(players: Players) -> None:
+    players.get_ready()
+    players.begin()
+    targets = [(die.x, die.y) for die in players.lying] or [players.world.spot()]
+    players.throw(players.count, players.rng.choice(["toss", "toss", "pour"]), players.rng.choice(targets))
+    _finish(players)
+
+
+@habit(2.5)
+def spinner(players: Players) -> None:
+    die = _throw_all(players, "toss")[-1]
+    die.spins_until = players.world.t + players.rng.scale(0.8, 8)
+    _finish(players)
+
+
+@habit(4, when=lambda players: players.count > 1)
+def late_die(players: Players) -> None:
+    players.get_ready()
+    players.begin()
+    left = players.count
+    while left:
+        count = left if left < players.count and players.rng.happens(0.75) else players.rng.randint(1, max(left - 1, 1))
+        players.throw(count, "toss" if players.may_shift or players.rng.happens(0.5) else None)
+        left -= count
+        players.world.wait(players.rng.uniform(0.1, 1.3 if players.may_shift else 3) * bool(left))
+    _finish(players)
+
+
+@habit(7, when=lambda players: players.handing_over or (players.may_shift and not players.holding))
+def two_handfuls(players: Players) -> None:
+    """The first would be a throw by itself: it might be the cargo."""
+    players.get_ready()
+    players.begin()
+    first = 2 if players.handing_over else 1
+    players.throw(first, "toss")
+    players.world.settle()
+    players.world.wait(players.rng.scale(0.3, 2.5 if players.handing_over else 1))
+    players.throw(players.count - first, None if players.handing_over else "toss")
+    _finish(players)
+
+
+@habit(3, when=_can_split)
+def bounce(players: Players) -> None:
+    """A die jumps out of the tray, and is thrown again."""
+    players.get_ready()
+    players.begin()
+    stray = players.throw(players.count, "toss", lost=1)[0]
+    players.world.wait(players.rng.uniform(0, 0.25))
+    players.world.dice.remove(stray)
+    _leave_lying(players)
+    players.hands.pause(0.3, 4)
+    players.throw(1)
+    _finish(players)
+
+
+@habit(1.5, when=_can_split)
+def begun_again(players: Players) -> None:
+    """Some dice slip out early, and are picked up for a proper throw."""
+    players.get_ready()
+    players.begin()
+    slipped = players.throw(
+        players.rng.choice([n for n in range(1, players.count) if n > 2 or not players.handing_over])
+    )
+    _leave_lying(players)
+    players.take_back(slipped)
+    players.begin()
+    players.throw(players.count)
+    _finish(players)
+
+
+@habit(4, when=lambda players: _can_split(players) and not (players.opening or players.holding) and players.loose)
+def wrong_keep(players: Players) -> None:
+    """A die is left lying that must be thrown, and is thrown late."""
+    left = players.rng.choice(players.loose)
+    players.get_ready(leaving=[left])
+    players.begin()
+    players.throw(players.count - 1)
+    _leave_lying(players)
+    players.pick_up([left])
+    players.throw(1)
+    _finish(players)
+
+
+@habit(70, when=lambda players: players.may_shift and len(players.loose) == 2)
+def shift_cargo(players: Players) -> None:
+    kept = players.rng.choice(players.loose)
+    face = kept.face if kept.face in players.turn.cargo else max(players.turn.cargo)
+    players.get_ready(leaving=[kept])
+    players.begin()
+    players.throw(1)
+    players.complete(kept, face)
+    players.look()
+
+
+@habit(7, when=lambda players: players.crew and not (players.opening or players.turn.can_stand or players.holding))
+def all_five(players: Players) -> None:
+    """The crew is thrown too, which does not count; the player then holds it back."""
+    players.pick_up(players.crew + players.loose)
+    players.begin()
+    dice = players.throw(DICE)
+    _leave_lying(players)
+    players.world.wait(1.5)
+    players.take_back(dice)
+    players.begin()
+    players.throw(players.count)
+    _finish(players)
+
+
+@habit(1, when=lambda players: not players.holding)
+def unseen(players: Players) -> None:
+    """The dice are thrown while the camera shows nothing."""
+    early = players.rng.happens(0.6)
+    if not early:
+        players.get_ready()
+        players.holding = True
+    began, players.world.blind_until = players.world.t, 1e9
+    _throw_all(players)
+    players.come_to_rest()
+    players.world.blind_until = players.world.t + players.rng.uniform(1.6, 4)
+    players.blind.append((began, players.world.blind_until))
+    players.world.wait(players.world.blind_until - players.world.t + 1.5)
+    _finish(players)
+
+
+@habit(2)
+def cocked(players: Players) -> None:
+    dice = _throw_all(players, "toss")
+    dice[-1].lie = players.attempts[-1].lie = "cocked"
+    _put_right(players, dice[-1:])
+
+
+@habit(0.7)
+def hard_to_read(players: Players) -> None:
+    """The tray asks about a die. The players answer, or throw it again."""
+    die = _throw_all(players, "toss")[-1]
+    die.lie = "unclear"
+    if players.rng.happens(0.3):
+        _finish(players)
+    else:
+        _put_right(players, [die], again=1)
+
+
+@habit(1, when=lambda players: players.count > 1)
+def stacked(players: Players) -> None:
+    *_, under, top = _throw_all(players, "toss")
+    while top.moving and under.moving:
+        players.world.wait(0.03)
+    top, under = (top, under) if top.moving else (under, top)
+    offset = players.rng.uniform(0.05, 0.55)
+    top.x, top.y, top.vx, top.vy, top.face, top.fate = under.x + offset, under.y, 0, 0, top.fate or top.face, 0
+    top.lie = players.attempts[-1].lie = "stacked"
+    under.covered, top.raised = 1 - offset, 0.01
+    _put_right(players, [top, under])
+
+
+def _put_right(players: Players, bad: list[Die], again: float = 0.45) -> None:
+    """The players lay the bad dice flat, or throw them again."""
+    _leave_lying(players)
+    players.hands.pause(0.3, 2)
+    if players.rng.happens(again):
+        players.take_back(bad)
+        players.attempts[-1].next_die_at = 1e9
+        players.throw(len(bad))
+    else:
+        die, world = bad[0], players.world
+        players.hands.touch(die)
+        die.x, die.y = world.free_spot(die.x, die.y, 0.3, but=die)
+        die.face = world.beside(die.face) if die.lie == "cocked" and players.rng.happens(0.15) else die.face
+        die.lie, die.raised, bad[-1].covered = "flat", 0, 0
+        players.hands.pause(0.05, 0.4)
+        players.hands.leave()
+    _finish(players)

@@ -1,0 +1,80 @@
+"""What holds for a whole simulated game: the tray, the camera, and how well the detector does there.
+
+Lengths are in sides of a die. The detector's errors span those that `benchmarks.detector_errors` measures, and more.
+"""
+
+from dataclasses import dataclass
+
+from training.chance import Chance
+
+
+@dataclass(frozen=True)
+class Room:
+    width: float
+    height: float
+    margin: float
+    """How far beyond the rim dice are detected: next to nothing when the tray has an outline."""
+    friction: float
+    bounce: float
+    interval: float
+    """Seconds between frames."""
+    drops: float
+    echoes: float
+    """The share of frames that repeat the one before, and are not known to."""
+    stalls: float
+    """Short freezes, a second."""
+    blur: float
+    """How much of a die's chance of being found well is lost for each side a second."""
+    slant: tuple[float, float]
+    """The change in log size across the tray."""
+    rim: float
+    """The share of a die that the near wall hides, when it lies against that."""
+    size_error: float
+    jitter: float
+    nerve: float
+    """The share of a die that can be hidden before it is usually missed."""
+    flaws: float
+    """The chance that a die at rest is hard to find or read."""
+    leans: float
+    """The chance that a die which lies flat is taken for cocked. It is greater for one set against the wall."""
+    hand_ghosts: float
+    marks: int
+    """Places that are now and then taken for a die."""
+    restless: float
+    """The chance that a frame has changed for no reason: a television, a lamp's bands, noise."""
+    hunts: bool
+    wobble: float
+    drift: float
+    """How far a camera that is held in the hand wanders."""
+
+
+def choose_room(rng: Chance) -> Room:
+    def sometimes(chance: float, low: float, high: float) -> float:
+        return rng.scale(low, high) if rng.happens(chance) else 0.0
+
+    width = rng.scale(11, 24)
+    return Room(
+        width=width,
+        height=max(9, width * rng.uniform(0.6, 1)),
+        margin=sometimes(0.25, 1, 5),
+        friction=rng.scale(16, 130),
+        bounce=rng.uniform(0.3, 0.7),
+        interval=1 / rng.choice([7, 7.5, 8, 10, 10, 12, 12.5, 15, 15, 15, 15, 15, 20]),
+        drops=sometimes(0.3, 0.02, 0.2),
+        echoes=sometimes(0.25, 0.01, 0.5),
+        stalls=sometimes(0.1, 0.003, 0.03),
+        blur=rng.scale(0.008, 0.09),
+        slant=(rng.gauss(0, 0.08), rng.gauss(0, 0.12)),
+        rim=sometimes(0.2, 0.1, 0.4),
+        size_error=rng.scale(0.015, 0.06),
+        jitter=rng.scale(0.008, 0.03),
+        nerve=rng.uniform(0.3, 0.65),
+        flaws=0.001 + sometimes(0.06, 0.005, 0.04),
+        leans=sometimes(0.15, 0.002, 0.02),
+        hand_ghosts=sometimes(0.7, 0.005, 0.2),
+        marks=rng.choice([1, 1, 1, 2, 2, 3, 7]) if rng.happens(0.15) else 0,
+        restless=sometimes(0.25, 0.02, 1),
+        hunts=rng.happens(0.08),
+        wobble=sometimes(0.12, 0.04, 0.35),
+        drift=sometimes(0.02, 0.05, 0.6),
+    )

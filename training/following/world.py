@@ -1,0 +1,214 @@
+"""Discs that roll in a tray, and a hand that hides and carries them. Lengths are in sides of a die."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from math import hypot
+from typing import Literal
+
+from training.chance import Chance
+from training.following.room import Room
+
+_STEP_S = 0.025
+_STOPS_AT, _SLIDES_AT = 1.2, 8.0  # sides a second
+
+
+@dataclass(slots=True, eq=False)
+class Die:
+    """One die from when it is thrown until it is thrown again, or a thing that looks like one."""
+
+    face: int
+    size: float = 1.0
+    x: float = 0.0
+    y: float = 0.0
+    vx: float = 0.0
+    vy: float = 0.0
+    fate: int = 0
+    """While it tumbles, the face that it will end on."""
+    tumbles_above: float = 0.0
+    spins_until: float = 0.0
+    raised: float = 0.0
+    """How much larger it looks for being off the floor."""
+    lie: Literal["flat", "cocked", "stacked", "unclear"] = "flat"
+    covered: float = 0.0
+    """The share of it that another die hides."""
+    on_hand: bool = False
+    handled: bool = False
+    turned_at: float = -1.0
+    likeness: float = 1.0
+    """To a die: less for a button or a coin."""
+
+    @property
+    def moving(self) -> bool:
+        return bool(self.vx or self.vy or self.spins_until)
+
+    @property
+    def unsettled(self) -> bool:
+        """It may yet show another face. The last of a slide does not count."""
+        return bool(self.fate or self.spins_until) or abs(self.vx) + abs(self.vy) > _SLIDES_AT
+
+
+@dataclass(slots=True)
+class Hand:
+    x: float = -50.0
+    y: float = -50.0
+    radius: float = 2.5
+    shoulder: tuple[float, float] = (-60.0, -60.0)
+    finger: float = 0.0
+    """How far one sticks out beyond the hand."""
+    tremor: float = 0.0
+    carried: list[tuple[Die, float, float]] = field(default_factory=list)
+    path: tuple[float, float, float, float, float, float] = (0, 0, -50, -50, -50, -50)
+    """When it set out and arrives, from where, and to where."""
+
+
+@dataclass(slots=True)
+class Cover:
+    """A head, a cup or a resting hand. It slides in from `home`, stays, and slides back."""
+
+    x: float
+    y: float
+    radius: float
+    home: tuple[float, float]
+    start: float
+    end: float
+
+    def place(self, t: float) -> tuple[float, float, bool]:
+        away = max(0.0, 1 - 2 * min(t - self.start, self.end - t))
+        return self.x + (self.home[0] - self.x) * away, self.y + (self.home[1] - self.y) * away, away > 0
+
+
+class World:
+    def __init__(self, room: Room, rng: Chance) -> None:
+        self.room, self.rng, self.t = room, rng, 0.0
+        self.dice: list[Die] = []
+        """Those that are in the picture, unless something hides them."""
+        self.hand = Hand()
+        self.covers: list[Cover] = []
+        self.shift = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+        """The picture's offset, as a path like the hand's."""
+        self.shaken = (-9.0, 0.0)
+        """When the camera was, and how hard."""
+        self.blurred_until = self.relit_until = self.blind_until = -1.0
+        self.next_frame = 0.0
+        self.film: Callable[[], float] = lambda: math.inf
+        """Called for each frame. It gives the time until the next."""
+
+    def wait(self, seconds: float) -> None:
+        end = self.t + seconds
+        while self.next_frame <= end:
+            self._advance(self.next_frame)
+            self.next_frame += self.film()
+        self._advance(end)
+        self.next_frame = min(self.next_frame, end + self.room.interval)
+
+    def settle(self) -> None:
+        while any(die.moving for die in self.dice):
+            self.wait(0.04)
+
+    def send_hand(self, x: float, y: float, seconds: float) -> None:
+        self.hand.path = (self.t, self.t + seconds, self.hand.x, self.hand.y, x, y)
+
+    def move_hand(self, x: float, y: float, seconds: float) -> None:
+        self.send_hand(x, y, seconds)
+        self.wait(seconds)
+
+    def hold(self, die: Die) -> None:
+        self.hand.carried.append((die, die.x - self.hand.x, die.y - self.hand.y))
+        die.handled = True
+
+    def roll(self, die: Die, angle: float, speed: float, face: int) -> None:
+        """It will end on `face`, unless something hits it."""
+        die.vx, die.vy, die.fate = math.cos(angle) * speed, math.sin(angle) * speed, face
+        die.tumbles_above, die.on_hand = self.rng.scale(1.5, 12), False
+        if die not in self.dice:
+            self.dice.append(die)
+
+    def inside(self, x: float, y: float, border: float = 0.6) -> tuple[float, float]:
+        return min(max(x, border), self.room.width - border), min(max(y, border), self.room.height - border)
+
+    def spot(self, border: float = 2.0) -> tuple[float, float]:
+        return self.rng.uniform(border, self.room.width - border), self.rng.uniform(border, self.room.height - border)
+
+    def free_spot(self, x: float, y: float, spread: float, but: Die | None = None) -> tuple[float, float]:
+        while True:
+            there = self.inside(x + self.rng.gauss(0, spread), y + self.rng.gauss(0, spread))
+            if all(die is but or hypot(die.x - there[0], die.y - there[1]) > 1.08 for die in self.dice):
+                return there
+            spread += 0.05
+
+    def beside(self, face: int) -> int:
+        return self.rng.choice([other for other in range(1, 7) if other not in (face, 7 - face)])
+
+    def _advance(self, t: float) -> None:
+        while self.t < t:
+            rolling = [die for die in self.dice if die.vx or die.vy or die.spins_until]
+            step = min(t - self.t, _STEP_S) if rolling or self.hand.carried else t - self.t
+            self.t = t if step == t - self.t else self.t + step
+            self._carry()
+            for die in rolling:
+                self._roll_on(die, step)
+
+    def _carry(self) -> None:
+        hand = self.hand
+        hand.x, hand.y = along(hand.path, self.t)
+        if hand.tremor:
+            hand.x, hand.y = hand.x + hand.tremor * math.sin(5 * self.t), hand.y + hand.tremor * math.sin(3.3 * self.t)
+        for die, dx, dy in hand.carried:
+            die.x, die.y = hand.x + dx, hand.y + dy
+            for other in () if die.raised else self.dice:
+                far = hypot(other.x - die.x, other.y - die.y)
+                if 0 < far < 1 and not other.raised and all(other is not each[0] for each in hand.carried):
+                    other.x, other.y = self.inside(die.x + (other.x - die.x) / far, die.y + (other.y - die.y) / far)
+                    other.handled = True
+
+    def _roll_on(self, die: Die, step: float) -> None:
+        room, rng, speed = self.room, self.rng, hypot(die.vx, die.vy)
+        slower = speed - room.friction * step * (0.5 + min(speed, 30) / 30)
+        if die.fate and (speed > die.tumbles_above or die.spins_until):
+            if rng.random() < min(speed + 3 * bool(die.spins_until), 25) * step * 0.7:
+                die.face = self.beside(die.face)
+        elif die.fate:
+            die.face, die.fate = die.fate, 0
+        die.raised *= 1 - 8 * step
+        if slower < _STOPS_AT:
+            die.vx = die.vy = die.raised = 0.0
+            if self.t >= die.spins_until:
+                die.face, die.fate, die.spins_until = die.fate or die.face, 0, 0.0
+            return
+        die.vx, die.vy = die.vx * slower / speed, die.vy * slower / speed
+        die.x, die.y = die.x + die.vx * step, die.y + die.vy * step
+        if (die.x < 0.5 and die.vx < 0) or (die.x > room.width - 0.5 and die.vx > 0):
+            die.vx *= -room.bounce
+        if (die.y < 0.5 and die.vy < 0) or (die.y > room.height - 0.5 and die.vy > 0):
+            die.vy *= -room.bounce
+        for other in self.dice:
+            if abs(other.x - die.x) < 1.1 and abs(other.y - die.y) < 1.1 and other is not die:
+                self._collide(die, other)
+        if not (0.4 < die.x < room.width - 0.4 and 0.4 < die.y < room.height - 0.4):
+            die.x, die.y = self.inside(die.x, die.y, 0.45)
+
+    def _collide(self, die: Die, other: Die) -> None:
+        far = hypot(other.x - die.x, other.y - die.y)
+        if not 0 < far < 1.1 or other.on_hand or other.likeness < 1 or (other.raised and not other.moving):
+            return
+        nx, ny = (other.x - die.x) / far, (other.y - die.y) / far
+        push = ((die.vx - other.vx) * nx + (die.vy - other.vy) * ny) * self.rng.uniform(0.45, 0.9)
+        die.x, die.y = other.x - nx * 1.1, other.y - ny * 1.1
+        if push <= 0:
+            return
+        if not other.moving:
+            die.vx, die.vy, push = die.vx - nx * push * 0.4, die.vy - ny * push * 0.4, push * 0.6
+            if self.rng.happens(min(push / 22, 0.55)):
+                other.fate, other.tumbles_above = self.beside(other.face), push * self.rng.uniform(0.5, 1.2)
+        die.vx, die.vy = die.vx - nx * push, die.vy - ny * push
+        other.vx, other.vy = other.vx + nx * push, other.vy + ny * push
+
+
+def along(path: tuple[float, float, float, float, float, float], t: float) -> tuple[float, float]:
+    start, end, x0, y0, x1, y1 = path
+    if t >= end:
+        return x1, y1
+    share = (t - start) / (end - start)
+    share *= share * (3 - 2 * share)
+    return x0 + (x1 - x0) * share, y0 + (y1 - y0) * share
