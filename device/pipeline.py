@@ -1,31 +1,34 @@
-"""Frames and presses in, moves out: the watcher, the referee and the table, joined.
+"""Frames and presses in, moves out: the detector, the referee and the table, joined.
 
 It has no thread and no clock, so a live camera, a film and a test all drive the very same thing.
 """
 
+import math
 import queue
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Protocol
 
 from device.live import views
 from device.live.status import TrayState, TrayStatus
-from device.referee import Referee, Stage, events, step
+from device.referee.landing import Landing
 from device.referee.press import Press
+from device.referee.referee import Referee
+from device.referee.scorer import Scorer
+from device.referee.stand import StandButton, is_handled, is_rolling
 from device.rules import BadInput, IllegalMove, Throw
-from device.table import Snapshot, Source, StaleVersion, StorageError, Table
-from vision import reader
+from device.table import ChangeKind, Snapshot, Source, StaleVersion, StorageError, Table
 from vision.frame import Frame, Image, Outline
 from vision.outline import OutlineSearch
-from vision.reading import Die
-from vision.watch import Activity, Read, Rest, Watcher
+from vision.watch.detection import Observation
+from vision.watch.detector import Detector
 
 CANNOT_SEE = "The tray cannot see: the picture is black, or has stopped. Tap in any throw that it misses."
-_STATES = {Activity.STILL: TrayState.READY, Activity.HAND: TrayState.HAND, Activity.ROLLING: TrayState.ROLLING}
 
 
 class Listener(Protocol):
-    def rested(self, frame: Frame, rest: Rest) -> None:
-        """The dice have stopped, and the referee is about to hear of it."""
+    def observed(self, observation: Observation, frame: Frame | None) -> None:
+        """The referee is about to hear of it."""
 
     def counted(self, snapshot: Snapshot) -> None:
         """A throw that the camera saw is in the game."""
@@ -43,78 +46,80 @@ class Pipeline:
         *,
         outline: Outline | None = None,
         source: Source = Source.CAMERA,
-        read: Read = reader.read,
         listener: Listener | None = None,
     ) -> None:
-        self._table, self._outline, self._read, self._listener = table, outline, read, listener
-        self._sources = {events.By.CAMERA: source, events.By.BUTTON: Source.BUTTON, events.By.TABLET: Source.TABLET}
+        self._table, self._outline, self._listener = table, outline, listener
         self._changes: queue.SimpleQueue[Snapshot] = queue.SimpleQueue()
         table.subscribe(self._changes.put)
-        self._referee = Referee(table.snapshot)
-        self._watcher: Watcher | None = None
+        self.scorer = Scorer(table, source, self)
+        self.referee, self._stand = Referee(self.scorer), StandButton()
+        self._detector: Detector | None = None
         self._search = OutlineSearch()
         self._frame: Frame | None = None
-        self._sees = False
-        self._rested: tuple[Image, Rest] | None = None
-        self._refusal: Exception | None = None
-        self.question_picture: bytes | None = None
-        """The tray as it was when the latest question arose, with the doubtful dice ringed."""
+        self._landed: Image | None = None
+        """The latest picture in which all the likeliest dice were in view."""
+        self._sees = self._frozen = False
 
     @property
     def status(self) -> TrayStatus:
         self._catch_up()
-        referee = self._referee
-        question = referee.question
-        state = TrayState.QUESTION if question else _STATES[referee.activity] if self._sees else TrayState.NO_CAMERA
-        faults = (CANNOT_SEE,) if self._watcher and self._watcher.is_blind else ()
-        return TrayStatus(state, referee.hint, question, faults, referee.can_reread and self._sees)
-
-    @property
-    def referee(self) -> Referee:
-        return self._referee
+        referee, question = self.referee, self.scorer.question
+        seen = TrayState.ROLLING if is_rolling(referee) else TrayState.HAND if is_handled(referee) else TrayState.READY
+        state = TrayState.QUESTION if question else seen if self._sees else TrayState.NO_CAMERA
+        faults, can_reread = (CANNOT_SEE,) if self._frozen else (), referee.can_reread and self._sees
+        return TrayStatus(state, referee.hint, question, faults, can_reread, self._stand.held is not None)
 
     def see(self, frame: Frame) -> None:
         last, self._frame = self._frame, frame
-        if self._watcher is None or last is None or last.picture.shape != frame.picture.shape or frame.t < last.t:
+        if last and (last.picture.shape != frame.picture.shape or frame.t < last.t):
+            self.start_afresh()
+        if self._detector is None:
             self._search = OutlineSearch()
-            self._watcher = Watcher(frame, self._read, self._outline or self._search.see(frame))
-        elif rest := self._watcher.see(frame):
-            self._rested = self._watcher.rested.picture, rest
-            if self._listener:
-                self._listener.rested(frame, rest)
-            self.hear(rest)
-            if self._outline is None and not rest.covered and self._search.is_due(frame.t):
-                self._watcher.set_outline(self._search.see(frame))
-        self.hear(events.Blind(frame.t) if self._watcher.is_blind else events.Tick(frame.t, self._watcher.activity))
+            self._detector = Detector(frame, self._outline or self._search.see(frame))
+        observation = self._detector.see(frame)
+        self._frozen = observation.blind
+        self.hear(observation, frame)
+        if self._outline is None and observation.detections is not None and not observation.moved:
+            found = self._search.found
+            if self._search.is_due(frame.t) and self._search.see(frame) != found:
+                self._detector.set_outline(self._search.found)
 
-    def hear(self, evidence: Rest | events.Tick | events.Blind) -> None:
-        """Takes what a watcher measured, now or in a film that it saw earlier."""
+    def hear(self, observation: Observation, frame: Frame | None = None) -> None:
+        """Takes what a detector made of a frame, now or earlier."""
         self._catch_up()
-        self._sees = not isinstance(evidence, events.Blind)
-        self._tell(evidence)
+        self._sees, landing = not observation.blind, self.referee.landing
+        if self._listener:
+            self._listener.observed(observation, frame)
+        with self._moving():
+            self.referee.see(observation)
+        if frame and (landing := self.referee.landing or landing) and landing.in_view:
+            self._landed = frame.picture
+        self._release_stand()
 
     def go_blind(self, t: float) -> None:
         """Time passes with no camera. When it is back, the same dice mean nothing and other dice are a question."""
-        self.hear(events.Blind(t))
+        self.hear(Observation(t, blind=True))
 
     def set_outline(self, outline: Outline | None) -> None:
         """With None, the tray looks for its own outline."""
-        if self._watcher and outline != self._outline:
-            self._watcher.set_outline(outline or self._search.found)
+        if self._detector and outline != self._outline:
+            self._detector.set_outline(outline or self._search.found)
         self._outline = outline
 
     def start_afresh(self) -> None:
-        """Forgets all that it knew of the dice. The game is untouched."""
-        self._watcher, self._sees = None, False
-        self._referee = Referee(self._table.snapshot, questions=self._referee.questions)
+        """Forgets all that it knew of the dice. The game, and its question, are untouched."""
+        self._detector, self._landed, self._sees = None, None, False
+        self.scorer.restart(self._table.snapshot)
+        self.referee, self._stand = Referee(self.scorer), StandButton()
 
     def press(self, press: Press) -> None:
         self._catch_up()
-        if press in (Press.STAND, Press.UNDO):
-            self._tell(events.Button[press.name])
-            return
         try:
-            if press is Press.STAND_HELD:
+            if press is Press.STAND:
+                self._press_stand()
+            elif press is Press.UNDO:
+                self._press_undo()
+            elif press is Press.STAND_HELD:
                 self._table.rematch(source=Source.BUTTON)
             elif press is Press.UNDO_HELD:
                 self._table.set_paused(not self._table.snapshot.paused, source=Source.BUTTON)
@@ -128,78 +133,75 @@ class Pipeline:
             raise IllegalMove("That question has been settled already.")
         if faces is not None and len(Throw(tuple(faces)).faces) != len(question.faces):
             raise BadInput(f"The answer must have {len(question.faces)} dice, not {len(faces)}.")
-        self._refusal = None
-        self._tell(events.Answer(None if faces is None else tuple(faces)))
-        if self._refusal:
-            raise self._refusal
+        self.referee.answer(faces)
 
     def reread(self) -> None:
         """Counts the dice that lie in the tray as a throw. Raises IllegalMove unless the status offers it."""
         if not self.status.can_reread:
             raise IllegalMove("There are no dice to read again. Throw them, or tap them in.")
-        self._tell(events.Reread())
+        self.referee.rereading = True
+        if self._detector:
+            self._detector.read_afresh()
+
+    def _press_stand(self) -> None:
+        if question := self.scorer.question:
+            self._stand.used_at = self.referee.t
+            self.referee.answer(question.faces)
+        elif self.referee.undone:
+            self.reread()
+        else:
+            self._stand.press(self.referee)
+            self._release_stand()
+
+    def _press_undo(self) -> None:
+        if self._stand.held:
+            self._stand.held = None
+        elif self.scorer.question:
+            self.referee.answer(None)
+        else:
+            self._table.undo(source=Source.BUTTON, version=self.scorer.snapshot.version)
+
+    def _release_stand(self) -> None:
+        try:
+            if move := self._stand.release(self.referee):
+                self._table.play([move], Source.BUTTON, version=self.scorer.snapshot.version)
+        except (IllegalMove, StorageError):
+            self._refuse()
+
+    @contextmanager
+    def _moving(self) -> Iterator[None]:
+        try:
+            yield
+        except StaleVersion:  # the dice are judged again by the changed game
+            self._catch_up()
+        except (IllegalMove, StorageError) as refusal:
+            self.referee.refuse(str(refusal))
+            self._refuse()
 
     def _catch_up(self) -> None:
         while not self._changes.empty():
-            snapshot = self._changes.get()
-            if snapshot.version > self._referee.table.version:
-                self._tell(events.Changed(snapshot))
-
-    def _tell(self, event: events.Event) -> None:
-        asked, was_asking = self._referee.proposal, self._referee.stage is Stage.ASKING
-        self._referee, action = step(self._referee, event)
-        if self._watcher:
-            self._watcher.logo = self._referee.logo
-        proposal = self._referee.proposal
-        if proposal is not asked and proposal and self._referee.question:
-            ringed = [die.die for die in proposal.doubtful or proposal.dice]
-            self.question_picture = self._close_up(ringed)
-        match action:
-            case events.Play():
-                # By the time a guess is taken or put right, its dice may be long gone.
-                answered = was_asking and proposal and (bool(proposal.doubtful) or isinstance(event, events.Answer))
-                self._play(action, self.question_picture if answered else None)
-            case events.TakeBack(version):
-                self._take_back(version)
-            case events.Blink():
-                self._refuse()
-            case events.ReadAfresh() if self._watcher:
-                self._watcher.read_afresh()
-
-    def _play(self, play: events.Play, picture: bytes | None) -> None:
-        thrown = any(isinstance(move, Throw) for move in play.moves)
-        try:
-            snapshot = self._table.play(
-                play.moves,
-                self._sources[play.by],
-                version=play.version,
-                unconfirmed=play.unconfirmed,
-                amend=play.amend,
-                picture=picture or self._close_up() if thrown else None,
-            )
-        except StaleVersion:
-            self._catch_up()
-        except (IllegalMove, StorageError) as refusal:
-            self._refusal = refusal
-            self._tell(events.Refused(str(refusal)))
-        else:
-            if thrown and self._listener:
-                self._listener.counted(snapshot)
-            self._tell(events.Played(snapshot))
-
-    def _close_up(self, ringed: Sequence[Die] = ()) -> bytes | None:
-        if self._rested is None:
-            return None
-        picture, rest = self._rested
-        dice = [*(lying.die for lying in rest.dice if not lying.die.doubt), *ringed]
-        return views.close_up(picture, self._outline or views.around(dice), ringed)
-
-    def _take_back(self, version: int) -> None:
-        try:
-            self._table.undo(source=Source.BUTTON, version=version)
-        except (IllegalMove, StorageError):
-            self._refuse()
+            if (snapshot := self._changes.get()).version > self.scorer.snapshot.version:
+                if snapshot.change.kind is ChangeKind.UNDO:
+                    self._stand.held, self._stand.used_at = None, -math.inf
+                try:
+                    self.referee.changed(snapshot)
+                except (IllegalMove, StorageError):  # a later change is waiting
+                    continue
 
     def _refuse(self) -> None:
         if self._listener:
             self._listener.refused()
+
+    # The scorer's witness
+
+    def picture(self, landing: Landing, *, ringed: bool) -> bytes | None:
+        picture = self._frame.picture if self._frame and landing.in_view else self._landed
+        if picture is None:
+            return None
+        rings = ([die for die in landing.dice if die.doubt] or list(landing.dice)) if ringed else []
+        lying = [track.reading.die for track in self.referee.follower.tracker.in_view if not track.reading.doubt]
+        return views.close_up(picture, self._outline or views.around([*lying, *landing.dice]), rings)
+
+    def counted(self, snapshot: Snapshot) -> None:
+        if self._listener and any(isinstance(move, Throw) for move in snapshot.change.moves):
+            self._listener.counted(snapshot)

@@ -2,13 +2,16 @@
 
 import json
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from device.recorder.detections import follower_from_json, observations_from_json
 from device.recorder.shelf import FORMAT
-from device.rules import BadInput, HouseRules, Move, move_from_json
+from device.rules import BadInput, HouseRules, Move, Throw, move_from_json
 from vision.frame import Outline
+from vision.watch.detection import Observation
+from vision.watch.follower import Follower
 
 _FARTHEST_PX = 100_000
 
@@ -21,6 +24,12 @@ class Note:
     rules: HouseRules
     moves: tuple[Move, ...] = ()
     outline: Outline | None = None
+    detections: list[Observation] | None = None
+    """None in older recordings, whose video is looked at instead."""
+    follower: Follower | None = None
+    began: float = 0.0
+    """When the video does, by the detections' clock."""
+    logo: int | None = None
 
 
 def read_note(path: Path) -> Note:
@@ -33,7 +42,7 @@ def read_note(path: Path) -> Note:
         raise BadInput(f"{path} cannot be used. {error}") from error
     except KeyError as error:
         raise BadInput(f"{path} is not a recording's note: it has no {error}.") from error
-    except (ValueError, TypeError, OverflowError, RecursionError) as error:
+    except (ValueError, TypeError, OverflowError, IndexError, AttributeError, RecursionError) as error:
         raise BadInput(f"{path} is not a recording's note, or it is damaged ({error}).") from error
 
 
@@ -44,7 +53,12 @@ def _parse(note: Any) -> Note:
     players, moves = context["players"], tuple(map(move_from_json, context["moves"]))
     if not isinstance(players, list) or not all(isinstance(name, str) for name in players):
         raise BadInput("Its players must be a list of names.")
-    return Note(players, HouseRules.parse(context["rules"]), moves, _outline(context.get("outline")))
+    game = Note(players, HouseRules.parse(context["rules"]), moves, _outline(context.get("outline")))
+    if "detections" not in context:
+        return game
+    detections, follower = observations_from_json(context["detections"]), follower_from_json(context["follower"])
+    logo = context["logo"] and Throw((context["logo"],)).faces[0]
+    return replace(game, detections=detections, follower=follower, began=float(note["began"]), logo=logo)
 
 
 def _outline(corners: Any) -> Outline | None:

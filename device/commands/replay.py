@@ -1,6 +1,7 @@
 """`cargotray replay`: plays a filmed game, or a recording, through the same pipeline as the live tray."""
 
 import json
+import math
 from dataclasses import asdict
 from pathlib import Path
 
@@ -30,10 +31,9 @@ def replay(
     """Score a filmed game, or explain a recording."""
     try:
         start = Note(players, rules) if players else _note_beside(video)
-        outline = tray or start.outline
-        game = play_film(
-            frames_of(video), start.players, start.rules, outline, stand_at, moves=start.moves, explained=not players
-        )
+        if tray:  # the detections were made within another outline
+            start = Note(start.players, start.rules, start.moves, tray, logo=start.logo)
+        game = play_film(start.detections or frames_of(video), start, stand_at)
     except (BadInput, IllegalMove) as error:
         raise click.ClickException(str(error)) from error
     say_who_plays(start.players, as_json)
@@ -43,12 +43,12 @@ def replay(
         result = {"throws": throws, "questions": game.questions, "withdrawn": game.withdrawn, "state": state}
         click.echo(json.dumps(result if players else {**result, "rests": [asdict(rest) for rest in game.rests]}))
         return
-    for rest in game.rests:
+    for rest in () if players else game.rests:
         _print_rest(rest)
     if not players:
         click.echo("Counted:" if game.throws else "No throw was counted.")
     for throw in game.throws:
-        click.echo(f"{throw.t:7.2f} s  {_spaced(throw.faces):9}  {throw.player}")
+        click.echo(f"{throw.t:7.2f} s  {_spaced(throw.faces):9}  {throw.player}{'' if throw.sure else '  (not sure)'}")
     click.echo("Totals: " + ", ".join(f"{player['name']} {player['total']}" for player in state["players"]))
     if state["winners"]:
         click.echo(f"Won by {' and '.join(state['winners'])}")
@@ -68,9 +68,7 @@ def _note_beside(video: str) -> Note:
 def _print_rest(rest: ExplainedRest) -> None:
     click.echo(f"{rest.t:7.2f} s  in view: {_spaced(rest.faces) or 'no dice'}{', partly covered' * rest.covered}")
     for story in rest.stories:
-        click.echo(f"{story.score:+17.2f}  {story.outcome} {_spaced(story.faces)}".rstrip())
-        for name, score in story.terms.items():
-            click.echo(f"{score:+25.2f}  {name}")
+        click.echo(f"{math.exp(story.score):17.1%}  {story.outcome} {_spaced(story.faces)}".rstrip())
 
 
 def _spaced(faces: list[int]) -> str:

@@ -6,7 +6,7 @@ import click
 from tqdm import tqdm
 
 from device.commands._film import frames_of, tray_option
-from device.commands._playback import sightings
+from device.commands._sightings import sightings
 from vision.frame import Outline
 
 

@@ -17,14 +17,14 @@ from device.recorder import Recorder
 from device.rules import IllegalMove
 from device.table import Snapshot, Source, StorageError, Table
 from vision.frame import Frame
-from vision.watch import Rest
+from vision.watch.detection import Observation
 
 log = logging.getLogger(__name__)
 
 STUMBLED = "The tray lost track of the dice. If a throw is missing, throw it again or tap it in."
 UNSAVED = "The game cannot be saved. Press Stand to play on unsaved."
 RESTLESS = "Something keeps moving in the picture. Take it away, or set the tray's outline on the Tray screen."
-_RESTLESS_S = 12.0  # no die spins for so long
+_RESTLESS_S = 12.0  # with no pause and no throw: no die spins for so long
 _WARNING_S = 15.0
 
 
@@ -41,12 +41,11 @@ class Feeder:
         clock: Callable[[], float],
     ) -> None:
         self._table, self._viewfinder, self._panel = table, viewfinder, panel
-        self._recording, self._clock = Recording(recorder, viewfinder) if recorder else None, clock
+        self._recording, self._clock = Recording(recorder, viewfinder, table.snapshot) if recorder else None, clock
         self._warning = ("", -math.inf)
         self._calm_at = -math.inf
         self.starter = Starter(table, clock)
         self.pipeline = Pipeline(table, source=source, listener=self)
-        self._left_as = self.pipeline.referee
         if self._recording:
             table.subscribe(self._recording.changed)
 
@@ -60,7 +59,6 @@ class Feeder:
 
     def feed(self, item: Item | None) -> None:
         try:
-            self._notice_answer()  # from the tablet, since the last item
             if isinstance(item, Frame):
                 self._see(item)
                 return
@@ -74,17 +72,17 @@ class Feeder:
             log.exception("Following the tray failed, and starts afresh")
             self.pipeline.start_afresh()
             self._warn(STUMBLED)
-        finally:
-            self._left_as = self.pipeline.referee
 
-    def rested(self, frame: Frame, rest: Rest) -> None:
-        self._viewfinder.mark_dice(rest)
+    def observed(self, observation: Observation, frame: Frame | None) -> None:
+        if observation.detections is not None:
+            self._viewfinder.mark_dice(observation.detections)
         if self._recording:
-            self._recording.rested(frame, self.pipeline.referee)
+            self._recording.observed(observation, frame, self.pipeline.referee)
 
     def counted(self, snapshot: Snapshot) -> None:
+        self._calm_at = self.pipeline.referee.t
         if self._recording:
-            self._recording.counted(snapshot)
+            self._recording.counted(snapshot, self._viewfinder.frame)
 
     def refused(self) -> None:
         self._panel.refuse()
@@ -93,7 +91,7 @@ class Feeder:
         state = self.pipeline.status.state
         if self._recording:
             self._recording.see(frame)
-        if state is not TrayState.ROLLING:
+        if state not in (TrayState.ROLLING, TrayState.HAND):
             self._calm_at = frame.t
         elif frame.t - self._calm_at > _RESTLESS_S:
             self._warn(RESTLESS, 1)
@@ -112,7 +110,6 @@ class Feeder:
             self._table.play_unsaved()
         elif self.pipeline.status.question or not self._starts_a_game(press):
             self.pipeline.press(press)
-            self._notice_answer()
 
     def _starts_a_game(self, press: Press) -> bool:
         try:
@@ -120,11 +117,6 @@ class Feeder:
         except (IllegalMove, StorageError):
             self.refused()
             return True
-
-    def _notice_answer(self) -> None:
-        before, self._left_as = self._left_as, self.pipeline.referee
-        if self._recording and before is not self._left_as:
-            self._recording.answered(before, self._left_as)
 
     def _warn(self, text: str, seconds: float = _WARNING_S) -> None:
         self._warning = text, self._clock() + seconds

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Literal
 
 from device.cameras.virtual import VirtualCamera
@@ -15,7 +16,7 @@ from device.live.status import TrayState, TrayStatus
 from device.live.viewfinder import Viewfinder
 from device.panel.pages import Screen
 from device.recorder import Recorder
-from device.referee.machine import HELD_LONGEST_S, dice_may_be_coming
+from device.referee.stand import HELD_LONGEST_S, dice_may_be_coming
 from device.referee.wanted import wanted_by
 from device.rules import IllegalMove
 from device.table import Source, Table
@@ -45,6 +46,7 @@ class LiveTray:
         self._lock = threading.Condition()
         self._subscribers: list[Callable[[], None]] = []
         self._published: object = None
+        self._stands_waiting = 0
         self._viewfinder = Viewfinder(framing, shows_room=virtual is not None)
         self._driver = PanelDriver(table, open_panel, self.backlog, clock)
         self.panel = self._driver.panel
@@ -65,7 +67,8 @@ class LiveTray:
             self._lock.notify_all()
 
     def _publish(self) -> None:
-        self.status = self._feeder.status
+        status = self._feeder.status
+        self.status = replace(status, stand_waits=True) if self._stands_waiting else status
         self._driver.show(self.status, self._feeder.starter.offer)
         if (shown := (self.status, self.lights, self.presses, self.outline, self.screen)) != self._published:
             self._published = shown
@@ -105,7 +108,7 @@ class LiveTray:
         return self._viewfinder.jpeg(self.status.state, whole=whole, annotated=annotated)
 
     def question_picture(self) -> bytes | None:
-        return self._feeder.pipeline.question_picture if self.status.question and not self._framing.has_moved else None
+        return self._feeder.pipeline.scorer.picture if self.status.question and not self._framing.has_moved else None
 
     def answer(self, question_id: int, faces: Sequence[int] | None) -> None:
         with self._changing():
@@ -115,14 +118,19 @@ class LiveTray:
         self.answer(question_id, None)
 
     def wait_for_dice(self) -> None:
-        pressed_at, question = self._feeder.pipeline.referee.t, self.status.question
+        pipeline, question = self._feeder.pipeline, self.status.question
+        pressed_at = pipeline.referee.t
 
         def have_landed() -> bool:
-            return self.status.question != question or not dice_may_be_coming(self._feeder.pipeline.referee, pressed_at)
+            return self.status.question != question or not dice_may_be_coming(pipeline.referee, pressed_at)
 
-        if not have_landed():  # or every Stand would wait for the frame in hand
-            with self._lock:
-                self._lock.wait_for(have_landed, _LONGEST_LANDING_S)
+        if have_landed():  # or every Stand would wait for the frame in hand
+            return
+        with self._changing():
+            self._stands_waiting += 1
+            self._publish()
+            self._lock.wait_for(have_landed, _LONGEST_LANDING_S)
+            self._stands_waiting -= 1
 
     def reread(self) -> None:
         with self._changing():
@@ -157,8 +165,12 @@ class LiveTray:
         if keep is not None and not (1 in wanted.sizes[1:] and keep in wanted.cargo):
             raise IllegalMove("A die is kept only under Shifting Cargo, and must be one of the cargo.")
         count, kept = (wanted.sizes[0], wanted.crew) if keep is None else (1, (*wanted.crew, keep))
-        if self.status.state is TrayState.ROLLING or not self._virtual.throw(count, kept):
+        if self.status.question:
+            raise IllegalMove("The tray has a question about the last throw. Answer it first.")
+        referee = self._feeder.pipeline.referee
+        if self.status.state is TrayState.ROLLING or referee.is_waiting or not self._virtual.throw(count, kept):
             raise IllegalMove("The dice are still rolling.")
+        referee.dice_due_at = self._virtual.rests_at
 
     def virtual_press(self, button: Literal["stand", "undo"], long: bool) -> None:
         try:

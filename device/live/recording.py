@@ -1,57 +1,77 @@
 """Tells the recorder which throws to note, and which to save: those that a person had to put right."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 from device.live.viewfinder import Viewfinder
 from device.recorder import Recorder
-from device.referee import Referee, Stage
+from device.recorder.detections import follower_to_json, observations_to_json
+from device.referee.referee import Referee
 from device.rules import Move, Throw, move_to_json
 from device.table import ChangeKind, Snapshot, Source
 from vision.frame import Frame
+from vision.watch.detection import Observation
+
+_MOST_OBSERVATIONS = 900  # half a minute or more
+
+
+@dataclass
+class _Stretch:
+    """All that was seen while the game stayed as it was."""
+
+    version: int
+    follower: dict[str, Any]
+    observations: list[Observation] = field(default_factory=list)
 
 
 class Recording:
     """`changed` may be called from any thread, and the rest from the pipeline's."""
 
-    def __init__(self, recorder: Recorder, viewfinder: Viewfinder) -> None:
-        self._recorder, self._viewfinder = recorder, viewfinder
+    def __init__(self, recorder: Recorder, viewfinder: Viewfinder, snapshot: Snapshot) -> None:
+        self._recorder, self._viewfinder, self._before = recorder, viewfinder, snapshot
         self._read_again = self._put_right = False
         self._last_game: object = None
+        self._stretch: _Stretch | None = None
+        self._noted: list[_Stretch] = []
 
     def see(self, frame: Frame) -> None:
         self._recorder.see(frame)
 
-    def rested(self, frame: Frame, referee: Referee) -> None:
-        self._recorder.keep_read(frame)
-        if referee.stage is Stage.REREADING:
-            self._note(referee.table, (), (), "read again")
+    def observed(self, observation: Observation, frame: Frame | None, referee: Referee) -> None:
+        stretch, snapshot = self._stretch, referee.scorer.snapshot
+        if stretch is None or stretch.version != snapshot.version or len(stretch.observations) > _MOST_OBSERVATIONS:
+            stretch = self._stretch = _Stretch(snapshot.version, follower_to_json(referee.follower))
+        stretch.observations.append(observation)
+        if frame and observation.detections is not None and (referee.is_waiting or referee.rereading):
+            self._recorder.keep_read(frame)
+        if referee.rereading and observation.detections is not None:
+            self._note(snapshot, (), (), "read again")
             self._read_again = True
 
-    def counted(self, snapshot: Snapshot) -> None:
+    def counted(self, snapshot: Snapshot, frame: Frame | None) -> None:
+        if frame:
+            self._recorder.keep_read(frame)
         if snapshot.change.source is not Source.TABLET:  # an overruled guess, which `changed` has saved
             self._note(snapshot, snapshot.change.moves, _faces(snapshot.change.moves))
 
     def changed(self, snapshot: Snapshot) -> None:
-        change, record = snapshot.change, snapshot.record
+        before, self._before, change, record = self._before, snapshot, snapshot.change, snapshot.record
+        asked = before.record and before.record.question
         if change.camera_step is not None:
             self._put_right = True
-            self._recorder.save(change.camera_step)
+            self._recorder.save(change.camera_step, list(change.mending.now.faces) if change.mending else [])
         elif record and change.kind is ChangeKind.MOVE and change.source is Source.TABLET and _faces(change.moves):
             redone = record.played[-1].step != snapshot.version
             if not redone:
                 self._note(snapshot, change.moves, _faces(change.moves), "typed in")
-
-    def answered(self, before: Referee, after: Referee) -> None:
-        """Saves a guess that a person said was no throw, which leaves no trace in the game."""
-        asked, asking = before.question, after.question
-        if asked and before.table.version == after.table.version and (asking is None or asking.id != asked.id):
-            self._note(before.table, (), asked.faces, "no throw")
+        elif asked and record and not record.question and change.kind is ChangeKind.OTHER:
+            self._note(snapshot, (), asked.faces, "no throw")
 
     def _note(self, snapshot: Snapshot, made: Sequence[Move], faces: Sequence[int], why: str | None = None) -> None:
-        """Notes all that is needed to replay the film from before the moves just `made`. With a reason, saves it."""
-        record = snapshot.record
-        if record is None or self._viewfinder.frame is None:
+        """Notes all that is needed to replay the throw from before the moves just `made`. With a reason, saves it."""
+        record, stretch = snapshot.record, self._stretch
+        if record is None or stretch is None or self._viewfinder.frame is None:
             return
         game: dict[str, Any] = {
             "players": record.names,
@@ -61,10 +81,14 @@ class Recording:
         # Once a person has put a throw right, the next that the camera counts by itself is a new one.
         same_throw = game == self._last_game and bool(why or self._read_again or not self._put_right)
         self._last_game, self._put_right, self._read_again = game, why is not None, False
+        earlier = self._noted[-3:] if same_throw else []
+        self._noted = earlier if earlier and earlier[-1] is stretch else [*earlier, stretch]
         context = {**game, "outline": self._viewfinder.outline, "faces": list(faces), "why": why or "corrected"}
+        context["detections"] = observations_to_json([seen for each in self._noted for seen in each.observations])
+        context["follower"], context["logo"] = self._noted[0].follower, record.logo
         self._recorder.mark(snapshot.version, context, same_throw=same_throw)
         if why:
-            self._recorder.save(snapshot.version)
+            self._recorder.save(snapshot.version, {"typed in": list(faces), "no throw": []}.get(why))
 
 
 def _faces(moves: Sequence[Move]) -> list[int]:

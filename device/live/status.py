@@ -23,6 +23,8 @@ class Question:
     """The best guess."""
     doubtful: tuple[int, ...]
     """Which of `faces` are in doubt, by position."""
+    pictured: bool = True
+    """Its picture is not kept over a restart."""
 
 
 @dataclass(frozen=True)
@@ -35,3 +37,5 @@ class TrayStatus:
     """What is wrong with the camera, its picture or the panel, in plain words."""
     can_reread: bool = False
     """A camera throw was just undone, and its dice can be read afresh."""
+    stand_waits: bool = False
+    """Stand has been pressed, and waits for dice to land."""

@@ -1,6 +1,7 @@
 """The camera's latest picture, with the tray's outline on it."""
 
 import math
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from device.live import views
@@ -10,7 +11,7 @@ from vision.annotate import annotate
 from vision.frame import Frame, Outline
 from vision.outline import propose_outline
 from vision.reading import Doubt, Reading
-from vision.watch import Rest
+from vision.watch.detection import Detection
 
 _CHECK_EVERY_S, _CHECK_ANYWAY_S = 4.0, 20.0
 # OpenCV 5 keeps 375 kB for each thread that has ever drawn text, and the server may have over 200 threads.
@@ -23,7 +24,7 @@ class Viewfinder:
         self.frame: Frame | None = None
         self._shows_room = shows_room
         self._camera_fault: str | None = None
-        self._reading = Reading()
+        self._detections: Sequence[Detection] = ()
         self._checked_at = -math.inf
 
     @property
@@ -46,10 +47,14 @@ class Viewfinder:
     def go_blind(self, reason: str) -> None:
         self.frame, self._camera_fault = None, reason
 
-    def mark_dice(self, rest: Rest) -> None:
-        dice = [lying.die for lying in rest.dice]
-        doubts = (Doubt(die.doubt, die.x, die.y, die.size) for die in dice if die.doubt)
-        self._reading = Reading(tuple(lying.die for lying in rest.dice if not lying.suspect), tuple(doubts))
+    def mark_dice(self, detections: Sequence[Detection]) -> None:
+        self._detections = detections
+
+    @property
+    def _reading(self) -> Reading:
+        detections = self._detections
+        doubts = (Doubt(each.doubt, each.x, each.y, each.size) for each in detections if each.doubt)
+        return Reading(tuple(each.die for each in detections if each.presence > 1 / 2), tuple(doubts))
 
     def jpeg(self, state: TrayState, *, whole: bool, annotated: bool) -> bytes | None:
         if (frame := self.frame) is None:

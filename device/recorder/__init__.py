@@ -56,9 +56,9 @@ class Recorder:
         t, noted = self._t, dict(context)
         self._jobs.put(lambda: self._reel.mark(step, t, noted, same_throw))
 
-    def save(self, step: int) -> None:
+    def save(self, step: int, corrected_to: list[int] | None = None) -> None:
         """Writes out that throw, unless it is too old or saved already. A failure is only logged."""
-        self._jobs.put(lambda: self._save(step))
+        self._jobs.put(lambda: self._save(step, corrected_to))
 
     def flush(self) -> None:
         """Waits until all that was asked for is done, for a caller whose frames come faster than real time."""
@@ -70,8 +70,10 @@ class Recorder:
         self._jobs.put(None)
         self._thread.join(_CLOSE_S)
 
-    def _save(self, step: int) -> None:
+    def _save(self, step: int, corrected_to: list[int] | None) -> None:
         if take := self._reel.cut(step):
+            if corrected_to is not None:
+                take.context = {**take.context, "corrected_to": corrected_to}
             try:
                 _log.info("Saved a recording as %s", shelve(take, self._folder))
             except OSError as error:

@@ -29,7 +29,7 @@ FRAME_INTERVAL_S = 0.045
 STILL_TAIL_S = 0.6
 """Longer than the tray takes to read dice that have stopped."""
 WAITING_INTERVAL_S = 1.0
-"""Less than the gap that the watcher takes for a blind spell."""
+"""Less than the gap that the tray takes for a blind spell."""
 MOST_WAITING = 30
 """Frames of waiting in one throw. A longer wait leaves a gap, and does not push out the motion before it."""
 DECIDING_S = 0.35

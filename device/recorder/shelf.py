@@ -33,6 +33,7 @@ def shelve(take: Take, folder: Path) -> Path:
         "format": FORMAT,
         "saved": datetime.now(UTC).isoformat(timespec="seconds"),
         "step": take.step,
+        "began": start,
         "played_at": round(take.played_at - start, 3),
         "context": take.context,
     }
@@ -41,7 +42,7 @@ def shelve(take: Take, folder: Path) -> Path:
             frames = ((shot.t - start, shot.full_size()) for shot in take.shots)
             seconds = end - start + LAST_FRAME_S
             write_video(file, frames, count=len(take.shots), seconds=seconds, size=take.shots[0].size)
-        video.with_suffix(".json").write_text(json.dumps(note, indent=1, default=str) + "\n", encoding="utf-8")
+        video.with_suffix(".json").write_text(json.dumps(note, default=str) + "\n", encoding="utf-8")
         (folder / _UNFINISHED).replace(video)
     except OSError:
         (folder / _UNFINISHED).unlink(missing_ok=True)

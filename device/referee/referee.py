@@ -1,91 +1,240 @@
-"""All that the referee remembers, as one immutable value."""
+"""Decides when the follower's verdict is to be acted on."""
 
 import math
-from dataclasses import dataclass
-from enum import Enum, auto
-from typing import TypeAlias
+from collections import Counter
+from collections.abc import Sequence
 
-from device.live.status import Question
-from device.referee import words
-from device.referee.events import Action
-from device.referee.ledger import Ledger
-from device.referee.proposal import Proposal
-from device.referee.stories import Story
-from device.rules import Game, play
-from device.table import Snapshot
-from vision.watch.evidence import Activity
+from device.referee import hints, words
+from device.referee.landing import Landing, landing_of
+from device.referee.scorer import FAIR, SURE, WORTH_ASKING, Scorer
+from device.referee.wanted import UNSEEN, is_fourth_throw, wanted_by
+from device.rules import DICE, Game, Throw, replay
+from device.table import ChangeKind, Snapshot
+from vision.reading import Reason
+from vision.watch.detection import Observation
+from vision.watch.follower import Follower, Verdict
+from vision.watch.inputs import Wanted
+from vision.watch.tracker import Track, faces_of
 
-
-class Stage(Enum):
-    WATCHING = auto()
-    SHORT = auto()
-    ASKING = auto()
-    UNDONE = auto()
-    REREADING = auto()
+_POSSIBLE = 0.01
+_CALM_S, _FAIR_WAIT_S, _LONGEST_WAIT_S = 0.25, 1.0, 2.5  # for a doubt to clear: in a still tray, and in a busy one
+_TOGETHER_S = 0.8
 
 
-@dataclass(frozen=True)
-class HeldStand:
-    t: float
-    turn: object
-    """Whose turn it was."""
-
-
-@dataclass(frozen=True)
 class Referee:
-    table: Snapshot
-    stage: Stage = Stage.WATCHING
-    t: float = -math.inf
-    activity: Activity = Activity.STILL
-    ledger: Ledger = Ledger()  # noqa: RUF009 (frozen, so safe to share)
-    """The dice, taking `proposal` as counted."""
-    hint: str | None = None
-    proposal: Proposal | None = None
-    """The throw asked about while ASKING, and otherwise the last one played."""
-    questions: int = 0
-    rested_at: float = -math.inf
-    overthrown: frozenset[int] = frozenset()
-    """Dice that a player threw after their turn was over."""
-    held: HeldStand | None = None
-    told: tuple[int, ...] = ()
-    """Faces that a person has tapped in or agreed to, of dice that the tray has yet to see."""
-    told_at: float = -math.inf
-    stood_at: float = -math.inf
-    earlier: Ledger | None = None
-    """The dice without `proposal`, for as long as the tray may still change its mind about that."""
-    playing: bool = False
-    """`proposal` is on its way to the table."""
-    stories: tuple[Story, ...] = ()
-    """The best explanations of the new dice, the best first."""
-    waiting: Proposal | None = None
-    """A complete throw beside a hand that may yet show more."""
-    passed_over: Proposal | None = None
-    """The likeliest throw that was not counted, in case the next dice fit only if it was one."""
-    under_cover: tuple[bool, ...] = ()
-    """For each of the last few throws, whether no die was seen rolling."""
-    logo: int | None = None
-    """The face that a person has said the dice's logo stands for."""
+    def __init__(self, scorer: Scorer) -> None:
+        self.scorer, self.follower, self.verdict = scorer, Follower(), Verdict()
+        self.last_verdict: tuple[Verdict, tuple[int, ...]] = self.verdict, ()
+        """With the sizes of throw that were wanted. Unlike `verdict`, it outlasts being acted on."""
+        self.t = self._waiting_since = -math.inf
+        self.dice_due_at = -math.inf
+        """When dice that are known to be on their way will have stopped."""
+        self.landing: Landing | None = None
+        """The likeliest dice to have been thrown since the last that counted."""
+        self._passed: Landing | None = None
+        """The likeliest legal throw at any time since then."""
+        self.undone: Landing | None = None
+        self._notice: str | None = None
+        """A hint that stays until dice are thrown."""
+        self._hint: str | None = None
+        self._revises = self._steady = self.rereading = False
+        self._suspect: Sequence[Track] = ()
+        """Dice that did not count when they landed. If they come to make a throw, that is a question."""
+        self._told: Sequence[int] = ()
+        """A throw that was tapped in before the camera had seen it."""
+        self._expect()
 
     @property
-    def game(self) -> Game | None:
-        return None if self.table.paused else self.table.game
-
-    @property
-    def question(self) -> Question | None:
-        proposal = self.proposal
-        if self.stage is not Stage.ASKING or self.game is None or proposal is None:
-            return None
-        game = proposal.game
-        turn = (play(game, proposal.before) if proposal.before else game).turn or game.turn or game.last_turn
-        player = turn.player if turn else ""
-        doubtful = tuple(index for index, die in enumerate(proposal.dice) if die.die.doubt)
-        return Question(self.questions, words.question(proposal, player), player, proposal.faces, doubtful)
+    def hint(self) -> str | None:
+        return None if self.scorer.asked or not self.wanted.sizes else self._notice or self._hint
 
     @property
     def can_reread(self) -> bool:
-        passed, here = self.passed_over, self.ledger.in_view
-        offered = self.stage is Stage.WATCHING and passed is not None and all(die.id in here for die in passed.dice)
-        return offered or self.stage is Stage.UNDONE
+        return self.undone is not None or self.hint == words.NOT_THROWN
 
+    @property
+    def is_waiting(self) -> bool:
+        """For dice that will be counted or asked about in a moment."""
+        return self._waiting_since > -math.inf
 
-Result: TypeAlias = tuple[Referee, Action | None]
+    def see(self, observation: Observation) -> None:
+        self.t, tracker = observation.t, self.follower.tracker
+        due = self.follower.see(observation)
+        if self._told and self._lie_unturned(self._told):
+            self._mark(self.t)
+            self._told = ()
+        elif due and self.wanted.sizes:
+            self._weigh(self.follower.verdict(self.wanted))
+        if self.undone and self.t - tracker.moved > _CALM_S and not any(track.in_view for track in self.undone.tracks):
+            self.undone = self._notice = None
+        if self.rereading and observation.detections is not None:
+            self._read_again()
+        elif self.landing and self.is_waiting and (observation.blind or self._has_waited(self.landing)):
+            self._take(self.landing)
+
+    def answer(self, faces: Sequence[int] | None) -> None:
+        guess, asked, game = self.scorer.guess, self.scorer.asked, self.scorer.game
+        self.scorer.answer(faces)
+        if faces is None:
+            self._mark(self.follower.tracker.mark, notice=words.too_many(game) if game and UNSEEN in guess else None)
+        elif asked and sorted(faces) != sorted(asked.faces) and not asked.in_view:
+            self._tell(faces)  # a die has been thrown again
+        self._expect()
+
+    def take_guess(self) -> None:
+        self.scorer.take_guess()
+        self._expect()
+
+    def refuse(self, reason: str) -> None:
+        """The table would not take a move."""
+        self.undone = self.landing
+        self._mark(self.t, notice=words.NOT_COUNTED if self.undone else reason)
+
+    def changed(self, snapshot: Snapshot) -> None:
+        """A person has changed the game."""
+        scorer, change, lying, wanted = self.scorer, snapshot.change, self.landing, self.wanted
+        was, asked, last = scorer.snapshot, scorer.asked, self.follower.memory.last
+        lying = lying if lying and lying.chance > 1 / 2 and not self._revises else None
+        scorer.restart(snapshot)
+        typed = [move.faces for move in change.moves if isinstance(move, Throw) and change.kind is ChangeKind.MOVE]
+        if change.camera_step is not None and any(track.reading.symbol > 1 / 2 for track in last):
+            scorer.set_logo(None)  # the answer about the logo may have been the mistake
+        earlier = lying and typed and (Counter(lying.faces) - Counter(typed[-1])).total() > 1
+        if (typed and not earlier) or change.kind in (ChangeKind.NEW_GAME, ChangeKind.PAUSE, ChangeKind.RESUME):
+            self._tell(typed[-1] if typed else ())
+        elif earlier or change.kind is ChangeKind.UNDO or (asked and not scorer.asked):
+            undone = change.camera_step == was.version and last
+            self._mark(self.follower.tracker.mark, notice=words.TAKEN_BACK if undone else None)
+            self.undone = self._landing(last, 1, Wanted()) if undone else None
+        if scorer.asked and not scorer.guess:
+            self.answer(None)
+            self._notice = words.OVERTAKEN
+        self._expect()
+        self.follower.memory.last_sizes = ()
+        if lying and (earlier or (self.wanted.sizes != wanted.sizes and change.kind is not ChangeKind.MOVE)):
+            self._suspect = lying.tracks
+
+    def _expect(self) -> None:
+        """While a question is open, its guess is taken to be right."""
+        scorer = self.scorer
+        self._game: Game | None = scorer.game and replay(scorer.game, scorer.guess)
+        self.wanted = wanted_by(self._game)
+        if scorer.asked and scorer.game and not self.wanted.sizes:
+            self.wanted = Wanted((DICE,))
+        self.follower.memory.in_question = scorer.asked is not None
+        self.follower.look_again()
+
+    def _mark(
+        self, t: float, landing: Landing | None = None, game: Game | None = None, notice: str | None = None
+    ) -> None:
+        self.follower.count(landing.tracks if landing else (), wanted_by(game), t)
+        self.verdict, self.landing, self._waiting_since = Verdict(), None, -math.inf
+        self._hint, self._notice, self._passed = None, notice, None
+
+    def _landing(self, tracks: Sequence[Track], chance: float, wanted: Wanted) -> Landing:
+        record, in_view = self.scorer.snapshot.record, self.follower.tracker.in_view
+        return landing_of(tracks, chance, self.t, wanted, in_view, record.logo if record else None)
+
+    def _weigh(self, verdict: Verdict) -> None:
+        self.verdict, self.last_verdict, before = verdict, (verdict, self.wanted.sizes), self.landing
+        landing, due = self._likeliest(verdict)
+        self.landing = landing
+        self._steady, self._hint, passed = (
+            bool(before and landing and before.faces == landing.faces),
+            None,
+            self._passed,
+        )
+        if passed and verdict.busy > 1 / 2 and self.t - max(track.seen for track in passed.tracks) > _TOGETHER_S:
+            self.scorer.note(passed)  # the next dice are on their way, and may show that these were a throw
+            self._passed = passed = None
+        if verdict.busy > 1 / 2 or due:
+            self.undone = self._notice = None
+        sizes = wanted_by(self.scorer.game_before_last).sizes if self._revises else self.wanted.sizes
+        fits = landing and len(landing.faces) in (*sizes, DICE)
+        if landing and fits and self._steady and not self._revises and (not passed or landing.chance > passed.chance):
+            self._passed = landing
+        if due and fits:
+            self._waiting_since = self._waiting_since if self.is_waiting else self.t
+            return
+        self._waiting_since = -math.inf
+        if not (landing and landing.chance > 1 / 2 and all(each.rested or not each.in_view for each in landing.tracks)):
+            self._hint = hints.not_thrown(self.follower.tracker, self._game, verdict.busy, self._passed)
+        elif self._game and self._game.turn and not self._revises:
+            self._wrong_number(landing, self._game)
+
+    def _likeliest(self, verdict: Verdict) -> tuple[Landing | None, bool]:
+        """And whether it is likely enough to be counted or asked about."""
+        best, last, was_wanted = next(iter(verdict.candidates), None), self.scorer.last, self.scorer.game_before_last
+        thrown = sum(each.chance for each in verdict.candidates if best and len(each.tracks) == len(best.tracks))
+        self._revises = bool(best and best.revises)
+        due = thrown >= (1 / 2 if self._revises else WORTH_ASKING)
+        if last and last.tracks and not due and last.in_view:  # its dice may be seen better by now
+            chance = FAIR if last.chance < SURE and not any(last.doubts) else 1
+            again = self._landing(last.tracks, chance, wanted_by(was_wanted))
+            if not any(again.doubts) and (any(last.doubts) or again.faces != last.faces):
+                self._revises = True
+                return again, True
+        if not best or best.chance < _POSSIBLE:
+            return None, False
+        chance = min(1, best.chance / (1 - verdict.busy * (verdict.busy < WORTH_ASKING)))  # that doubt is waited out
+        return self._landing(best.tracks, chance, wanted_by(was_wanted) if best.revises else self.wanted), due
+
+    def _has_waited(self, landing: Landing) -> bool:
+        waited, calm = self.t - self._waiting_since, self.t - self.follower.tracker.moved
+        read = not any(landing.doubts) and all(track.reading.checked or not track.in_view for track in landing.tracks)
+        busy = self.verdict.busy
+        if read and self._steady and min(landing.chance, 1 - busy) >= (SURE if waited < _FAIR_WAIT_S else FAIR):
+            return True
+        enough = _CALM_S if landing.chance >= SURE or any(landing.doubts) else 2 * _CALM_S
+        hidden = Reason.HIDDEN in landing.doubts or busy > WORTH_ASKING
+        return waited >= _LONGEST_WAIT_S or (min(waited, calm) >= enough and not hidden)
+
+    def _take(self, landing: Landing, *, asked_for: bool = False) -> None:
+        tracks, revises, hint = landing.tracks, self._revises and not asked_for, None
+        game, apart = self._game, max(each.born for each in tracks) - min(each.born for each in tracks)
+        if revises and self.scorer.last is None:
+            record = self.scorer.snapshot.record
+            said = [sorted(move.faces) for move in (record.moves[-2:] if record else ()) if isinstance(move, Throw)]
+            hint = None if sorted(landing.faces) in said else words.NOT_AS_TOLD
+        else:
+            suspect = [track in self._suspect for track in tracks]
+            odd = all(suspect) or (any(suspect) and apart > _TOGETHER_S) or any(each.after_blind for each in tracks)
+            game, hint = self.scorer.take(landing, revises=revises, ask=odd and not asked_for)
+            hint = hint or (words.too_many(self._game) if game is None and self._game and self._game.turn else None)
+        self._mark(landing.t, landing, game, hint)
+        self._told, self._suspect, self.undone = (), (), None
+        self._expect()
+
+    def _wrong_number(self, landing: Landing, game: Game) -> None:
+        """Hindsight may find that it is the right one."""
+        before, notice = (None, None) if self.scorer.has_noted(landing) else self.scorer.take(landing)
+        if before:
+            self._mark(landing.t, landing, before, notice)
+            self._expect()
+            return
+        self._hint = hints.wrong_number(len(landing.faces), game)
+        self._suspect = landing.tracks if is_fourth_throw(len(landing.faces), game) else self._suspect
+
+    def _lie_unturned(self, faces: Sequence[int]) -> bool:
+        """Whether these dice are in view, and none has been thrown since the mark."""
+        tracker = self.follower.tracker
+        old = [each for each in tracker.in_view if each.trail.began <= tracker.mark or each.trail.turns < 1 / 2]
+        return Counter(faces) <= faces_of(track for track in old if track.stopped)
+
+    def _tell(self, faces: Sequence[int]) -> None:
+        """A person has given the faces of all that was thrown until now."""
+        self._mark(self.t)
+        self._told, self.undone = () if self._lie_unturned(faces) else faces, None
+
+    def _read_again(self) -> None:
+        """Takes as a throw the new dice, or the undone ones with those, or else all in the tray but the crew."""
+        new, self.rereading = hints.new_dice(self.follower.tracker), False
+        others = [track for track in self.follower.tracker.in_view if track.quality > 1 / 2]
+        crew = {each.reading.value: each for each in others if each.reading.value in self.wanted.crew}.values()
+        others = [each for each in others if len(others) != DICE or each not in crew]
+        undone = [track for track in self.undone.tracks if track.in_view] if self.undone else []
+        tracks = next((each for each in (new, undone + new, others) if len(each) in self.wanted.sizes), None)
+        if tracks:
+            self._take(self._landing(tracks, 1, self.wanted), asked_for=True)
+        else:
+            self.undone, self._notice = None, words.CANNOT_REREAD

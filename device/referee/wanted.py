@@ -1,38 +1,58 @@
-"""What the rules expect of the next throw, in the terms that the tray can check."""
+"""What the rules expect of the next throw, and which moves a throw makes."""
 
-from dataclasses import dataclass
+from device.rules import DICE, ChooseStarter, Game, Move, Phase, Skip, Stand, Throw, legal, play
+from device.table import Asked
+from vision.watch.inputs import Wanted
 
-from device.rules import DICE, ChooseStarter, Game, Move, Phase, Stand, legal
-
-
-@dataclass(frozen=True)
-class Wanted:
-    sizes: tuple[int, ...] = ()
-    """The numbers of dice that make a throw, the usual one first. With none, dice do nothing."""
-    crew: tuple[int, ...] = ()
-    """The faces that are kept."""
-    cargo: tuple[int, ...] = ()
-    before_five: Move | None = None
-    """The move that five new dice imply, when they are the next player's."""
-    handed_back: int = 0
-    """How many kept dice may be dropped back into the tray for the next player."""
+UNSEEN = Skip(unseen=True)
 
 
 def wanted_by(game: Game | None) -> Wanted:
     if game is None or game.turn is None:
         return Wanted()
     turn, last = game.turn, game.last_turn
-    kept = len(last.crew) if last and not turn.throws else 0
+    last_crew = last.crew if last and not turn.throws else ()
     if game.phase is Phase.CHOOSING:
-        return Wanted((DICE,), before_five=ChooseStarter(turn.player), handed_back=kept)
-    sizes = tuple(legal(game).throw)
-    if game.phase is not Phase.PLAYING:
-        return Wanted(sizes)
-    if turn.can_stand:
-        return Wanted((*sizes, DICE), turn.crew, turn.cargo, Stand(), len(turn.crew))
-    return Wanted(sizes, turn.crew, handed_back=kept)
+        return Wanted((DICE,), last_crew=last_crew)
+    sizes = (*legal(game).throw, *([DICE] if turn.can_stand else []))
+    return Wanted(sizes, turn.crew, turn.cargo, last_crew, opening=not turn.throws)
+
+
+def stand_in(game: Game | None) -> Move | None:
+    """What the Stand button means. Five new dice imply the same."""
+    if game is None or game.turn is None:
+        return None
+    return ChooseStarter(game.turn.player) if game.phase is Phase.CHOOSING else Stand() if game.turn.can_stand else None
+
+
+def moves_of(throw: Throw, game: Game, *, missed: bool = False) -> tuple[Move, ...]:
+    """With `missed`, the turn in play ended unseen. If no ordinary turn follows a stand, only the stand counts."""
+    before = (stand_in(game) if len(throw.faces) == DICE else None) or (UNSEEN if missed else None)
+    if before is None:
+        return (throw,)
+    return (before, throw) if play(game, before).phase is Phase.PLAYING else (before,)
+
+
+def guessed(asked: Asked | None, game: Game | None) -> tuple[Move, ...]:
+    """The moves that a question stands for: none if there is none, or if its dice no longer fit the game."""
+    wanted = wanted_by(game)
+    if not (asked and game and len(asked.faces) in (*wanted.sizes, DICE * (game.phase is Phase.PLAYING))):
+        return ()
+    throw = Throw(asked.faces, asked.keep if asked.keep in wanted.cargo else None)
+    return moves_of(throw, game, missed=asked.missed or len(asked.faces) not in wanted.sizes)
+
+
+def handed_over_too(asked: Asked | None, game: Game | None) -> tuple[Move, ...]:
+    """Five dice in question begin a turn, so it is that turn which somebody else threw."""
+    return guessed(asked, game) if asked and len(asked.faces) == DICE else ()
 
 
 def turn_key(game: Game | None) -> object:
     """The same for as long as one turn lasts."""
     return (game.phase, game.round, game.turn.player) if game and game.turn else None
+
+
+def is_fourth_throw(count: int, game: Game) -> bool:
+    """Whether that many dice are what the last player would throw, had their turn not ended."""
+    last_crew = wanted_by(game).last_crew
+    return bool(last_crew) and game.phase is Phase.PLAYING and count == DICE - len(last_crew)

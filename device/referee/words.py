@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from device.referee.proposal import Proposal
-from device.referee.wanted import Wanted
-from device.rules import DICE, ROLE_NAMES, Game, Phase, Turn
+from device.referee.landing import Landing
+from device.rules import DICE, ROLE_NAMES, Game, Phase
 from vision.reading import Reason
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five")
@@ -13,9 +12,12 @@ TAKEN_BACK = "That throw is taken back. Throw again, or press Stand on the tray 
 NOT_COUNTED = "That throw could not be counted. Throw again, or press Stand on the tray to read these dice again."
 CANNOT_REREAD = "I can't tell which dice were thrown. Throw them again, or tap them in."
 NOT_THROWN = "Those dice did not look thrown. If they were, tap Read the dice again."
+PASSED_OVER = "I did not count those dice. If they were a throw, tap it in."
 PARTLY_HIDDEN = "I can't see all the dice. Move your hand, or tap the throw in."
 COULD_NOT_SEE = "I could not see for a while, and the dice have changed. If a throw is missing, tap it in."
 THROWN_AGAIN = "I counted these dice in place of the throw that I asked about."
+LOOKED_BACK = "These dice showed that I had gone wrong. Check the throws marked ? on the sheet."
+NOT_AS_TOLD = "The dice no longer show that throw. If the sheet is wrong, correct it there."
 OVERTAKEN = "The game was changed as those dice landed, so they did not count."
 
 
@@ -32,14 +34,16 @@ def _listed(faces: Sequence[int]) -> str:
     return f"{', '.join(most)} and {last}" if most else last
 
 
-def too_few(count: int, game: Game, turn: Turn, wanted: Wanted) -> str:
-    if count > wanted.sizes[0]:
+def too_few(count: int, game: Game) -> str:
+    turn = game.turn
+    assert turn
+    if count > turn.to_throw:
         return (
             f"Waiting for {_more(DICE - count)} to start the next turn. Or {turn.player} throws {_dice(turn.to_throw)}."
         )
     if turn.can_stand:
         return "Both cargo dice go together: throw the other one too."
-    short, to_come = wanted.sizes[0] - count, game.rules.roles[len(turn.crew) + 1 :]
+    short, to_come = turn.to_throw - count, game.rules.roles[len(turn.crew) + 1 :]
     early = [role for role in to_come if role in turn.throws[-1].faces] if turn.throws else []
     if short <= len(early):
         needs, them = ("needs", "it") if short == 1 else ("need", "them")
@@ -47,31 +51,42 @@ def too_few(count: int, game: Game, turn: Turn, wanted: Wanted) -> str:
     return f"Waiting for {_more(short)}."
 
 
-def too_many(game: Game, turn: Turn) -> str:
+def too_many(game: Game) -> str:
+    turn = game.turn
+    assert turn
     if turn.crew:
         return f"That was too many dice. Keep your {_listed(turn.crew)} and throw {_NUMBERS[turn.to_throw]}."
     count = DICE if game.phase is Phase.CHOOSING else turn.to_throw
     return f"That was too many dice. {turn.player} throws {_dice(count)}."
 
 
-def turn_is_over(last: Turn, turn: Turn) -> str:
-    return f"{last.player}'s turn is over. {turn.player} throws all five."
+def turn_is_over(game: Game) -> str:
+    assert game.turn
+    assert game.last_turn
+    return f"{game.last_turn.player}'s turn is over. {game.turn.player} throws all five."
 
 
-def amended(proposal: Proposal) -> str:
-    return f"I looked again, and changed that throw to {_listed(sorted(proposal.faces, reverse=True))}."
+def amended(faces: Sequence[int]) -> str:
+    return f"I looked again, and changed that throw to {_listed(sorted(faces, reverse=True))}."
 
 
-def question(proposal: Proposal, player: str) -> str:
-    reasons = {die.die.doubt for die in proposal.doubtful}
+def missed(game: Game, player: str) -> str:
+    assert game.turn
+    due = f"{game.turn.player} should throw {_dice(game.turn.to_throw)}"
+    return f"Did I miss a throw? If so, these are {player or 'nobody'}'s dice. If not, they do not count: {due}."
+
+
+def question(landing: Landing, player: str) -> str:
+    reasons = {doubt for doubt in landing.doubts if doubt}
+    doubtful = [face for face, doubt in zip(landing.faces, landing.doubts, strict=True) if doubt]
     if Reason.STACKED in reasons:
         return "One die is on top of another. Throw those two again, or tell me what they are."
     if Reason.COCKED in reasons:
         return "A die is leaning. Lay it flat or throw it again, or tell me what it is."
     if reasons == {Reason.LOGO}:
         return "Does the picture on these dice count as a 1? Tell me once, and I will remember."
-    if len(proposal.doubtful) == 1:
-        return f"I can't see the ringed die well. Is it a {proposal.doubtful[0].die.value}?"
+    if len(doubtful) == 1:
+        return f"I can't see the ringed die well. Is it a {doubtful[0]}?"
     if reasons:
         return "I can't see the ringed dice well. Are these right?"
     return f"Is this {player}'s throw?"

@@ -42,7 +42,7 @@ class Sheet:
 
     def turn(self, turn: Turn, round_: Round) -> Json:
         void = {"ending": "void", "score": None} if round_.state is RoundState.VOID else {}
-        return {**outcome(turn), "throws": self.throws(turn), **void}
+        return {**outcome(turn), "throws": self.throws(turn), "unseen": turn.unseen, **void}
 
     def throws(self, turn: Turn) -> list[Json]:
         throws, aboard = [], 0

@@ -2,7 +2,8 @@
 
 from dataclasses import asdict
 
-from device.rules import Game, HouseRules, Seat, Turn, legal, stand_score, standing_wins
+from device.referee.wanted import handed_over_too
+from device.rules import Game, HouseRules, Seat, Turn, legal, replay, stand_score, standing_wins
 from device.scoreboard import change
 from device.scoreboard.sheet import Sheet
 from device.scoreboard.tray_interface import Tray
@@ -75,6 +76,7 @@ def _idle() -> Json:
 def _playing(sheet: Sheet) -> Json:
     game, record = sheet.game, sheet.record
     allowed, best = legal(game), game.to_beat
+    hand = legal(replay(game, dice)).hand if (dice := handed_over_too(record.question, game)) else allowed.hand
     last = next((round_ for round_ in reversed(game.rounds) if round_.turns), None)
     return {
         "game": record.id,
@@ -92,7 +94,7 @@ def _playing(sheet: Sheet) -> Json:
         "last_turn": last and {**sheet.turn(last.turns[-1], last), "round": last.number},
         "to_beat": best and {"player": best.player, "score": best.score},
         "sheet": sheet.rounds(max(_FEWEST_ROUNDS, _SHEET_TURNS // len(game.players))),
-        "can_undo": bool(record.log),
+        "can_undo": bool(record.log or record.question),
         "can_join": allowed.join,
         "may_leave": list(allowed.leave),
         "may_sit_out": list(allowed.sit_out),
@@ -102,7 +104,7 @@ def _playing(sheet: Sheet) -> Json:
         "last_round": game.is_last_round,
         "can_call_last_round": allowed.last_round,
         "starters": list(allowed.starters),
-        "hand_turn": allowed.hand and {**asdict(allowed.hand), "to": list(allowed.hand.to)},
+        "hand_turn": hand and {**asdict(hand), "to": list(hand.to)},
         "coach": record.coach,
     }
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from device.referee.wanted import turn_key
+from device.referee.wanted import handed_over_too, turn_key
 from device.rules import (
     BadInput,
     CallLastRound,
@@ -46,7 +46,7 @@ class Writes:
             "rebuy": partial(self.play_for, Rebuy),
             "sit-out": self.sit_out,
             "starter": partial(self.play_for, ChooseStarter),
-            "hand-turn": partial(self.play_for, HandTurn),
+            "hand-turn": self.hand_turn,
             "join": partial(self.play_for, Join),
             "leave": partial(self.play_for, Leave),
             "undo": self.undo,
@@ -95,6 +95,12 @@ class Writes:
 
     def play_for(self, kind: Callable[[str], Move], player: str, version: Version = None) -> None:
         self.play(kind(player), version)
+
+    def hand_turn(self, player: str, version: Version = None) -> None:
+        now = self._table.snapshot
+        dice = handed_over_too(now.record.question if now.record else None, now.game)
+        version = now.version if version is None and dice else version
+        self._table.play([*dice, HandTurn(player)], Source.TABLET, version=version, unconfirmed=bool(dice))
 
     def sit_out(self, player: str, away: bool = True, version: Version = None) -> None:
         self.play_for(partial(SitOut, away=away), player, version)

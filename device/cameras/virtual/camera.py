@@ -64,6 +64,11 @@ class VirtualCamera:
             tray.throw(count=count)
             return True
 
+    @property
+    def rests_at(self) -> float:
+        """When the dice that were last thrown come to rest, by the frames' clock."""
+        return self._began + self._tray.rested_at
+
     def _showing(self, faces: Sequence[int]) -> list[Die]:
         wanted, found = Counter(faces), []
         for die in sorted(self._tray.dice, key=lambda die: die not in self._aside):

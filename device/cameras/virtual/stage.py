@@ -71,14 +71,17 @@ class Stage:
 
     def picture(self, t: float | None = None) -> Image:
         """What the camera sees at `t`, or `now`. It must not be written to."""
-        t, room = self.now if t is None else t, self._room
+        t = self.now if t is None else t
+        return self._painter.paint(self.scene(t), t)
+
+    def scene(self, t: float) -> Scene:
+        room = self._room
         poses = tuple(pose for die in self._filmed if (pose := die.track.at(t)))
         hand = self._arm.track.at(t)
         lags = EXPOSURE_LAGS_S if room.exposure_swing.at(t) else ()
         in_view = sum(self._arm.share_of_view(t - lag) / len(lags) for lag in lags)
         light, shadow, lit = room.light_seen(t, in_view), room.shadow.at(t), room.leds_lit.at(t)
-        scene = Scene(poses, hand, light, shadow, lit, room.shift.at(t), room.shove.at(t), room.clutter.at(t))
-        return self._painter.paint(scene, t)
+        return Scene(poses, hand, light, shadow, lit, room.shift.at(t), room.shove.at(t), room.clutter.at(t))
 
     def forget(self, before: float) -> None:
         """Frees what only earlier pictures need."""

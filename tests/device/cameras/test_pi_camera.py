@@ -14,7 +14,7 @@ from device.cameras import CameraError
 from device.cameras.pi import PiCamera
 from device.cameras.virtual import VirtualTray
 from tests.device.cameras.fake_libcamera import FELT_BGR, Module
-from vision.watch.thumbs import shrink
+from vision.watch.gate import shrink
 
 pytestmark = pytest.mark.filterwarnings("ignore:setDaemon")
 

@@ -11,7 +11,9 @@ import pytest
 from device.cameras.video import VideoFile
 from device.cameras.virtual import VirtualTray
 from device.cli import main
-from device.commands._playback import play_film, sightings
+from device.commands._note import Note
+from device.commands._playback import play_film
+from device.commands._sightings import sightings
 from device.rules import HouseRules
 
 SHARED = Path(__file__).parents[4] / "shared"
@@ -107,7 +109,7 @@ def shared_film(name, every=1):
     truth = json.loads(path.read_text())
     frames = islice(VideoFile(path.with_suffix(".mp4")).frames(), 0, None, every)
     rules, outline = HouseRules.parse(truth["rules"]), tuple(map(tuple, truth["tray"]))
-    game = play_film(frames, truth["players"], rules, outline, truth["stand_at"])
+    game = play_film(frames, Note(truth["players"], rules, outline=outline), truth["stand_at"])
     assert [(each.player, each.faces) for each in game.throws] == [(t["player"], t["faces"]) for t in truth["throws"]]
     return game
 

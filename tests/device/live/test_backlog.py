@@ -37,12 +37,14 @@ def test_quick_play_is_followed_when_each_reading_takes_half_a_second():
     tray.scoop(2, 2, 1)
     tray.throw(4, 3, 3, quick=True)
     tray.wait(2)
-    busy_until = 0
+    busy_until, seen = 0, []
+    evening.observed = lambda observation, _: seen.extend([observation.moved] * (observation.detections is not None))
     for frame in tray.frames():
         backlog.put(frame)
         while busy_until <= frame.t + 1 / tray.fps and (item := backlog.take(0)):
-            readings = evening.readings
+            before = len(seen)
             evening.pipeline.see(item)
-            busy_until = max(busy_until, item.t) + 0.025 + 0.5 * (evening.readings - readings)
+            came_to_rest = len(seen) > before and seen[-2:] == [True, False]
+            busy_until = max(busy_until, item.t) + 0.025 + 0.5 * came_to_rest
     assert evening.sheet == ["Red 63321", "Red 5221", "Red 433"]
     assert drain(backlog) == []

@@ -1,7 +1,6 @@
 """What the live tray records, and that `replay` makes the same of it."""
 
 import json
-from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
@@ -14,11 +13,12 @@ from device.live.live_tray import LiveTray
 from device.panel import Panel, Press
 from device.panel.pins import mock_pins
 from device.recorder import Recorder, reel
+from device.referee.scorer import Scorer
 from device.rules import HouseRules, Throw
 from device.settings import Pins
 from device.table import Table
-from vision import reader
-from vision.reading import Reason
+from tests.device.referee.followed import doubting
+from vision.watch.detector import Detector
 
 
 class Rig:
@@ -52,6 +52,10 @@ class Rig:
         notes = [json.loads(path.read_text())["context"] for path in sorted(self.folder.glob("*.json"))]
         return [(note["why"], sorted(note["faces"])) for note in notes]
 
+    def note(self):
+        self.recorder.flush()
+        return json.loads(max(self.folder.glob("*.json")).read_text())
+
     def replay(self, *options):
         self.recorder.flush()
         result = CliRunner().invoke(cargotray, ["replay", str(max(self.folder.glob("*.mkv"))), *options])
@@ -75,42 +79,58 @@ def rig(tmp_path):
 
 @pytest.fixture
 def asking(rig, monkeypatch):
-    def doubt_the_two(*args, **kwargs):
-        reading = reader.read(*args, **kwargs)
-        dice = tuple(replace(die, doubt=Reason.UNCLEAR) if die.value == 2 else die for die in reading.dice)
-        return replace(reading, dice=dice)
-
-    monkeypatch.setattr(rig.live._feeder.pipeline._watcher, "_read", doubt_the_two)
+    see = Detector.see
+    monkeypatch.setattr(
+        Detector, "see", lambda detector, frame: doubting(see(detector, frame), lambda die: die.value == 2)
+    )
     rig.throw(6, 5, 4, 2, 1)
     rig.wait()
     assert rig.live.status.question
     return rig
 
 
-@pytest.mark.parametrize("still_frames", [True, False], ids=["today's", "with the gaps of released recordings"])
-def test_the_second_throw_of_a_turn_replays_to_the_same_throw(rig, monkeypatch, still_frames):
-    if not still_frames:
-        monkeypatch.setattr(reel, "WAITING_INTERVAL_S", 1000)
+def second_throw(rig):
     rig.throw(6, 5, 2, 2, 1)
     rig.wait(3)
     rig.scene.pick_up(2, 2, 1)
     rig.wait(2.5)
     rig.throw(4, 3, 3)
-    turn = rig.table.snapshot.game.turn
+
+
+def test_a_throw_replays_to_the_very_chance_that_the_tray_gave_it(rig, monkeypatch):
+    chances, take = [], Scorer.take
+    monkeypatch.setattr(Scorer, "take", lambda *both, **how: chances.append(both[1].chance) or take(*both, **how))
+    second_throw(rig)
     rig.table.undo()
 
     result = rig.replay_json()
     assert [(throw["player"], throw["faces"]) for throw in result["throws"]] == [("Red", [3, 3, 4])]
-    assert (turn.crew, result["questions"], result["withdrawn"]) == ((6, 5, 4), 0, 0)
-    best, *others = stories = result["rests"][-1]["stories"]
-    assert (best["outcome"], best["faces"], len(others)) == ("throw", [3, 3, 4], 2)
+    assert (result["questions"], result["withdrawn"]) == (0, 0)
+    _, live, replayed = chances
+    assert live == replayed
+    best, *_ = stories = result["rests"][-1]["stories"]
+    assert (best["outcome"], best["faces"]) == ("throw", [3, 3, 4])
     assert [story["score"] for story in stories] == sorted((story["score"] for story in stories), reverse=True)
-    for story in stories:
-        assert story["score"] == pytest.approx(sum(story["terms"].values()), abs=0.01)
-    if still_frames:
-        text = rig.replay()
-        assert f"{best['score']:+.2f}  throw 3 3 4" in text
-        assert all(name in text for name in others[0]["terms"])
+    assert "%  throw 3 3 4" in rig.replay()
+
+
+@pytest.mark.parametrize("still_frames", [True, False], ids=["with still frames", "with gaps"])
+def test_a_recording_with_no_detections_is_replayed_from_its_video(rig, monkeypatch, still_frames):
+    if not still_frames:
+        monkeypatch.setattr(reel, "WAITING_INTERVAL_S", 1000)
+    second_throw(rig)
+    rig.table.undo()
+    note = rig.note()
+    note["context"] = {key: note["context"][key] for key in ("players", "rules", "moves", "outline", "faces")}
+    max(rig.folder.glob("*.json")).write_text(json.dumps(note))
+    assert rig.replayed() == [("Red", [3, 3, 4])]
+
+
+def test_a_recording_says_what_the_throw_was_corrected_to(rig):
+    rig.throw(6, 5, 2, 2, 1)
+    rig.table.correct(0, Throw((6, 5, 3, 2, 1)))
+    context = rig.note()["context"]
+    assert (sorted(context["faces"]), context["corrected_to"]) == ([1, 2, 2, 5, 6], [6, 5, 3, 2, 1])
 
 
 def test_a_missed_throw_is_saved_when_it_is_typed_in(rig):

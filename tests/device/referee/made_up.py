@@ -1,62 +1,103 @@
-"""A game followed from made-up evidence, with no pictures. It is much quicker than an `Evening`."""
+"""A game in the simulator that training uses, with chosen dice and a good camera. It is quicker than an `Evening`."""
 
-from dataclasses import replace
-from itertools import count
+from contextlib import contextmanager
 
-from device.pipeline import Pipeline
-from device.referee.events import Blind, Tick
-from device.rules import HouseRules
-from device.table import Source, Table
-from tests.device.referee.evening import Evening
-from vision.reading import Die
-from vision.watch import Activity, Arrival, Lying, Rest
-from vision.watch.evidence import Departure
+from device.panel import Press
+from tests.device.referee.followed import Followed
+from training.chance import Chance
+from training.following.detector import Detector
+from training.following.hands import Hands, Person
+from training.following.room import Room
+from training.following.styles import STYLES
+from training.following.world import Die, World
+
+ROOM = Room(
+    width=20, height=15, margin=0, friction=50, bounce=0.5, interval=1 / 15, drops=0, echoes=0, stalls=0, blur=0.015,
+    slant=(0, 0), rim=0, size_error=0.015, jitter=0.01, nerve=0.5, flaws=0, hand_ghosts=0, marks=0, restless=0,
+    hunts=False, wobble=0, drift=0, leans=0,
+)  # fmt: skip
+PERSON = Person(1.5, 2.3, 1, 1, 1, {}, "leave", (0, 0), (1, 0, 0, 0))
 
 
-class MadeUp:
-    game, hint, question, sheet = Evening.game, Evening.hint, Evening.question, Evening.sheet
+class Unknockable(World):
+    """Dice end on the faces that they were given."""
 
-    def __init__(self, names=("Red", "Blue"), **rules):
-        self.table = Table.in_memory()
-        self.table.new_game(names, HouseRules.parse(rules))
-        self.pipeline = Pipeline(self.table)
-        self.t, self.dice, self.rests, self._ids = 0.0, [], [], count(1)
+    def _collide(self, die, other):
+        fate = other.fate
+        super()._collide(die, other)
+        other.fate = fate
 
-    def die(self, face, *, doubt=None, arrival=Arrival.ROLLED, ago=0.2, at=None, **options):
-        """A die for the next rest, far from every other unless `at` says where."""
-        number = next(self._ids)
-        x, y = at or (200 * number, 100)
-        return Lying(number, Die(face, x, y, 50, 0.6 if doubt else 1, doubt=doubt), arrival, -ago, **options)
 
-    def rest(self, *new, gone=(), covered=False, hidden=False, after=2.0, blind=0.0):
-        """`new` are faces that rolled, or come from `die`. Returns them as they lie."""
-        before, self.t = self.t, self.t + after
-        new = [each if isinstance(each, Lying) else self.die(each) for each in new]
-        new = [replace(each, since=self.t + each.since) if each.since <= 0 else each for each in new]
-        went = [each.id for each in gone]
-        left = before + after / 4
-        departures = tuple(Departure(number, left, None if hidden else left) for number in went)
-        self.dice = [*(replace(each, arrival=Arrival.STAYED) for each in self.dice if each.id not in went), *new]
-        self.rests.append(Rest(self.t, tuple(self.dice), covered, departures, blind))
-        self.pipeline.hear(self.rests[-1])
-        self.wait(0, Activity.HAND if covered else Activity.STILL)
-        return new
+class MadeUp(Followed):
+    def __init__(self, names=("Red", "Blue"), seed=0, **rules):
+        super().__init__(names, rules)
+        self.world = Unknockable(ROOM, Chance(f"made up {seed}"))
+        self.hands, self.seen, self._filter = Hands(self.world, PERSON), [], lambda observation: observation
+        self.world.film = Detector(self.world, self._hear).film
+        self.wait()
 
-    def clear(self):
-        self.rest(gone=self.dice)
+    def _hear(self, observation, _):
+        if observation := self._filter(observation):
+            self.seen.append(observation)
+            self.pipeline.hear(observation)
 
-    def read_as(self, lying, face, doubt=None):
-        """The next rest shows this die in its place, with another face."""
-        die = Die(face, lying.die.x, lying.die.y, 50, 0.6 if doubt else 1, doubt=doubt)
-        self.dice = [replace(each, die=die) if each.id == lying.id else each for each in self.dice]
+    @property
+    def dice(self):
+        return self.world.dice
 
-    def wait(self, seconds, activity=Activity.STILL):
-        self.t += seconds
-        self.pipeline.hear(Tick(self.t, activity))
+    def wait(self, seconds=1.0):
+        self.world.wait(seconds)
 
-    def go_blind(self, seconds):
-        self.t += seconds
-        self.pipeline.hear(Blind(self.t))
+    def let_go(self, *faces, style="toss"):
+        """Returns while the dice still roll."""
+        dice = [Die(face) for face in faces]
+        STYLES[style][0](self.hands, dice, lambda *_: None, self.world.spot(4))
+        self.hands.leave(wait=False)
+        return dice
 
-    def tap(self, *moves):
-        self.table.play(moves, Source.TABLET)
+    def settle(self):
+        self.world.settle()
+        self.wait(1.5)
+
+    def throw(self, *faces, style="toss", unclear=()):
+        self.unclear = set(unclear)
+        dice = self.let_go(*faces, style=style)
+        self.settle()
+        self.unclear = set()
+        return dice
+
+    def pick_up(self, *which):
+        """Dice, or faces, of which the last to be thrown is meant. With none, all."""
+        dice = []
+        for each in which or self.dice:
+            dice.append(next(die for die in reversed(self.dice) if each in (die, die.face) and die not in dice))
+        self.hands.gather(dice)
+        self.hands.leave()
+        self.wait(0.5)
+
+    def press(self, press=Press.STAND):
+        self.pipeline.press(press)
+        self.wait()
+
+    @contextmanager
+    def in_the_dark(self):
+        self.world.blind_until = self.world.t + 1000
+        yield
+        self.world.blind_until = self.world.t + 2
+        self.wait(4)
+
+    @contextmanager
+    def cut_out(self):
+        """What happens meanwhile is cut from the film, which runs on with no gap."""
+        began, before, self._filter = self.world.t, self._filter, lambda _: None
+        yield
+        cut = self.world.t - began
+        self._filter = lambda observation: before(observation._replace(t=observation.t - cut))
+
+    def read_better(self, was, now):
+        """The die that was read as `was` is read again where it lies, and taken for `now`."""
+        (track,) = (each for each in self.pipeline.referee.follower.tracker.in_view if each.reading.value == was)
+        chances = tuple(float(face == now) for face in range(1, 7))
+        track.reading, track.chances = track.reading._replace(chances=chances), chances
+        self.pipeline.referee.follower.look_again()
+        self.wait(2)

@@ -142,10 +142,10 @@ def test_stand_on_the_tablet_while_the_next_throw_is_being_read_loses_nothing(ma
     may_stand.tray.pick_up()
     may_stand.wait()
 
-    def stand_once_five_are_read(frame, rest):
-        if len(rest.dice) == 5 and may_stand.game.turn.can_stand:
+    def stand_once_five_are_read(observation, frame):
+        if sum(each.checked for each in observation.detections or ()) == 5 and may_stand.game.turn.can_stand:
             may_stand.table.play([Stand()])
 
-    may_stand.rested = stand_once_five_are_read
+    may_stand.observed = stand_once_five_are_read
     may_stand.throw(6, 3, 3, 2, 1)
     assert may_stand.sheet == ["Red 65421", "Red stands", "Blue 63321"]

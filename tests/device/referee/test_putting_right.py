@@ -1,7 +1,5 @@
 """People tap throws in, answer and undo, while dice lie in the tray that it has not counted."""
 
-from dataclasses import replace
-
 import pytest
 
 from device.cameras.virtual import VirtualTray
@@ -9,8 +7,6 @@ from device.referee.press import Press
 from device.rules import HandTurn, Join, Stand, Throw
 from tests.device.referee.evening import Evening
 from tests.device.referee.made_up import MadeUp
-from vision.reading import Reason
-from vision.watch import Activity, Arrival
 
 
 @pytest.mark.parametrize("faces", ["63221", "65321", "65433", "33221"])
@@ -37,52 +33,51 @@ def test_a_throw_and_a_stand_tapped_in_the_dark_count_once():
 
 @pytest.mark.parametrize("move", [Stand(), Join("Green")])
 def test_a_later_move_does_not_make_it_forget_what_was_tapped_in(move):
-    game = MadeUp()
-    game.rest(covered=True)
-    game.tap(Throw((6, 5, 4, 3, 3)))
-    game.wait(1, Activity.HAND)
-    game.tap(move)
-    game.rest(*(game.die(face, arrival=Arrival.UNCOVERED, hidden=3) for face in (6, 5, 4, 3, 3)), after=0.5)
-    game.wait(3)
-    assert (len(game.sheet), game.question) == (2, None)
+    evening = Evening()
+    evening.tray.drop(6, 5, 4, 3, 3, lingers=5)
+    evening.film(evening.tray.now - 3)
+    evening.tap(Throw((6, 5, 4, 3, 3)))
+    evening.film(evening.tray.now - 2)
+    evening.tap(move)
+    evening.wait(3)
+    assert (len(evening.sheet), evening.question) == (2, None)
 
 
 def test_a_throw_of_the_faces_that_were_tapped_in_is_a_new_throw():
     game = MadeUp()
-    game.rest()
-    game.tap(Throw((3, 3, 2, 2, 1)))
-    game.rest(3, 3, 2, 2, 1)
+    game.type_in("33221")
+    game.throw(3, 3, 2, 2, 1)
     assert game.sheet == ["Red 33221", "Red 33221"]
 
 
-def test_an_answer_does_not_swallow_the_same_faces_from_a_cup():
+def test_an_answer_does_not_swallow_the_same_faces_thrown_again():
     game = MadeUp()
-    game.rest(gone=game.rest(6, 5, 4, 1, 1))
-    game.rest(gone=game.rest(2, game.die(3, doubt=Reason.UNCLEAR)))
-    game.rest(covered=True)
-    game.pipeline.press(Press.STAND)
-    game.rest(*(game.die(face, arrival=Arrival.UNCOVERED, hidden=1.5) for face in (2, 3)), after=1)
+    game.throw(6, 5, 4, 1, 1)
+    game.rethrow([1, 1], 2, 3, unclear={3})
+    game.pick_up(2, 3)
+    game.press()
+    game.throw(2, 3)
     assert game.sheet == ["Red 65411", "Red 32", "Red 32"]
 
 
 def test_cargo_thrown_after_a_mistaken_stand_is_asked_about_once_that_is_undone():
     game = MadeUp()
-    dice = game.rest(6, 5, 4, 1, 1)
-    game.pipeline.press(Press.STAND)
-    game.rest(gone=dice[3:])
-    game.rest(6, 6)
-    game.pipeline.press(Press.UNDO)
+    game.throw(6, 5, 4, 1, 1)
+    game.press()
+    game.rethrow([1, 1], 6, 6)
+    game.press(Press.UNDO)
     assert game.question.faces == (6, 6)
-    game.pipeline.press(Press.STAND)
+    game.press()
     assert game.sheet == ["Red 65411", "Red 66"]
 
 
 def test_four_dice_are_asked_about_once_the_ship_before_them_is_corrected():
     game = MadeUp()
-    game.rest(gone=game.rest(3, 3, 2, 2, 1))
-    game.rest(5, 4, 3, 3)
+    game.throw(3, 3, 2, 2, 1)
+    game.rethrow([], 5, 4, 3, 3)
     game.table.correct(0, Throw((6, 3, 2, 2, 1)))
-    assert game.question.faces == (5, 4, 3, 3)
+    game.wait()
+    assert sorted(game.question.faces) == [3, 3, 4, 5]
 
 
 @pytest.mark.parametrize(
@@ -90,73 +85,73 @@ def test_four_dice_are_asked_about_once_the_ship_before_them_is_corrected():
 )
 def test_a_throw_tapped_in_is_an_earlier_one_only_if_it_is_unlike_the_dice(tapped, asks):
     game = MadeUp()
-    game.rest(5, 4, 3, 3)
+    game.throw(5, 4, 3, 3)
     game.tap(Throw(tapped))
+    game.wait(3)
     assert bool(game.question) == asks
 
 
 def test_the_next_throw_answers_a_question_though_a_hand_stays_in_view():
     game = MadeUp()
-    dice = game.rest(6, 3, 2, 2, game.die(1, doubt=Reason.UNCLEAR))
-    game.rest(gone=dice[1:], covered=True)
-    game.rest(5, 3, 3, 1, covered=True)
-    game.wait(4, Activity.HAND)
+    game.throw(6, 3, 2, 2, 1, unclear={1})
+    game.pick_up(3, 2, 2, 1)
+    game.let_go(5, 3, 3, 1)
+    game.world.hand.tremor = 0.3
+    game.world.send_hand(*game.hands.off_tray(1.6), 0.3)
+    game.wait(4)
     assert game.sheet == ["Red 63221?", "Red 5331"]
 
 
 def test_a_double_press_answers_a_question_and_does_not_stand():
     game = MadeUp()
-    game.rest(6, 5, 4, 1, game.die(1, doubt=Reason.UNCLEAR))
+    game.throw(6, 5, 4, 1, 1, unclear={1})
     for _ in range(2):
         game.pipeline.press(Press.STAND)
         game.wait(0.3)
     assert game.sheet == ["Red 65411"]
 
 
-def test_undo_cancels_a_stand_that_is_waiting_and_leaves_the_throw():
+def test_a_stand_says_that_it_is_waiting_and_undo_cancels_it():
     game = MadeUp()
-    game.rest(6, 5, 4, 1, 1)
-    game.wait(1, Activity.HAND)
+    game.throw(6, 5, 4, 1, 1)
+    game.pick_up(1, 1)
+    game.let_go(3, 2)
+    game.wait(0.2)
     game.pipeline.press(Press.STAND)
+    assert game.pipeline.status.stand_waits
     game.pipeline.press(Press.UNDO)
-    game.wait(2)
-    assert game.sheet == ["Red 65411"]
+    assert not game.pipeline.status.stand_waits
+    game.settle()
+    assert game.sheet == ["Red 65411", "Red 32"]
 
 
 def test_undone_dice_can_be_read_again_after_the_turn_is_handed_over():
     game = MadeUp()
-    game.rest(gone=game.rest(6, 5, 4, 1, 1)[1:])
-    game.rest(3, 3)
+    game.throw(6, 5, 4, 1, 1)
+    game.rethrow([1, 1], 3, 3)
     game.table.undo()
     game.tap(HandTurn("Blue"))
     game.pipeline.reread()
-    game.rest()
+    game.wait()
     assert game.sheet[-1] == "Blue 33"
 
 
 def test_a_die_thrown_again_and_tapped_in_as_it_lands_counts_once():
     game = MadeUp(shifting_cargo=True)
-    *_, cocked = game.rest(6, 5, 4, 2, game.die(1, doubt=Reason.COCKED))
-    game.rest(gone=[cocked])
-    game.wait(1, Activity.ROLLING)
+    game.throw(6, 5, 4, 2, 1, unclear={1})
+    game.pick_up(1)
+    (die,) = game.let_go(3)
+    while die.unsettled:
+        game.wait(0.02)
     game.pipeline.answer(game.question.id, (6, 5, 4, 2, 3))
-    game.rest(3, after=0.3)
+    game.settle()
     assert (game.sheet, game.question, game.hint) == (["Red 65432"], None, None)
-
-
-def test_a_stack_laid_flat_is_no_new_throw_though_its_top_die_was_read_surely():
-    game = MadeUp()
-    top = game.die(2)
-    *_, top = game.rest(6, 5, 4, replace(top, die=replace(top.die, flat=0.6)))
-    assert game.question
-    game.rest(*(game.die(face, arrival=Arrival.UNCOVERED, hidden=0.5) for face in (2, 3)), gone=[top])
-    assert (game.sheet, game.question) == (["Red 65432?"], None)
 
 
 def test_picking_up_a_wrongly_kept_die_makes_no_throw_of_what_came_before():
     game = MadeUp()
-    _, _, kept, *others = game.rest(6, 5, 3, 2, 1)
-    game.rest(game.die(2, arrival=Arrival.UNCOVERED, doubt=Reason.UNCLEAR, hidden=0.6), gone=others)
-    game.rest(1, 1)
-    game.rest(gone=[kept], after=3)
+    game.throw(6, 5, 3, 2, 1)
+    game.rethrow([2, 1], 1, 1)
+    game.pick_up(3)
+    game.wait(3)
     assert (game.sheet, game.question) == (["Red 65321"], None)

@@ -1,7 +1,5 @@
 """When the tray is unsure it asks, and each question has a way out by throwing, by button and by tablet."""
 
-from dataclasses import replace
-
 import cv2
 import numpy as np
 import pytest
@@ -10,7 +8,6 @@ from device.panel import Press
 from device.rules import BadInput, IllegalMove, Throw
 from device.table import StorageError
 from tests.device.referee.evening import Evening
-from tests.device.referee.made_up import MadeUp
 
 
 @pytest.fixture
@@ -28,7 +25,7 @@ def test_the_question_has_the_best_guess_and_a_picture_with_a_ring(asked):
     assert (question.text, question.player) == ("I can't see the ringed die well. Is it a 3?", "Red")
     assert [question.faces[index] for index in question.doubtful] == [3]
     assert asked.sheet == []
-    picture = cv2.imdecode(np.frombuffer(asked.pipeline.question_picture, np.uint8), cv2.IMREAD_COLOR)
+    picture = cv2.imdecode(np.frombuffer(asked.pipeline.scorer.picture, np.uint8), cv2.IMREAD_COLOR)
     assert cv2.countNonZero(cv2.inRange(picture, (0, 170, 220), (70, 240, 255))) > 200
 
 
@@ -86,7 +83,7 @@ def test_a_die_that_does_not_lie_flat_is_asked_about_until_it_does(lands):
 
 
 def test_a_guess_taken_later_keeps_the_picture_of_its_own_dice(asked):
-    picture, step = asked.pipeline.question_picture, asked.table.snapshot.version + 1
+    picture, step = asked.pipeline.scorer.picture, asked.table.snapshot.version + 1
     asked.rethrow([3, 2, 1], 4, 2, 2)
     assert asked.table.picture(step) == picture != asked.table.picture(step + 1)
 
@@ -123,9 +120,21 @@ def test_unstacking_dice_after_the_answer_is_no_throw():
     assert (evening.sheet, evening.question, evening.hint) == (["Red 65431"], None, None)
 
 
-@pytest.mark.parametrize(("size", "others", "asks"), [(55, 3, True), (50, 3, False), (55, 4, False)])
-def test_a_die_that_half_looks_stacked_is_asked_about_if_it_is_large_and_one_is_missing(size, others, asks):
-    game = MadeUp()
-    top = game.die(6)
-    game.rest(replace(top, die=replace(top.die, flat=0.85, size=size)), *[2] * others)
-    assert (game.question is not None and "on top" in game.question.text) == asks
+def test_a_question_outlasts_a_pause(asked):
+    question = asked.question
+    asked.press(Press.UNDO_HELD)
+    assert asked.question is None
+    asked.press(Press.UNDO_HELD)
+    assert asked.question == question
+    asked.press()
+    assert asked.sheet == ["Red 65321"]
+
+
+def test_undo_on_the_page_answers_no_throw_and_leaves_the_throw_before(asked):
+    asked.press()
+    asked.unclear = {2}
+    asked.rethrow([3, 2, 1], 4, 3, 2)
+    assert asked.question
+    asked.table.undo()
+    asked.wait()
+    assert (asked.sheet, asked.question) == (["Red 65321"], None)

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from device.cameras.virtual import VirtualTray, random_look
+from device.panel import Press
 from tests.device.referee.evening import Evening
 from vision.frame import Frame
 
@@ -160,6 +161,7 @@ def test_a_second_cargo_die_soon_after_the_first_joins_its_throw():
     evening = Evening(shifting_cargo=True)
     evening.throw(6, 5, 4, 3, 1)
     evening.rethrow([3, 1], 2)
+    evening.wait()
     assert evening.sheet == ["Red 65431", "Red 2"]
     evening.throw(6)
     assert evening.sheet == ["Red 65431", "Red 62"]
@@ -189,6 +191,8 @@ def test_all_five_thrown_with_a_ship_aboard_do_not_count():
     evening = Evening()
     evening.throw(6, 3, 3, 2, 1)
     evening.rethrow([], 6, 5, 4, 6, 6)
+    assert evening.question.text.startswith("Did I miss a throw?")
+    evening.press(Press.UNDO)
     assert evening.hint == "That was too many dice. Keep your 6 and throw four."
     evening.rethrow([], 5, 2, 2, 1)
     assert evening.sheet == ["Red 63321", "Red 5221"]
@@ -228,18 +232,9 @@ def test_a_die_beside_the_tray_is_not_in_it():
     evening.tray.put_back(4)
     evening.tray.set_aside(4, where="out")
     seen = []
-    evening.rested = lambda frame, rest: seen.append([lying.die.value for lying in rest.dice])
+    evening.observed = lambda observation, _: seen.append([each.value for each in observation.detections or ()])
     evening.throw(3)
     assert seen[-1] == [3]
-
-
-def test_a_still_tray_is_not_read():
-    evening = Evening()
-    evening.throw(6, 3, 3, 2, 1)
-    before = evening.readings
-    evening.tray.change_light(0.7, seconds=20)
-    evening.wait(30)
-    assert evening.readings == before
 
 
 def test_a_fourth_throw_for_a_missing_crew_is_explained_too():

@@ -1,0 +1,69 @@
+"""The likeliest histories of the last few landings under the rules. A cost is minus the log of a chance."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from device.referee.landing import Landing
+from device.referee.wanted import is_fourth_throw, moves_of, stand_in, wanted_by
+from device.rules import DICE, Game, Move, Phase, Throw, replay
+
+_MISSED = 6.0  # the tray did not see a throw
+_MISREAD = 3.0  # a doubtful die shows another face
+_EARLY_STAND, _FOURTH_THROW, _TOO_FEW, _ALL_FIVE, _NOT_MEANT = 4.0, 3.0, 3.5, 4.5, 7.0  # the players erred
+_OVERLOOKED = 0.1  # the chance that a false throw stays on the sheet, with nobody objecting
+_KEPT = 12
+
+
+class Step(NamedTuple):
+    landing: Landing
+    moves: tuple[Move, ...]
+
+
+class History(NamedTuple):
+    cost: float
+    game: Game
+    steps: tuple[Step, ...] = ()
+    astray: bool = False
+    """A throw of this turn was missed, so nothing fits until the next turn begins."""
+
+
+def histories(game: Game, landings: Sequence[Landing], played: tuple[Step, ...]) -> list[History]:
+    """The likeliest first. The one that was `played` is among them. A landing with no faces is a refused Stand."""
+    found = [History(0, game)]
+    for landing in landings:
+        doubt = (1 - landing.chance) * (_OVERLOOKED if any(step.landing is landing for step in played) else 1)
+        ranked = sorted((new for each in found for new in _after(each, landing, doubt)), key=lambda each: each.cost)
+        found = [
+            each
+            for rank, each in enumerate(ranked)
+            if rank < _KEPT or each.steps[: len(played)] == played[: len(each.steps)]
+        ]
+    return found
+
+
+def _after(history: History, landing: Landing, doubt: float) -> Iterator[History]:
+    (cost, game, steps, astray), count, sizes = history, len(landing.faces), wanted_by(history.game).sizes
+
+    def counted(extra: float, moves: tuple[Move, ...]) -> History:
+        return History(cost + extra - math.log(1 - doubt), replay(game, moves), (*steps, Step(landing, moves)))
+
+    if not count:
+        yield history._replace(cost=cost + _EARLY_STAND * (not astray))
+        yield from [counted(0, (stand,))] if (stand := stand_in(game)) else ()
+        return
+    error = _NOT_MEANT if count in (*sizes, DICE) else _FOURTH_THROW if is_fourth_throw(count, game) else _TOO_FEW
+    error = 0 if not sizes or (astray and count < DICE) else error
+    yield history._replace(cost=cost - math.log(doubt + (1 - doubt) * math.exp(-error)))
+    if count in sizes and not astray:
+        keep = landing.keep if count < sizes[0] and landing.keep in wanted_by(game).cargo else None
+        yield counted(0, moves_of(Throw(landing.faces, keep), game))
+        for place, reason in enumerate(landing.doubts):
+            for role in game.rules.roles if reason else ():
+                faces = (*landing.faces[:place], role, *landing.faces[place + 1 :])
+                yield counted(_MISREAD, moves_of(Throw(faces), game))
+    if game.phase is Phase.PLAYING and game.turn:
+        if count == DICE and (astray or (game.turn.throws and not game.turn.can_stand)):
+            yield counted(_ALL_FIVE * (not astray), moves_of(Throw(landing.faces), game, missed=True))
+        elif count < sizes[0] and count not in sizes and not astray:
+            yield history._replace(cost=cost + _MISSED - math.log(1 - doubt), astray=True)

@@ -1,0 +1,187 @@
+"""Writes landings into the game, or holds one back as a question. It changes only moves that are the tray's own."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Protocol
+
+from device.live.status import Question
+from device.referee import words
+from device.referee.hindsight import History, Step, histories
+from device.referee.landing import Landing
+from device.referee.wanted import UNSEEN, guessed, wanted_by
+from device.rules import DICE, Game, Move, Throw, replay
+from device.table import Asked, Snapshot, Source, StorageError, Table
+from vision.reading import Reason
+
+SURE, FAIR, WORTH_ASKING = 0.98, 0.85, 0.15  # a throw's chance: count it, count it marked `?`, ask
+_GUESS = 0.75  # the chance that a guess is right, when nobody objects to it
+_BETTER = 0.5  # how much less another history must cost, to take the place of the one played
+_LOOKS_BACK = 7
+
+
+class Witness(Protocol):
+    def picture(self, landing: Landing, *, ringed: bool) -> bytes | None:
+        """Of the dice, when they were last all in view."""
+
+    def counted(self, snapshot: Snapshot) -> None: ...
+
+
+class Scorer:
+    """Its commands raise as the table's do."""
+
+    def __init__(self, table: Table, source: Source, witness: Witness) -> None:
+        self._table, self._source, self._witness = table, source, witness
+        self._questions = 0
+        self.asked: Landing | None = None
+        self.picture: bytes | None = None
+        """Of the dice that were last asked about."""
+        self.times: dict[int, float] = {}
+        """When the dice of each recent step of the table landed."""
+        self.restart(table.snapshot)
+
+    def restart(self, snapshot: Snapshot) -> None:
+        """A person has changed the game, so all that went before is settled. A stored question still stands."""
+        self.snapshot, self._base, self._played = snapshot, snapshot.game, tuple[Step, ...]()
+        if not (stored := snapshot.record and snapshot.record.question):
+            self.asked = None
+        elif self.asked is None or stored.id != self._questions:
+            self.asked = Landing(
+                stored.faces, tuple(Reason(each) if each else None for each in stored.doubts), 0, _GUESS, stored.keep
+            )
+            self._questions, self.picture = stored.id, None
+        self._stored = stored or None
+        self.landings = [self.asked] if self.asked else []
+
+    @property
+    def game(self) -> Game | None:
+        return None if self.snapshot.paused else self.snapshot.game
+
+    @property
+    def guess(self) -> tuple[Move, ...]:
+        return guessed(self._stored if self.asked else None, self.snapshot.game)
+
+    @property
+    def question(self) -> Question | None:
+        if not (self.asked and self.game and (guess := self.guess)):
+            return None
+        turn, faces = replay(self.game, [each for each in guess if not isinstance(each, Throw)]).turn, self.asked.faces
+        player, doubtful = turn.player if turn else "", tuple(n for n, doubt in enumerate(self.asked.doubts) if doubt)
+        text = words.missed(self.game, player) if UNSEEN in guess else words.question(self.asked, player)
+        return Question(self._questions, text, player, faces, doubtful, self.picture is not None)
+
+    @property
+    def last(self) -> Landing | None:
+        """The one in question, or else the last that was counted, while the tray may still change it."""
+        return self.asked or (self._played[-1].landing if self._played else None)
+
+    @property
+    def game_before_last(self) -> Game | None:
+        if self.asked or self._base is None:
+            return self.game
+        return replay(self._base, [move for step in self._played[:-1] for move in step.moves])
+
+    def has_noted(self, landing: Landing) -> bool:
+        return any(set(each.tracks) == set(landing.tracks) for each in self.landings)
+
+    def note(self, landing: Landing) -> None:
+        """Remembers it for hindsight, in place of earlier views of the same dice."""
+        counted = [self.asked, *(step.landing for step in self._played)]
+        self.landings = [*(each for each in self.landings if each in counted or not each.overlaps(landing)), landing]
+        while len(self.landings) > _LOOKS_BACK and self.landings[0] is not self.asked and self._base:
+            if self.landings.pop(0) in counted:
+                self._base, self._played = replay(self._base, self._played[0].moves), self._played[1:]
+
+    def take(self, landing: Landing, *, revises: bool = False, ask: bool = False) -> tuple[Game | None, str | None]:
+        """Counts it or asks about it, if any likely history has it. Gives the game before it, and a hint."""
+        old = self.last if revises else None
+        if not old:
+            self.note(landing)
+        before = [each for each in self.landings if each is not old and each is not landing]
+        best, likeliest = self._likeliest(before, replace(landing, chance=1.0), old)
+        if best is None:
+            return None, None
+        steps, asked = (*best.steps[:-1], Step(landing, best.steps[-1].moves)), self.asked
+        same = next(
+            (n for n, (a, b) in enumerate(zip(steps, self._played, strict=False)) if a != b),
+            min(len(steps) - 1, len(self._played)),
+        )
+        rewrites = len(self._played) - same > (old is not None and old is not asked)
+        for number in range(same, len(steps) - 1):
+            self._play(
+                steps[number],
+                number,
+                unconfirmed=True,
+                picture=self.picture if steps[number].landing is asked else None,
+            )
+        assert self._base
+        game, moves = replay(self._base, [move for step in steps[:-1] for move in step.moves]), steps[-1].moves
+        doubtful = any(landing.doubts) and isinstance(moves[-1], Throw)
+        unsure = ask or not likeliest or doubtful or rewrites or UNSEEN in moves or landing.chance < FAIR
+        implies_stand = old is not None and old is not asked and len(old.faces) < len(landing.faces) == DICE
+        if unsure and len(self._played) < len(steps):
+            self._ask(
+                landing := replace(landing, chance=_GUESS), missed=UNSEEN in moves, again=old is asked is not None
+            )
+        else:
+            picture = self._witness.picture(landing, ringed=False)
+            self._play(
+                steps[-1], len(steps) - 1, unconfirmed=unsure or landing.chance < SURE or implies_stand, picture=picture
+            )
+        self.landings = [*before, landing]
+        if rewrites or any(step.landing is not asked for step in steps[same:-1]):
+            return game, words.LOOKED_BACK
+        if asked and not old and all(step.landing is not asked for step in steps):
+            return game, words.THROWN_AGAIN
+        return game, words.amended(landing.faces) if old and old is not asked else None
+
+    def answer(self, faces: Sequence[int] | None) -> None:
+        """A person says what the dice in question are or, with None, that they were no throw."""
+        asked, version = self.asked, self.snapshot.version
+        if asked is None or faces is None:
+            self.restart(self._table.ask(None, version=version))
+            return
+        agreed = sorted(faces) == sorted(asked.faces)
+        faces, source = (asked.faces, self._source) if agreed else (tuple(faces), Source.TABLET)
+        moves = guessed(self._stored and replace(self._stored, faces=faces), self.snapshot.game)
+        self.restart(self._table.play(moves, source, version=version, picture=self.picture))
+        self._witness.counted(self.snapshot)
+        logos = {face for face, doubt in zip(faces, asked.doubts, strict=True) if doubt is Reason.LOGO}
+        if logos in ({1}, {6}):  # makers replace no other face
+            self.set_logo(logos.pop())
+
+    def take_guess(self) -> None:
+        """Nobody will answer."""
+        if self.asked:
+            self._play(Step(self.asked, self.guess), len(self._played), unconfirmed=True, picture=self.picture)
+
+    def set_logo(self, face: int | None) -> None:
+        with suppress(StorageError):
+            self.snapshot = self._table.set_logo(face, version=self.snapshot.version)
+
+    def _likeliest(self, before: list[Landing], landing: Landing, old: Landing | None) -> tuple[History | None, bool]:
+        """Of those that count the landing, and whether no other is likelier. Dice that fit always have one."""
+        played = tuple(step for step in self._played if step.landing is not old)
+        found = histories(self._base, [*before, landing], played) if self._base else []
+        found.sort(key=lambda each: each.cost + _BETTER * (each.steps[: len(played)] != played))
+        best = next((each for each in found if each.steps and each.steps[-1].landing is landing), None)
+        fits = len(landing.faces) in wanted_by(self.game_before_last if old else self.game).sizes
+        return (best, True) if best and best is found[0] else (best if fits else None, False)
+
+    def _play(self, step: Step, number: int, *, unconfirmed: bool, picture: bytes | None) -> None:
+        """As the tray's step of that `number`, in place of all from there on."""
+        version, amend = self.snapshot.version, len(self._played) - number
+        self.snapshot = self._table.play(
+            step.moves, self._source, version=version, unconfirmed=unconfirmed, amend=amend, picture=picture
+        )
+        self._played, self.asked = (*self._played[:number], step), None
+        self.times = dict([*self.times.items(), (self.snapshot.version, step.landing.t)][-_LOOKS_BACK:])
+        self._witness.counted(self.snapshot)
+
+    def _ask(self, landing: Landing, *, missed: bool, again: bool) -> None:
+        number = self._questions + (not again)
+        stored = Asked(number, landing.faces, landing.doubts, landing.keep, missed)
+        with suppress(StorageError):  # it can still be answered
+            self.snapshot = self._table.ask(stored, version=self.snapshot.version)
+        self.asked, self._stored, self._questions = landing, stored, number
+        self.picture = self._witness.picture(landing, ringed=True)

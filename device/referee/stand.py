@@ -1,0 +1,70 @@
+"""The Stand button. Pressed while dice may be coming, it is held until they have been dealt with."""
+
+import math
+
+from device.referee.landing import Landing
+from device.referee.referee import Referee
+from device.referee.scorer import WORTH_ASKING
+from device.referee.wanted import stand_in, turn_key
+from device.rules import IllegalMove, Move
+
+HELD_LONGEST_S = 12.0
+_DOUBLE_PRESS_S = 1.5
+_HELD_FOR_HAND_S = 0.6  # dice that a hand lets go are seen rolling by then
+_HELD_FOR_LATE_DIE_S = 4.0
+_MOVING_S = 0.3
+
+
+def is_rolling(referee: Referee) -> bool:
+    tracker = referee.follower.tracker
+    moving = any(track.trail.steps and not track.stopped for track in tracker.in_view)
+    return referee.t - tracker.moved < _MOVING_S and (moving or referee.verdict.busy > 1 / 2)
+
+
+def is_handled(referee: Referee) -> bool:
+    return referee.t - referee.follower.tracker.moved < _MOVING_S
+
+
+def dice_may_be_coming(referee: Referee, pressed_at: float) -> bool:
+    """Whether a Stand, from the button or the page, should go on waiting."""
+    waited, landing = referee.t - pressed_at, referee.landing
+    if is_rolling(referee) or referee.is_waiting or referee.t < referee.dice_due_at:
+        return waited < HELD_LONGEST_S
+    part = landing and landing.chance > WORTH_ASKING and max(track.born for track in landing.tracks) > pressed_at - 1
+    if part or referee.verdict.busy > 1 / 2:
+        return waited < (HELD_LONGEST_S if is_handled(referee) else _HELD_FOR_LATE_DIE_S)
+    return is_handled(referee) and waited < _HELD_FOR_HAND_S
+
+
+class StandButton:
+    """Its methods raise IllegalMove when a press is refused."""
+
+    def __init__(self) -> None:
+        self.held: tuple[float, object] | None = None
+        """When it was pressed, and whose turn it was."""
+        self.used_at = -math.inf
+
+    def press(self, referee: Referee) -> None:
+        turn = turn_key(referee.scorer.game)
+        if self.held or turn is None or referee.t - self.used_at < _DOUBLE_PRESS_S:
+            raise IllegalMove("There is nothing to stand on.")
+        self.held = referee.t, turn
+
+    def release(self, referee: Referee) -> Move | None:
+        """The move that a held press makes, once it is due."""
+        if self.held is None:
+            return None
+        (pressed_at, turn), game = self.held, referee.scorer.game
+        same_turn = turn == turn_key(game)
+        if same_turn and not referee.scorer.asked and dice_may_be_coming(referee, pressed_at):
+            return None
+        self.held = None
+        if not same_turn and game and game.last_turn and game.last_turn.rolls_left:
+            return None  # the next player's dice have implied it
+        if not same_turn or referee.scorer.asked:
+            raise IllegalMove("That press came too late, or before the question.")
+        if (move := stand_in(game)) is None:
+            referee.scorer.note(Landing((), (), referee.t))
+            raise IllegalMove("The player cannot stand.")
+        self.used_at = referee.t
+        return move

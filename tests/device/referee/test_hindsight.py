@@ -1,0 +1,93 @@
+"""Getting back in step after a throw that the tray missed, and handing over dice that the wrong player threw."""
+
+import pytest
+
+from device.referee import words
+from device.referee.hindsight import histories
+from device.referee.landing import Landing
+from device.referee.press import Press
+from device.rules import HandTurn, HouseRules, Skip, new_game
+from device.scoreboard import game_state
+from device.scoreboard.writes import Writes
+from tests.device.referee.made_up import MadeUp
+
+
+@pytest.fixture
+def missed():
+    """The film lacks the last throw of Red's turn, and Blue has thrown five dice."""
+    game = MadeUp(("Red", "Blue", "Green"))
+    game.throw(6, 3, 3, 2, 1)
+    game.rethrow([3, 3, 2, 1], 3, 2, 2, 1)
+    game.pick_up(3, 2, 2, 1)
+    with game.cut_out():
+        game.pick_up(*game.throw(3, 3, 1, 1))
+    game.rethrow([], 6, 5, 3, 2, 1)
+    return game
+
+
+def test_five_dice_after_a_missed_throw_are_a_question(missed):
+    assert (missed.question.text[:19], missed.question.player) == ("Did I miss a throw?", "Blue")
+    assert missed.sheet == ["Red 63321", "Red 3221"]
+    missed.press()
+    assert missed.sheet[2:] == ["Red ends unseen", "Blue 65321"]
+
+
+def test_left_unanswered_the_later_throws_go_to_the_right_players(missed):
+    missed.rethrow([3, 2, 1], 4, 3, 3)
+    missed.rethrow([], 6, 2, 2, 1, 1)
+    assert missed.sheet[2:] == ["Red ends unseen", "Blue 65321?", "Blue 433", "Blue stands", "Green 62211"]
+
+
+def test_left_unanswered_four_dice_show_that_the_five_were_a_mistake(missed):
+    missed.rethrow([], 5, 4, 2, 2)
+    assert (missed.sheet[2:], missed.hint) == (["Red 5422"], words.THROWN_AGAIN)
+
+
+def test_a_missed_throw_in_the_middle_of_a_turn_costs_only_that_turn():
+    game = MadeUp(("Red", "Blue", "Green"))
+    game.throw(3, 3, 2, 2, 1)
+    game.pick_up()
+    with game.cut_out():
+        game.throw(6, 5, 3, 2, 1)
+        game.pick_up()
+    game.throw(4, 2, 2)
+    game.press()
+    game.rethrow([], 6, 3, 3, 2, 1)
+    game.rethrow([3, 3, 2, 1], 5, 3, 3, 1)
+    assert game.sheet[1:] == ["Red ends unseen", "Blue 63321?", "Blue 5331"]
+
+
+@pytest.mark.parametrize("stand", [True, False])
+def test_five_dice_of_the_wrong_player_go_with_the_turn(stand):
+    game = MadeUp(("Red", "Blue", "Green"))
+    game.throw(6, 5, 4, 2, 1)
+    if stand:
+        game.press(Press.STAND)
+    game.rethrow([], 6, 3, 3, 2, 1)
+    game.tap(HandTurn("Green"))
+    game.rethrow([3, 3, 2, 1], 5, 3, 1, 1)
+    assert (game.game.turn.player, game.game.turn.crew, game.question) == ("Green", (6, 5), None)
+
+
+def landing(faces, chance=1.0):
+    return Landing(tuple(map(int, faces)), (None,) * len(faces), 0, chance)
+
+
+@pytest.mark.parametrize(("then", "counted"), [("5321", ["63321", "5321"]), ("53321", ["53321"])])
+def test_the_number_of_the_next_dice_decides_a_doubtful_throw(then, counted):
+    game = new_game(["Red", "Blue"], HouseRules.parse({}))
+    best, *_ = histories(game, [landing("63321", 0.4), landing(then)], ())
+    assert ["".join(map(str, step.landing.faces)) for step in best.steps] == counted
+
+
+def test_five_dice_in_question_go_with_the_turn(missed):
+    assert game_state(missed.table.snapshot)["hand_turn"] == {"player": "Blue", "finished": False, "to": ["Green"]}
+    Writes(missed.table, None, None).hand_turn("Green")
+    missed.rethrow([3, 2, 1], 4, 3, 3)
+    assert (missed.game.turn.player, missed.game.turn.cargo, missed.question) == ("Green", (3, 3), None)
+
+
+def test_five_dice_in_question_are_the_next_players_once_the_missed_turn_is_skipped(missed):
+    missed.tap(Skip())
+    missed.press()
+    assert missed.sheet[-1] == "Blue 65321"

@@ -1,0 +1,69 @@
+"""Detections and tracks at the virtual tray, before any model judges them."""
+
+import pytest
+
+from device.cameras.virtual import VirtualTray
+from vision.watch import detector
+from vision.watch.tracker import Tracker
+
+FACES = [1, 2, 3, 3, 6]
+
+
+class Watched:
+    def __init__(self, fps=10):
+        self.tray, self.tracker = VirtualTray(seed=1, fps=fps), Tracker()
+        self.detector = detector.Detector(next(self.tray.frames(0.01)), self.tray.outline)
+        self.wait()
+
+    def wait(self, seconds=0.6):
+        """Gives the faces that were read with no doubt, frame by frame."""
+        self.tray.wait(seconds)
+        seen = []
+        for frame in self.tray.frames():
+            self.tracker.see(self.detector.see(frame))
+            readings = [track.reading for track in self.tracker.in_view]
+            seen.append(sorted(each.value for each in readings if each.checked and not each.doubt))
+        return seen
+
+
+@pytest.fixture
+def thrown():
+    scene = Watched()
+    scene.tray.throw(*FACES)
+    assert scene.wait()[-1] == FACES
+    return scene
+
+
+def test_thrown_dice_have_trails(thrown):
+    assert all(track.rested and track.trail.steps for track in thrown.tracker.in_view)
+
+
+@pytest.mark.parametrize("fps", [10, 15, 30])
+def test_dice_are_read_before_a_hand_snatches_them(fps):
+    scene = Watched(fps)
+    scene.tray.throw(*FACES, quick=True)
+    scene.tray.snatch(*FACES)
+    assert FACES in scene.wait()
+
+
+@pytest.mark.parametrize("verb", ["pass_shadow", "lean_over", "hover", "blink_leds"])
+def test_dice_that_nothing_touched_keep_their_tracks(thrown, verb):
+    tracks = set(thrown.tracker.in_view)
+    getattr(thrown.tray, verb)()
+    thrown.wait(7)
+    assert set(thrown.tracker.in_view) == tracks
+
+
+def test_the_track_of_a_die_that_is_taken_is_lost(thrown):
+    (six,) = (track for track in thrown.tracker.in_view if track.reading.value == 6)
+    thrown.tray.pick_up(6)
+    assert thrown.wait()[-1] == FACES[:-1]
+    assert six in thrown.tracker.lost
+
+
+def test_a_still_tray_is_not_searched(thrown, monkeypatch):
+    thrown.wait(4)
+    for name in ("propose", "read", "examine", "inspect"):
+        monkeypatch.setattr(detector, name, lambda *_, **__: pytest.fail("it looked"))
+    thrown.tray.change_light(0.7, seconds=20)
+    assert thrown.wait(30)[-1] == FACES

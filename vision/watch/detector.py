@@ -1,0 +1,201 @@
+"""Turns frames into detections, looking only where the picture has changed.
+
+A die that moves gets one look from the inspector. Once it lies still it is examined properly, and then costs nothing.
+When the whole tray is still, it is searched once more closely, and later once for dice of any size.
+"""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+
+import cv2
+import numpy as np
+
+from vision.frame import Frame, Image, Outline
+from vision.reader import read
+from vision.reader.area import Area, Place
+from vision.reader.choice import clash, survivors, with_lean_judged
+from vision.reader.evidence import Find, examine
+from vision.reader.finder import Proposal, propose
+from vision.reader.inspector import inspect
+from vision.reader.pips import count_pips
+from vision.reader.search import LEAST_PIXELS
+from vision.reading import Die
+from vision.watch.detection import BLIND_S, Detection, Observation
+from vision.watch.gate import MotionGate, thumbnail
+
+_DARK = 10  # mean grey level
+_LEAST_INTERVAL_S = 0.045  # a quicker camera has every other frame skipped
+_REPEATS_S = 0.45  # a camera that sends one picture for this long has nothing new to show
+_STILL_S, _SEARCH_S, _READ_S = 0.12, 0.25, 3.0  # of stillness: to believe it, to search closely, to try every size
+_READ_EVERY_S = 60.0  # in a tray that is never still for that long
+_DICE_ACROSS = 14  # the picture's short side in dice, until a die has been measured
+_COARSER = 1.3  # while things move, the finder gets a smaller picture
+_LEAST_SCORE, _LEAST_SCORE_AT_REST = 0.15, 0.03
+_LEAST_PRESENCE = 0.1
+_MOST_LOOKS = 12
+_SAME_PLACE = 0.1  # sides
+_CHANGED_PIXELS = 3
+
+
+@dataclass
+class _Seen:
+    die: Die
+    score: float
+    """The finder's."""
+    checked: bool
+    examined: bool = False
+
+
+class Detector:
+    """Takes one camera's frames, which are all of one size, from `first` on."""
+
+    def __init__(self, first: Frame, outline: Outline | None = None) -> None:
+        self._width, self._grey = first.picture.shape[1], thumbnail(first)
+        self._gate = MotionGate(self._grey)
+        self._sizes: deque[float] = deque(maxlen=9)
+        self._size: float = min(first.picture.shape[:2]) / _DICE_ACROSS
+        self._seen: list[_Seen] = []
+        self._last_change: Image | None = None
+        self._at_rest: tuple[Detection, ...] | None = None
+        self._moved_at = self._saw_at = first.t
+        self._looked_at = self._read_at = -math.inf
+        self._still_frames = 0
+        self.set_outline(outline)
+
+    def set_outline(self, outline: Outline | None) -> None:
+        """Only what is inside is watched and read. All of it gets a new look."""
+        self._outline, self._searched, self._read = outline, False, False
+        self._gate.watch(outline, self._width)
+
+    def read_afresh(self) -> None:
+        self._at_rest = None
+        for each in self._seen:
+            each.checked = each.examined = False
+
+    def see(self, frame: Frame) -> Observation:
+        t = frame.t
+        if t - self._looked_at < _LEAST_INTERVAL_S:
+            return Observation(t, blind=t - self._saw_at > BLIND_S)
+        self._looked_at, before, self._grey = t, self._grey, thumbnail(frame)
+        dark = cv2.mean(self._grey)[0] < _DARK and cv2.minMaxLoc(self._grey[::4, ::4])[1] < 4 * _DARK
+        repeated = cv2.norm(self._grey, before, cv2.NORM_INF) == 0
+        if not (dark or repeated):
+            self._saw_at = t
+        if (blind := t - self._saw_at > BLIND_S) or dark:
+            return Observation(t, blind=blind)
+        if self._read_at == -math.inf:
+            self._read_all(frame)
+            return Observation(t, self._detections(frame.picture, len(self._seen)))
+        if not repeated and (change := self._gate.see(t, self._grey)) is not None:
+            self._moved_at, self._still_frames, self._searched, self._read = t, 0, False, False
+            return Observation(t, self._follow(frame.picture, change), moved=True)
+        self._still_frames += not repeated
+        quiet = t - self._moved_at
+        # One still frame proves nothing: some cameras send each picture twice, and compression makes the two differ.
+        if quiet < (_STILL_S if self._still_frames > 1 else _REPEATS_S):
+            return Observation(t)
+        return Observation(t, self._rest(frame, quiet))
+
+    def _follow(self, picture: Image, change: Image) -> tuple[Detection, ...]:
+        # A die may be too blurred to find in the last frame in which it moves, so that place is searched again.
+        lately = change if self._last_change is None else cv2.bitwise_or(change, self._last_change)
+        self._last_change, self._at_rest = change, None
+        area = Area(picture, self._outline, lately)
+        moved = [each for each in self._seen if self._has_changed(change, each.die)]
+        still = [each for each in self._seen if each not in moved]
+        proposals = [each for each in self._propose(area, still, _COARSER, _LEAST_SCORE) if area.has_changed(each)]
+        proposals += [
+            Proposal(each.die.x, each.die.y, each.die.size, _LEAST_SCORE)
+            for each in moved
+            if each.checked and not any(clash(each.die, other) for other in proposals)
+        ]
+        self._examine(picture, [each for each in still if min(each.die.presence, each.die.whole) > 1 / 2])
+        finds = survivors([_glance(picture, each, moved) for each in proposals], [each.die for each in still])
+        fresh = [_Seen(find.die, find.score, _lay_there(find.look, moved)) for find in finds if area.holds(find.look)]
+        still = [each for each in still if each.die.presence > _LEAST_PRESENCE]
+        self._seen = [*still, *fresh]
+        return self._detections(picture, len(still))
+
+    def _rest(self, frame: Frame, quiet: float) -> tuple[Detection, ...]:
+        picture, wait = frame.picture, _READ_S if self._sizes and frame.t < self._read_at + _READ_EVERY_S else _SEARCH_S
+        if self._at_rest is None:
+            self._examine(picture, self._seen)
+            self._last_change = None
+        elif quiet >= wait and not self._read:
+            self._read_all(frame)
+        elif quiet >= _SEARCH_S and not self._searched:
+            self._search(picture)
+            self._searched = True
+        else:
+            return self._at_rest
+        self._seen = [each for each in self._seen if each.die.presence > _LEAST_PRESENCE]
+        self._at_rest = self._detections(picture, len(self._seen))
+        return self._at_rest
+
+    def _search(self, picture: Image) -> None:
+        area, sure = Area(picture, self._outline, None), [each for each in self._seen if not each.die.doubt]
+        finds = [examine(picture, each) for each in self._propose(area, sure, 1, _LEAST_SCORE_AT_REST)]
+        found = [find for find in survivors(finds, [each.die for each in sure]) if area.holds(find.look)]
+        self._add([_Seen(find.die, find.score, True, True) for find in found], area)
+
+    def _read_all(self, frame: Frame) -> None:
+        picture, self._read, self._searched, self._read_at = frame.picture, True, True, frame.t
+        sure = [each.die for each in self._seen if not each.die.doubt]
+        dice = read(picture, outline=self._outline, known=sure).dice
+        found = [_Seen(die, die.presence, True, True) for die in dice if die not in sure]
+        self._add(found, Area(picture, self._outline, None))
+
+    def _add(self, found: Sequence[_Seen], area: Area) -> None:
+        others = [each for each in self._seen if not any(clash(each.die, new.die) for new in found)]
+        self._seen = [each for each in (*others, *found) if area.holds(each.die)]
+        self._measure(found)
+
+    def _propose(self, area: Area, known: Sequence[_Seen], coarser: float, least_score: float) -> list[Proposal]:
+        left, top, region = area.to_search(self._size)
+        if min(region.shape[:2]) < LEAST_PIXELS:
+            return []
+        found = propose(region, [max(self._size * coarser, LEAST_PIXELS)], least_score)
+        placed = [Proposal(each.x + left, each.y + top, each.size, each.score) for each in found]
+        inside = [each for each in placed if area.holds(each, slack=each.size / 3)]
+        return [each for each in inside if not any(clash(each, other.die) for other in known)][:_MOST_LOOKS]
+
+    def _examine(self, picture: Image, seen: Sequence[_Seen]) -> None:
+        new = [each for each in seen if not each.examined]
+        doubtful = [each for each in new if each.die.doubt or not each.checked]
+        for each in doubtful:
+            each.die = examine(picture, Proposal(each.die.x, each.die.y, each.die.size, each.score)).die
+        for each in new:
+            each.checked = each.examined = True
+        self._measure(new)
+
+    def _measure(self, seen: Sequence[_Seen]) -> None:
+        self._sizes.extend(each.die.size for each in seen if not each.die.doubt)
+        self._size = median(self._sizes or [self._size])
+
+    def _has_changed(self, change: Image, die: Die) -> bool:
+        centre = np.array([die.x, die.y]) * change.shape[1] / self._width
+        reach = 0.6 * die.size * change.shape[1] / self._width
+        left, top, right, bottom = np.maximum([*(centre - reach), *(centre + reach + 1)], 0).astype(int).tolist()
+        return bool(np.count_nonzero(change[top:bottom, left:right]) >= _CHANGED_PIXELS)
+
+    def _detections(self, picture: Image, still: int) -> tuple[Detection, ...]:
+        """The first `still` of the dice have not changed."""
+        checked = [each.die for each in self._seen if each.checked]
+        judged = iter(with_lean_judged(checked, (), max(picture.shape[:2])))
+        return tuple(
+            Detection.of(next(judged) if each.checked else each.die, checked=each.checked, still=number < still)
+            for number, each in enumerate(self._seen)
+        )
+
+
+def _glance(picture: Image, proposal: Proposal, before: Sequence[_Seen]) -> Find:
+    look = inspect(picture, proposal.x, proposal.y, proposal.size)
+    pips = count_pips(picture, look.x, look.y, look.size) if _lay_there(look, before) else ()
+    return Find(look, pips, proposal.score)
+
+
+def _lay_there(place: Place, before: Sequence[_Seen]) -> bool:
+    return any(math.hypot(place.x - each.die.x, place.y - each.die.y) < _SAME_PLACE * place.size for each in before)
