@@ -124,3 +124,10 @@ def test_a_turn_is_played_and_corrected_from_the_keyboard_alone(playing):
     playing.expect_totals(8, 0)
     keys.press("u")
     playing.expect_totals(0, 0)
+
+
+def test_the_page_says_that_stand_is_waiting(rig, playing):
+    rig.play("65421")
+    rig.tray.show(stand_waits=True)
+    expect(playing.page.get_by_text("Stand is waiting for the dice to land.")).to_be_visible()
+    expect(playing.button("Standing…")).to_be_disabled()

@@ -30,7 +30,7 @@ export function openQuestion(state) {
     },
     view: () => [
       h('div.beside',
-        h('figure',
+        question.pictured && h('figure',
           h('img.picture', { src: `/api/question/picture?question=${asked}`, alt: '' }),
           h('figcaption', 'What the camera saw, with the doubt ringed')),
         h('div', h('p.thrower', player(state, question.player)), editor.view())),
@@ -42,5 +42,5 @@ export function openQuestion(state) {
 }
 
 function identity(state) {
-  return state.tray.question && `${state.boot}-${state.tray.question.id}`;
+  return state.tray.question && `${state.boot}-${state.tray.question.id}-${state.tray.question.faces.join('')}`;
 }

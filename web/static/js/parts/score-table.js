@@ -24,7 +24,7 @@ function cell(round, name) {
   const turn = round.turns.find((candidate) => candidate.player === name);
   if (!turn || turn.score === null) return h('td');
   const won = round.winners.includes(name);
-  const unconfirmed = turn.throws.some((thrown) => thrown.unconfirmed);
+  const unconfirmed = turn.unseen || turn.throws.some((thrown) => thrown.unconfirmed);
   return h('td', { class: { nought: turn.score === 0 } },
     h('span', { class: { won } }, turn.score, unconfirmed && h('sup', { 'aria-hidden': true }, '?')),
     won && h('span.unseen', ', best'), unconfirmed && h('span.unseen', ', unconfirmed'));

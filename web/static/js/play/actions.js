@@ -55,7 +55,7 @@ function moves(state, typing) {
   return cargoButtons(state) || [
     state.tray.question
       ? button('Answer', () => openQuestion(state), { kind: 'primary', icon: 'question' })
-      : button('Stand', stand, { kind: standLeads ? 'primary' : 'strong', icon: 'anchor', enabled: canStand(state) }),
+      : button(state.tray.stand_waits ? 'Standing…' : 'Stand', stand, { kind: standLeads ? 'primary' : 'strong', icon: 'anchor', enabled: canStand(state) }),
     throwing && button('Throw', () => throwVirtual(null), { kind: standLeads ? 'strong' : 'primary', icon: 'die', enabled: canThrowVirtual(state) }),
   ];
 }
@@ -65,12 +65,12 @@ export function throwVirtual(keep) {
 }
 
 function canThrowVirtual(state) {
-  return state.tray.camera === 'virtual' && state.tray.state !== 'rolling' && canThrow(state);
+  return state.tray.camera === 'virtual' && state.tray.state !== 'rolling' && !state.tray.question && canThrow(state);
 }
 
 // While the tray has a question, the cargo on show may no longer be the one on the table.
 function canStand(state) {
-  return state.turn !== null && state.turn.can_stand && !state.paused && !state.tray.question;
+  return state.turn !== null && state.turn.can_stand && !state.paused && !state.tray.question && !state.tray.stand_waits;
 }
 
 // When two people tap Stand together, the slower tap has had its wish and needs no error.

@@ -41,6 +41,7 @@ function note(state) {
   const result = roundResult(state);
   if (state.paused) return null;
   if (tray.question) return callout('question', tray.question.text);
+  if (tray.stand_waits) return callout('anchor', 'Stand is waiting for the dice to land.');
   if (tray.hint) return callout('warning', tray.hint);
   if (stood) return callout('anchor', stood);
   return result && callout('crown', result);

@@ -71,7 +71,7 @@ export function victory(winners) {
 export function outcome(turn) {
   if (turn.ending === null) return 'Playing';
   if (turn.ending === 'void') return 'Not counted';
-  if (turn.ending === 'skipped') return 'Skipped';
+  if (turn.ending === 'skipped') return turn.unseen ? 'End not seen ?' : 'Skipped';
   return turn.score > 0 ? `Scored ${turn.score}` : `No ${ROLES[turn.crew.length]}`;
 }
 
