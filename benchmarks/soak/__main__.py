@@ -26,7 +26,7 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.option("--only", multiple=True, type=click.Choice(EVERYTHING), help="Only this habit. Repeatable.")
 @click.option("--sheets", type=_FOLDER, help="Save a contact sheet of the seconds before each failure here.")
 @click.option("--films", type=_FOLDER, help="Save each game's film here.")
-@click.option("--cache", type=_FOLDER, help="Keep the watcher's evidence here, and use what is there already.")
+@click.option("--cache", type=_FOLDER, help="Keep the detections here, and use what is there already.")
 @click.option("--verbose", "-v", is_flag=True, help="Tell all that the players do.")
 def main(
     throws: int,

@@ -50,6 +50,8 @@ class Tally:
     not_flat: int = 0
     not_flat_asked: int = 0
     blind_asked: int = 0
+    too_many_asked: int = 0
+    """Five dice were thrown with some aboard, which is always a question."""
     delays: list[float] = field(default_factory=list)
     """Seconds from rest to count, for each throw counted rightly with no question."""
     failures: list[Failure] = field(default_factory=list)
@@ -60,6 +62,7 @@ class Tally:
         self.marked += other.marked
         self.withdrawn += other.withdrawn
         self.blind_asked += other.blind_asked
+        self.too_many_asked += other.too_many_asked
         self.delays += other.delays
         self.not_flat += other.not_flat
         self.not_flat_asked += other.not_flat_asked
@@ -92,7 +95,8 @@ class Tally:
             f"questions on flat throws: {self.count(Fault.QUESTION)} ({self.question_rate:.2%})",
             f"marked unconfirmed: {self.marked}, of which wrong: {self.count(Fault.MARKED)}",
             f"cocked or stacked: {self.not_flat}, asked about: {self.not_flat_asked}",
-            f"questions after a blind spell: {self.blind_asked}, throws withdrawn: {self.withdrawn}",
+            f"questions after a blind spell: {self.blind_asked}, about too many dice: {self.too_many_asked}",
+            f"throws withdrawn: {self.withdrawn}",
             f"dice left uncounted with no hint: {self.count(Fault.NO_HINT)}",
         ]
         if delays := sorted(self.delays):

@@ -25,6 +25,8 @@ NOTICE_S = 0.4
 STUCK_MISSES = 3
 """Missed one after another, though each was typed in."""
 STORY_S = 8.0
+ABOUT_EARLIER = ("I looked again", "That throw is taken back")
+"""Hints that excuse no miss."""
 
 
 class Timed(Protocol):
@@ -82,6 +84,10 @@ class _Players:
         self._asked: dict[int, float] = {}
         self._told_at = self._asked_at = -1.0
         """When the page last showed any warning, and a question."""
+        self._warned = False
+        """Since the latest throw came to rest, the page has shown something new about it."""
+        self._stale: str | None = None
+        """The hint that was showing when it began."""
         self._counted_at: float | None = None
         self._undone: Sequence[Move] = ()
         self._misses = self._throws_on_table = 0
@@ -97,6 +103,13 @@ class _Players:
         status = self._pipeline.status
         if status.hint or status.question or status.faults or status.state is TrayState.NO_CAMERA:
             self._told_at = self._t
+        if status.hint != self._stale:
+            self._stale = None
+        if (throw := self._throw) and self._t >= throw.rested + NOTICE_S:
+            hinted = status.hint and not self._stale and not status.hint.startswith(ABOUT_EARLIER)
+            self._warned |= bool(
+                hinted or (status.question and self._asked.get(status.question.id, self._t) > throw.began)
+            )
         if question := status.question:
             if question.id not in self._asked:
                 self._asked[question.id] = self._t
@@ -109,7 +122,7 @@ class _Players:
 
     def _begin(self, throw: TrueThrow) -> None:
         self._finish()
-        self._throw, self._counted_at = throw, None
+        self._throw, self._counted_at, self._warned, self._stale = throw, None, False, self._pipeline.status.hint
 
     def _finish(self) -> None:
         if self._check() and self._throw and self._counted_at is not None and self._asked_at < self._throw.began:
@@ -150,6 +163,10 @@ class _Players:
             self.tally.not_flat_asked += self._asked_at < since
         elif any(spell.start <= self._t and spell.end >= since for spell in self._truth.blind):
             self.tally.blind_asked += 1
+        elif question.text.startswith("Did I miss") and any(
+            s.start - STORY_S / 4 <= self._t <= s.end for s in self._truth.uncounted
+        ):
+            self.tally.too_many_asked += 1
         else:
             self._fail(Fault.QUESTION, f"asked {question.text!r} {list(question.faces)}")
 
@@ -168,6 +185,7 @@ class _Players:
                 self._count_question(question)
             answered.add(question.id)
             self._told_at = self._asked_at = self._t
+            self._warned |= self._throw is not None and self._asked[question.id] > self._throw.began
             due = self._due(before)
             owed = _throws(due)[self._throws_on_table :]
             faces = owed[0].faces if owed and len(owed[0].faces) == len(question.faces) else None
@@ -224,8 +242,7 @@ class _Players:
     def _name_fault(self, wanted: Sequence[Move], got: Sequence[Played]) -> Fault:
         extra = len(_throws([each.move for each in got])) - len(_throws(wanted))
         if extra < 0 or not got:
-            told = self._throw and self._told_at >= self._throw.rested + NOTICE_S
-            return Fault.MISSED_WITH_HINT if told else Fault.MISSED
+            return Fault.MISSED_WITH_HINT if self._warned else Fault.MISSED
         if extra > 0 or not wanted:
             return Fault.FALSE
         return Fault.MARKED if any(each.unconfirmed for each in got) else Fault.WRONG
