@@ -10,7 +10,7 @@ from device.rules import DICE, Game, Move, Phase, Throw, replay
 
 _MISSED = 6.0  # the tray did not see a throw
 _MISREAD = 3.0  # a doubtful die shows another face
-_EARLY_STAND, _FOURTH_THROW, _TOO_FEW, _ALL_FIVE, _NOT_MEANT = 4.0, 3.0, 3.5, 4.5, 7.0  # the players erred
+_EARLY_STAND, _FOURTH_THROW, _TOO_FEW, _ALL_FIVE, _NOT_MEANT = 3.0, 3.0, 3.5, 4.5, 7.0  # the players erred
 _OVERLOOKED = 0.1  # the chance that a false throw stays on the sheet, with nobody objecting
 _KEPT = 12
 

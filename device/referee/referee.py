@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from device.referee import hints, words
 from device.referee.landing import Landing, landing_of
@@ -16,7 +17,10 @@ from vision.watch.follower import Follower, Verdict
 from vision.watch.inputs import Wanted
 from vision.watch.tracker import Track, faces_of
 
-_POSSIBLE = 0.01
+_POSSIBLE, _SECOND_THOUGHTS = (
+    0.01,
+    0.05,
+)  # chances: the least worth a thought, and of a throw that was likely for a time
 _CALM_S, _FAIR_WAIT_S, _LONGEST_WAIT_S = 0.25, 1.0, 2.5  # for a doubt to clear: in a still tray, and in a busy one
 _TOGETHER_S = 0.8
 
@@ -138,14 +142,12 @@ class Referee:
     def _weigh(self, verdict: Verdict) -> None:
         self.verdict, self.last_verdict, before = verdict, (verdict, self.wanted.sizes), self.landing
         landing, due = self._likeliest(verdict)
-        self.landing = landing
-        self._steady, self._hint, passed = (
-            bool(before and landing and before.faces == landing.faces),
-            None,
-            self._passed,
-        )
+        self.landing, self._hint, passed = landing, None, self._passed
+        self._steady = bool(before and landing and before.faces == landing.faces)
         if passed and verdict.busy > 1 / 2 and self.t - max(track.seen for track in passed.tracks) > _TOGETHER_S:
-            self.scorer.note(passed)  # the next dice are on their way, and may show that these were a throw
+            # The next dice are on their way, and may show that these were a throw.
+            chance = before.chance if before and before.faces == passed.faces else min(passed.chance, _SECOND_THOUGHTS)
+            self.scorer.note(replace(passed, chance=chance))
             self._passed = passed = None
         if verdict.busy > 1 / 2 or due:
             self.undone = self._notice = None

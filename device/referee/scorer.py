@@ -163,6 +163,9 @@ class Scorer:
         """Of those that count the landing, and whether no other is likelier. Dice that fit always have one."""
         played = tuple(step for step in self._played if step.landing is not old)
         found = histories(self._base, [*before, landing], played) if self._base else []
+        # A turn is ended unseen only after a question.
+        allowed = [landing, self.asked, *(step.landing for step in played if UNSEEN in step.moves)]
+        found = [each for each in found if all(UNSEEN not in moves or dice in allowed for dice, moves in each.steps)]
         found.sort(key=lambda each: each.cost + _BETTER * (each.steps[: len(played)] != played))
         best = next((each for each in found if each.steps and each.steps[-1].landing is landing), None)
         fits = len(landing.faces) in wanted_by(self.game_before_last if old else self.game).sizes

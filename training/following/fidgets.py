@@ -7,6 +7,7 @@ from device.rules import DICE, Phase
 from training.following.habits import Act
 from training.following.hands import middle
 from training.following.players import Players
+from training.following.styles import STYLES
 from training.following.world import Cover, Die, along
 
 
@@ -214,11 +215,14 @@ def handback(players: Players) -> None:
     kept, players.crew = players.crew, []
     players.hands.gather(kept)
     players.hands.pause(0.05, 2)
-    players.hands.go(*world.spot(rng.choice([0, 2])))
-    for die in kept:
-        die.x, die.y = world.free_spot(world.hand.x, world.hand.y, 0.5)
-        die.handled, die.raised = True, 0.1
-        world.roll(die, rng.angle(), rng.scale(2, 25), rng.randint(1, 6))
+    kept = [Die(rng.randint(1, 6), die.size) for die in kept]
+    if rng.happens(0.5):
+        STYLES[rng.choice(["toss", "drop"])][0](players.hands, kept, lambda *_: None, world.spot())
+    else:
+        players.hands.go(*world.spot(rng.choice([0, 2])))
+        for die in kept:
+            (die.x, die.y), die.raised = world.free_spot(world.hand.x, world.hand.y, 0.5), 0.1
+            world.roll(die, rng.angle(), rng.scale(2, 25), rng.randint(1, 6))
     players.loose += kept
     players.hands.leave(wait=False)
     world.settle()

@@ -199,7 +199,7 @@ class World:
             return
         if not other.moving:
             die.vx, die.vy, push = die.vx - nx * push * 0.4, die.vy - ny * push * 0.4, push * 0.6
-            if self.rng.happens(min(push / 22, 0.55)):
+            if self.rng.happens(min(push / 40, 0.3)):
                 other.fate, other.tumbles_above = self.beside(other.face), push * self.rng.uniform(0.5, 1.2)
         die.vx, die.vy = die.vx - nx * push, die.vy - ny * push
         other.vx, other.vy = other.vx + nx * push, other.vy + ny * push

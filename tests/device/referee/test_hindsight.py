@@ -43,18 +43,17 @@ def test_left_unanswered_four_dice_show_that_the_five_were_a_mistake(missed):
     assert (missed.sheet[2:], missed.hint) == (["Red 5422"], words.THROWN_AGAIN)
 
 
-def test_a_missed_throw_in_the_middle_of_a_turn_costs_only_that_turn():
+def test_a_missed_throw_at_the_start_of_a_turn_costs_only_that_turn():
     game = MadeUp(("Red", "Blue", "Green"))
-    game.throw(3, 3, 2, 2, 1)
-    game.pick_up()
     with game.cut_out():
         game.throw(6, 5, 3, 2, 1)
         game.pick_up()
-    game.throw(4, 2, 2)
+    game.throw(3, 2, 2)
+    game.rethrow([], 4, 2, 2)
     game.press()
     game.rethrow([], 6, 3, 3, 2, 1)
     game.rethrow([3, 3, 2, 1], 5, 3, 3, 1)
-    assert game.sheet[1:] == ["Red ends unseen", "Blue 63321?", "Blue 5331"]
+    assert game.sheet == ["Red ends unseen", "Blue 63321?", "Blue 5331"]
 
 
 @pytest.mark.parametrize("stand", [True, False])
