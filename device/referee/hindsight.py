@@ -12,7 +12,7 @@ _MISSED = 6.0  # the tray did not see a throw
 _MISREAD = 3.0  # a doubtful die shows another face
 _EARLY_STAND, _FOURTH_THROW, _TOO_FEW, _ALL_FIVE, _NOT_MEANT = 3.0, 3.0, 3.5, 4.5, 7.0  # the players erred
 _OVERLOOKED = 0.1  # the chance that a false throw stays on the sheet, with nobody objecting
-_KEPT = 12
+_KEPT, _HOPELESS = 12, 8.0  # how many are kept, and how far behind the best they may be
 
 
 class Step(NamedTuple):
@@ -34,12 +34,13 @@ def histories(game: Game, landings: Sequence[Landing], played: tuple[Step, ...])
     for landing in landings:
         doubt = (1 - landing.chance) * (_OVERLOOKED if any(step.landing is landing for step in played) else 1)
         ranked = sorted((new for each in found for new in _after(each, landing, doubt)), key=lambda each: each.cost)
-        found = [
-            each
-            for rank, each in enumerate(ranked)
-            if rank < _KEPT or each.steps[: len(played)] == played[: len(each.steps)]
-        ]
+        likely = [each for each in ranked[:_KEPT] if each.cost < ranked[0].cost + _HOPELESS]
+        found = likely + [each for each in ranked[len(likely) :] if _agrees(each.steps, played)]
     return found
+
+
+def _agrees(steps: tuple[Step, ...], played: tuple[Step, ...]) -> bool:
+    return steps[: len(played)] == played[: len(steps)]
 
 
 def _after(history: History, landing: Landing, doubt: float) -> Iterator[History]:

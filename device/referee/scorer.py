@@ -33,6 +33,7 @@ class Scorer:
     def __init__(self, table: Table, source: Source, witness: Witness) -> None:
         self._table, self._source, self._witness = table, source, witness
         self._questions = 0
+        self._before_last: Game | None = None
         self.asked: Landing | None = None
         self.picture: bytes | None = None
         """Of the dice that were last asked about."""
@@ -77,9 +78,7 @@ class Scorer:
 
     @property
     def game_before_last(self) -> Game | None:
-        if self.asked or self._base is None:
-            return self.game
-        return replay(self._base, [move for step in self._played[:-1] for move in step.moves])
+        return self.game if self.asked or not self._played else self._before_last
 
     def has_noted(self, landing: Landing) -> bool:
         return any(set(each.tracks) == set(landing.tracks) for each in self.landings)
@@ -178,6 +177,7 @@ class Scorer:
             step.moves, self._source, version=version, unconfirmed=unconfirmed, amend=amend, picture=picture
         )
         self._played, self.asked = (*self._played[:number], step), None
+        self._before_last = self.snapshot.change.before
         self.times = dict([*self.times.items(), (self.snapshot.version, step.landing.t)][-_LOOKS_BACK:])
         self._witness.counted(self.snapshot)
 
