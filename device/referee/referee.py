@@ -105,7 +105,9 @@ class Referee:
             scorer.set_logo(None)  # the answer about the logo may have been the mistake
         earlier = lying and typed and (Counter(lying.faces) - Counter(typed[-1])).total() > 1
         if (typed and not earlier) or change.kind in (ChangeKind.NEW_GAME, ChangeKind.PAUSE, ChangeKind.RESUME):
+            cut_short = change.kind is not ChangeKind.NEW_GAME and (self.is_waiting or self._notice == words.OVERTAKEN)
             self._tell(typed[-1] if typed else ())
+            self._notice = words.OVERTAKEN if cut_short and not typed else None
         elif earlier or change.kind is ChangeKind.UNDO or (asked and not scorer.asked):
             undone = change.camera_step == was.version and last
             self._mark(self.follower.tracker.mark, notice=words.TAKEN_BACK if undone else None)
@@ -158,18 +160,24 @@ class Referee:
         if due and fits:
             self._waiting_since = self._waiting_since if self.is_waiting else self.t
             return
-        self._waiting_since = -math.inf
-        if not (landing and landing.chance > 1 / 2 and all(each.rested or not each.in_view for each in landing.tracks)):
-            self._hint = hints.not_thrown(self.follower.tracker, self._game, verdict.busy, self._passed)
+        waited, self._waiting_since = self.is_waiting and self.t - self._waiting_since > 2 * _CALM_S, -math.inf
+        if waited and passed and passed.chance >= FAIR and not passed.in_view:  # taken away while a doubt was waited on
+            self._revises = False
+            self._take(replace(passed, t=self.t))
+        elif not (
+            landing and landing.chance > 1 / 2 and all(each.rested or not each.in_view for each in landing.tracks)
+        ):
+            self._hint = hints.not_thrown(self.follower.tracker, self._game, verdict, self._passed)
         elif self._game and self._game.turn and not self._revises:
             self._wrong_number(landing, self._game)
 
     def _likeliest(self, verdict: Verdict) -> tuple[Landing | None, bool]:
         """And whether it is likely enough to be counted or asked about."""
-        best, last, was_wanted = next(iter(verdict.candidates), None), self.scorer.last, self.scorer.game_before_last
-        thrown = sum(each.chance for each in verdict.candidates if best and len(each.tracks) == len(best.tracks))
+        last, was_wanted = self.scorer.last, self.scorer.game_before_last
+        candidates = [each for each in verdict.candidates if not each.revises or verdict.revised >= 1 / 2]
+        best = next(iter(candidates), None)
+        due = sum(each.chance for each in candidates if best and len(each.tracks) == len(best.tracks)) >= WORTH_ASKING
         self._revises = bool(best and best.revises)
-        due = thrown >= (1 / 2 if self._revises else WORTH_ASKING)
         if last and last.tracks and not due and last.in_view:  # its dice may be seen better by now
             chance = FAIR if last.chance < SURE and not any(last.doubts) else 1
             again = self._landing(last.tracks, chance, wanted_by(was_wanted))

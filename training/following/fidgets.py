@@ -128,16 +128,18 @@ def tip(players: Players) -> None:
         hands.pause(0.1, 0.5)
 
 
-@fidget(0.004, when=lambda players: players.loose and not players.opening)
+@fidget(0.03, when=lambda players: players.loose and not players.opening)
 def think_again(players: Players) -> None:
     """The dice are picked up, and put back as they were."""
     dice = [die for die in players.loose if die in players.lying]
     if dice:
         x, y = middle(dice)
         players.hands.gather(dice)
+        if players.rng.happens(0.6):
+            players.hands.leave()
         players.hands.pause(0.1, 1)
-        for die in dice:
-            players.hands.put_down([die], *players.world.free_spot(x, y, 0.8))
+        for handful in [dice] if players.rng.happens(0.6) else [[die] for die in dice]:
+            players.hands.put_down(handful, *players.world.free_spot(x, y, 2), players.rng.uniform(0.5, 1.2))
 
 
 @fidget(0.01, when=lambda players: players.crew and not players.opening)
@@ -228,16 +230,17 @@ def handback(players: Players) -> None:
     world.settle()
 
 
-@fidget(0.045, when=_between_turns)
+@fidget(0.07, when=_between_turns)
 def put_back(players: Players) -> None:
     """The dice are gathered and laid in the tray for the next player: as they lay, or anyhow and a few at a time."""
     rng, dice = players.rng, players.crew + players.loose
     players.pick_up(dice)
-    at_once = rng.choice([DICE, DICE, 1, 2, 2])
+    at_once = rng.choice([DICE, DICE, 1, 1, 1, 2, 2])
     if at_once < DICE and rng.happens(0.7):
         dice = [Die(rng.randint(1, 6), die.size) for die in dice]
+    leaves = rng.choice([0, 0.85]) if at_once == 1 else 0.85
     for first in range(0, len(dice), at_once):
-        if rng.happens(0.85):
+        if rng.happens(leaves):
             players.hands.leave()
             players.hands.pause(0.1, 0.9)
         there = players.world.free_spot(*players.world.spot(), 0.1)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
-from device.rules import DICE
+from device.rules import DICE, Phase
 from training.following.players import Players
 from training.following.world import Die
 
@@ -126,6 +126,24 @@ def two_handfuls(players: Players) -> None:
     players.world.settle()
     players.world.wait(players.rng.scale(0.3, 2.5 if players.handing_over else 1))
     players.throw(players.count - first, None if players.handing_over else "toss")
+    _finish(players)
+
+
+def _after_a_turn(players: Players) -> bool:
+    dice = players.opening and players.count == DICE == len(players.crew + players.loose) and players.crew
+    return bool(dice) and not (players.handing_over or players.holding) and players.game.phase is Phase.PLAYING
+
+
+@habit(3, when=_after_a_turn)
+def added_to_a_fourth_throw(players: Players) -> None:
+    """The last player throws once too often, and the next throws only the other dice."""
+    count = len(players.loose)
+    players.pick_up(list(players.loose))
+    players.begin()
+    players.throw(count)
+    _leave_lying(players)
+    players.pick_up(list(players.crew))
+    players.throw(DICE - count)
     _finish(players)
 
 

@@ -151,13 +151,13 @@ class Players:
             self.world.wait(max(0, self._lone_cargo_at + LONE_CARGO_S - self.world.t))
         self.attempts.append(Attempt(self.world.t, self.game, self.habit))
 
-    def faces(self, count: int) -> list[int]:
+    def faces(self, count: int, repeats: float) -> list[int]:
         """Luck is helped, so that cargo and repeated faces come up often."""
         faces = [self.rng.randint(1, 6) for _ in range(count)]
         roles = self.game.rules.roles[0 if self.opening else len(self.turn.crew) :]
-        if not self.opening and self.turn.cargo and self.rng.happens(0.15):
+        if not self.opening and self.turn.cargo and self.rng.happens(2 * repeats):
             return [*self.turn.cargo, *faces][:count]
-        if self.rng.happens(0.06) and len(lay := self._last_faces[-count:]) == count:
+        if self.rng.happens(repeats) and len(lay := self._last_faces[-count:]) == count:
             return lay
         return [*roles, *faces][:count] if self.rng.happens(0.2) else faces
 
@@ -167,7 +167,9 @@ class Players:
         """Lets go of that many dice, as part of the latest attempt, and starts to take the hand away."""
         hands, attempt, styles = self.hands, self.attempts[-1], self.hands.person.styles
         style = style or self.rng.choices(list(styles), list(styles.values()))[0]
-        dice = [Die(face, hands.person.die_size) for face in self.faces(count)]
+        dice = [
+            Die(face, hands.person.die_size) for face in self.faces(count, 0.015 if style in ("slam", "drop") else 0.07)
+        ]
 
         def release(die: Die, next_in: float) -> None:
             attempt.dice += [die] if dice.index(die) >= lost else []

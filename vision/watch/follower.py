@@ -39,6 +39,11 @@ class Verdict(NamedTuple):
     busy: float = 0.0
     """The chance that dice have been thrown, and are still moving or cannot all be seen."""
 
+    @property
+    def revised(self) -> float:
+        """The chance that other dice take the place of the last throw."""
+        return sum(each.chance for each in self.candidates if each.revises)
+
 
 class Follower:
     def __init__(self) -> None:

@@ -8,15 +8,15 @@ from device.table import Source, Table
 from vision.reading import Reason
 
 
-def doubting(observation, is_doubted):
+def doubting(observation, is_doubted, reason=Reason.UNCLEAR):
     """As if the reader doubted those dice."""
     found = observation.detections
-    doubted = found and tuple(each._replace(doubt=Reason.UNCLEAR) if is_doubted(each) else each for each in found)
+    doubted = found and tuple(each._replace(doubt=reason) if is_doubted(each) else each for each in found)
     return observation._replace(detections=doubted)
 
 
 class Followed:
-    outline = None
+    outline, reason = None, Reason.UNCLEAR
 
     def __init__(self, names, rules):
         self.table = Table.in_memory()
@@ -40,7 +40,7 @@ class Followed:
         def lay_there(seen):
             return any(seen.value == each.value and math.dist(seen[:2], each[:2]) < 5 for each in self._doubted[-20:])
 
-        return doubting(observation, lambda seen: seen.value in self.unclear or lay_there(seen))
+        return doubting(observation, lambda seen: seen.value in self.unclear or lay_there(seen), self.reason)
 
     def rethrow(self, picked_up, *faces, **how):
         self.pick_up(*picked_up)

@@ -4,6 +4,7 @@ import pytest
 
 from device.live.status import TrayState
 from device.pipeline import CANNOT_SEE
+from device.referee import words
 from device.rules import HandTurn, Join, Stand, Throw
 from tests.device.referee.evening import Evening
 from tests.device.referee.made_up import MadeUp
@@ -157,3 +158,14 @@ def test_a_throw_long_cleared_away_is_not_replaced_by_the_next():
     told.wait(20)
     told.throw(6, 3, 3, 1, 1)
     assert told.sheet == ["Red 33221", "Red 63311"]
+
+
+def test_a_throw_that_a_pause_cuts_short_is_explained_on_resuming(told):
+    told.unclear = {2}
+    told.let_go(5, 3, 2, 1)
+    while not told.pipeline.referee.is_waiting:
+        told.wait(0.02)
+    told.table.set_paused(True)
+    told.wait()
+    told.table.set_paused(False)
+    assert (last_throw(told), told.hint) == ("63221", words.OVERTAKEN)

@@ -7,6 +7,7 @@ from device.referee.press import Press
 from device.rules import HandTurn, Join, Stand, Throw
 from tests.device.referee.evening import Evening
 from tests.device.referee.made_up import MadeUp
+from vision.reading import Reason
 
 
 @pytest.mark.parametrize("faces", ["63221", "65321", "65433", "33221"])
@@ -155,3 +156,13 @@ def test_picking_up_a_wrongly_kept_die_makes_no_throw_of_what_came_before():
     game.pick_up(3)
     game.wait(3)
     assert (game.sheet, game.question) == (["Red 65321"], None)
+
+
+def test_a_half_hidden_die_that_is_picked_up_before_the_tray_has_asked_is_still_asked_about():
+    evening = Evening()
+    evening.unclear, evening.reason = {2}, Reason.HIDDEN
+    evening.throw(6, 5, 3, 3, 2)
+    assert evening.question is None
+    evening.pick_up()
+    evening.wait(3)
+    assert sorted(evening.question.faces) == [2, 3, 3, 5, 6]

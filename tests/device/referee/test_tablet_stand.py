@@ -58,7 +58,7 @@ def test_it_waits_as_long_as_the_button_for_a_die_that_spins(tmp_path, monkeypat
     rig = Rig(tmp_path)
     rig.table.play([Throw((6, 5, 4, 2, 1))])
     rig.scene.throw(6, 3, spins=8)
-    rig.scene.wait(1)
+    rig.scene.wait(3)
     frames = iter(list(rig.scene.frames()))
     while rig.live.status.state is not TrayState.ROLLING:
         rig.live.work(pressed := next(frames))

@@ -9,7 +9,7 @@ import { followMoments, momentView } from './parts/moment.js';
 import { vessel } from './parts/scene.js';
 import { leaders, ranked } from './parts/standings.js';
 import { instruction, roundResult } from './words/instruction.js';
-import { absence, count, goal, outcome, roundTitle, victory } from './words/phrases.js';
+import { STAND_WAITS, absence, count, goal, outcome, roundTitle, victory } from './words/phrases.js';
 
 const DICE = 5;
 const MOST_ROWS = 10;
@@ -39,7 +39,7 @@ function turnView(state) {
     state.phase === 'playing' && h('div.dice',
       Array.from({ length: DICE }, (_, at) => (faces[at] ? die(faces[at]) : emptyDie(roles[at]))),
       h('p', count(turn.rolls_allowed - turn.rolls_used, 'throw'), ' left')),
-    h('p.reason', state.tray.hint || roundResult(state) || reason));
+    h('p.reason', (state.tray.stand_waits && STAND_WAITS) || state.tray.hint || roundResult(state) || reason));
 }
 
 function restView(state) {

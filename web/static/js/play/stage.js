@@ -5,6 +5,7 @@ import { icon, player } from '../parts/art.js';
 import { momentView } from '../parts/moment.js';
 import { scene } from '../parts/scene.js';
 import { instruction, roundResult, standWins, understoodStand } from '../words/instruction.js';
+import { STAND_WAITS } from '../words/phrases.js';
 import { deck } from './deck.js';
 
 const TRAY_STATES = {
@@ -41,7 +42,7 @@ function note(state) {
   const result = roundResult(state);
   if (state.paused) return null;
   if (tray.question) return callout('question', tray.question.text);
-  if (tray.stand_waits) return callout('anchor', 'Stand is waiting for the dice to land.');
+  if (tray.stand_waits) return callout('anchor', STAND_WAITS);
   if (tray.hint) return callout('warning', tray.hint);
   if (stood) return callout('anchor', stood);
   return result && callout('crown', result);

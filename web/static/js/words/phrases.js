@@ -6,6 +6,8 @@ const UNITS = { target: 'point', single_round: 'point', rounds: 'token', points:
 /** What the faces in a game's `roles` stand for, in order. */
 export const ROLES = ['ship', 'captain', 'crew', 'mate'];
 
+export const STAND_WAITS = 'Stand is waiting for the dice to land.';
+
 export function count(number, noun) {
   return `${number} ${noun}${number === 1 ? '' : 's'}`;
 }
@@ -71,7 +73,7 @@ export function victory(winners) {
 export function outcome(turn) {
   if (turn.ending === null) return 'Playing';
   if (turn.ending === 'void') return 'Not counted';
-  if (turn.ending === 'skipped') return turn.unseen ? 'End not seen ?' : 'Skipped';
+  if (turn.ending === 'skipped') return turn.unseen ? 'Not seen' : 'Skipped';
   return turn.score > 0 ? `Scored ${turn.score}` : `No ${ROLES[turn.crew.length]}`;
 }
 
