@@ -8,7 +8,7 @@ from training.following.game import EVERYTHING
 from vision.reader.network import MODELS
 from vision.watch.follower import MODEL
 
-FOLLOWER_ROUNDS = 440
+FOLLOWER_ROUNDS = 700
 
 
 @click.command()

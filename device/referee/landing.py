@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import median
 
-from vision.reading import Die, Reading, Reason
+from vision.reading import Die, Reason
 from vision.watch.inputs import Wanted
 from vision.watch.tracker import Track, faces_of
 
@@ -30,13 +30,10 @@ class Landing:
         return all(track.in_view for track in self.tracks)
 
 
-def landing_of(
-    tracks: Sequence[Track], chance: float, t: float, wanted: Wanted, in_view: Sequence[Track], logo: int | None
-) -> Landing:
+def landing_of(tracks: Sequence[Track], chance: float, t: float, wanted: Wanted, in_view: Sequence[Track]) -> Landing:
     """Under Shifting Cargo it keeps the die that was not picked up, or else leaves that to the rules."""
     tracks = sorted(tracks, key=lambda track: track.x)
-    reading = Reading(tuple(track.reading.die for track in tracks))
-    dice = (reading.with_logo_as(logo) if logo else reading).dice
+    dice = tuple(track.reading.die for track in tracks)
     rest = [track for track in in_view if track not in tracks]
     dice = _with_stack_judged(dice, wanted.sizes, [track.size for track in rest])
     others = faces_of(track for track in rest if track.rested)

@@ -63,7 +63,7 @@ class Referee:
 
     def see(self, observation: Observation) -> None:
         self.t, tracker = observation.t, self.follower.tracker
-        due = self.follower.see(observation)
+        due = self.follower.see(observation.with_logo_as(self.scorer.logo))
         if self._told and self._lie_unturned(self._told):
             self._mark(self.t)
             self._told = ()
@@ -138,8 +138,7 @@ class Referee:
         self._hint, self._notice, self._passed = None, notice, None
 
     def _landing(self, tracks: Sequence[Track], chance: float, wanted: Wanted) -> Landing:
-        record, in_view = self.scorer.snapshot.record, self.follower.tracker.in_view
-        return landing_of(tracks, chance, self.t, wanted, in_view, record.logo if record else None)
+        return landing_of(tracks, chance, self.t, wanted, self.follower.tracker.in_view)
 
     def _weigh(self, verdict: Verdict) -> None:
         self.verdict, self.last_verdict, before = verdict, (verdict, self.wanted.sizes), self.landing
@@ -186,8 +185,11 @@ class Referee:
                 return again, True
         if not best or best.chance < _POSSIBLE:
             return None, False
-        chance = min(1, best.chance / (1 - verdict.busy * (verdict.busy < WORTH_ASKING)))  # that doubt is waited out
-        return self._landing(best.tracks, chance, wanted_by(was_wanted) if best.revises else self.wanted), due
+        settled = best.chance / max(1 - verdict.busy, 1 / 2)  # the doubt that more dice are coming is waited out
+        chance = min(settled, 1 if verdict.busy < WORTH_ASKING else FAIR)
+        landing = self._landing(best.tracks, chance, wanted_by(was_wanted) if best.revises else self.wanted)
+        laid_flat = best.revises and last and any(last.doubts) and sorted(last.faces) == sorted(landing.faces)
+        return replace(landing, chance=1) if laid_flat else landing, due
 
     def _has_waited(self, landing: Landing) -> bool:
         waited, calm = self.t - self._waiting_since, self.t - self.follower.tracker.moved

@@ -59,6 +59,10 @@ class Scorer:
         return None if self.snapshot.paused else self.snapshot.game
 
     @property
+    def logo(self) -> int | None:
+        return self.snapshot.record.logo if self.snapshot.record else None
+
+    @property
     def guess(self) -> tuple[Move, ...]:
         return guessed(self._stored if self.asked else None, self.snapshot.game)
 

@@ -55,3 +55,14 @@ class Observation(NamedTuple):
     """Something in the tray has changed since the frame before."""
     blind: bool = False
     """The picture has been black, frozen or missing for `BLIND_S`."""
+
+    def with_logo_as(self, face: int | None) -> "Observation":
+        """A die that plainly shows a logo becomes a plain die with that face."""
+        if face is None or not self.detections:
+            return self
+        chances = tuple(float(each == face) for each in range(1, 7))
+        plain = (
+            each._replace(presence=1.0, chances=chances, doubt=None) if each.doubt is Reason.LOGO else each
+            for each in self.detections
+        )
+        return self._replace(detections=tuple(plain))

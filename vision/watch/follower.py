@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import combinations
+from operator import add
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
@@ -93,6 +94,8 @@ class Follower:
         if not (tracks := self.tracks()):
             return Verdict()
         chances, members = chances_of(*self.inputs(tracks, wanted))
+        if not self.memory.last:  # there is no throw to take the place of
+            chances[THROWS:] = map(add, chances[THROWS : THROWS + DICE], chances[THROWS + DICE :])
         candidates = [
             Candidate(dice, chance * share, revises=kind >= DICE)
             for kind, chance in enumerate(chances[THROWS:])

@@ -13,7 +13,7 @@ def landed(top, others):
     plain = Detection(0, 0, 50, 1, 1, 1, (0, 1, 0, 0, 0, 0))
     tracker = Tracker()
     tracker.see(Observation(0, (plain._replace(**top), *(plain._replace(x=100 * n + 100) for n in range(others)))))
-    return landing_of(tracker.in_view, 1, 0, Wanted((5,)), tracker.in_view, None)
+    return landing_of(tracker.in_view, 1, 0, Wanted((5,)), tracker.in_view)
 
 
 @pytest.mark.parametrize(("size", "others", "stacked"), [(55, 3, 2), (50, 3, 0), (55, 4, 0)])

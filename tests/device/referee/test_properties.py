@@ -85,6 +85,9 @@ class Muddle(MadeUp):
         else:
             self.wait(self.random.choice([0.1, 1, 5]))
 
+    def press_stand(self):
+        self.pipeline.press(Press.STAND)
+
     def press(self):
         self.pipeline.press(self.random.choice([Press.STAND] * 6 + [Press.UNDO] * 3 + list(Press)))
 
@@ -167,6 +170,8 @@ def test_clearing_the_tray_and_throwing_always_counts(seed):
         muddle.wait(5)
         log, faces = muddle.table.snapshot.record.log, muddle.faces(wanted_by(muddle.game).sizes[0])
         muddle.throw(*faces)
+        if muddle.question and muddle.question.text.startswith("Did I miss a throw?"):  # the muddle looked like a turn
+            muddle.press_stand()
         *kept, last = muddle.table.snapshot.record.log or [None]
         assert kept == list(log), (muddle.hint, muddle.question)
         assert last

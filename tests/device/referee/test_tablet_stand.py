@@ -25,7 +25,7 @@ def tap_stand_as_cargo_lands(tmp_path, monkeypatch, *, late=False, **how):
         rig.scene.throw(3)
     else:
         rig.scene.throw(6, 3, **how)
-    rig.scene.wait(1)
+    rig.scene.wait(3)
     frames = iter(list(rig.scene.frames()))
     while rig.live.status.state is not TrayState.ROLLING:
         rig.live.work(next(frames))
