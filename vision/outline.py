@@ -22,6 +22,7 @@ _DARK_OFFSET = 20
 _EDGE_STRENGTHS = (2.5, 3.5, 5.0, 7.0, 10.0)
 """Tried in turn, as multiples of the floor's own roughness."""
 _SMOOTHEST_FLOOR = 0.003
+_MUCH_LARGER = 1.4
 _FLOOR_SHARE = (0.15, 0.92)
 """Of the picture. More than that is a bare table."""
 _NARROWEST_FLOOR = 11
@@ -52,13 +53,16 @@ def propose_outline(picture: Image) -> Outline | None:
     levels = np.log(small.astype(np.float32) + _DARK_OFFSET)
     edges = _edges(levels)
     roughness = max(float(np.median(_middle(edges))), _SMOOTHEST_FLOOR)
-    for strength in _EDGE_STRENGTHS:
-        floor = _floor(edges < strength * roughness)
-        if floor is not None and (shape := fit_shape(floor)) is not None:
-            rim = move_sides(shape, partial(_wall_width, levels.mean(axis=2)))
-            corners = np.clip((rim + 0.5) / scale, 0, picture.shape[1::-1])
-            return tuple((float(x), float(y)) for x, y in corners)
-    return None
+    floors = (_floor(edges < strength * roughness) for strength in _EDGE_STRENGTHS)
+    shapes = (shape for floor in floors if floor is not None and (shape := fit_shape(floor)) is not None)
+    if (first := next(shapes, None)) is None:
+        return None
+    if len(first) in (6, 8):  # a faint band of light can cut such a piece from a plain tray
+        least = _MUCH_LARGER * _area(first)
+        first = next((each for each in shapes if len(each) == 4 and _area(each) > least), first)
+    rim = move_sides(first, partial(_wall_width, levels.mean(axis=2)))
+    corners = np.clip((rim + 0.5) / scale, 0, picture.shape[1::-1])
+    return tuple((float(x), float(y)) for x, y in corners)
 
 
 class OutlineSearch:
@@ -75,8 +79,12 @@ class OutlineSearch:
     def see(self, frame: Frame) -> Outline | None:
         self._next_at, self._pause_s = frame.t + self._pause_s, min(self._pause_s * 1.5, 60)
         finds = [each for each in (self.found, propose_outline(frame.picture)) if each]
-        self.found = max(finds, key=lambda each: cv2.contourArea(np.array(each, np.float32)), default=None)
+        self.found = max(finds, key=_area, default=None)
         return self.found
+
+
+def _area(polygon: Polygon | Outline) -> float:
+    return cv2.contourArea(np.array(polygon, np.float32))
 
 
 def _edges(levels: Image) -> Image:

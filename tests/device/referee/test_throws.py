@@ -201,27 +201,17 @@ def test_all_five_thrown_with_a_ship_aboard_do_not_count():
     assert evening.sheet == ["Red 63321", "Red 5221"]
 
 
-@pytest.fixture
-def fourth_throw():
+def test_a_fourth_throw_does_not_count_and_dice_added_to_it_make_a_question():
     evening = Evening()
     evening.throw(6, 5, 4, 2, 1)
     evening.rethrow([2, 1], 1, 1)
     evening.rethrow([1, 1], 2, 2)
     evening.rethrow([2, 2], 3, 3)
-    return evening
-
-
-def test_a_fourth_throw_does_not_count_nor_do_dice_added_to_it(fourth_throw):
-    assert fourth_throw.hint == "Red's turn is over. Blue throws all five."
-    fourth_throw.rethrow([6, 5, 4], 1, 1, 2)
-    assert len(fourth_throw.sheet) == 3
-    assert fourth_throw.hint or fourth_throw.question
-
-
-@pytest.mark.xfail(reason="the model takes the added dice for kept ones that are handed back, so the hint stays")
-def test_dice_added_to_a_fourth_throw_make_a_question(fourth_throw):
-    fourth_throw.rethrow([6, 5, 4], 1, 1, 2)
-    assert fourth_throw.question.text == "Is this Blue's throw?"
+    assert evening.hint == "Red's turn is over. Blue throws all five."
+    evening.rethrow([6, 5, 4], 1, 1, 2)
+    evening.wait()
+    assert evening.question.text == "Is this Blue's throw?"
+    assert len(evening.sheet) == 3
 
 
 def test_the_high_die_throw_is_read():
