@@ -29,7 +29,7 @@ READERS: dict[str, Callable[[Scene, Image], list[int]]] = {
 
 
 def _changed(scene: Scene) -> Image:
-    """A disc over each die, as a watcher that saw only the dice arrive would give."""
+    """A disc over each die, as a motion gate that saw only the dice arrive would give."""
     mask = np.zeros([length // MASK_STEP for length in scene.picture.shape[:2]], np.uint8)
     for die in scene.dice:
         cv2.circle(mask, (round(die.x / MASK_STEP), round(die.y / MASK_STEP)), round(die.size / MASK_STEP), (1,), -1)

@@ -74,7 +74,7 @@ class PiCamera:
         configuration = camera.create_preview_configuration(
             # "RGB888" is blue first in memory, as OpenCV wants. Before the Pi 5, the small stream must be YUV.
             main={"size": (width, height), "format": "RGB888"},
-            # The watcher shrinks by halves, so from this it gets thumbnails as large as from any other camera.
+            # The motion gate shrinks by halves, so this gives it thumbnails as large as any other camera does.
             lores={"size": (width // 2, height // 4 * 2), "format": "YUV420"},
             sensor={"output_size": mode, "bit_depth": 10},
             controls={"FrameRate": FRAME_RATE} | self._offered(flicker) | (self.focus.hold() if self.focus else {}),
