@@ -63,7 +63,7 @@ def simulated(seed: int, favouring: Collection[str] = ()) -> tuple[Truth, list[O
 def _follow(seed: int, favouring: Collection[str]) -> tuple[Tally, Counter[tuple[int, str]]]:
     """The game's tally and, by band of chance, how many throws the model named, expected and got right."""
     bands = Counter[tuple[int, str]]()
-    for scene, rows, outcome, _ in moments(f"exam {seed}") if seed % _CALIBRATED_EVERY == 0 else ():
+    for scene, rows, outcome, *_ in moments(f"exam {seed}") if seed % _CALIBRATED_EVERY == 0 else ():
         for named, chance in enumerate(chances_of(scene, rows)[0][THROWS:], THROWS):
             band = bisect(_BANDS, chance)
             bands.update({(band, "named"): 1, (band, "expected"): chance, (band, "right"): named == outcome})

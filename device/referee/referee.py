@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from device.referee import hints, words
-from device.referee.landing import Landing, landing_of
-from device.referee.scorer import FAIR, SURE, WORTH_ASKING, Scorer
+from device.referee.landing import FAIR, SURE, WORTH_ASKING, Landing, landing_of
+from device.referee.scorer import Scorer
 from device.referee.wanted import UNSEEN, is_fourth_throw, wanted_by
 from device.rules import DICE, Game, Throw, replay
 from device.table import ChangeKind, Snapshot
@@ -17,10 +17,8 @@ from vision.watch.follower import Follower, Verdict
 from vision.watch.inputs import Wanted
 from vision.watch.tracker import Track, faces_of
 
-_POSSIBLE, _SECOND_THOUGHTS = (
-    0.01,
-    0.05,
-)  # chances: the least worth a thought, and of a throw that was likely for a time
+_POSSIBLE = 0.01  # the least chance that is worth a thought
+_SECOND_THOUGHTS = 0.05  # the chance left to a throw that was likely for a time
 _CALM_S, _FAIR_WAIT_S, _LONGEST_WAIT_S = 0.25, 1.0, 2.5  # for a doubt to clear: in a still tray, and in a busy one
 _TOGETHER_S = 0.8
 
@@ -204,7 +202,10 @@ class Referee:
     def _take(self, landing: Landing, *, asked_for: bool = False) -> None:
         tracks, revises, hint = landing.tracks, self._revises and not asked_for, None
         game, apart = self._game, max(each.born for each in tracks) - min(each.born for each in tracks)
-        if revises and self.scorer.last is None:
+        last = self.scorer.last
+        if revises and last and not self.scorer.asked and sorted(last.faces) == sorted(landing.faces):
+            game = self.scorer.game_before_last
+        elif revises and last is None:
             record = self.scorer.snapshot.record
             said = [sorted(move.faces) for move in (record.moves[-2:] if record else ()) if isinstance(move, Throw)]
             hint = None if sorted(landing.faces) in said else words.NOT_AS_TOLD
@@ -225,7 +226,8 @@ class Referee:
             self._expect()
             return
         self._hint = hints.wrong_number(len(landing.faces), game)
-        self._suspect = landing.tracks if is_fourth_throw(len(landing.faces), game) else self._suspect
+        if is_fourth_throw(len(landing.faces), game) and game.last_turn and not game.last_turn.rolls_left:
+            self._suspect = landing.tracks if landing.chance >= FAIR else ()
 
     def _lie_unturned(self, faces: Sequence[int]) -> bool:
         """Whether these dice are in view, and none has been thrown since the mark."""

@@ -8,13 +8,12 @@ from typing import Protocol
 from device.live.status import Question
 from device.referee import words
 from device.referee.hindsight import History, Step, histories
-from device.referee.landing import Landing
+from device.referee.landing import FAIR, SURE, Landing
 from device.referee.wanted import UNSEEN, guessed, wanted_by
 from device.rules import DICE, Game, Move, Throw, replay
 from device.table import Asked, Snapshot, Source, StorageError, Table
 from vision.reading import Reason
 
-SURE, FAIR, WORTH_ASKING = 0.98, 0.85, 0.15  # a throw's chance: count it, count it marked `?`, ask
 _GUESS = 0.75  # the chance that a guess is right, when nobody objects to it
 _BETTER = 0.5  # how much less another history must cost, to take the place of the one played
 _LOOKS_BACK = 7

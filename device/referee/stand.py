@@ -2,9 +2,8 @@
 
 import math
 
-from device.referee.landing import Landing
+from device.referee.landing import WORTH_ASKING, Landing
 from device.referee.referee import Referee
-from device.referee.scorer import WORTH_ASKING
 from device.referee.wanted import stand_in, turn_key
 from device.rules import IllegalMove, Move
 

@@ -55,7 +55,7 @@ def test_an_example_has_as_many_members_as_its_outcome_has_dice():
 
 def test_the_model_fits_the_inputs_and_the_order_of_tracks_means_nothing():
     found = moments("test 0")
-    named = [np.argmax(chances_of(scene, rows)[0]) == outcome for scene, rows, outcome, _ in found]
+    named = [np.argmax(chances_of(scene, rows)[0]) == outcome for scene, rows, outcome, *_ in found]
     assert np.mean(named) > 0.8
     scene, rows, *_ = found[-1]
     assert chances_of(scene, rows[::-1])[0] == pytest.approx(chances_of(scene, rows)[0], abs=1e-4)

@@ -14,8 +14,9 @@ PIXELS = 40.0
 """To a side. Nothing that is learned depends on it."""
 _SURE = [tuple(float(face == shown) for face in range(1, 7)) for shown in range(7)]
 
-Watcher: TypeAlias = Callable[[Observation, Sequence[Die | None]], None]
-"""Gets each observation, and for each of its detections the die, if that is one at rest."""
+Source: TypeAlias = tuple[Die | None, bool]
+"""The die that a detection is of, if any, and whether it lay at rest."""
+Watcher: TypeAlias = Callable[[Observation, Sequence[Source]], None]
 
 
 @dataclass(slots=True)
@@ -27,6 +28,11 @@ class _Sight:
     """From 1 down: it is faint, then slow to be found, then unreadable."""
     spinning: float
     """How often it is found while it spins, against how often a blurred die is."""
+    unevenness: float
+    pose: float
+    """From 0 to 1: how well a lean, or a die under it, passes unnoticed."""
+    soft_face: int
+    """What it is mistaken for when out of focus. With 0 it is missed."""
     x: float = -99.0
     y: float = -99.0
     hidden: float = 0.0
@@ -49,7 +55,7 @@ class Detector:
         self._moved_at = self._saw_at = 0.0
         self._still_frames = 0
         self._last: tuple[Detection, ...] = ()
-        self._sources: list[Die | None] = []
+        self._sources: list[Source] = []
         self._was_in_picture = False
 
     def film(self) -> float:
@@ -126,23 +132,26 @@ class Detector:
         present = world.dice + self._marks
         if len(self._sights) > len(present):
             self._sights = {die: self._sights[die] for die in present}
-        sources: list[Die | None] = [None] * len(found)
+        sources: list[Source] = [(None, False)] * len(found)
         for die in present:
             sight = self._sights[die]
             if die not in fresh and not sight.examined:
                 self._examine(die, sight, searching=t - self._moved_at >= 0.25)
             if sight.seen:
                 found.append(sight.seen)
-                sources.append(die if sight.at_rest and not die.on_hand else None)
+                sources.append((die, sight.at_rest and not die.on_hand))
         if self._ghost:
             found.append(self._ghost if moved else self._ghost._replace(still=True, checked=True))
-            sources.append(None)
+            sources.append((None, False))
         self._last, self._sources = tuple(found), sources
         self._watcher(Observation(t, self._last, moved), sources)
 
     def _meet(self, die: Die) -> _Sight:
-        flaw = self._rng.random() if self._rng.happens(self._room.flaws * 4) else 9.0
-        self._sights[die] = _Sight(self._rng.gauss(0, self._room.size_error), flaw, self._rng.choice([0.02, 0.2, 1.0]))
+        rng, room = self._rng, self._room
+        flaw, bias = rng.random() if rng.happens(room.flaws * 4) else 9.0, rng.gauss(0, room.size_error)
+        unevenness = min(room.unevenness * math.exp(rng.gauss(0, 1)), 0.45)
+        soft_face = rng.choice([0, 0, 0, 1, 1, 1, rng.randint(1, 6)])
+        self._sights[die] = _Sight(bias, flaw, rng.choice([0.02, 0.02, 0.2, 1.0]), unevenness, rng.random(), soft_face)
         return self._sights[die]
 
     def _examine(self, die: Die, sight: _Sight, *, searching: bool) -> None:
@@ -159,18 +168,23 @@ class Detector:
         world, room, rng, hidden = self._world, self._room, self._rng, sight.hidden
         tumbling = bool(die.fate)
         blur = min(speed * room.blur * (1.6 if tumbling else 0.6), 0.92)
-        blur = max(blur, 0.6 * (world.t < world.blurred_until), 0.5 * bool(die.spins_until))
+        blur, soft = max(blur, 0.5 * bool(die.spins_until)), world.t < world.blurred_until
+        spoilt = soft and rng.happens(room.softness)
         found = (1 - blur * 0.75) * (1 / (1 + math.exp((hidden - room.nerve) * 12)) if hidden > 0.05 else 1)
         found *= min(1.0, die.likeness * 1.5) * (0.3 if 0.1 < sight.flaw < 0.4 and not searching else 1)
         found *= sight.spinning if die.spins_until and not (die.vx or die.vy) else 1
-        if hidden > 0.9 or not self._in_sight(die) or rng.random() > found * (1 if searching else 0.996):
+        found *= 0 if spoilt and not sight.soft_face else 1 if searching else 0.996
+        if hidden > 0.9 or not self._in_sight(die) or rng.random() > found:
             return None
-        face, sure, presence, whole, flat, doubt = die.face, 1.0, 1.0, 1.0, 1 - 0.16 * rng.random() ** 6, None
-        size = sight.bias + rng.gauss(0, 0.025) + room.slant[0] * (die.x / room.width - 0.5)
+        face, sure, presence, whole, flat, doubt = die.face, 1.0, 1.0, 1.0, 1 - sight.unevenness, None
+        size = sight.bias + rng.gauss(0, 0.018) + room.slant[0] * (die.x / room.width - 0.5)
         size += room.slant[1] * (die.y / room.height - 0.5)
         if blur and rng.happens(blur * 1.3):
             sure, presence, size = rng.uniform(0.35, 1), 1 - 0.88 * rng.random() ** 2, size + rng.uniform(-0.05, 0.18)
             face = rng.randint(1, 6) if rng.happens(blur * (1.2 - sure)) else face
+        if soft:
+            face, sure = sight.soft_face if spoilt else face, min(sure, rng.uniform(0.4, 1.05), 1)
+            presence, size = presence * (1 - 0.7 * rng.random() ** 3), size + rng.uniform(0, 0.1)
         if tumbling and rng.happens(0.3 + blur):
             flat = rng.uniform(0.05 if die.spins_until else 0.4, 1)
         if hidden > 0.04 and rng.happens(1 / (1 + math.exp((0.22 - hidden) * 14))):
@@ -185,9 +199,12 @@ class Detector:
             sure = min(sure, rng.uniform(0.5, 1)) if sight.flaw < 0.1 or die.likeness < 0.6 else sure
         if die.lie == "unclear":
             doubt, sure = doubt or Reason.UNCLEAR, min(sure, rng.choice([1, rng.uniform(0.6, 1)]))
-        elif die.lie != "flat" and not die.unsettled:
-            flat, doubt = rng.uniform(0, 0.5), Reason(die.lie if rng.happens(0.85) else "unclear")
-            size += 0.1 * (die.lie == "stacked")
+        elif die.lie == "stacked" and not die.unsettled:
+            flat, size = min(flat, 1.3 * sight.pose + rng.uniform(0.02, 0.08)), size + 0.02 + 0.12 * sight.pose**2
+            doubt = doubt or (Reason.STACKED if flat < 0.5 else None)
+        elif die.lie == "cocked" and not die.unsettled:
+            flat = min(flat, 0.2 + 0.85 * math.sqrt(sight.pose))
+            doubt = doubt or (Reason.COCKED if sight.pose < 0.85 else None)
         elif room.leans and not die.moving and rng.happens(room.leans * (25 if die.handled else 1)):
             flat, doubt = rng.uniform(0.3, 1), Reason.COCKED
         doubt = doubt or (Reason.COCKED if flat < 0.5 else Reason.UNCLEAR if sure < 0.985 or presence < 0.82 else None)
@@ -224,8 +241,8 @@ class Detector:
         in_picture = -reach < hand.x < room.width + reach and -reach < hand.y < room.height + reach
         moved = abs(hand.x - self._hand[0]) + abs(hand.y - self._hand[1]) + abs(hand.finger - self._hand[2]) > 0.04
         moved = moved and (in_picture or self._was_in_picture)
-        if room.hunts and self._was_in_picture and not in_picture and rng.happens(0.7):
-            world.blurred_until = t + rng.uniform(0.2, 1.2)
+        if room.hunts and self._was_in_picture != in_picture and rng.happens(room.hunts):
+            world.blurred_until = t + rng.scale(0.2, 3 if in_picture else 1.2)
         self._was_in_picture = in_picture
         if in_picture:
             dx, dy = hand.x - hand.shoulder[0], hand.y - hand.shoulder[1]

@@ -94,7 +94,7 @@ def sort(players: Players) -> None:
     """Dice are lined up in order."""
     (x, y), step, upright = players.world.spot(), players.rng.uniform(1.1, 1.7), players.rng.happens(0.3)
     dice = sorted(_some(players), key=lambda die: die.face)
-    if at_once := players.rng.happens(0.15):
+    if at_once := players.rng.happens(0.1):
         players.hands.gather(dice)
     for number, die in enumerate(dice):
         offset = (number - len(dice) / 2) * step
@@ -128,14 +128,14 @@ def tip(players: Players) -> None:
         hands.pause(0.1, 0.5)
 
 
-@fidget(0.03, when=lambda players: players.loose and not players.opening)
+@fidget(0.012, when=lambda players: players.loose and not players.opening)
 def think_again(players: Players) -> None:
     """The dice are picked up, and put back as they were."""
     dice = [die for die in players.loose if die in players.lying]
     if dice:
         x, y = middle(dice)
         players.hands.gather(dice)
-        if players.rng.happens(0.6):
+        if players.rng.happens(0.3):
             players.hands.leave()
         players.hands.pause(0.1, 1)
         for handful in [dice] if players.rng.happens(0.6) else [[die] for die in dice]:
@@ -230,15 +230,15 @@ def handback(players: Players) -> None:
     world.settle()
 
 
-@fidget(0.07, when=_between_turns)
+@fidget(0.05, when=_between_turns)
 def put_back(players: Players) -> None:
     """The dice are gathered and laid in the tray for the next player: as they lay, or anyhow and a few at a time."""
     rng, dice = players.rng, players.crew + players.loose
     players.pick_up(dice)
-    at_once = rng.choice([DICE, DICE, 1, 1, 1, 2, 2])
+    at_once = rng.choice([DICE, DICE, 1, 1, 2, 2, 2])
     if at_once < DICE and rng.happens(0.7):
         dice = [Die(rng.randint(1, 6), die.size) for die in dice]
-    leaves = rng.choice([0, 0.85]) if at_once == 1 else 0.85
+    leaves = rng.choice([0, 0.9]) if at_once == 1 else 0.95
     for first in range(0, len(dice), at_once):
         if rng.happens(leaves):
             players.hands.leave()

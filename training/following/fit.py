@@ -8,6 +8,7 @@ import multiprocessing
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -16,18 +17,19 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from training.following.teacher import Examples, examples
+from training.following.teacher import FACTS, Examples, examples
 from training.optimiser import muon_step
-from vision.watch.follower import BUSY, THROWS, load_weights
+from vision.watch.follower import BUSY, STACKED, THROWS, load_weights
 from vision.watch.inputs import ALONE, DICE
 from vision.watch.network import HEADS, LAYERS, Operations, forward
 
-WIDTH, HIDDEN, PAIR_INPUTS, PAIR_WIDTH = 48, 80, 20, 12
-GAMES_A_ROUND, STEPS_A_ROUND, BATCH = 100, 50, 128
+WIDTH, HIDDEN, PAIR_INPUTS, PAIR_WIDTH, IDENTITY = 48, 80, 21, 12, 16
+GAMES_A_ROUND, STEPS_A_ROUND, BATCH, PARTS = 100, 50, 512, 4
 MUON_RATE, ADAM_RATE = 0.005, 0.002
-_ROUNDS_STORED = 40
+_CHUNK, _CHUNKS_STORED = 16, 80_000  # about 3.5 GB
 _RAREST_KEPT, _ALWAYS_KEPT_LOSS = 0.03, 0.25
 _TIMING = 0.35  # the weight of knowing when dice have stopped, against knowing what they were
+_STACKS, _FACTS, _IDENTITIES = 0.3, 0.015, 0.01  # and the weights of the other things that it learns
 _DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
 
@@ -59,7 +61,7 @@ def new_weights(sample: Examples) -> dict[str, Any]:
         "whole.0": (WIDTH, WIDTH),
         "whole.1": (WIDTH, WIDTH),
         "outcomes": (WIDTH, THROWS + 2 * DICE),
-        "members": (WIDTH, 2 * DICE),
+        "members": (WIDTH, STACKED + FACTS + IDENTITY),
     }
     for n in range(LAYERS):
         shapes |= {f"{n}.{name}": (WIDTH, WIDTH) for name in ("query", "key", "value")}
@@ -71,9 +73,23 @@ def new_weights(sample: Examples) -> dict[str, Any]:
     return weights | {f"{name}.bias": torch.zeros(out) for name, (_, out) in shapes.items()}
 
 
-def losses(weights: dict[str, Any], scenes: Any, tracks: Any, outcomes: Any, members: Any) -> Any:
-    """For each example, minus the log of the chance given to its outcome with exactly its tracks."""
-    outcome_logits, member_logits = forward(weights, scenes.float(), tracks.float(), TorchOperations())
+def losses(weights: dict[str, Any], batch: Examples) -> tuple[Any, Any]:
+    """For each example: the loss on what the referee uses, and that on what only helps the network to learn."""
+    outcome_logits, logits = forward(weights, batch.scenes.float(), batch.tracks.float(), TorchOperations())
+    member_logits, fact_logits, places = logits.split([STACKED, FACTS, IDENTITY], -1)
+    facts = _surprise(fact_logits, batch.facts[..., None] >> torch.arange(FACTS, device=_DEVICE) & 1).sum(1)
+    same = batch.identities[:, :, None] == batch.identities[:, None]
+    identities = _surprise(places @ places.swapaxes(1, 2) / 4 - 2, same).triu(1).sum((1, 2))
+    throws = _throw_losses(outcome_logits, member_logits, batch.outcomes, batch.members)
+    return throws + _STACKS * facts[:, 0], _FACTS * facts[:, 1:].sum(1) + 2 * _IDENTITIES * identities
+
+
+def _surprise(logits: Any, truth: Any) -> Any:
+    return functional.binary_cross_entropy_with_logits(logits, truth.float(), reduction="none")
+
+
+def _throw_losses(outcome_logits: Any, member_logits: Any, outcomes: Any, members: Any) -> Any:
+    """Minus the log of the chance given to the outcome with exactly its tracks."""
     kinds = (outcomes - THROWS).clamp(min=0)
     logits = member_logits.take_along_dim(kinds[:, None, None], 2)[..., 0]
     # The log of the summed odds of all sets of 1 track, of 2, and so on, among the first n tracks.
@@ -83,17 +99,16 @@ def losses(weights: dict[str, Any], scenes: Any, tracks: Any, outcomes: Any, mem
     all_sets = torch.stack([each[:, -1] for each in sums], 1).take_along_dim((kinds % DICE)[:, None], 1)[:, 0]
     which = (all_sets - (logits * members).sum(1)) * (outcomes >= THROWS)
     busy, others = outcome_logits[:, BUSY], outcome_logits.index_fill(1, outcomes.new_tensor([BUSY]), -1e4)
-    when = functional.binary_cross_entropy_with_logits(
-        busy - others.logsumexp(1), (outcomes == BUSY).float(), reduction="none"
-    )
+    when = _surprise(busy - others.logsumexp(1), outcomes == BUSY)
     return _TIMING * when + (functional.cross_entropy(others, outcomes, reduction="none") + which) * (outcomes != BUSY)
 
 
 class Store:
-    """The kept examples of the latest rounds, by their number of tracks."""
+    """The latest examples that were kept, in chunks with one number of tracks. The last column is their weight."""
 
     def __init__(self) -> None:
-        self._rounds: dict[int, deque[list[Any]]] = defaultdict(lambda: deque(maxlen=_ROUNDS_STORED))
+        self._chunks = deque[list[Any]](maxlen=_CHUNKS_STORED)
+        self._spare: dict[int, list[Any]] = {}
 
     def add(self, fresh: list[Examples], weights: dict[str, Any]) -> float:
         """Gives their mean loss, which is fair because the network has not seen them."""
@@ -101,20 +116,34 @@ class Store:
         for each in fresh:
             columns = [torch.from_numpy(column).to(_DEVICE) for column in each]
             with torch.no_grad():
-                parts = zip(*(column.split(BATCH * 2) for column in columns), strict=True)
-                loss = torch.cat([losses(weights, *part) for part in parts])
+                parts = zip(*(column.split(BATCH) for column in columns), strict=True)
+                loss = torch.cat([losses(weights, Examples(*part))[0] for part in parts])
             chance = (loss.clamp(min=0) / _ALWAYS_KEPT_LOSS).sqrt().clamp(_RAREST_KEPT, 1)
-            kept = torch.rand_like(chance) < chance
-            self._rounds[each.tracks.shape[1]].append([column[kept] for column in (*columns, 1 / chance)])
+            order = torch.randperm(len(chance), device=_DEVICE)
+            kept = order[torch.rand_like(chance) < chance[order]]
+            self._keep(each.tracks.shape[1], [column[kept] for column in (*columns, 1 / chance)])
             total += float(loss.sum())
         return total / sum(len(each.outcomes) for each in fresh)
 
-    def batches(self, count: int) -> Iterator[list[Any]]:
-        groups = [[torch.cat(column) for column in zip(*rounds, strict=True)] for rounds in self._rounds.values()]
-        sizes = torch.tensor([float(len(group[0])) for group in groups])
-        for number in torch.multinomial(sizes, count, replacement=True).tolist():
-            chosen = torch.randint(int(sizes[number]), (BATCH,))
-            yield [column[chosen] for column in groups[number]]
+    def _keep(self, tracks: int, columns: list[Any]) -> None:
+        if spare := self._spare.pop(tracks, None):
+            columns = [torch.cat(pair) for pair in zip(spare, columns, strict=True)]
+        for chunk in zip(*(column.split(_CHUNK) for column in columns), strict=True):
+            if len(chunk[0]) == _CHUNK:
+                self._chunks.append([*chunk])
+            else:
+                self._spare[tracks] = [*chunk]
+
+    def batches(self) -> Iterator[list[Any]]:
+        """Without end. Each is a part of one step's."""
+        by_tracks = defaultdict(list)
+        for chunk in self._chunks:
+            by_tracks[chunk[1].shape[1]].append(chunk)
+        groups = list(by_tracks.values())
+        while True:
+            group = groups[int(torch.multinomial(torch.tensor([float(len(each)) for each in groups]), 1))]
+            chosen = [group[place] for place in torch.randint(len(group), (BATCH // PARTS // _CHUNK,))]
+            yield [torch.cat(column) for column in zip(*chosen, strict=True)]
 
 
 class Learner:
@@ -126,11 +155,12 @@ class Learner:
         self._adam = torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0.0, fused=True)
 
     def learn(self, store: Store, steps: int, pace: float) -> None:
-        batches = store.batches(2 * steps)
+        batches = store.batches()
         self._adam.param_groups[0]["lr"] = ADAM_RATE * pace
-        for pair in zip(batches, batches, strict=True):
-            for *batch, importance in pair:
-                ((losses(self.weights, *batch) * importance).mean() / 2).backward()
+        for _ in range(steps):
+            for *batch, importance in islice(batches, PARTS):
+                loss, helping = losses(self.weights, Examples(*batch))
+                ((loss * importance + helping).mean() / PARTS).backward()
             torch.nn.utils.clip_grad_norm_(self.weights.values(), 4.0, foreach=True)
             self._adam.step()
             with torch.no_grad():

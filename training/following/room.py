@@ -42,7 +42,12 @@ class Room:
     """Places that are now and then taken for a die."""
     restless: float
     """The chance that a frame has changed for no reason: a television, a lamp's bands, noise."""
-    hunts: bool
+    hunts: float
+    """The chance that the focus is lost when a hand comes or goes."""
+    softness: float
+    """The chance that a die is missed or misread while it is."""
+    unevenness: float
+    """How far from flat a die that lies flat usually looks."""
     wobble: float
     drift: float
     """How far a camera that is held in the hand wanders."""
@@ -66,7 +71,7 @@ def choose_room(rng: Chance) -> Room:
         blur=rng.scale(0.008, 0.09),
         slant=(rng.gauss(0, 0.08), rng.gauss(0, 0.12)),
         rim=sometimes(0.2, 0.1, 0.4),
-        size_error=rng.scale(0.015, 0.06),
+        size_error=rng.scale(0.01, 0.055),
         jitter=rng.scale(0.008, 0.03),
         nerve=rng.uniform(0.3, 0.65),
         flaws=0.001 + sometimes(0.06, 0.005, 0.04),
@@ -74,7 +79,9 @@ def choose_room(rng: Chance) -> Room:
         hand_ghosts=sometimes(0.7, 0.005, 0.2),
         marks=rng.choice([1, 1, 1, 2, 2, 3, 7]) if rng.happens(0.15) else 0,
         restless=sometimes(0.25, 0.02, 1),
-        hunts=rng.happens(0.08),
+        hunts=sometimes(0.12, 0.2, 1),
+        softness=rng.uniform(0.3, 0.9),
+        unevenness=rng.scale(0.005, 0.03),
         wobble=sometimes(0.12, 0.04, 0.35),
         drift=sometimes(0.02, 0.05, 0.6),
     )

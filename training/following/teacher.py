@@ -10,7 +10,7 @@ than the referee ever waits, and the moments at which a throw is complete come f
 import math
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from device.referee.wanted import moves_of, wanted_by
 from device.rules import DICE, Game, Throw, replay
 from training.chance import Chance
+from training.following.detector import Source
 from training.following.game import play_game
 from training.following.players import Attempt, Players
 from training.following.world import Die
@@ -28,7 +29,8 @@ from vision.watch.tracker import Track
 _MOMENTS = 0.25  # of those at which the follower is due a verdict
 _LEFT_WAITING, _WAITING_S = 0.5, 3.0
 _NEXT_DIE_S = 0.35  # a throw is not complete if another of its dice is let go this soon
-_MISSES, _FALSE_COUNTS, _TYPED_IN, _UNDONE = 0.015, 0.006, 0.015, 0.015
+_MISSES, _FALSE_COUNTS, _HASTY_COUNTS, _TYPED_IN, _UNDONE = 0.015, 0.006, 0.015, 0.015, 0.015
+FACTS = 10
 
 
 class Examples(NamedTuple):
@@ -38,16 +40,21 @@ class Examples(NamedTuple):
     tracks: NDArray[np.float16]
     outcomes: NDArray[np.int64]
     members: NDArray[np.bool_]
+    facts: NDArray[np.int16]
+    """Of each track, as bits. Learning them gives the network much more to go on than the outcome alone."""
+    identities: NDArray[np.int8]
+    """Tracks of one die have the same number."""
 
 
-Moment = tuple[list[float], list[list[float]], int, list[bool]]
+Moment = tuple[list[float], list[list[float]], int, list[bool], list[int], list[int]]
+_TYPES = (np.float16, np.float16, np.int64, np.bool_, np.int16, np.int8)
 
 
 def examples(seeds: Sequence[str], without: Collection[str] = ()) -> list[Examples]:
-    by_count: dict[int, list[tuple[NDArray[np.float16], NDArray[np.float16], int, list[bool]]]] = defaultdict(list)
+    by_count: dict[int, list[list[NDArray[Any]]]] = defaultdict(list)
     for seed in seeds:
-        for scene, rows, outcome, members in moments(seed, without):
-            by_count[len(rows)].append((np.array(scene, np.float16), np.array(rows, np.float16), outcome, members))
+        for moment in moments(seed, without):
+            by_count[len(moment[1])].append([np.array(part, kind) for part, kind in zip(moment, _TYPES, strict=True)])
     return [Examples(*(np.array(column) for column in zip(*each, strict=True))) for each in by_count.values()]
 
 
@@ -65,6 +72,7 @@ class Teacher:
         self._attempt: Attempt | None = None
         self._tracks: dict[Die, list[Track]] = {}
         """For each die of the attempt, those that it has had while it lay as it fell."""
+        self._dice: dict[Track, Die] = {}
         self._members: dict[Die, Track] = {}
         self._counted: dict[Die, Track | None] | None = None
         """The attempt's dice as they were counted. It is empty if something else was counted in its place."""
@@ -73,20 +81,19 @@ class Teacher:
         self._dismissed = self._false_count = self._paused = self._astray = False
         self._cues = 0
 
-    def see(self, observation: Observation, sources: Sequence[Die | None]) -> None:
+    def see(self, observation: Observation, sources: Sequence[Source]) -> None:
         follower, players, t = self._follower, self._players, observation.t
         if players.attempts and players.attempts[-1] is not self._attempt and players.attempts[-1].dice:
             self._begin(players.attempts[-1])
         due = follower.see(observation)
         if observation.detections is None:
             return
-        for die, track in zip(sources, follower.tracker.in_view, strict=True):
-            if (
-                die
-                and not (die.handled and die in self._tracks)
-                and track not in (had := self._tracks.setdefault(die, []))
-            ):
-                had.append(track)
+        for (die, at_rest), track in zip(sources, follower.tracker.in_view, strict=True):
+            if die:
+                self._dice[track] = die
+                if at_rest and not (die.handled and die in self._tracks):
+                    had = self._tracks.setdefault(die, [])
+                    had += [] if track in had else [track]
         if len(players.cues) > self._cues:
             self._follow_cue(t)
         if t >= self._answer_at:
@@ -99,7 +106,9 @@ class Teacher:
             waiting = (self._count_at > self._mark_at) / _LEFT_WAITING if self._count_at < 1e9 else 1
             if self._rng.happens(_MOMENTS * waiting):
                 scene, rows = follower.inputs(tracks, self._wanted)
-                self._found.append((scene, rows, outcome, [track in members for track in tracks]))
+                facts, dice = [self._facts(track) for track in tracks], [self._dice.get(each) for each in tracks]
+                identities = [dice.index(die) if die else place for place, die in enumerate(dice)]
+                self._found.append((scene, rows, outcome, [track in members for track in tracks], facts, identities))
             self._referee(outcome, members, t)
 
     def _begin(self, attempt: Attempt) -> None:
@@ -137,6 +146,19 @@ class Teacher:
         self._members = members
         return THROWS + DICE * (counted is not None) + len(members) - 1, list(members.values())
 
+    def _facts(self, track: Track) -> int:
+        players, die = self._players, self._dice.get(track)
+        if die is None or die.likeness < 1:
+            return 0
+        present, thrown = die in players.world.dice, self._attempt is not None and die in self._attempt.dice
+        latest = die in self._tracks and self._tracks[die][-1] is track
+        facts = (
+            die.lie == "stacked" and track.in_view and track.stopped,  # first, because the referee uses it
+            *(True, present, thrown, latest, die.handled, die.on_hand, die.unsettled),
+            *(die in players.crew and not thrown, track.reading.value == (die.fate or die.face)),
+        )
+        return sum([fact << place for place, fact in enumerate(facts)])
+
     def _track_of(self, die: Die, tracks: Sequence[Track]) -> Track | None:
         """The latest that shows it well enough to count."""
         unreadable = die.lie != "flat" or die.covered
@@ -151,7 +173,9 @@ class Teacher:
 
     def _referee(self, outcome: int, members: Sequence[Track], t: float) -> None:
         rng, attempt = self._rng, self._attempt
-        if outcome < THROWS or attempt is None:
+        if attempt and self._counted is None and not self._dismissed and rng.happens(_HASTY_COUNTS):
+            self._count_hastily(attempt, members, t)
+        elif outcome < THROWS or attempt is None:
             tempted = 1 + 10 * any(die.on_hand for die in self._players.world.dice)
             if outcome == NOTHING and self._count_at == math.inf and rng.happens(_FALSE_COUNTS * tempted):
                 self._count_falsely(t)
@@ -176,7 +200,7 @@ class Teacher:
         self._counted = {die: self._members.get(die) for die in attempt.dice}
         tracks = [track for die, track in self._counted.items() if track and (track.in_view or not die.covered)]
         self._unsure = {die for die in attempt.dice if die.lie != "flat" or die.covered}
-        asks = missed or bool(self._unsure) or rng.happens(0.03)
+        asks = missed or any(track.reading.doubt for track in tracks) or len(tracks) < len(faces) or rng.happens(0.03)
         self._set_game(replay(game, moves_of(Throw(faces), game, missed=missed)))
         self._astray |= missed
         mark = min(t, max([track.born for track in tracks] + [self._mark_at]))
@@ -185,6 +209,23 @@ class Teacher:
         if not asks and rng.happens(_TYPED_IN + _UNDONE):
             self._follower.count((), wanted, mark)
             self._dismissed = True
+
+    def _count_hastily(self, attempt: Attempt, members: Sequence[Track], t: float) -> None:
+        """Counts the thrown dice with one that is wrong: it has yet to turn over, or is another die."""
+        follower, wanted, rng = self._follower, self._wanted, self._rng
+        lying = [track for track in follower.tracker.in_view if track.stopped and not track.reading.doubt]
+        new = [track for track in lying if track.born > follower.tracker.mark]
+        thrown = [track for track in new if self._dice.get(track) in attempt.dice]
+        others = [track for track in new if track not in thrown]
+        if others and len(thrown) + 1 in wanted.sizes:
+            thrown.append(rng.choice(others))
+        elif members or not any(self._dice[track].unsettled for track in thrown):
+            return
+        if len(thrown) in wanted.sizes and self._game.turn:
+            self._before, faces = self._game, tuple(track.reading.value for track in thrown)
+            self._set_game(replay(self._game, moves_of(Throw(faces), self._game)))
+            follower.count(thrown, wanted, t, in_question=rng.happens(0.2))
+            self._counted, self._count_at, self._astray = {}, math.inf, True
 
     def _count_falsely(self, t: float) -> None:
         follower, wanted = self._follower, self._wanted

@@ -7,7 +7,7 @@ import numpy as np
 
 from vision.watch.inputs import ALONE, BACK, BEGAN, BORN, FACES, PLACE, SEEN, SETTLED, SIZE, TRAIL_START, VELOCITY
 
-LAYERS, HEADS = 4, 4
+LAYERS, HEADS = 6, 4
 _DIFFERENCES = [BORN, BORN, SEEN, SEEN, SETTLED, BACK, BEGAN, SEEN, SIZE], [BORN, SEEN, BORN, SEEN, SETTLED, SEEN, SEEN, BEGAN, SIZE]  # fmt: skip # noqa: E501
 _DISTANCES = [PLACE, TRAIL_START, PLACE, TRAIL_START, VELOCITY], [PLACE, PLACE, TRAIL_START, TRAIL_START, VELOCITY]
 
@@ -33,7 +33,7 @@ class Operations:
 
 
 def forward(weights: Mapping[str, Any], scenes: Any, tracks: Any, ops: Operations) -> tuple[Any, Any]:
-    """Takes a batch of scenes with as many tracks each. Gives logits of each outcome, and each track's part in it."""
+    """Takes a batch of scenes with as many tracks each. Gives logits of each outcome, and of each track's part."""
     xp, (batch, count, _) = ops.library, tracks.shape
 
     def layer(name: str, x: Any) -> Any:
@@ -65,9 +65,10 @@ def _pairs(tracks: Any, xp: Any) -> Any:
         return one[:, :, None] - other[:, None]
 
     far = xp.sqrt(apart(*_DISTANCES) ** 2 + apart(*_DISTANCES, shift=1) ** 2)
-    alike = tracks[..., FACES] @ tracks[..., FACES].swapaxes(1, 2)
+    faces = tracks[..., FACES]
+    alike, opposite = (each @ faces.swapaxes(1, 2) for each in (faces, faces[..., [5, 4, 3, 2, 1, 0]]))
     differences = _squash(apart(*_DIFFERENCES), xp)
-    return xp.concatenate([differences, xp.exp(-far), xp.log1p(far) / 2, alike[..., None]], -1)
+    return xp.concatenate([differences, xp.exp(-far), xp.log1p(far) / 2, xp.stack([alike, opposite], -1)], -1)
 
 
 def _squash(x: Any, xp: Any) -> Any:

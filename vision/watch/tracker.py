@@ -76,6 +76,8 @@ class Track:
     """Another die has come to rest in its place."""
     after_blind: bool = False
     counted: bool = False
+    stacked: float = 0.0
+    """The model's latest chance that it lies on another die."""
     gap: tuple[float, float, float] = (0.0, -math.inf, 0.0)
     """Its longest absence since the tracker's `mark`: the length, the end, and how far off it was afterwards."""
     lull: tuple[float, float] = (0.0, 0.0)
