@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any, Self
@@ -29,15 +30,15 @@ def free_port() -> int:
 class Running:
     """Started when made, and killed at the end of a `with`."""
 
-    def __init__(self, data_dir: Path, port: int | None = None, *, prelude: str = "") -> None:
-        """`prelude` is Python to run first in that process."""
+    def __init__(self, data_dir: Path, port: int | None = None, *, prelude: str = "", more: Sequence[str] = ()) -> None:
+        """`prelude` is Python to run first in that process, and `more` are further options."""
         self.port = port or free_port()
         self._output = tempfile.TemporaryFile("w+")  # noqa: SIM115 (closed by __exit__)
         options = ["--camera", "none", "--host", HOST, "--port", str(self.port), "--data", str(data_dir)]
         program = ["-c", f"{prelude}\nfrom device.cli import main\nmain()"] if prelude else ["-m", "device"]
         self.started = time.perf_counter()
         self.process = subprocess.Popen(
-            [sys.executable, *program, "run", *options], stdout=self._output, stderr=self._output
+            [sys.executable, *program, "run", *options, *more], stdout=self._output, stderr=self._output
         )
 
     def __enter__(self) -> Self:

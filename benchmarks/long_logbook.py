@@ -8,6 +8,7 @@ import random
 import statistics
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -82,6 +83,22 @@ def measure(data_dir: Path, count: int) -> Figures:
     return Figures(statistics.median(starts), statistics.median(opens), max(opens), max(memory))
 
 
+def slowest_move_in_a_renaming(data_dir: Path) -> float:
+    """In milliseconds."""
+    dice, moves = random.Random(2), []
+    with Running(data_dir) as tray, ThreadPoolExecutor(1) as host:
+        tray.wait_for_page()
+        state = tray.api("game", {"players": ["Red", "Blue"], "rules": {"target": 1000}})
+        renaming = host.submit(tray.api, "players/rename", {"player": _NAMES[0], "to": "Renamed"})
+        while not renaming.done():
+            began = time.perf_counter()
+            state = tray.api(*next_move(state, dice))
+            moves.append((time.perf_counter() - began) * 1000)
+            time.sleep(0.2)
+        renaming.result()
+    return max(moves)
+
+
 def main() -> None:
     dice = random.Random(1)
     played = [play(dice) for _ in range(PLAYED)]
@@ -92,6 +109,7 @@ def main() -> None:
             store(Path(name), played, count)
             megabytes = (Path(name) / JOURNAL).stat().st_size / 1e6
             found.append(figures := measure(Path(name), count))
+            print(f"while a player is renamed, the slowest move takes {slowest_move_in_a_renaming(Path(name)):.0f} ms")
         print(
             f"{count:,} games ({megabytes:.1f} MB): page served after {figures.start_seconds:.2f} s; logbook opens in "
             f"{figures.logbook_ms:.0f} ms (worst {figures.slowest_logbook_ms:.0f}); {figures.resident_mb:.0f} MB RSS"

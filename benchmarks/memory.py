@@ -8,7 +8,6 @@ Growth is measured in `RssAnon`, which leaves out the libraries' files: the kern
 """
 
 import multiprocessing
-import os
 import re
 import sys
 import tempfile
@@ -25,6 +24,7 @@ import click
 import numpy as np
 
 from device.cameras.virtual import VirtualTray
+from device.host import tuning
 from device.live.backlog import MOST_FRAMES
 from device.live.framing import Framing, as_corners
 from device.live.live_tray import LiveTray
@@ -42,7 +42,6 @@ MOST_GROWTH_MB = 5
 FPS = 10
 FILMED_TURNS = 3
 """One more than there are players, so that rounds are won and games end."""
-UNIT = Path(__file__).parents[1] / "systemd/cargotray.service"
 
 
 def _film(wire: Connection) -> None:
@@ -98,17 +97,10 @@ def _memory_after_each_throw(wire: Connection, folder: Path) -> Iterator[float]:
             yield _megabytes("RssAnon")
 
 
-def _restart_with_the_units_allocator() -> None:
-    """glibc reads these variables only when a process starts."""
-    wanted = dict(re.findall(r"(MALLOC_\w+)=(\d+)", UNIT.read_text()))
-    if not wanted.keys() <= os.environ.keys():
-        os.execve(sys.executable, sys.orig_argv, wanted | dict(os.environ))
-
-
 @click.command()
 @click.option("--throws", default=2000, type=click.IntRange(20))
 def main(throws: int) -> None:
-    _restart_with_the_units_allocator()
+    tuning.stay_small()
     context = multiprocessing.get_context("spawn")
     wire, far_end = context.Pipe(duplex=False)
     camera = context.Process(target=_film, args=(far_end,), daemon=True)

@@ -1,6 +1,6 @@
 #!/bin/bash
 # The tray's own Wi-Fi network, for a table that has none: sudo cargotray-hotspot on [PASSWORD] | off | card
-# A timer runs `auto` a minute after each start, which opens it until the next start if no other Wi-Fi is in use.
+# A timer runs `auto`, which opens it if no other Wi-Fi is in use, and tries the others again while nobody is on it.
 set -euo pipefail
 
 CONNECTION=cargotray-hotspot
@@ -9,6 +9,8 @@ ADDRESS=http://10.42.0.1
 PASSWORD_FILE=${CARGOTRAY_HOTSPOT_PASSWORD_FILE:-/etc/cargotray-hotspot.password}
 PYTHON=${CARGOTRAY_PYTHON:-/usr/bin/python3}
 JOINING_SECONDS=120
+SCANNING_SECONDS=20
+RADIO_OFF="Wi-Fi is off. Set your country under Localisation Options in: sudo raspi-config"
 USAGE="Run: sudo cargotray-hotspot on [PASSWORD], or: sudo cargotray-hotspot off, or: sudo cargotray-hotspot card"
 
 fail() {
@@ -37,10 +39,8 @@ choose_password() {
   if chgrp cargotray "$PASSWORD_FILE" 2>/dev/null; then chmod 640 "$PASSWORD_FILE"; fi
 }
 
-check_radio() {
-  [[ $(LC_ALL=C nmcli radio wifi) == enabled ]] ||
-    fail "Wi-Fi is off. Set your country under Localisation Options in: sudo raspi-config"
-}
+radio_is_on() { [[ $(LC_ALL=C nmcli radio wifi) == enabled ]]; }
+check_radio() { radio_is_on || fail "$RADIO_OFF"; }
 
 open_network() {
   ! exists || nmcli connection delete "$CONNECTION" >/dev/null
@@ -70,11 +70,25 @@ switch_on() {
 
 switch_off() {
   echo "The hotspot is off. The tray joins its usual Wi-Fi if that is in reach."
+  systemctl stop cargotray-hotspot.timer 2>/dev/null || true
   ! exists || nmcli connection delete "$CONNECTION" >/dev/null
+}
+
+# Whether it opened by itself, nobody is on it, and there is another network to try.
+may_try_home() {
+  local setting stations
+  setting=$(LC_ALL=C nmcli --get-values connection.autoconnect,GENERAL.STATE connection show "$CONNECTION" 2>/dev/null) &&
+    [[ $setting == no*activated ]] &&
+    stations=$(iw dev wlan0 station dump) && [[ -z $stations ]] &&
+    LC_ALL=C nmcli --terse --fields TYPE,AUTOCONNECT connection show | grep -x '802-11-wireless:yes' >/dev/null
 }
 
 open_if_alone() {
   local waited states
+  if may_try_home; then
+    nmcli connection delete "$CONNECTION" >/dev/null
+    sleep "$SCANNING_SECONDS"
+  fi
   for ((waited = 0; waited < JOINING_SECONDS; waited += 2)); do
     states=$(wifi_states)
     [[ $states == *connecting* ]] || break
@@ -87,10 +101,18 @@ open_if_alone() {
   check_radio
   choose_password
   open_network
-  echo "No known Wi-Fi is in reach, so the network \"$NETWORK\" is open until the next start."
+  echo "No known Wi-Fi is in reach, so the network \"$NETWORK\" is open."
 }
 
 print_card() {
+  if ! radio_is_on; then
+    echo "The tray cannot open a Wi-Fi network of its own. $RADIO_OFF. Then run: sudo cargotray-hotspot card"
+    return
+  fi
+  if [[ -z $(wifi_states) ]]; then
+    echo "The tray cannot open a Wi-Fi network of its own: no Wi-Fi is fitted."
+    return
+  fi
   choose_password
   echo "Away from its usual Wi-Fi, the tray opens its own. Photograph or print this card, and keep it with the tray."
   echo

@@ -23,3 +23,5 @@ class Frame:
     picture: Image
     small: Image | None = None
     """The same view, grey and shrunk, from a camera that makes one at no cost."""
+    may_repeat: bool = False
+    """Compression has taken out the noise, so a still tray gives the very same picture as a frozen camera would."""

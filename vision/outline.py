@@ -14,7 +14,7 @@ import numpy as np
 from vision.frame import Frame, Image, Outline
 from vision.shapes import Polygon, fit_shape, move_sides
 
-__all__ = ["Shift", "camera_shift", "propose_outline"]
+__all__ = ["Shift", "camera_shift", "only_tray", "propose_outline"]
 
 _WORKING_SIDE = 400
 _DARK_OFFSET = 20
@@ -133,6 +133,15 @@ class Shift:
     dy: float = 0.0
     large: bool = False
     """The camera has moved too far, or turned: the outline must be set again, and `dx` and `dy` mean nothing."""
+
+
+def only_tray(picture: Image, outline: Outline) -> Image:
+    """A copy in which everything outside the tray is black."""
+    if not outline:
+        return np.zeros_like(picture)
+    mask = np.zeros(picture.shape[:2], np.uint8)
+    cv2.fillPoly(mask, [np.rint(outline).astype(np.int32)], (255,))
+    return cv2.copyTo(picture, mask)
 
 
 def camera_shift(reference_grey: Image, grey: Image) -> Shift:

@@ -5,7 +5,7 @@ import numpy as np
 
 from vision.frame import Image, Outline
 
-__all__ = ["BLURRED", "TOO_DARK", "picture_fault"]
+__all__ = ["BLURRED", "TOO_DARK", "blur", "picture_fault"]
 
 TOO_DARK = "It is too dark to read the dice. Put a light on, and check that nothing covers the camera."
 BLURRED = "The picture is blurred. Wipe the camera's lens, and check its focus."
@@ -24,15 +24,26 @@ _WIDEST_EDGE = 4.0
 
 def picture_fault(picture: Image, outline: Outline | None = None) -> str | None:
     """A sentence for the players if the picture is too dark or blurred."""
+    small = _shrunk(picture)
+    tray = _tray_mask(outline, small.shape, small.shape[1] / picture.shape[1])
+    if _is_dark(small, tray):
+        return TOO_DARK
+    return BLURRED if _edge_width(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), tray) > _WIDEST_EDGE else None
+
+
+def blur(picture: Image) -> float:
+    """The width of the sharpest edges, for comparing two pictures of one scene. It is 0 if there are none."""
+    grey = cv2.cvtColor(_shrunk(picture), cv2.COLOR_BGR2GRAY)
+    return _edge_width(grey, np.ones(grey.shape, bool))
+
+
+def _shrunk(picture: Image) -> Image:
     small = picture
     while max(small.shape[:2]) >= 2 * _WORKING_SIDE and min(small.shape[:2]) > 1:
         small = cv2.resize(small, (small.shape[1] // 2, small.shape[0] // 2), interpolation=cv2.INTER_AREA)
     if (scale := _WORKING_SIDE / max(small.shape[:2])) < 1:
         small = cv2.resize(small, (max(1, round(small.shape[1] * scale)), max(1, round(small.shape[0] * scale))))
-    tray = _tray_mask(outline, small.shape, small.shape[1] / picture.shape[1])
-    if _is_dark(small, tray):
-        return TOO_DARK
-    return BLURRED if _edge_width(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), tray) > _WIDEST_EDGE else None
+    return small
 
 
 def _tray_mask(outline: Outline | None, shape: tuple[int, ...], scale: float) -> Image:

@@ -24,21 +24,22 @@ HEADERS = {
 }
 
 _HOST = re.compile(r"(?:\[(?P<bracketed>[^\]]+)\]|(?P<plain>[^:]+))(?::\d{1,5})?")
+_PRIVATE_DOMAINS = r"local|lan|home|home\.arpa|internal|localdomain"  # nobody can register a name under these
 _PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Real-IP")
 
 
-def own_names(extra: Collection[str]) -> frozenset[str]:
-    """The host names that mean this device."""
-    full = socket.gethostname()
-    bare = full.partition(".")[0]
-    return frozenset(name.lower().rstrip(".") for name in ("localhost", full, bare, f"{bare}.local", *extra))
+def own_names(extra: Collection[str]) -> re.Pattern[str]:
+    """The host names that mean this device. After a clash, avahi adds a number to its name."""
+    full = socket.gethostname().lower()
+    given = (re.escape(name.lower().rstrip(".")) for name in ("localhost", full, *extra))
+    return re.compile("|".join([*given, rf"{re.escape(full.partition('.')[0])}(-[0-9]+)?(\.({_PRIVATE_DOMAINS}))?"]))
 
 
-def check_host(names: Collection[str]) -> None:
+def check_host(names: re.Pattern[str]) -> None:
     """Refuses a name that is not ours: another site can point its own name at this device (DNS rebinding)."""
     found = _HOST.fullmatch(request.headers.get("Host", "localhost"))
     name = (found["bracketed"] or found["plain"]).lower().rstrip(".") if found else ""
-    if name not in names and _address(name) is None:
+    if not names.fullmatch(name) and _address(name) is None:
         raise RefusalError(
             Code.FORBIDDEN,
             "The tray does not answer to that host name. Use its number, or add the name to its settings.",

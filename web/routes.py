@@ -15,21 +15,14 @@ from web.addresses import is_local_only
 from web.api import Api, Code, RefusalError
 from web.event_stream import stream
 from web.guards import json_body
+from web.proof import Level
 
 MAX_ID = 2**31
-NEED_PROOF = {
-    "games/delete",
-    "players/delete",
-    "players/rename",
-    "tray/outline",
-    "tray/test-light",
-    "tray/test-buttons",
-    "care/upload",
-    "care/restore",
-    "care/camera",
-    "care/restart",
-    "care/shut-down",
-}
+_PLAYERS_WRITES = (
+    "game rematch throw stand skip end last-round rebuy sit-out starter hand-turn join leave undo redo correct pause "
+    "coach unsaved notices/dismiss question/answer question/dismiss reread virtual/throw virtual/press"
+)
+"""Any other needs the host."""
 
 
 class Views:
@@ -61,7 +54,7 @@ class Views:
             reads |= {
                 "care": partial(self._json, "care"),
                 "care/backup": partial(self._private_download, "backup"),
-                "care/report": partial(self._private_download, "report"),
+                "care/report": lambda: self._private_download("report", recordings=_flag("recordings")),
                 "care/upload": self._upload,
             }
         routes = Blueprint("api", __name__, url_prefix="/api")
@@ -73,8 +66,7 @@ class Views:
 
     def _write(self, path: str) -> Response:
         body = json_body()
-        if path in NEED_PROOF or self._access.guard_all_writes:
-            self._access.require_proof()
+        self._access.require(Level.PLAYER if path in _PLAYERS_WRITES.split() else Level.HOST)
         self._api.writes[path](body)
         return Response(self._api.reads["state"](after_write=True), mimetype="application/json")
 
@@ -87,6 +79,8 @@ class Views:
             return jsonify(self._api.reads[read](**arguments))
 
     def _events(self) -> Response:
+        if (clock := request.args.get("clock", type=int)) and self._access.allows(Level.PLAYER):
+            self._api.hear_time(clock)
         is_gone = request.environ.get("waitress.client_disconnected", lambda: False)
         response = Response(stream(self._api.feed, is_gone), mimetype="text/event-stream")
         response.call_on_close(self._streams.take(self._access.device()))
@@ -102,28 +96,28 @@ class Views:
     def _live_picture(self) -> Response:
         whole, annotated = _flag("whole"), _flag("annotated")
         if whole:
-            self._access.require_proof()
+            self._access.require(Level.HOST)
         return self._jpeg("picture", whole=whole, annotated=annotated)
 
     def _proposal(self) -> Response:
-        self._access.require_proof()
+        self._access.require(Level.HOST)
         return self._json("proposal")
 
     def _upload(self) -> Response:
-        self._access.require_proof()
+        self._access.require(Level.HOST)
         with self._exports.held(self._access.device()):
             return jsonify(self._api.reads["upload"](request.args.get("upload", "")))
 
-    def _private_download(self, read: str) -> Response:
-        """Recordings show the room, and so does the small picture that is saved with the outline."""
-        self._access.require_proof()
-        return self._download(read, f"cargotray-{read}-{date.today()}.zip", "application/zip")
+    def _private_download(self, read: str, **arguments: object) -> Response:
+        """The log may name devices, and the small picture that is saved with the outline shows the room."""
+        self._access.require(Level.HOST)
+        return self._download(read, f"cargotray-{read}-{date.today()}.zip", "application/zip", **arguments)
 
-    def _download(self, read: str, name: str, mimetype: str) -> Response:
+    def _download(self, read: str, name: str, mimetype: str, **arguments: object) -> Response:
         headers = {"Content-Disposition": f'attachment; filename="{name}"'}
         with ExitStack() as slot:
             slot.enter_context(self._exports.held(self._access.device()))
-            response = Response(self._api.reads[read](), mimetype=mimetype, headers=headers)
+            response = Response(self._api.reads[read](**arguments), mimetype=mimetype, headers=headers)
             response.call_on_close(slot.pop_all().close)
         return response
 

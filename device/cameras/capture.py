@@ -1,7 +1,6 @@
 """Opens OpenCV's video capture without the chatter that it and FFmpeg write to standard error."""
 
 import os
-from collections.abc import Sequence
 
 import cv2
 
@@ -12,9 +11,9 @@ OPENCV_SILENT = 0
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", FFMPEG_QUIET)
 
 
-def open_capture(source: str | int, backend: int, options: Sequence[int] = ()) -> cv2.VideoCapture:
+def open_capture(source: str | int, backend: int) -> cv2.VideoCapture:
     """The capture may have failed to open: ask `isOpened()`. OpenCV's own variables bring the messages back."""
     if "OPENCV_LOG_LEVEL" not in os.environ:
         # The function moved between OpenCV 4.6 and 5.
         getattr(cv2.utils, "logging", cv2).setLogLevel(OPENCV_SILENT)
-    return cv2.VideoCapture(source, backend, list(options))
+    return cv2.VideoCapture(source, backend)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
 
-from device.cameras import Camera, CameraError, without_secrets
+from device.cameras import Camera, CameraError
 from device.cameras.network import NetworkCamera
 from device.cameras.pi import PiCamera
 from device.cameras.usb import UsbCamera
@@ -49,9 +49,9 @@ def choose_camera(source: str, settings: Settings) -> CameraChoice:
         address = stream[1].lower() + stream[2]
         return CameraChoice(CameraKind.STREAM, lambda: NetworkCamera(address))
     path = Path(source).absolute()
-    if re.search(r"://|^[\w.-]+:[0-9]+(/|$)", word) and not word.startswith("usb") and not path.is_file():
+    if re.search(r"://|[@?=]|^(?!usb)[\w.-]+:[0-9]+(/|$)", word) and not path.is_file():
         raise CameraError(
-            f"A camera's address is http://, https:// or rtsp:// and then its host, not {without_secrets(source)!r}."
+            "The camera is not a file, and an address is http://, https:// or rtsp:// and then its host, with no space."
         )
     if not path.suffix and not path.is_file():
         raise CameraError(

@@ -1,13 +1,6 @@
-"""Tells whether a video file stops short, which OpenCV's reader does not: it ends as if the file were whole.
-
-This is a program of its own: the video is its standard input, and it prints "cut off" or "whole". On Debian, OpenCV
-and PyAV share one FFmpeg, and in one process OpenCV takes over the log that is read here. PyAV's 17 MB also stay out
-of the running tray.
-"""
+"""Tells whether a video file stops short. FFmpeg's reader mostly ends as if it were whole."""
 
 import os
-import sys
-from collections.abc import Iterable
 from typing import Any, BinaryIO
 
 import av
@@ -16,48 +9,52 @@ TRANSPORT_PACKET_BYTES = (188, 192, 204)
 GIF_ENDING = b"\0;"
 UNSIZED_FORMATS = {"asf", "h264", "hevc", "m4v", "mjpeg", "mpeg", "mpegts", "mpegvideo"}
 """These do not say how long a frame is, so only decoding the last one shows whether all of it is there."""
+_MATROSKA_SEGMENT = bytes.fromhex("18538067")
+_BLOCK_OVERHEAD_BYTES = 64
 
 
 def is_cut_off(file: BinaryIO) -> bool:
-    """For a file that OpenCV can play. A stream that is cut exactly between two frames looks whole."""
-    try:
-        return _stops_short(file)
-    except av.FFmpegError:
-        return True
-
-
-def _stops_short(file: BinaryIO) -> bool:
+    """For a file that PyAV can open. A stream that is cut exactly between two frames looks whole."""
     size = file.seek(0, os.SEEK_END)
     file.seek(max(0, size - 1024))
     ending = file.read().rstrip(b"\0\r\n ")
     file.seek(0)
-    av.logging.set_level(av.logging.ERROR)
-    av.logging.set_skip_repeated(False)
-    # FFmpeg reports most early endings only in its log. Capturing that also keeps it off the terminal.
-    with av.logging.Capture(local=False) as errors, av.open(file, "r", metadata_errors="ignore") as video:
-        kind = video.format.name
-        if kind == "gif":
-            return not ending.endswith(GIF_ENDING)
-        if kind == "mpegts" and all(size % packet for packet in TRANSPORT_PACKET_BYTES):
-            return True
-        last_run = _from_last_key_frame(video.demux(video=0))
-        if kind in UNSIZED_FORMATS:
-            for packet in last_run:
-                errors.clear()
-                packet.decode()
-            return bool(errors)
-        return any(packet.is_corrupt for packet in last_run[-1:]) or any(source == kind for _, source, _ in errors)
+    start = file.read(256)
+    file.seek(0)
+    try:
+        with av.open(file, "r", metadata_errors="ignore") as video:
+            kind, stream = video.format.name, video.streams.video[0]
+            if kind == "gif":
+                return not ending.endswith(GIF_ENDING)
+            if kind == "mpegts" and all(size % packet for packet in TRANSPORT_PACKET_BYTES):
+                return True
+            count, reached, last_run = _read_through(video, stream)
+            if kind in UNSIZED_FORMATS:
+                stream.codec_context.options, stream.codec_context.thread_count = {"err_detect": "explode"}, 1
+                return any(frame.is_corrupt for packet in last_run for frame in packet.decode())
+            if kind.startswith("matroska"):
+                return size < stated if (stated := _matroska_size(start)) else reached + _BLOCK_OVERHEAD_BYTES < size
+            # A trimmed MP4 counts frames from before its start, which are never shown.
+            return any(packet.is_corrupt for packet in last_run[-1:]) or (count < stream.frames and reached >= size)
+    except av.FFmpegError:
+        return True
 
 
-def _from_last_key_frame(packets: Iterable[Any]) -> list[Any]:
-    run: list[Any] = []
-    for packet in packets:
-        if packet.size:
-            if packet.is_keyframe:
-                run.clear()
+def _read_through(video: Any, stream: Any) -> tuple[int, int, list[Any]]:
+    """The number of the stream's packets, the file's last byte in any packet, and those from the last key frame."""
+    count, reached, run = 0, 0, list[Any]()
+    for packet in video.demux():
+        reached = max(reached, (packet.pos or 0) + packet.size)
+        if packet.size and packet.stream.index == stream.index:
+            count, run = count + 1, [] if packet.is_keyframe else run
             run.append(packet)
-    return run
+    return count, reached, run
 
 
-if __name__ == "__main__":
-    print("cut off" if is_cut_off(sys.stdin.buffer) else "whole")
+def _matroska_size(start: bytes) -> int | None:
+    """As its header states it (RFC 9559). One that was written live does not."""
+    at = start.find(_MATROSKA_SEGMENT) + len(_MATROSKA_SEGMENT)
+    width = 9 - start[at].bit_length()
+    unknown = (1 << 7 * width) - 1
+    length = int.from_bytes(start[at : at + width]) & unknown
+    return None if length in (0, unknown) else at + width + length

@@ -1,31 +1,24 @@
 """Keeps a Pi camera's lens on the tray, and never holds up a frame to do it.
 
-The camera scans for focus at start, while frames go on, and the lens is then fixed. A result that the stand cannot
-give, such as a hand's or the floor's, is dropped. If the picture stays blurred, the camera scans again.
+The camera scans for focus at start, while frames go on, and the lens is then fixed. A module's scale of distances can
+be far off, so a result is judged by sharpness alone: it is dropped if the picture was sharper before. If the picture
+stays blurred, the camera scans again.
 """
 
 import logging
 import math
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from device.cameras.exposure import Controls
 from vision.frame import Frame, Image
-from vision.quality import BLURRED, picture_fault
+from vision.quality import BLURRED, blur, picture_fault
 
 log = logging.getLogger(__name__)
 
-
-class Reach(NamedTuple):
-    """Millimetres from the lens to the dice, over the stands in hardware/rig.md, with a margin."""
-
-    nearest: int
-    usual: int
-    farthest: int
-
-
-STANDARD_REACH = Reach(210, 335, 500)
-WIDE_REACH = Reach(150, 195, 300)
+USUAL_MM, USUAL_WIDE_MM = 335, 195
+"""From the lens to the dice, over the stands in hardware/rig.md."""
+_WORSE = 1.15  # times the blur
 
 SCAN_LIMIT_SECONDS = 15.0
 """A scan takes up to 113 frames, which is 7.5 s."""
@@ -42,9 +35,8 @@ _SCANNING, _FOCUSED = 1, 2
 
 class FocusKeeper:
     def __init__(self, is_wide: bool, fixed_mm: int | None) -> None:
-        self._reach = WIDE_REACH if is_wide else STANDARD_REACH
         self._is_fixed = fixed_mm is not None
-        self._dioptres = 1000 / (fixed_mm or self._reach.usual)
+        self._dioptres = 1000 / (fixed_mm or (USUAL_WIDE_MM if is_wide else USUAL_MM))
         self.is_guess = not self._is_fixed
         """No scan has found the tray yet."""
         self._wants_scan = not self._is_fixed
@@ -52,6 +44,8 @@ class FocusKeeper:
         self._has_begun = False
         self._checked_at = self._sharp_at = -math.inf
         self._patience = BLURRED_SECONDS
+        self._before: tuple[float, float] | None = None
+        """The lens's position and the blur before a scan, until its result has been judged."""
 
     @property
     def millimetres(self) -> int:
@@ -59,7 +53,7 @@ class FocusKeeper:
 
     @property
     def is_scanning(self) -> bool:
-        return self._wants_scan or self._asked_at is not None
+        return self._wants_scan or self._before is not None
 
     def hold(self) -> Controls:
         """Fixes the lens at the best distance known."""
@@ -73,9 +67,12 @@ class FocusKeeper:
         """The controls to set after this frame. Mostly none."""
         if self._asked_at is not None:
             return self._follow_scan(frame.t, frame.t - self._asked_at, metadata)
+        if self._before:
+            return self._judge(frame, *self._before) if frame.t - self._checked_at >= CHECK_SECONDS else {}
         if self._is_fixed or not (self._wants_scan or self._stays_blurred(frame)):
             return {}
         self._wants_scan, self._asked_at, self._has_begun = False, frame.t, False
+        self._before = self._dioptres, blur(_middle(frame.picture))
         return {"AfMode": _AUTO, "AfTrigger": _START}
 
     def _follow_scan(self, t: float, lasted: float, metadata: Mapping[str, Any]) -> Controls:
@@ -85,11 +82,20 @@ class FocusKeeper:
         if (state == _SCANNING or not self._has_begun) and lasted < SCAN_LIMIT_SECONDS:
             return {}
         found = float(metadata.get("LensPosition", 0)) if self._has_begun and state == _FOCUSED else 0.0
-        if 1000 / self._reach.farthest <= found <= 1000 / self._reach.nearest:
+        if found > 0:
             self._dioptres, self.is_guess = found, False
         else:
             log.warning("Autofocus did not find the tray, so the lens is set to %d mm", self.millimetres)
         self._asked_at, self._sharp_at, self._checked_at = None, t, t
+        return self.hold()
+
+    def _judge(self, frame: Frame, dioptres: float, blur_before: float) -> Controls:
+        """Edges that have gone altogether are blurred too. With none before, the result stands."""
+        self._before = None
+        if not blur_before or 0 < blur(_middle(frame.picture)) <= _WORSE * blur_before or dioptres == self._dioptres:
+            return {}
+        log.warning("Autofocus made the picture less sharp, so the lens goes back")
+        self._dioptres = dioptres
         return self.hold()
 
     def _stays_blurred(self, frame: Frame) -> bool:

@@ -1,50 +1,78 @@
 """A camera at an MJPEG or RTSP address, such as a phone's camera app."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
 
-import cv2
+import av
 
 from device.cameras import CameraError, without_secrets
-from device.cameras.capture import open_capture
+from device.cameras.decoding import Decoder
 from device.cameras.usb import SHORTEST_INTERVAL
 from vision.frame import Frame
 
 OPEN_SECONDS = 8
 STALL_SECONDS = 4
 """Together well under the 30 s that systemd's watchdog allows."""
+_OPTIONS = {"rtsp_flags": "prefer_tcp", "analyzeduration": "300000", "fpsprobesize": "0"}
+_DRIFT = 1e-4  # seconds a frame by which the camera's clock may be slower than ours
+
+_NO_VIDEO = (
+    "sends no video. Check that its app is running on the same network, "
+    "and that this is the address of the stream itself, not of a page that shows it."
+)
+_REFUSED = "refuses the login. Check the user name and the password in its address."
 
 
 class NetworkCamera:
-    """Frames are timed as they arrive, because MJPEG carries no times and RTSP's start again at each connection."""
+    """FFmpeg's errors hold the whole address, so none is passed on."""
 
     def __init__(self, address: str, clock: Callable[[], float] = time.monotonic) -> None:
-        self._name = f"The camera at {without_secrets(address)}"
-        self._clock = clock
-        limits = (cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, OPEN_SECONDS * 1000, cv2.CAP_PROP_READ_TIMEOUT_MSEC)
-        self._capture = open_capture(address, cv2.CAP_FFMPEG, (*limits, round(STALL_SECONDS * 1000)))
-        if not self._capture.isOpened():
-            raise CameraError(
-                f"{self._name} sends no video. Check that its app is running on the same network, "
-                "and that this is the address of the stream itself, not of a page that shows it."
+        self._name, self._clock = f"The camera at {without_secrets(address)}", clock
+        try:
+            self._container = av.open(
+                address, options=_OPTIONS, timeout=(OPEN_SECONDS, STALL_SECONDS), metadata_errors="ignore"
             )
-        if self._capture.get(cv2.CAP_PROP_FRAME_COUNT) > 1:
+        except (av.error.HTTPUnauthorizedError, av.error.HTTPForbiddenError):
+            raise CameraError(f"{self._name} {_REFUSED}") from None
+        except (av.FFmpegError, ValueError):
+            raise CameraError(f"{self._name} {_NO_VIDEO}") from None
+        streams = [each for each in self._container.streams.video if each.codec_context]
+        if not streams:
+            self.close()
+            raise CameraError(f"{self._name} {_NO_VIDEO}")
+        self._stream = streams[0]
+        if self._stream.frames > 1 or (self._container.duration or 0) > av.time_base // 2:
             self.close()
             # It would race by, and then be played and scored again.
             raise CameraError(f"{self._name} is a recording, not a live stream. Download it, and give the file's name.")
+        self._is_timed = address.startswith("rtsp")
+        self._offset = math.inf
 
     def frames(self) -> Iterator[Frame]:
-        last = self._clock()
-        while self._capture.grab():
-            t = self._clock()
-            # This also passes over the old frames that arrive in a burst after a pause.
-            if t - last < SHORTEST_INTERVAL:
-                continue
-            decoded, picture = self._capture.retrieve()
-            if decoded:
-                last = t
-                yield Frame(t, picture)
+        decoder, last, heard = Decoder(self._stream), -math.inf, self._clock()
+        try:
+            for packet in self._container.demux():
+                now = self._clock()
+                for frame in decoder.frames(packet) if packet.stream.index == self._stream.index else ():
+                    heard, t = now, self._time_of(frame.time, now)
+                    if t - last >= SHORTEST_INTERVAL:
+                        last = t
+                        yield Frame(t, decoder.picture(frame), may_repeat=decoder.may_repeat)
+                if now - heard > OPEN_SECONDS + STALL_SECONDS if last == -math.inf else now - heard > STALL_SECONDS:
+                    break  # only sound, or broken pictures
+        except av.FFmpegError:
+            pass
         raise CameraError(f"{self._name} stopped sending pictures. Check its app, and keep the phone's screen on.")
 
     def close(self) -> None:
-        self._capture.release()
+        self._container.close()
+
+    def _time_of(self, stamp: float | None, now: float) -> float:
+        """RTSP's times keep apart the frames that arrive in a burst. MJPEG carries none."""
+        if stamp is None or not self._is_timed:
+            return now
+        self._offset = min(self._offset + _DRIFT, now - stamp)
+        if now - stamp - self._offset > STALL_SECONDS:  # its clock has begun again
+            self._offset = now - stamp
+        return stamp + self._offset

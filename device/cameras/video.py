@@ -1,33 +1,25 @@
-"""A video file as a camera.
+"""A video file as a camera."""
 
-OpenCV decodes it, because Debian 12's PyAV cannot tell which way up a phone held the video.
-"""
-
-import math
-import subprocess
-import sys
 import time
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
+import av
 import cv2
+import numpy as np
 
 from device.cameras import Camera, CameraError, FilmEndedError
 from device.cameras.capture import open_capture
+from device.cameras.cut_off import is_cut_off
+from device.cameras.decoding import Decoder
 from vision.frame import Frame
-
-__all__ = ["Paced", "VideoFile"]
 
 ASSUMED_RATE = 30.0
 """Frames a second, for a file that states no rate."""
-
-LENGTH_SLACK_SECONDS = 0.5
-LENGTH_SLACK_SHARE = 0.1
-"""Outside MP4 the stated length is an estimate that includes the sound, so only a clear shortfall is a fault."""
-
-TEXT_CODEC = int.from_bytes(b"ansi", "little")
-"""FFmpeg will gladly play a text file as a film of a terminal."""
+_MOST_LOST_SECONDS = 1.0  # of packets at the end that give no picture
+_TEXT_CODEC = "ansi"  # FFmpeg will gladly play a text file as a film of a terminal
 
 
 class VideoFile:
@@ -35,50 +27,45 @@ class VideoFile:
 
     def __init__(self, path: Path | str) -> None:
         self._path = Path(path)
-        self._is_mp4 = _first_bytes(self._path)[4:] == b"ftyp"
-        self._capture = _open(self._path)
-        self._is_cut_off = _is_cut_off(self._path)
-        if self._is_cut_off and self._is_mp4:
-            # The other formats are made to survive a recording that stops suddenly, so they play as far as they go.
-            self.close()
-            raise CameraError(f"{self._path} is cut off. Copy or download it again.")
-        # Phones record sideways and note the rotation; OpenCV's default for obeying it varies by version.
-        self._capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
-        rate = self._capture.get(cv2.CAP_PROP_FPS)
-        self._interval = 1 / (rate if math.isfinite(rate) and rate > 0 else ASSUMED_RATE)
-        self.frame_count = max(0, int(self._capture.get(cv2.CAP_PROP_FRAME_COUNT)))
+        is_mp4 = _first_bytes(self._path)[4:] == b"ftyp"
+        refusal = CameraError(f"{self._path} is not a video that can be played, or it is cut off.")
+        with ExitStack() as opened:
+            # By its descriptor, so that FFmpeg takes no odd name for an address or a pattern.
+            file = opened.enter_context(self._path.open("rb"))
+            try:
+                self._container = opened.enter_context(av.open(file, "r", metadata_errors="ignore"))
+            except (av.FFmpegError, OSError, UnicodeError) as error:
+                raise refusal from error
+            streams = self._container.streams.video
+            if not (streams and streams[0].codec_context) or streams[0].codec_context.name == _TEXT_CODEC:
+                raise refusal
+            with self._path.open("rb") as again:
+                self._is_cut_off = is_cut_off(again)
+            if self._is_cut_off and is_mp4:
+                # The other formats are made to survive a recording that stops suddenly, so play as far as they go.
+                raise CameraError(f"{self._path} is cut off. Copy or download it again.")
+            self._stream, self._quarter_turns = streams[0], _quarter_turns(self._path) if is_mp4 else 0
+            self.close = opened.pop_all().close
+        self._interval = 1 / float(self._stream.average_rate or ASSUMED_RATE)
+        seconds = (self._container.duration or 0) / av.time_base
+        self.frame_count: int = self._stream.frames or max(0, round(seconds / self._interval))
         """As the file states it: 0 if it does not, and in some formats an estimate."""
 
     def frames(self) -> Iterator[Frame]:
         """Raises `CameraError` after the last good frame if the file turns out to be cut off or damaged."""
-        count, start, t = 0, 0.0, 0.0
-        while True:
-            decoded, picture = self._capture.read()
-            if not decoded:
-                break
-            stamp = self._capture.get(cv2.CAP_PROP_POS_MSEC) / 1000
-            if count == 0:
-                start = stamp
-            else:
-                # OpenCV 4.6 stamps the last few frames 0, and a raw stream has no stamps at all.
-                t = stamp - start if stamp - start > t else t + self._interval
-            count += 1
-            yield Frame(t, picture)
-        self._check_ending(count, t)
-
-    def close(self) -> None:
-        self._capture.release()
-
-    def _check_ending(self, count: int, t: float) -> None:
-        if count == 0:
+        decoder, start, t, lost = Decoder(self._stream), None, -self._interval, 0
+        with suppress(av.FFmpegError):
+            for packet in self._container.demux(self._stream):
+                lost += 1
+                for frame in decoder.frames(packet):
+                    stamp = frame.time or 0.0  # a raw stream has none
+                    start, lost = stamp if start is None else start, 0
+                    t = stamp - start if stamp - start > t else t + self._interval
+                    picture = np.ascontiguousarray(np.rot90(decoder.picture(frame), -self._quarter_turns))
+                    yield Frame(t, picture, may_repeat=decoder.may_repeat)
+        if start is None:
             raise CameraError(f"{self._path} holds no frames that can be read. It may be cut off.")
-        stated = self.frame_count * self._interval
-        reached = max(t + self._interval, count * self._interval)
-        # A trimmed MP4 counts frames from before its start, which are never shown.
-        slack = stated / 2 if self._is_mp4 else max(LENGTH_SLACK_SECONDS, stated * LENGTH_SLACK_SHARE)
-        if reached < stated - slack:
-            raise FilmEndedError(f"{self._path} is cut off or damaged: it stops at {reached:.1f} s of {stated:.1f} s.")
-        if self._is_cut_off:
+        if self._is_cut_off or lost * self._interval > _MOST_LOST_SECONDS:
             raise FilmEndedError(f"{self._path} is cut off or damaged: it stops at {t + self._interval:.1f} s.")
 
 
@@ -122,24 +109,12 @@ def _first_bytes(path: Path) -> bytes:
     return start
 
 
-def _is_cut_off(path: Path) -> bool:
-    command = [sys.executable, "-P", str(Path(__file__).with_name("cut_off.py"))]
+def _quarter_turns(path: Path) -> int:
+    """Clockwise. Phones record sideways and note the rotation, which Debian 12's PyAV cannot read."""
     with path.open("rb") as file:
-        check = subprocess.run(command, stdin=file, capture_output=True, text=True, check=False)
-    if check.returncode:
-        raise CameraError(f"{path} could not be checked: {check.stderr.strip()[-200:]}")
-    return check.stdout.strip() == "cut off"
-
-
-def _open(path: Path) -> cv2.VideoCapture:
-    # FFmpeg would take a relative name with a colon in it for a network address.
-    name = str(path.absolute())
-    if name.isprintable():
-        capture = open_capture(name, cv2.CAP_FFMPEG)
-    else:
         # OpenCV crashes on a name that is not valid Unicode.
-        with path.open("rb") as file:
-            capture = open_capture(f"/dev/fd/{file.fileno()}", cv2.CAP_FFMPEG)
-    if not capture.isOpened() or capture.get(cv2.CAP_PROP_FOURCC) == TEXT_CODEC:
-        raise CameraError(f"{path} is not a video that can be played, or it is cut off.")
-    return capture
+        name = str(path.absolute()) if str(path.absolute()).isprintable() else f"/dev/fd/{file.fileno()}"
+        capture = open_capture(name, cv2.CAP_FFMPEG)
+    degrees = capture.get(cv2.CAP_PROP_ORIENTATION_META)
+    capture.release()
+    return round(degrees / 90) % 4

@@ -4,12 +4,12 @@ import importlib.metadata
 import json
 import logging
 import math
-import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
+from datetime import UTC
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +26,8 @@ from device.rules import BadInput, IllegalMove
 from device.scoreboard.tray_interface import Tray
 from device.settings import Settings
 from device.settings.chosen_camera import chosen_camera, save_choice
-from device.storage import restore_backup, write_backup
-from device.table import StorageError
+from device.storage import archive
+from device.table import StorageError, Table
 
 log = logging.getLogger(__name__)
 
@@ -57,53 +57,68 @@ class Care:
         self._upload = Upload(self._data_dir / "upload.partial")
         self._changing = threading.Lock()
         self.is_restarting = False
-        self._to_restore: str | None = None
+        self._to_restore: Path | None = None
         self._outcome: dict[str, Any] | None = None
         self._findings: list[dict[str, Any]] = []
         self._examined_at = -math.inf
 
-    def describe(self, tray: Tray) -> dict[str, Any]:
+    def describe(self, table: Table, tray: Tray) -> dict[str, Any]:
         return {
             "version": importlib.metadata.version("cargotray"),
-            "findings": _EXAMINER.submit(self._examine, tray).result(),
+            "findings": _EXAMINER.submit(self._examine, table, tray).result(),
             "camera": offer_for(self.camera).id,
             "cameras": [{"id": offer.id, "name": offer.name} for offer in offers(*self._known, self.camera)],
             "is_pi": pi_model() is not None,
             "restore": self._outcome,
+            "can_undo_restore": archive.last_replaced(self._data_dir) is not None,
         }
 
-    def _examine(self, tray: Tray) -> list[dict[str, Any]]:
+    def _examine(self, table: Table, tray: Tray) -> list[dict[str, Any]]:
         if time.monotonic() - self._examined_at >= FRESH_SECONDS:
-            self._findings = [asdict(finding) for finding in examine_running(tray, self._data_dir)]
+            findings = examine_running(tray, self._data_dir, table.snapshot.storage.fault)
+            self._findings = [asdict(finding) for finding in findings]
             self._examined_at = time.monotonic()
         return self._findings
 
-    def backup(self) -> bytes:
-        with tempfile.TemporaryDirectory() as folder:
-            write_backup(self._data_dir, path := Path(folder) / "backup.zip")
-            return path.read_bytes()
+    def backup(self, table: Table) -> bytes:
+        return archive.pack(self._data_dir, table.clock.now(), table.unsaved())[0]
 
-    def report(self, tray: Tray) -> Iterator[bytes]:
-        return report(self._data_dir, json.dumps(self.describe(tray), indent=1))
+    def report(self, table: Table, tray: Tray, *, recordings: bool) -> Iterator[bytes]:
+        return report(self._data_dir, json.dumps(self.describe(table, tray), indent=1), with_recordings=recordings)
 
     def receive(self, upload: str, size: int, offset: int, data: str) -> None:
         with self._changing:
             self._check_can_stop()
             self._upload.add(upload, size, offset, data)
 
-    def check_upload(self, upload: str) -> dict[str, int]:
-        """Restores it into a folder that is then thrown away."""
-        with self._upload.whole(upload) as path, tempfile.TemporaryDirectory() as folder:
-            try:
-                return {"games": restore_backup(Path(folder), path)[0]}
-            except StorageError as error:
-                raise BadInput(str(error).replace(str(path), "That file").replace(" That", " that")) from error
+    def check_upload(self, table: Table, upload: str) -> dict[str, Any]:
+        """What it holds, and what restoring it would replace."""
+        with self._upload.whole(upload) as path:
+            contents = _look_into(path, "That file")
+        outlines = archive.outlines(self._data_dir)
+        return {
+            "games": contents.games,
+            "made": contents.made.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+            "replaces_games": table.journal.count(),
+            "replaces_outline": not outlines.items() <= contents.outlines.items(),
+        }
 
-    def restore(self, upload: str) -> None:
+    def restore(self, table: Table, upload: str) -> None:
         with self._changing:
-            self._check_can_stop()
-            self.check_upload(upload)
-            self._to_restore = upload
+            self._check_can_restore(table)
+            with self._upload.whole(upload) as path:
+                _look_into(path, "That file")
+            self._to_restore = path
+            self._stop()
+
+    def undo_restore(self, table: Table) -> None:
+        """This is a restore too, so it can be undone in its turn."""
+        with self._changing:
+            self._check_can_restore(table)
+            if (path := archive.last_replaced(self._data_dir)) is None:
+                raise IllegalMove("No backup has been restored on this tray.")
+            _look_into(path, "What the restore replaced")
+            self._to_restore = path
             self._stop()
 
     def choose_camera(self, camera: str) -> None:
@@ -138,20 +153,26 @@ class Care:
 
     def while_stopped(self) -> None:
         """Restores the backup, if that was asked for. The page is told the outcome after the start."""
-        upload, self._to_restore = self._to_restore, None
-        self._outcome = None if upload is None else self._restore(upload)
+        path, self._to_restore = self._to_restore, None
+        self._outcome = self._restore(path) if path else None
         self._upload.discard()
         self.is_restarting, self._examined_at = False, -math.inf
 
-    def _restore(self, upload: str) -> dict[str, Any]:
+    def _restore(self, path: Path) -> dict[str, Any]:
         try:
-            with self._upload.whole(upload) as path:
-                games, kept = restore_backup(self._data_dir, path)
-        except (StorageError, IllegalMove) as error:
+            games, _ = archive.restore_backup(self._data_dir, path)
+        except StorageError as error:
             log.warning("The backup was not restored: %s", error)
             return {"done": False, "text": f"The backup was not restored. {error}"}
-        before = f" What was there before is kept on the tray, in the folder {kept.name}." if kept else ""
-        return {"done": True, "text": f"Restored {games} game{'s' * (games != 1)}.{before}"}
+        return {"done": True, "text": f"Restored {games} game{'s' * (games != 1)}."}
+
+    def _check_can_restore(self, table: Table) -> None:
+        self._check_can_stop()
+        if table.unsaved():
+            raise IllegalMove(
+                "Some moves are unsaved, and a restore would lose them. "
+                "Download a backup, which includes them, and restart the tray first."
+            )
 
     def _check_can_stop(self) -> None:
         if self._start_again is None:
@@ -171,3 +192,11 @@ class Care:
                 action()
             except PowerError as error:
                 raise IllegalMove(str(error)) from error
+
+
+def _look_into(path: Path, called: str) -> archive.Contents:
+    try:
+        return archive.look_into(path)
+    except StorageError as error:
+        sentence = str(error).replace(str(path), called.lower())
+        raise BadInput(sentence[0].upper() + sentence[1:]) from error

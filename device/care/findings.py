@@ -14,11 +14,13 @@ DISK_CURE = "Download a backup now, then make room or move to a new card."
 NO_REAL_CAMERA = {"none": "Games are scored by hand.", "virtual": "The virtual tray is in use."}
 
 
-def examine_running(tray: Tray, data: Path) -> Iterator[Finding]:
+def examine_running(tray: Tray, data: Path, save_fault: str | None = None) -> Iterator[Finding]:
     yield from _check_camera(tray)
     yield health.check_temperature()
     yield health.check_power()
     disk = system.check_disk(data)
+    if save_fault:
+        disk = Finding("disk", Grade.FAILED, f"The last move could not be saved. {save_fault}", DISK_CURE)
     yield replace(disk, text=disk.text.replace(str(data), "the games"), cure=disk.cure and DISK_CURE)
     yield system.check_versions()
 

@@ -1,4 +1,4 @@
-"""What a bug report needs, in one zip file: the findings, the log and the recordings."""
+"""What a bug report needs, in one zip file: the findings, the log and, if wanted, the recordings."""
 
 import io
 import logging
@@ -55,9 +55,9 @@ class _Pipe(io.BytesIO):
         return written
 
 
-def report(data_dir: Path, findings: str) -> Iterator[bytes]:
+def report(data_dir: Path, findings: str, *, with_recordings: bool) -> Iterator[bytes]:
     """Made as it is sent: the recordings can be larger than a Pi's memory, and than its free space."""
-    recordings = sorted((data_dir / RECORDINGS).glob("throw-*"))
+    recordings = sorted((data_dir / RECORDINGS).glob("throw-*")) if with_recordings else []
     pipe = _Pipe()
     # Video does not shrink, but some unzippers refuse a streamed file that is merely stored.
     with zipfile.ZipFile(pipe, "w", zipfile.ZIP_DEFLATED, compresslevel=0) as archive:

@@ -1,6 +1,7 @@
 """`cargotray read`: the dice in picture files."""
 
 import json
+import re
 import sys
 import time
 from pathlib import Path
@@ -47,6 +48,11 @@ def read(images: tuple[str, ...], as_json: bool, folder: Path | None) -> None:
                 _save(annotate(picture, reading), folder, Path(name).stem)
         except PictureError as error:
             _say(f"cargotray: {_shown(name)}: {error}", is_error=True)
+            failed = True
+        except (MemoryError, cv2.error) as error:
+            if isinstance(error, cv2.error) and not re.search("memory|alloc", str(error)):
+                raise
+            _say(f"cargotray: {_shown(name)}: there is not enough memory for so large a picture", is_error=True)
             failed = True
     if failed:
         raise click.exceptions.Exit(1)

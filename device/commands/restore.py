@@ -11,9 +11,9 @@ from device.table import StorageError
 
 @click.command()
 @click.option("--data", type=click.Path(file_okay=False, path_type=Path), help="The folder that `run` keeps games in.")
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", type=click.Path(exists=True, path_type=Path))
 def restore(data: Path | None, file: Path) -> None:
-    """Check a file made by `backup`, and use its games. Stop the tray first."""
+    """Check a file made by `backup`, or a data folder, and use its games. Stop the tray first."""
     folder = data or default_data_dir()
     try:
         games, kept = restore_backup(folder, file)
@@ -21,4 +21,4 @@ def restore(data: Path | None, file: Path) -> None:
         raise click.ClickException(str(error)) from error
     click.echo(f"Restored {games} game{'s' * (games != 1)} into {folder}.")
     if kept:
-        click.echo(f"What was there before is in {kept}.")
+        click.echo(f"What was there before is in {kept}. To go back, restore that folder.")

@@ -45,6 +45,7 @@ _CAMERAS = {
 def run(camera: str | None, host: str | None, port: int | None, data: Path | None, config: Path | None) -> None:
     """Watch the tray, drive the panel and serve the scoreboard."""
     tuning.stay_responsive()
+    tuning.stay_small()
     logging.basicConfig(level=logging.INFO, format="%(levelname)s: %(message)s")
     logging.getLogger("waitress").setLevel(logging.WARNING)
     # Collecting garbage on the way out would take a slow Pi longer than all the rest of stopping.
@@ -87,10 +88,12 @@ def _run_until_stopped(
                 return ending
             settings = replace(settings, port=appliance.server.port)
             time.sleep(_ANSWER_SECONDS)
+        del appliance
         for thread in threading.enumerate():
             if thread.name in THREADS:
                 thread.join(_LET_GO_SECONDS)
         care.while_stopped()
+        gc.collect()  # the old parts refer to each other, and a tray makes too little garbage to be swept soon
 
 
 def _announce(appliance: Appliance) -> None:

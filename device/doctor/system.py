@@ -20,6 +20,7 @@ OLDEST_PI_VERSIONS = {"gpiozero": (2, 0), "picamera2": (0, 3, 20)}
 DEVICE_GROUPS = ("video", "gpio")
 FULL_MEGABYTES = 10
 LOW_MEGABYTES = 300
+_TRIAL_BYTES = 8192
 
 
 def check_versions() -> Finding:
@@ -68,7 +69,13 @@ def check_disk(data: Path) -> Finding:
         folder = next(path for path in (data.absolute(), *data.absolute().parents) if path.exists())
         free = shutil.disk_usage(folder).free // 1_000_000
         if free >= FULL_MEGABYTES:
-            tempfile.TemporaryFile(dir=folder).close()
+            with tempfile.TemporaryFile(dir=folder) as trial:
+                trial.write(bytes(_TRIAL_BYTES))
+                trial.flush()
+                os.fsync(trial.fileno())
+            for journal in data.glob("journal.sqlite3*"):
+                if not os.access(journal, os.W_OK):  # opening it would drop SQLite's locks
+                    raise PermissionError(errno.EACCES, f"{journal.name} is read-only")
     except OSError as error:
         cure = "Give the folder to this user, or choose another with --data. A card that turns read-only is worn out."
         return Finding("disk", Grade.FAILED, f"{data} cannot be written to: {error.strerror}.", cure)

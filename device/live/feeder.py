@@ -52,7 +52,7 @@ class Feeder:
     @property
     def status(self) -> TrayStatus:
         warning = self._warning[0] if self._clock() < self._warning[1] else None
-        unsaved = UNSAVED if self._moves_are_refused and self._panel.has_stand_button else None
+        unsaved = UNSAVED if self._moves_are_refused and self._panel.has_button("stand") else None
         status = self.pipeline.status
         faults = (self._viewfinder.fault or next(iter(status.faults), None), self._panel.fault, unsaved, warning)
         return replace(status, faults=tuple(fault for fault in faults if fault))

@@ -99,7 +99,11 @@ class LiveTray:
 
     @property
     def has_stand_button(self) -> bool:
-        return self.panel.has_stand_button
+        return self.panel.has_button("stand")
+
+    @property
+    def has_undo_button(self) -> bool:
+        return self.panel.has_button("undo")
 
     def subscribe(self, callback: Callable[[], None]) -> None:
         self._subscribers.append(callback)
@@ -152,8 +156,8 @@ class LiveTray:
     def stop_button_test(self) -> None:
         self._driver.presses.stop_test()
 
-    def claim_next_stand(self, on_press: Callable[[], None], seconds: float) -> None:
-        self._driver.presses.claim_next_stand(on_press, seconds)
+    def claim_next_press(self, on_press: Callable[[], None], seconds: float, *, both: bool) -> None:
+        self._driver.presses.claim_next_press(on_press, seconds, both=both)
 
     def virtual_throw(self, keep: int | None = None) -> None:
         snapshot = self._table.snapshot

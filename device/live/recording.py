@@ -83,8 +83,13 @@ class Recording:
         self._last_game, self._put_right, self._read_again = game, why is not None, False
         earlier = self._noted[-3:] if same_throw else []
         self._noted = earlier if earlier and earlier[-1] is stretch else [*earlier, stretch]
+        seen = [observation for each in self._noted for observation in each.observations]
         context = {**game, "outline": self._viewfinder.outline, "faces": list(faces), "why": why or "corrected"}
-        context["detections"] = observations_to_json([seen for each in self._noted for seen in each.observations])
+        context["game"], context["detections"] = record.id, observations_to_json(seen)
+        dice = {
+            each for observation in seen for each in observation.detections or () if each.checked and not each.doubt
+        }
+        context["shown"] = self._viewfinder.tray([each.die for each in dice])
         context["follower"], context["logo"] = self._noted[0].follower, record.logo
         self._recorder.mark(snapshot.version, context, same_throw=same_throw)
         if why:

@@ -9,8 +9,8 @@ from device.live.framing import Corners, Framing, as_corners
 from device.live.status import TrayState
 from vision.annotate import annotate
 from vision.frame import Frame, Outline
-from vision.outline import propose_outline
-from vision.reading import Doubt, Reading
+from vision.outline import only_tray, propose_outline
+from vision.reading import Die, Doubt, Reading
 from vision.watch.detection import Detection
 
 _CHECK_EVERY_S, _CHECK_ANYWAY_S = 4.0, 20.0
@@ -56,14 +56,17 @@ class Viewfinder:
         doubts = (Doubt(each.doubt, each.x, each.y, each.size) for each in detections if each.doubt)
         return Reading(tuple(each.die for each in detections if each.presence > 1 / 2), tuple(doubts))
 
+    def tray(self, dice: Sequence[Die]) -> Outline:
+        """What may be shown or stored of the picture, given the dice that are plainly in it."""
+        return () if self.framing.has_moved else self.outline or views.around(dice)
+
     def jpeg(self, state: TrayState, *, whole: bool, annotated: bool) -> bytes | None:
         if (frame := self.frame) is None:
             return None
         picture = frame.picture
         reading = self._reading if state in (TrayState.READY, TrayState.QUESTION) else Reading()
         if not whole and not self._shows_room:
-            tray = self.framing.outline(picture) or views.around([die for die in reading.dice if not die.doubt])
-            picture = views.only_tray(picture, () if self.framing.has_moved else tray)
+            picture = only_tray(picture, self.tray([die for die in reading.dice if not die.doubt]))
         return views.jpeg(_ANNOTATOR.submit(annotate, picture, reading).result() if annotated else picture)
 
     def propose_outline(self) -> Corners | None:

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from vision.frame import Image, Outline
+from vision.outline import only_tray
 from vision.reading import Die
 
 _WIDEST_VIEW = 960
@@ -23,15 +24,6 @@ def around(dice: Sequence[Die]) -> Outline:
     left, right = min(die.x for die in dice) - margin, max(die.x for die in dice) + margin
     top, bottom = min(die.y for die in dice) - margin, max(die.y for die in dice) + margin
     return (left, top), (right, top), (right, bottom), (left, bottom)
-
-
-def only_tray(picture: Image, outline: Outline) -> Image:
-    """A copy in which everything outside the tray is black."""
-    if not outline:
-        return np.zeros_like(picture)
-    mask = np.zeros(picture.shape[:2], np.uint8)
-    cv2.fillPoly(mask, [np.rint(outline).astype(np.int32)], (255,))
-    return cv2.copyTo(picture, mask)
 
 
 def jpeg(picture: Image, widest: int = _WIDEST_VIEW) -> bytes:

@@ -22,7 +22,7 @@ from device.rules import (
 from device.rules.advice import best_choices
 from device.rules.odds import STAND, Choice, Position, TurnRules, plan_for_points
 
-SUMMARY_VERSION = 2
+SUMMARY_VERSION = 3
 """Rises whenever `summarise` would give other sums for the same game, so that stored ones are rebuilt."""
 
 

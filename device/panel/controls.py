@@ -9,6 +9,8 @@ from device.panel import Cue, Press
 from device.table import ChangeKind, Snapshot
 
 BUTTON_TEST_S = 20.0
+LATE_HOLD_S = 10.0
+"""Both buttons, held this soon after they were asked for, were meant as proof and do not shut down."""
 
 _BUTTONS = {Press.STAND: "stand", Press.STAND_HELD: "stand", Press.UNDO: "undo", Press.UNDO_HELD: "undo"}
 
@@ -22,6 +24,7 @@ class PressFilter:
         self._counts = Counter(stand=0, undo=0)
         self._testing_until = self._claimed_until = -math.inf
         self._claimant: Callable[[], None] | None = None
+        self._claims_both = False
 
     @property
     def counts(self) -> dict[str, int]:
@@ -33,15 +36,17 @@ class PressFilter:
     def stop_test(self) -> None:
         self._testing_until = -math.inf
 
-    def claim_next_stand(self, on_press: Callable[[], None], seconds: float) -> None:
+    def claim_next_press(self, on_press: Callable[[], None], seconds: float, *, both: bool) -> None:
         with self._lock:
-            self._claimant, self._claimed_until = on_press, self._clock() + seconds
+            self._claimant, self._claims_both = on_press, both
+            self._claimed_until = self._clock() + seconds + LATE_HOLD_S * both
 
     def is_move(self, press: Press) -> bool:
         button, claimant = _BUTTONS.get(press), None
         with self._lock:
             self._counts.update([button] if button else [])
-            if button == "stand" and self._clock() < self._claimed_until:
+            claimed = press is Press.BOTH_HELD if self._claims_both else button == "stand"
+            if claimed and self._clock() < self._claimed_until:
                 claimant, self._claimant = self._claimant, None
         if claimant:
             claimant()

@@ -85,10 +85,9 @@ class Panel:
     def fault(self) -> str | None:
         return self._parts.fault if self._parts else self._fault
 
-    @property
-    def has_stand_button(self) -> bool:
+    def has_button(self, name: str) -> bool:
         """A real one."""
-        return not self.is_mock and self._parts is not None and self._parts.button("stand") is not None
+        return not self.is_mock and self._parts is not None and self._parts.button(name) is not None
 
     @property
     def lights(self) -> dict[str, str]:

@@ -27,7 +27,9 @@ def reboot() -> None:
 def _ask_systemd(verb: str, in_words: str) -> None:
     try:
         result = subprocess.run([*COMMAND, verb], capture_output=True, text=True, timeout=TIMEOUT_SECONDS)
-    except (OSError, subprocess.TimeoutExpired) as error:
-        raise PowerError(f"The tray could not {in_words}: {error}") from error
+    except subprocess.TimeoutExpired as error:
+        raise PowerError(f"The tray could not {in_words}: the system did not answer. Unplugging it is safe.") from error
+    except OSError as error:
+        raise PowerError(f"The tray could not {in_words}: systemctl cannot be run ({error.strerror}).") from error
     if result.returncode != 0:
         raise PowerError(f"The tray could not {in_words}: {' '.join(result.stderr.split())}")

@@ -14,7 +14,8 @@ from typing import Any
 import cv2
 import numpy as np
 
-from vision.frame import Frame, Image
+from vision.frame import Frame, Image, Outline
+from vision.outline import only_tray
 
 THROWS = 10
 MEMORY_BYTES = 20_000_000
@@ -49,12 +50,10 @@ class Shot:
     moving: bool
     may_shrink: bool
     waiting: bool = False
-    halved: bool = False
 
-    def full_size(self) -> bytes:
-        return (
-            _encode(cv2.resize(_decode(self.jpeg, cv2.IMREAD_COLOR), self.size), QUALITY) if self.halved else self.jpeg
-        )
+    def to_save(self, tray: Outline) -> bytes:
+        """At full size, and black outside the tray."""
+        return _encode(only_tray(cv2.resize(_decode(self.jpeg, cv2.IMREAD_COLOR), self.size), tray), QUALITY)
 
 
 @dataclass(eq=False)
@@ -160,7 +159,7 @@ class Reel:
     def _give_way(self, now: float) -> None:
         if shot := next((shot for shot in self._shots() if shot.may_shrink and shot.t < now - 2 * DECIDING_S), None):
             shot.jpeg = _encode(_decode(shot.jpeg, cv2.IMREAD_REDUCED_COLOR_2), HALVED_QUALITY)
-            shot.may_shrink, shot.halved = False, True
+            shot.may_shrink = False
         elif take := next((take for take in self._takes if any(shot.waiting for shot in take.shots)), None):
             take.shots.remove(next(shot for shot in take.shots if shot.waiting))
         else:

@@ -39,7 +39,7 @@ def shelve(take: Take, folder: Path) -> Path:
     }
     try:
         with (folder / _UNFINISHED).open("wb") as file:
-            frames = ((shot.t - start, shot.full_size()) for shot in take.shots)
+            frames = ((shot.t - start, shot.to_save(take.context["shown"])) for shot in take.shots)
             seconds = end - start + LAST_FRAME_S
             write_video(file, frames, count=len(take.shots), seconds=seconds, size=take.shots[0].size)
         video.with_suffix(".json").write_text(json.dumps(note, default=str) + "\n", encoding="utf-8")

@@ -25,7 +25,7 @@ from device.rules.moves import (
 )
 from device.rules.names import clean_name, name_key
 from device.rules.ranking import Stake
-from device.rules.seating import new_game
+from device.rules.seating import new_game, no_round_follows
 from device.rules.turn import ROLE_NAMES, Roll, Turn, TurnEnd, take_aboard
 
 __all__ = [
@@ -74,6 +74,7 @@ __all__ = [
     "move_to_json",
     "name_key",
     "new_game",
+    "no_round_follows",
     "play",
     "replay",
     "stand_score",

@@ -1,7 +1,7 @@
 """Replaying a game from its moves, as they were or with one throw put right."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 from device.rules.engine import play
@@ -59,15 +59,26 @@ def correct(start: Game, moves: Sequence[Move], index: int, throw: Throw) -> Cor
         raise IllegalMove("There is no such throw in this game.")
     before = replay(start, moves[:index])
     was, game = play(before, moves[index]), play(before, throw)
-    kept, dropped = list(range(index + 1)), []
+    kept, dropped = dict(enumerate([*moves[:index], throw])), []
     for later, move in enumerate(moves[index + 1 :], index + 1):
-        if played := _play_if_it_fits(game, move, was):
-            game = played
-            kept.append(later)
+        if played := _play_if_it_fits(game, same := _keeping_the_same_die(game, move, was), was):
+            game, kept[later] = played, same
         else:
             dropped.append(Dropped(later, move, f"Round {was.round}: {_describe(was, move)}"))
         was = play(was, move)
-    return Correction(game, tuple(throw if at == index else moves[at] for at in kept), tuple(kept), tuple(dropped))
+    return Correction(game, tuple(kept.values()), tuple(kept), tuple(dropped))
+
+
+def _keeping_the_same_die(game: Game, move: Move, was: Game) -> Move:
+    """Under Shifting Cargo, the die that was kept may be the one whose face has been corrected."""
+    old, new = (each.turn.cargo if each.turn else () for each in (was, game))
+    if not (isinstance(move, Throw) and len(move.faces) < len(old) == len(new)):
+        return move
+    keep = move.keep or max(old)
+    if keep not in new:
+        other = old[1 - old.index(keep)]
+        keep = new[1 - new.index(other) if other in new else old.index(keep)]
+    return move if keep == (move.keep or max(new)) else replace(move, keep=keep)
 
 
 def _play_if_it_fits(game: Game, move: Move, was: Game) -> Game | None:

@@ -60,14 +60,14 @@ def _apply(
     if game.before_scoring:
         game = replace(game, before_scoring=None)
     match move:
-        case Join(name):
-            return seating.join(game, name)
+        case Join(name, must_throw):
+            return seating.join(game, name, must_throw)
         case Leave(name):
             return seating.leave(game, name)
         case SitOut(name, away):
             return seating.sit_out(game, name) if away else seating.come_back(game, name)
-        case Rebuy(name):
-            return seating.rebuy(game, name)
+        case Rebuy(name, must_throw):
+            return seating.rebuy(game, name, must_throw)
         case CallLastRound():
             return _call_last_round(game)
         case EndEarly(needs_a_round):

@@ -65,6 +65,9 @@ def score_turn(game: Game, turn: Turn) -> Game:
     """Puts a turn that has ended on the sheet."""
     rules, round_ = game.rules, game.rounds[-1]
     game = with_round(game, replace(round_, turns=(*round_.turns, turn)))
+    if turn.throws and any(player.must_throw for player in game.players):
+        players = (replace(each, must_throw=False) if each.name == turn.player else each for each in game.players)
+        game = replace(game, players=tuple(players))
     if rules.scheme.adds_scores:
         game = credit(game, {turn.player: turn.score})
     if rules.is_race and not rules.finish_round and _goal_reached(game) and game.owed:
@@ -128,7 +131,7 @@ def _goal_reached(game: Game) -> bool:
     return goal is not None and any(player.total >= goal for player in game.still_in)
 
 
-def _is_due_to_end(game: Game) -> bool:
+def is_due_to_end(game: Game) -> bool:
     return _goal_reached(game) or game.is_last_round
 
 
@@ -137,7 +140,7 @@ def _places_at_stake(game: Game) -> int:
     if not game.rules.is_race:
         return game.rules.scheme.places
     winner_decides = game.rules.next_starter in (NextStarter.WINNER, NextStarter.ADMIRALS_CHOICE)
-    return int(winner_decides and not _is_due_to_end(game))
+    return int(winner_decides and not is_due_to_end(game))
 
 
 def _award(game: Game, places: Places) -> Game:
@@ -151,7 +154,7 @@ def _award(game: Game, places: Places) -> Game:
         game = _put_out_the_broke(game)
         if len(game.still_in) == 1:
             return finish_with_last_player(game, Ending.LAST_IN)
-    return _decide_game(game) if _is_due_to_end(game) else _next_round(game)
+    return _decide_game(game) if is_due_to_end(game) else _next_round(game)
 
 
 def _put_out_the_broke(game: Game) -> Game:

@@ -55,6 +55,8 @@ class Player:
     """Sitting out."""
     waiting: bool = False
     """Plays from the next round that opens."""
+    must_throw: bool = False
+    """Has had no turn since sitting down, and so cannot lead."""
 
     @property
     def is_playing(self) -> bool:
@@ -147,7 +149,8 @@ class Game:
     @property
     def leaders(self) -> tuple[str, ...]:
         """The players still in who have the highest total."""
-        return rank({player.name: player.total for player in self.still_in})[0]
+        contenders = [player for player in self.still_in if not player.must_throw] or self.still_in
+        return rank({player.name: player.total for player in contenders})[0]
 
     @property
     def last_turn(self) -> Turn | None:

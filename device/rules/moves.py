@@ -75,6 +75,8 @@ class HandTurn:
 @dataclass(frozen=True)
 class Join:
     name: str
+    must_throw: bool = False
+    """They cannot win before they have thrown. Games stored without this key let them."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", clean_name(self.name))
@@ -101,6 +103,7 @@ class SitOut:
 @dataclass(frozen=True)
 class Rebuy:
     name: str
+    must_throw: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "name", clean_name(self.name))

@@ -31,6 +31,11 @@ def has_free_seat(game: Game) -> bool:
     return sum(player.seat is not Seat.LEFT for player in game.players) < MOST_PLAYERS
 
 
+def no_round_follows(game: Game) -> bool:
+    """Unless a tie is carried over. Whoever had to wait for the next round would never play."""
+    return game.phase in (Phase.PLAYING, Phase.ROLL_OFF) and flow.is_due_to_end(game)
+
+
 def may_leave(game: Game, player: Player) -> bool:
     return player.seat is not Seat.LEFT and game.still_in != (player,)
 
@@ -43,14 +48,15 @@ def may_rebuy(player: Player) -> bool:
     return player.seat is Seat.OUT
 
 
-def join(game: Game, name: str) -> Game:
+def join(game: Game, name: str, must_throw: bool) -> Game:
     """Somebody who left earlier starts afresh, like anyone else."""
     known = game.player(name)
     if known and known.seat is not Seat.LEFT:
         raise IllegalMove(f"{known.name} is already at the table.")
     if not has_free_seat(game):
         raise IllegalMove(f"The table is full: {MOST_PLAYERS} players is the most.")
-    newcomer = Player(known.name if known else name, game.rules.starting_total, waiting=not game.between_rounds)
+    name, waiting = known.name if known else name, not game.between_rounds
+    newcomer = Player(name, game.rules.starting_total, waiting=waiting, must_throw=must_throw)
     return _play_on(replace(game, players=(*(p for p in game.players if p is not known), newcomer)))
 
 
@@ -96,12 +102,12 @@ def come_back(game: Game, name: str) -> Game:
     return _play_on(_with_player(game, replace(player, away=False, waiting=True)))
 
 
-def rebuy(game: Game, name: str) -> Game:
+def rebuy(game: Game, name: str, must_throw: bool) -> Game:
     player = _at_the_table(game, name)
     if not may_rebuy(player):
         raise IllegalMove(f"Only a player who is out of chips can buy back in, and {player.name} is still in.")
     game = flow.with_round(game, replace(game.rounds[-1], rebuys=(*game.rounds[-1].rebuys, player.name)))
-    return _with_player(game, Player(player.name, game.rules.starting_total, waiting=True))
+    return _with_player(game, Player(player.name, game.rules.starting_total, waiting=True, must_throw=must_throw))
 
 
 def end_early(game: Game, needs_a_round: bool = False) -> Game:

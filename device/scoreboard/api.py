@@ -44,14 +44,15 @@ def build_api(table: Table, tray: Tray, publisher: Publisher, proofs: Proofs, ca
     handlers = {path: partial(call_with_body, write) for path, write in writes.items()}
     if care:
         reads |= {
-            "care": partial(care.describe, tray),
-            "backup": care.backup,
-            "report": partial(care.report, tray),
-            "upload": care.check_upload,
+            "care": partial(care.describe, table, tray),
+            "backup": partial(care.backup, table),
+            "report": partial(care.report, table, tray),
+            "upload": partial(care.check_upload, table),
         }
         handlers |= {
             "care/upload": partial(_at_any_version, care.receive),
-            "care/restore": partial(_at_any_version, care.restore),
+            "care/restore": partial(_at_any_version, partial(care.restore, table)),
+            "care/undo-restore": partial(_at_any_version, partial(care.undo_restore, table)),
             "care/camera": partial(_at_any_version, care.choose_camera),
             "care/restart": partial(_at_any_version, care.restart),
             "care/shut-down": partial(_at_any_version, care.shut_down),
@@ -60,6 +61,7 @@ def build_api(table: Table, tray: Tray, publisher: Publisher, proofs: Proofs, ca
         publisher.feed,
         {name: _refusals()(read) for name, read in reads.items()},
         {path: _refusals()(handler) for path, handler in handlers.items()},
+        table.hear_time,
     )
 
 

@@ -4,7 +4,6 @@ import logging
 import time
 from collections.abc import Callable, Iterator, Set
 from contextlib import suppress
-from datetime import datetime
 from pathlib import Path
 
 from device.logbook import export_csv, export_json, period_start, statistics
@@ -33,7 +32,7 @@ class Games:
         self._journal = table.journal
 
     def overview(self, period: str = "all", player: str | None = None) -> Json:
-        since = period_start(period, datetime.now().astimezone())
+        since = period_start(period, self._table.clock.now().astimezone())
         tallies, deadline = self._table.tallies, time.monotonic() + _TALLY_SECONDS
         with suppress(StorageError):  # a full disk is no reason to hide the logbook
             tallies.catch_up(in_play=True, give_up=lambda: time.monotonic() > deadline)

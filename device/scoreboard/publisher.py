@@ -10,7 +10,7 @@ from device.scoreboard.tray_interface import Tray
 from device.table import Snapshot, Table
 from web.api import Json
 from web.feed import Feed
-from web.proof import Proofs
+from web.proof import Level, Proofs
 
 # How long an answer waits to carry the advice. A move is on the lights and on every page before its answer waits.
 _WRITE_WAITS_SECONDS = 0.025
@@ -60,5 +60,6 @@ class Publisher:
             "logbook_edits": snapshot.logbook_edits,
             "advice": self._advisor.advice(snapshot.game),
             "tray": tray_state(self._tray),
-            "proof_asked": self._proofs.asked,
+            "proof_asked": self._proofs.asked is Level.PLAYER,
+            "host_asked": self._proofs.asked is Level.HOST,
         }

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from device.referee.wanted import handed_over_too
-from device.rules import Game, HouseRules, Seat, Turn, legal, replay, stand_score, standing_wins
+from device.rules import Game, HouseRules, Seat, Turn, legal, no_round_follows, replay, stand_score, standing_wins
 from device.scoreboard import change
 from device.scoreboard.sheet import Sheet
 from device.scoreboard.tray_interface import Tray
@@ -21,6 +21,7 @@ def game_state(snapshot: Snapshot) -> Json:
         "version": snapshot.version,
         **(_playing(Sheet(record, game, snapshot.pictured)) if record and game else _idle()),
         "can_redo": snapshot.can_redo,
+        "had_finished": bool(record and record.finish),
         "paused": snapshot.paused,
         "change": change.describe(snapshot),
         "storage": {
@@ -69,13 +70,13 @@ def _idle() -> Json:
                 "starters",
             )
         },
-        **dict.fromkeys(("can_undo", "can_join", "coach", "last_round", "can_call_last_round"), False),
+        **dict.fromkeys(("can_undo", "can_join", "can_come_back", "coach", "last_round", "can_call_last_round"), False),
     }
 
 
 def _playing(sheet: Sheet) -> Json:
     game, record = sheet.game, sheet.record
-    allowed, best = legal(game), game.to_beat
+    allowed, best, is_ending = legal(game), game.to_beat, no_round_follows(game)
     hand = legal(replay(game, dice)).hand if (dice := handed_over_too(record.question, game)) else allowed.hand
     last = next((round_ for round_ in reversed(game.rounds) if round_.turns), None)
     return {
@@ -95,10 +96,11 @@ def _playing(sheet: Sheet) -> Json:
         "to_beat": best and {"player": best.player, "score": best.score},
         "sheet": sheet.rounds(max(_FEWEST_ROUNDS, _SHEET_TURNS // len(game.players))),
         "can_undo": bool(record.log or record.question),
-        "can_join": allowed.join,
+        "can_join": allowed.join and (game.between_rounds or not is_ending),
+        "can_come_back": not is_ending,
         "may_leave": list(allowed.leave),
         "may_sit_out": list(allowed.sit_out),
-        "may_rebuy": list(allowed.rebuy),
+        "may_rebuy": [] if is_ending else list(allowed.rebuy),
         "away": [each.name for each in game.still_in if each.away],
         "waiting": [each.name for each in game.still_in if each.waiting and not each.away],
         "last_round": game.is_last_round,

@@ -39,6 +39,9 @@ class Tray(Protocol):
     def has_stand_button(self) -> bool:
         """A real one."""
 
+    @property
+    def has_undo_button(self) -> bool: ...
+
     def subscribe(self, callback: Callable[[], None]) -> None:
         """It is called when any of the above has changed, and only queues."""
 
@@ -62,8 +65,8 @@ class Tray(Protocol):
     def test_buttons(self) -> None:
         """For a while presses are counted and are not moves. A tray may add `stop_button_test()` to end it early."""
 
-    def claim_next_stand(self, on_press: Callable[[], None], seconds: float) -> None:
-        """If Stand is pressed in time, that press calls back and is not a move. It replaces any earlier claim."""
+    def claim_next_press(self, on_press: Callable[[], None], seconds: float, *, both: bool) -> None:
+        """If Stand is pressed in time, or `both` buttons held, that only calls back. It replaces any earlier claim."""
 
     def virtual_throw(self, keep: int | None = None) -> None:
         """With `keep`, that cargo die stays and the other is thrown."""

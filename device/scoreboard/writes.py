@@ -21,13 +21,16 @@ from device.rules import (
     Stand,
     Throw,
     clean_name,
+    legal,
+    name_key,
+    play,
 )
 from device.rules.errors import quote
 from device.scoreboard.bodies import Button, Version, house_rules, sides_cross
 from device.scoreboard.sheet import throw_position
 from device.scoreboard.tray_interface import Corners, Tray
 from device.table import Source, Table
-from web.proof import Proofs
+from web.proof import Level, Proofs
 
 
 class Writes:
@@ -43,11 +46,11 @@ class Writes:
             "skip": partial(self.play, Skip()),
             "end": partial(self.play, EndEarly(needs_a_round=True)),
             "last-round": partial(self.play, CallLastRound()),
-            "rebuy": partial(self.play_for, Rebuy),
+            "rebuy": partial(self.play_for, partial(Rebuy, must_throw=True)),
             "sit-out": self.sit_out,
             "starter": partial(self.play_for, ChooseStarter),
             "hand-turn": self.hand_turn,
-            "join": partial(self.play_for, Join),
+            "join": partial(self.play_for, partial(Join, must_throw=True)),
             "leave": partial(self.play_for, Leave),
             "undo": self.undo,
             "redo": self.redo,
@@ -103,7 +106,16 @@ class Writes:
         self._table.play([*dice, HandTurn(player)], Source.TABLET, version=version, unconfirmed=bool(dice))
 
     def sit_out(self, player: str, away: bool = True, version: Version = None) -> None:
-        self.play_for(partial(SitOut, away=away), player, version)
+        """A player with a cargo in hand stands on it first."""
+        self._table.check_version(version)
+        now, move = self._table.snapshot, SitOut(player, away)
+        game, turn = now.game, now.game and now.game.turn
+        if away and game and turn and turn.can_stand and name_key(turn.player) == name_key(move.name):
+            play(game, move)  # is refused if nobody would be left
+            moves: list[Move] = [Stand(), move] if turn.player in legal(play(game, Stand())).sit_out else [Stand()]
+            self._table.play(moves, Source.TABLET, version=now.version)
+        else:
+            self.play(move, version)
 
     def throw(self, faces: Any, keep: Any = None, stand_first: bool = False, version: Version = None) -> None:
         stand = [Stand()] if stand_first else []
@@ -154,7 +166,7 @@ class Writes:
         self._tray_at(version).virtual_throw(checked)
 
     def virtual_press(self, button: Button, long: bool = False, version: Version = None) -> None:
-        if self._proofs.asked:
+        if self._proofs.asked is Level.PLAYER:
             raise IllegalMove("A device is waiting for a press of the tray's own Stand button.")
         self._tray_at(version).virtual_press(button, long)
 

@@ -42,12 +42,21 @@ def _parse(text: str) -> dict[str, Any]:
         place = re.search(r"at line (\d+)", str(error))
         number = min(int(place[1]), len(lines)) if place else len(lines)
         reason = str(error).partition(" (at ")[0]
+        line = lines[number - 1].strip()
+        key, equals, value = line.partition("=")
+        # A line that is neither a section nor a key may be the rest of a password.
+        is_plain = (equals or line.startswith("[")) and not may_be_secret(f"{key} {value}")
         raise SettingsError(
-            f"line {number}, {shorten(repr(lines[number - 1].strip()))}, is not understood: {reason}. "
+            f"line {number}{f', {shorten(repr(line))},' if is_plain else ''} is not understood: {reason}. "
             'Write each key once, as key = 12, key = true or key = "text in quotes".'
         ) from None
     except (RecursionError, ValueError):
         raise SettingsError("a value is nested too deeply or is too long.") from None
+
+
+def may_be_secret(setting: str) -> bool:
+    """Of a key and its value: a password or login under any likely spelling, or anything like an address."""
+    return bool(re.search(r"(?i)pa+s|pw|secret|token|user|login|://|[@?=&]|:\S*/", setting))
 
 
 def shorten(text: str, limit: int = 60) -> str:

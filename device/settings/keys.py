@@ -12,7 +12,7 @@ from typing import Any
 from voluptuous import All, Coerce, In, Invalid, Lower, Match, Msg, Range, SetTo, Strip, truth
 from voluptuous import Any as OneOf
 
-from device.settings.document import shorten
+from device.settings.document import may_be_secret, shorten
 from device.settings.values import BUTTON_PINS, BUZZER_PIN, LIGHT_PINS, Mqtt, Pins, Settings, SettingsError
 
 CAMERA_WORDS = ("auto", "pi", "virtual", "none")
@@ -77,8 +77,7 @@ def apply_keys(document: dict[str, Any], defaults: Settings) -> Settings:
             try:
                 values[section][key] = CHECKS[section][key](value if key in _AS_TYPED else _unquote(value))
             except Invalid as allowed:
-                is_secret = key == "password" or (isinstance(value, str) and re.search("://.*@", value))
-                given = "" if is_secret else f", not {_show(value)}"
+                given = "" if may_be_secret(f"{key} {_show(value)}") else f", not {shorten(_show(value))}"
                 raise SettingsError(f"{section}.{key} must be {allowed.msg}{given}.") from None
     pins = Pins(
         lights=LIGHT_PINS | values["lights"],
@@ -107,7 +106,7 @@ def _unquote(value: object) -> object:
 
 
 def _unknown(key: str, section: str | None) -> SettingsError:
-    name = shorten(repr(f"{section}.{key}" if section else key))
+    name = shorten(repr(f"{section}.{key}" if section else key)) if re.fullmatch(r"[\w .-]*", key) else "A key"
     if homes := [f"[{home}]" for home, keys in CHECKS.items() if key in keys]:
         return SettingsError(f"{name} belongs under {' or '.join(homes)}.")
     if section:
@@ -132,6 +131,6 @@ def _refuse_shared_pins(pins: Pins) -> None:
 
 def _show(value: object) -> str:
     try:
-        return shorten(json.dumps(value, default=str))
+        return json.dumps(value, default=str)
     except (RecursionError, ValueError):
         return "something so long"

@@ -35,7 +35,7 @@ GENERATIONS = (BACKUP, "backup-2.sqlite3", "backup-3.sqlite3")
 """Newest first."""
 _PARTIAL = "copy.partial"
 # The serial of the last write. SQLite takes a damaged write-ahead log for a short one and says nothing; this tells.
-_LAST_SAVED = "last-saved"
+LAST_SAVED = "last-saved"
 _GENERATION_SECONDS = 3600
 
 _BACKUP_PAGES = 128  # copied between two chances for a move to be saved
@@ -192,7 +192,7 @@ class Folder:
 
     def _note_saved(self, serial: int) -> None:
         """Not flushed: after a power cut it may be behind the journal, which is harmless, but never ahead."""
-        path = self._path / _LAST_SAVED
+        path = self._path / LAST_SAVED
         with suppress(OSError), path.open("r+b" if path.exists() else "wb") as file:
             file.write(f"{serial:20} {crc(serial):10}\n".encode())
 
@@ -217,7 +217,9 @@ class Folder:
 
 
 def new_folder(parent: Path, kind: str) -> Path:
-    folder = next(path for n in itertools.count(1) if not (path := parent / f"{kind}-{n}").exists())
+    """Numbered after any others of its kind."""
+    taken = (path.name.removeprefix(f"{kind}-") for path in parent.glob(f"{kind}-*"))
+    folder = parent / f"{kind}-{max(map(int, filter(str.isdecimal, taken)), default=0) + 1}"
     folder.mkdir()
     return folder
 
@@ -241,7 +243,7 @@ def latest_serial(data_dir: Path) -> int:
 
 def _last_saved(data_dir: Path) -> int:
     with suppress(OSError, ValueError):
-        serial, checksum = map(int, (data_dir / _LAST_SAVED).read_bytes().split())
+        serial, checksum = map(int, (data_dir / LAST_SAVED).read_bytes().split())
         return serial if checksum == crc(serial) else 0
     return 0
 

@@ -5,7 +5,7 @@ import json
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -45,6 +45,7 @@ def result(record: GameRecord, game: Game) -> dict[str, Any]:
     return {
         "started": record.started,
         "finished": game.phase is Phase.OVER,
+        "practice": record.is_practice,
         "scoring": record.rules.scoring.value,
         "rounds": game.round,
         "players": [{"name": player.name, "total": player.total} for player in game.players],
@@ -170,7 +171,15 @@ class Journal:
             limit=limit,
             key=None if player is None else name_key(self.spelling(player)),
         )
-        return [{"id": game_id, **json.loads(text)} for game_id, text in rows]
+        lines = [{"id": game_id, **json.loads(text)} for game_id, text in rows]
+        for line in (each for each in lines if "practice" not in each):  # written in format 1 or 2
+            line["practice"] = False
+            with suppress(DamageError, NoSuchThing):
+                line["practice"] = self.record(line["id"]).is_practice
+        return lines
+
+    def ids(self) -> set[int]:
+        return {game_id for (game_id,) in self.rows("SELECT id FROM games")}
 
     def names(self) -> list[str]:
         """Everyone who has played, latest first, spelt as they last were."""
@@ -183,6 +192,10 @@ class Journal:
     def games_of(self, name: str) -> list[int]:
         rows = self.rows("SELECT game FROM seats WHERE key = :key ORDER BY game", key=name_key(name))
         return [game_id for (game_id,) in rows]
+
+    def seated_in(self, game_id: int) -> set[str]:
+        """By `name_key`."""
+        return {key for (key,) in self.rows("SELECT key FROM seats WHERE game = :game", game=game_id)}
 
     def flags(self) -> dict[str, int]:
         """Each known player's number, by `name_key`. No two share one, and it stays theirs from game to game."""

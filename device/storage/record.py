@@ -84,15 +84,21 @@ class Fix:
     position: int
     throw: Throw
     dropped: tuple[int, ...] = ()
+    keeps: tuple[tuple[int, int], ...] = ()
+    """The positions of later throws that kept the corrected die, each with the face that it keeps now."""
 
     @cached_property
     def text(self) -> str:
-        return json.dumps({"fix": self.position, "throw": move_to_json(self.throw), "dropped": self.dropped})
+        fix = {"fix": self.position, "throw": move_to_json(self.throw), "dropped": self.dropped}
+        return json.dumps(fix | ({"keeps": self.keeps} if self.keeps else {}))
 
     def apply(self, played: list[Played]) -> None:
         old = played[self.position]
         corrected = old.corrected or old.move != self.throw
         played[self.position] = Played(self.throw, old.step, old.source, corrected=corrected)
+        for at, keep in self.keeps:
+            if isinstance(throw := played[at].move, Throw):
+                played[at] = replace(played[at], move=replace(throw, keep=keep))
         for at in sorted(self.dropped, reverse=True):
             del played[at]
 
@@ -111,10 +117,18 @@ class Asked:
 
 
 @dataclass(frozen=True)
+class Finish:
+    """The log with which a game finished, before it was undone: so many entries of today's log, and then these."""
+
+    shared: int
+    entries: tuple[Step | Fix, ...] = ()
+
+
+@dataclass(frozen=True)
 class GameRecord:
     id: int
     started: str
-    """By the wall clock, which may be wrong. It is only ever shown; `id` gives the order."""
+    """By the wall clock, which may be wrong, so `id` gives the order."""
     names: tuple[str, ...]
     rules: HouseRules
     coach: bool = False
@@ -124,6 +138,7 @@ class GameRecord:
     question: Asked | None = None
     logo: int | None = None
     """The face that a person has said the picture on the dice stands for."""
+    finish: Finish | None = None
 
     @cached_property
     def played(self) -> tuple[Played, ...]:
@@ -143,9 +158,14 @@ class GameRecord:
     @cached_property
     def everyone(self) -> list[str]:
         """All who ever sat down, apart from former players."""
-        steps = (entry for entry in self.log if isinstance(entry, Step))
+        entries = self.log + (self.finish.entries if self.finish else ())
+        steps = (entry for entry in entries if isinstance(entry, Step))
         joined = [move.name for step in steps for move in step.moves if isinstance(move, Join)]
         return [name for name in (*self.names, *joined) if name not in self.former]
+
+    @property
+    def is_practice(self) -> bool:
+        return any(each.source is Source.VIRTUAL and isinstance(each.move, Throw) for each in self.played)
 
     def opening(self) -> Game:
         return new_game(self.names, self.rules)
@@ -187,6 +207,17 @@ class GameRecord:
             same -= 1
         return same
 
+    def remembering_finish(self, before: "GameRecord") -> Self:
+        """`before` is this game a change ago. It had finished then, or else remembers how it had."""
+        finish = before.finish or Finish(len(before.log))
+        shared = min(finish.shared, self.shared_entries(before))
+        finish = Finish(shared, before.log[shared : finish.shared] + finish.entries)
+        return self if finish == self.finish else replace(self, finish=finish)
+
+    def as_it_finished(self) -> Self:
+        assert self.finish
+        return replace(self, log=self.log[: self.finish.shared] + self.finish.entries, finish=None, question=None)
+
     def without(self, name: str) -> Self:
         """The same game, with a stand-in wherever this player is named."""
         stand_in = stand_in_among([*self.everyone, *self.former])
@@ -200,7 +231,8 @@ class GameRecord:
             return replace(entry, moves=tuple(moves))
 
         names = tuple(to if name_key(each) == name_key(name) else each for each in self.names)
-        return replace(self, names=names, log=tuple(map(in_entry, self.log)))
+        finish = self.finish and replace(self.finish, entries=tuple(map(in_entry, self.finish.entries)))
+        return replace(self, names=names, log=tuple(map(in_entry, self.log)), finish=finish)
 
     def pack(self) -> bytes:
         """Lines of JSON, compressed: the settings, then the log. The compression's checksum shows up damage."""
@@ -213,6 +245,8 @@ class GameRecord:
             **({"question": asdict(self.question)} if self.question else {}),
             **({"logo": self.logo} if self.logo else {}),
         }
+        if self.finish:
+            settings["finish"] = [self.finish.shared, *(json.loads(entry.text) for entry in self.finish.entries)]
         return zlib.compress("\n".join([json.dumps(settings), *(entry.text for entry in self.log)]).encode(), _FAST)
 
     @classmethod
@@ -230,6 +264,7 @@ class GameRecord:
                 tuple(map(_entry, log)),
                 _asked(settings["question"]) if "question" in settings else None,
                 settings.get("logo"),
+                Finish(finish[0], tuple(map(_entry, finish[1:]))) if (finish := settings.get("finish")) else None,
             )
         except (zlib.error, ValueError, KeyError, TypeError) as error:
             raise DamageError(f"Game {game_id} in the logbook is damaged and cannot be read.") from error
@@ -252,5 +287,6 @@ def _asked(data: dict[str, Any]) -> Asked:
 
 def _entry(data: dict[str, Any]) -> Step | Fix:
     if "fix" in data:
-        return Fix(data["fix"], Throw(data["throw"]["faces"], data["throw"].get("keep")), tuple(data["dropped"]))
+        throw, keeps = Throw(data["throw"]["faces"], data["throw"].get("keep")), data.get("keeps", ())
+        return Fix(data["fix"], throw, tuple(data["dropped"]), tuple((at, keep) for at, keep in keeps))
     return Step(data["step"], tuple(map(move_from_json, data["moves"])), Source(data["source"]), "unconfirmed" in data)

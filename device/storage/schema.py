@@ -4,7 +4,7 @@ import sqlite3
 import zlib
 from typing import Any
 
-FORMAT = 2
+FORMAT = 3
 APPLICATION_ID = int.from_bytes(b"CgTy")
 
 FORMAT_1 = """
@@ -49,6 +49,8 @@ CREATE TABLE tallies (game INTEGER PRIMARY KEY, form INTEGER NOT NULL, sums TEXT
 PRAGMA user_version = 2;
 """
 
+TO_FORMAT_3 = "PRAGMA user_version = 3;"  # its records have keys that an earlier release would misread
+
 # Each finds a row only in a damaged journal.
 DAMAGE_QUERIES = {
     "the table's state": """
@@ -77,7 +79,7 @@ def upgrade(connection: sqlite3.Connection) -> None:
     """Brings an empty or older database to today's format, in one transaction."""
     add_functions(connection)
     (found,) = connection.execute("PRAGMA user_version").fetchone()
-    if steps := (FORMAT_1, TO_FORMAT_2)[found:]:
+    if steps := (FORMAT_1, TO_FORMAT_2, TO_FORMAT_3)[found:]:
         connection.executescript("".join(["BEGIN;", *steps, "COMMIT;"]))
 
 

@@ -94,6 +94,8 @@ class Tallies:
 
 
 def tally(record: GameRecord) -> list[Tally]:
+    if record.is_practice or not record.log:
+        return []
     moves = [
         (each.move, each.source is Source.CAMERA and not each.corrected and not each.unconfirmed)
         for each in record.played

@@ -19,7 +19,7 @@ PICTURES_KEPT = 48  # two rounds of eight players
 
 
 class Committer:
-    """`switch_to`, `advance`, `commit` and `require_saved` are called inside a `command`."""
+    """`switch_to`, `advance` and `commit` are called inside a `command`."""
 
     def __init__(self, journal: Journal, notices: Sequence[str]) -> None:
         self._journal = journal
@@ -56,11 +56,17 @@ class Committer:
     def switch_to(
         self, record: GameRecord | None, game: Game | None, source: Source, *, keep_old: bool = True
     ) -> Snapshot:
+        """A finished game that has been undone leaves the table as it finished."""
         now = self.snapshot
         writes: dict[int, tuple[GameRecord, Game] | None] = {record.id: (record, game)} if record and game else {}
-        # A game in which nothing happened would only clutter the logbook.
-        if now.record and not (keep_old and (now.record.log or now.record.question)):
+        if now.record and not keep_old:
             writes[now.record.id] = None
+        elif now.record and now.game and now.record.finish:
+            finished = now.record.as_it_finished()
+            writes[finished.id] = finished, finished.replay()
+            if len(now.record.played) > len(finished.played):  # it was played on, which must not be lost either
+                apart = replace(now.record, id=max(self.last_id, *writes) + 1, finish=None)
+                writes[apart.id] = apart, now.game
         change = Change(ChangeKind.NEW_GAME, source)
         after = Snapshot(now.version + 1, game, False, change, record, now.storage, logbook_edits=now.logbook_edits)
         self.checkpoints.clear()
@@ -75,6 +81,10 @@ class Committer:
         undone: tuple[Step | Fix, ...] = (),
     ) -> Snapshot:
         now = self.snapshot
+        if game.winners or (game.phase is Phase.OVER and not record.finish):
+            record = replace(record, finish=None) if record.finish else record
+        elif now.record and now.game and (now.record.finish or now.game.phase is Phase.OVER):
+            record = record.remembering_finish(now.record)
         version, paused = now.version + 1, now.paused and game.phase is not Phase.OVER
         pictures = dict([*self.pictures.items(), (version, picture)][-PICTURES_KEPT:]) if picture else None
         after = replace(now, version=version, game=game, paused=paused, change=change, record=record)
@@ -128,6 +138,10 @@ class Committer:
                 return
             self._unwritten, self._journal.unsaved = None, {}
             self._report(Storage(now.storage.notices))
+
+    def unsaved(self) -> tuple[Head, Writes] | None:
+        with self.command() as now:
+            return None if self._unwritten is None else (_head(now, self.last_id), self._unwritten)
 
     def require_saved(self) -> None:
         self.save_if_possible()

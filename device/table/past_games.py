@@ -1,17 +1,25 @@
 """Changes to the logbook: taking up an old game, deleting a game, and deleting or renaming a player."""
 
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
-from device.rules import Game, IllegalMove, Phase, clean_name, name_key
-from device.storage.failures import DamageError, NoSuchThing
+from device.rules import IllegalMove, Phase, clean_name, name_key
+from device.storage.failures import DamageError, NoSuchThing, StorageError
 from device.storage.journal import Journal, Writes
 from device.storage.record import FORMER_PLAYER, GameRecord, Source
-from device.storage.recording_notes import rename_in_notes
+from device.storage.recording_notes import delete_recordings, rename_in_notes
 from device.table.committer import Committer
 from device.table.snapshot import Snapshot
 
 _RENAMED_AT_ONCE = 10  # games rewritten between two chances for a move
+_BREATH_SECONDS = 0.002  # a lock that is taken again at once never goes to the thread that waits for it
+
+Rewrite = Callable[[GameRecord], GameRecord | None]
 
 
 class PastGames:
@@ -24,6 +32,7 @@ class PastGames:
         self._recordings = recordings
         self._journal = journal
         self._committer = committer
+        self._one_at_a_time = threading.Lock()
 
     def resume(self, game_id: int, *, version: int | None = None) -> Snapshot:
         """Puts an unfinished game from the logbook back on the table."""
@@ -34,27 +43,35 @@ class PastGames:
         return self._take_up(game_id, version, may_be_finished=True)
 
     def delete_game(self, game_id: int, *, version: int | None = None) -> Snapshot:
-        with self._committer.command() as now:
+        with self._one_at_a_time, self._committer.command() as now:
             self._committer.require_saved()
-            if now.record and now.record.id == game_id:
-                self._committer.switch_to(None, None, Source.TABLET, keep_old=False)
-                return self._edit({})
             if [each["id"] for each in self._journal.results(game_id + 1, 1)] != [game_id]:
                 raise NoSuchThing("That game is not in the logbook.")
-            return self._edit({game_id: None})
+            seated = self._journal.seated_in(game_id)
+            if now.record and now.record.id == game_id:
+                self._committer.switch_to(None, None, Source.TABLET, keep_old=False)
+            self._edit({game_id: None})
+        self._delete_recordings(lambda game, players: game == game_id if game else players <= seated)
+        return self._committer.snapshot
 
     def delete_player(self, name: str, *, version: int | None = None) -> Snapshot:
         """Games that they played alone go. The others keep theirs, with a stand-in for the name."""
         name = self._known(name)
-        while game_ids := self._journal.games_of(name):
-            with self._committer.command() as now:
-                self._committer.require_saved()
-                if now.game and now.record and name_key(name) in map(name_key, now.record.everyone):
-                    if now.game.phase is not Phase.OVER:
-                        raise IllegalMove("That player is in the game being played. End it first.")
-                    self._committer.switch_to(None, None, Source.TABLET)
-                self._edit({game_id: self._without(game_id, name) for game_id in game_ids[:_RENAMED_AT_ONCE]})
-        return self._finish(name, None)
+
+        def without(record: GameRecord) -> GameRecord | None:
+            return None if set(map(name_key, record.everyone)) == {name_key(name)} else record.without(name)
+
+        def leave_table(now: Snapshot) -> None:
+            if now.game and now.record and name_key(name) in map(name_key, now.record.everyone):
+                if now.game.phase is not Phase.OVER:
+                    raise IllegalMove("That player is in the game being played. End it first.")
+                self._committer.switch_to(None, None, Source.TABLET)
+
+        with self._one_at_a_time:
+            self._rewrite_games_of(name, without, leave_table, drop_damaged=True)
+        self._delete_recordings(lambda _, players: name_key(name) in players or not players)
+        self.delete_stray_recordings()
+        return self._committer.snapshot
 
     def rename_player(self, name: str, to: str, *, merge: bool = False, version: int | None = None) -> Snapshot:
         """In every game, past and current. With `merge`, `to` may be a known player who never played against them."""
@@ -63,25 +80,76 @@ class PastGames:
             to = known
         if name_key(to).startswith(name_key(FORMER_PLAYER)):
             raise IllegalMove(f'"{FORMER_PLAYER}" stands for a deleted player. Choose another name.')
+        rivals = IllegalMove(f"{name} and {to} have played in the same game, so they cannot be merged.")
+        is_respelt = name_key(to) == name_key(name)
+
+        def renamed(record: GameRecord) -> GameRecord:
+            if not is_respelt and name_key(to) in map(name_key, record.everyone):  # they have sat down meanwhile
+                raise rivals
+            return record.renamed(name, to)
+
+        with self._one_at_a_time:
+            if not is_respelt and (others := self._journal.games_of(to)):
+                if set(self._journal.games_of(name)) & set(others):
+                    raise rivals
+                if not merge:
+                    raise IllegalMove(f"{to} is already in the logbook. Merge them if they are the same person.")
+            self._journal.share_flag(name, to)
+            self._rewrite_games_of(name, renamed)
+        if self._recordings:
+            rename_in_notes(self._recordings, name, to)
+        return self._committer.snapshot
+
+    def delete_stray_recordings(self) -> None:
+        """Those whose game has gone in some other way, such as by a restore."""
+        with suppress(StorageError):
+            ids = cache(self._journal.ids)
+            self._delete_recordings(lambda game, _: game is not None and game not in ids())
+
+    def _delete_recordings(self, is_doomed: Callable[[int | None, set[str]], bool]) -> None:
+        if self._recordings:
+            delete_recordings(self._recordings, is_doomed)
+
+    def _rewrite_games_of(
+        self,
+        name: str,
+        rewrite: Rewrite,
+        prepare: Callable[[Snapshot], None] = lambda _: None,
+        *,
+        drop_damaged: bool = False,
+    ) -> None:
+        """Only the game on the table can change meanwhile, so the others are worked out while moves go on."""
+
+        def rewritten(game_id: int) -> Writes:
+            try:
+                record = rewrite(self._journal.record(game_id))
+                return {game_id: (record, record.replay()) if record else None}
+            except NoSuchThing:
+                return {}
+            except DamageError:
+                if not drop_damaged:
+                    raise
+                return {game_id: None}  # the name cannot be taken out of it in any other way
+
         done: set[int] = set()
-        while True:
-            with self._committer.command():
+        while to_do := [each for each in reversed(self._journal.games_of(name)) if each not in done]:
+            with self._committer.command() as now:
                 self._committer.require_saved()
-                theirs = self._journal.games_of(name)
-                if name_key(to) != name_key(name) and (others := self._journal.games_of(to)):
-                    if set(theirs) & set(others):
-                        raise IllegalMove(f"{name} and {to} have played in the same game, so they cannot be merged.")
-                    if not merge and not done:
-                        raise IllegalMove(f"{to} is already in the logbook. Merge them if they are the same person.")
-                if not (batch := [each for each in reversed(theirs) if each not in done][:_RENAMED_AT_ONCE]):
-                    break
-                self._journal.share_flag(name, to)
-                self._edit({each: self._renamed(each, name, to) for each in batch})
-                done.update(batch)
-        return self._finish(name, to)
+                prepare(now)
+                if (current := self._committer.snapshot.record) and current.id in to_do:
+                    self._edit(rewritten(current.id))
+                    done.add(current.id)
+            to_do = [each for each in to_do if each not in done]
+            for first in range(0, len(to_do), _RENAMED_AT_ONCE):
+                batch = [rewritten(each) for each in to_do[first : first + _RENAMED_AT_ONCE]]
+                with self._committer.command():
+                    self._committer.require_saved()
+                    self._edit({game_id: game for each in batch for game_id, game in each.items()})
+                time.sleep(_BREATH_SECONDS)
+            done.update(to_do)
 
     def _take_up(self, game_id: int, version: int | None, *, may_be_finished: bool) -> Snapshot:
-        with self._committer.command(version) as now:
+        with self._one_at_a_time, self._committer.command(version) as now:
             if now.record and now.game and now.record.id == game_id:
                 record, game = now.record, now.game
             else:
@@ -93,8 +161,7 @@ class PastGames:
             return now if record is now.record else self._committer.switch_to(record, game, Source.TABLET)
 
     def _known(self, name: str) -> str:
-        with self._committer.command():
-            self._committer.require_saved()
+        self._committer.require_saved()
         name = self._journal.spelling(name)
         if not self._journal.games_of(name):
             raise NoSuchThing("Nobody of that name is in the logbook.")
@@ -108,22 +175,3 @@ class PastGames:
         snapshot = self._committer.commit(after, writes, undone=undone)
         self._journal.erasures += 1
         return snapshot
-
-    def _finish(self, name: str, to: str | None) -> Snapshot:
-        if self._recordings:
-            rename_in_notes(self._recordings, name, to)
-        return self._committer.snapshot
-
-    def _renamed(self, game_id: int, name: str, to: str) -> tuple[GameRecord, Game]:
-        record = self._journal.record(game_id).renamed(name, to)
-        return record, record.replay()
-
-    def _without(self, game_id: int, name: str) -> tuple[GameRecord, Game] | None:
-        try:
-            record = self._journal.record(game_id)
-            if {name_key(each) for each in record.everyone} == {name_key(name)}:
-                return None
-            record = record.without(name)
-            return record, record.replay()
-        except (DamageError, NoSuchThing):  # the name cannot be taken out of it in any other way
-            return None

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
@@ -15,7 +14,9 @@ from device.rules import (
     Join,
     Move,
     Phase,
+    Rebuy,
     Seat,
+    SitOut,
     Skip,
     Stand,
     Throw,
@@ -24,14 +25,16 @@ from device.rules import (
     move_to_json,
     name_key,
     new_game,
+    no_round_follows,
     replay,
 )
 from device.rules.names import spelt_as_known
 from device.storage.data_folder import Folder
 from device.storage.failures import StorageError, WouldDrop
-from device.storage.journal import Journal
+from device.storage.journal import Head, Journal, Writes
 from device.storage.record import Asked, Fix, GameRecord, Source, Step
 from device.storage.tallies import Tallies
+from device.table.clock import Clock
 from device.table.committer import Committer
 from device.table.housekeeper import Housekeeper
 from device.table.past_games import PastGames
@@ -48,6 +51,8 @@ class Table:
     def __init__(self, journal: Journal, notices: Sequence[str] = (), recordings: Path | None = None) -> None:
         self._committer = Committer(journal, notices)
         self._housekeeper: Housekeeper | None = None
+        self._started: tuple[int, float] | None = None
+        self.clock = Clock()
         self.journal = journal
         self.tallies = Tallies(journal)
         self.history = PastGames(journal, self._committer, recordings)
@@ -65,6 +70,7 @@ class Table:
         except BaseException:
             folder.close()
             raise
+        table.history.delete_stray_recordings()
         table._housekeeper = Housekeeper(folder, table.tallies, table._committer)
         return table
 
@@ -121,10 +127,25 @@ class Table:
 
     def _start(self, game: Game, coach: bool, source: Source, version: int | None) -> Snapshot:
         with self._committer.command(version) as now:
-            started = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
             names, logo = tuple(each.name for each in game.players), now.record.logo if now.record else None
-            record = GameRecord(self._committer.last_id + 1, started, names, game.rules, coach, logo=logo)
-            return self._committer.switch_to(record, game, source)
+            record = GameRecord(self._committer.last_id + 1, self.clock.stamp(), names, game.rules, coach, logo=logo)
+            self._started = None if self.clock.is_known else (record.id, self.clock.uptime())
+            # A game that is set up anew before its first move would only clutter the logbook.
+            used = now.record and (now.record.log or now.record.question or now.record.finish)
+            return self._committer.switch_to(record, game, source, keep_old=bool(used))
+
+    def hear_time(self, milliseconds: int) -> None:
+        """A page's clock. The game on the table gets its date now if it began before the time was known."""
+        self.clock.hear(milliseconds)
+        with self._committer.command() as now, suppress(StorageError):
+            if self._started and self.clock.is_known:
+                (game_id, uptime), self._started = self._started, None
+                if now.record and now.record.id == game_id:
+                    self._restate(replace(now.record, started=self.clock.stamp(uptime)))
+
+    def unsaved(self) -> tuple[Head, Writes] | None:
+        """What the journal lacks."""
+        return self._committer.unsaved()
 
     def rematch(self, *, source: Source = Source.TABLET, version: int | None = None) -> Snapshot:
         with self._committer.command(version):
@@ -159,6 +180,8 @@ class Table:
                     raise IllegalMove("There is no throw to add to.")
                 record, before = self._committer.checkpoints.before_last_entry(record)
             moves = [self._with_known_name(move, before) for move in moves]
+            if no_round_follows(before) and any(_must_wait(move, before) for move in moves):
+                raise IllegalMove("This is the last round, so nobody can join it or come back. Join the next game.")
             game = replay(before, moves)
             if record.question and (source.is_filmed or any(isinstance(move, Throw) for move in moves)):
                 record = replace(record, question=None)
@@ -276,6 +299,12 @@ class Table:
         return move_from_json(data)
 
 
+def _must_wait(move: Move, game: Game) -> bool:
+    """Whether it seats somebody who would play only from the next round."""
+    comes_back = isinstance(move, Rebuy) or (isinstance(move, SitOut) and not move.away)
+    return comes_back or (isinstance(move, Join) and not game.between_rounds)
+
+
 def _game_of(snapshot: Snapshot) -> tuple[GameRecord, Game]:
     if snapshot.record is None or snapshot.game is None:
         raise IllegalMove("No game is being played. Start one first.")
@@ -293,10 +322,12 @@ def _check_correction(record: GameRecord, position: int, throw: Throw, confirm: 
         if not old.unconfirmed:
             return None
         throw = old.move
-    correction = correct(record.opening(), record.moves, position, throw)
+    correction = correct(record.opening(), moves := record.moves, position, throw)
     if correction.dropped and not confirm:
         raise WouldDrop([each.text for each in correction.dropped])
-    return Fix(position, throw, tuple(each.index for each in correction.dropped)), correction.game
+    later = zip(correction.kept[position + 1 :], correction.moves[position + 1 :], strict=True)
+    keeps = tuple((at, move.keep) for at, move in later if isinstance(move, Throw) and move.keep and move != moves[at])
+    return Fix(position, throw, tuple(each.index for each in correction.dropped), keeps), correction.game
 
 
 def _mending(record: GameRecord, fix: Fix) -> Mending:

@@ -60,9 +60,9 @@ class Rig:
     def new_game(self, *names, coach=False, **rules):
         self.table.new_game(list(names or ("Red", "Blue")), HouseRules.parse(rules), coach=coach)
 
-    def press_stand_when_asked(self, tablet):
-        tablet.page.get_by_text("Press Stand on the tray now").wait_for()
-        self.tray.press("stand")
+    def hold_both_when_asked(self, tablet):
+        tablet.page.get_by_text("Hold both buttons on the tray for").wait_for()
+        self.tray.hold_both()
 
     def play(self, script):
         """Plays throws and stands, written like "65221 433 stand"."""

@@ -73,7 +73,8 @@ def test_a_double_tap_on_leave_sends_one_player_home(rig, open_phone):
     rig.new_game("Red", "Blue", "Green", "Gold")
     phone = open_phone()
     phone.menu("Join or leave")
-    assert double_tap(phone, "Leave: Blue") == []
+    phone.tap("Leave: Blue")
+    assert double_tap(phone, "Leave the game") == []
     phone.expect_text(".seats bdi", ["Red", "Green", "Gold"])
 
 

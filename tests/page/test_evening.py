@@ -183,7 +183,7 @@ def test_a_closed_request_for_proof_gives_stand_back_to_the_game(rig, touched):
     touched.tap("Close")
     expect(touched(".notice.proof")).to_have_count(0)
     touched.tap("Test the buttons")
-    rig.press_stand_when_asked(touched)
+    rig.hold_both_when_asked(touched)
     touched.page.get_by_text("presses are not moves").wait_for()
     with touched.page.expect_response("**/api/tray/test-buttons"):
         touched.open("Game")
@@ -196,7 +196,7 @@ def test_a_cancellation_that_is_slow_to_arrive_does_not_close_the_next_request_f
     touched.page.route("**/api/proof/cancel", lambda route: held.append(route))
     touched.open("Tray")
     touched.tap("Test the buttons")
-    touched.page.get_by_text("Press Stand on the tray now").wait_for()
+    touched.page.get_by_text("Hold both buttons on the tray for").wait_for()
     with touched.page.expect_request("**/api/proof/cancel"):
         touched.tap("Close")
     touched.tap("Test the buttons")
@@ -204,7 +204,7 @@ def test_a_cancellation_that_is_slow_to_arrive_does_not_close_the_next_request_f
     touched.page.evaluate("fetch('/api/state')")  # time for a request that did not wait its turn
     with touched.page.expect_response("**/api/proof/cancel"):
         held[0].continue_()
-    rig.press_stand_when_asked(touched)
+    rig.hold_both_when_asked(touched)
     touched.page.get_by_text("presses are not moves").wait_for()
 
 
@@ -212,11 +212,11 @@ def test_a_request_for_proof_that_nobody_answers_says_so_and_can_be_made_again(r
     monkeypatch.setattr(proof, "PRESS_SECONDS", 1)
     touched.open("Tray")
     touched.tap("Test the buttons")
-    touched.expect_text(".dialog .problem", proof.EXPIRED)
+    expect(touched(".dialog .problem")).to_contain_text("Nobody held both buttons")
     expect(touched(".notice.proof")).to_have_count(0)
     monkeypatch.undo()
-    touched.tap("Wait for a press of Stand")
-    rig.press_stand_when_asked(touched)
+    touched.tap("Wait for both buttons")
+    rig.hold_both_when_asked(touched)
     touched.page.get_by_text("presses are not moves").wait_for()
 
 
@@ -232,7 +232,7 @@ def test_the_logbook_is_searched_a_game_reopened_a_player_merged_and_a_deletion_
     touched.page.get_by_label("New name").fill("Red")
     touched.switch("Merge")
     touched.tap("Rename")
-    rig.press_stand_when_asked(touched)
+    rig.hold_both_when_asked(touched)
     expect(touched(".players tbody tr").first).to_contain_text("Red2 of 2")
     touched(".search").select_option("Red")
     expect(touched(".games li")).to_have_count(2)
@@ -244,7 +244,8 @@ def test_the_logbook_is_searched_a_game_reopened_a_player_merged_and_a_deletion_
     expect(touched(".search")).to_have_value("Red")
     expect(touched(".games li")).to_have_count(1)
     touched(".games a").click()
-    touched.move(lambda: touched.tap("Reopen to correct"))
+    touched.tap("Reopen to correct")
+    touched.move(lambda: touched.tap("Reopen the other"))
     assert [player.name for player in rig.game.players] == ["Red", "Blue"]
 
 

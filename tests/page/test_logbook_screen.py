@@ -29,15 +29,17 @@ def test_the_logbook_has_the_figures_an_export_and_each_game_throw_by_throw(logb
     logbook.expect_text(".fairness li strong", ["4", "1", "3", "3", "3", "5"])
     expect(logbook(".verdict")).to_contain_text("too few", ignore_case=True)
     with logbook.page.expect_download() as download:
-        logbook.open("Export JSON")
+        logbook.tap("Export JSON")
     assert ["Ann"] in [game["winners"] for game in json.loads(download.value.path().read_bytes())["games"]]
     logbook(".games a").last.click()
     logbook.expect_text(".turn .outcome", ["Scored 12", "Scored 2"])
     expect(logbook.page.get_by_role("img", name="Ann, throw 2: 5 4 6 6")).to_be_visible()
 
 
-def test_an_unfinished_game_is_resumed_where_it_stopped(logbook):
+def test_an_unfinished_game_is_resumed_where_it_stopped(rig, logbook):
     logbook.tap("Resume")
+    logbook.tap("Resume the other")
+    rig.hold_both_when_asked(logbook)
     logbook.expect_turn("Di")
     logbook.expect_totals(6, 0)
 
@@ -46,7 +48,7 @@ def test_deleting_a_game_needs_a_press_of_stand_and_then_a_player_does_not(rig, 
     logbook(".games a").filter(has_text="Unfinished").click()
     logbook.tap("Delete")
     logbook.tap("Delete the game")
-    rig.press_stand_when_asked(logbook)
+    rig.hold_both_when_asked(logbook)
     logbook.expect_text(".games strong", ["Being played", "Ann wins"])
     logbook.tap("Delete Ann")
     logbook.tap("Delete the player")

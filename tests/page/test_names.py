@@ -34,7 +34,7 @@ def test_odd_names_stay_text_on_every_screen_and_in_a_spreadsheet(rig, tablet):
     assert set(tablet(".players bdi").all_text_contents()) == set(NAMES)
     expect(tablet("#app img, #app b")).to_have_count(0)
     with tablet.page.expect_download() as download:
-        tablet.open("Export CSV")
+        tablet.tap("Export CSV")
     with download.value.path().open(encoding="utf-8-sig", newline="") as file:
         assert [row["player"] for row in csv.DictReader(file)] == [NAMES[0], "'=1+1", *NAMES[2:]]
 

@@ -182,9 +182,9 @@ def _setting_up(rig, tablet, names):
     tablet(".camera canvas[data-painted]").wait_for()
     yield "tray"
     tablet.tap("Set the outline")
-    tablet.page.get_by_text("Press Stand on the tray now").wait_for()
+    tablet.page.get_by_text("Hold both buttons on the tray for").wait_for()
     yield "proof"
-    rig.tray.press("stand")
+    rig.tray.hold_both()
     expect(tablet(".handle").first).to_be_visible()
     tablet(".camera canvas[data-painted]").wait_for()
     tablet.tap("Test the buttons")

@@ -29,7 +29,7 @@ INSIDE_DEVICE = {
     "recorder": "",
     "logbook": "rules",
     "storage": "rules logbook table.record table.errors",
-    "table": "rules logbook storage",
+    "table": "host rules logbook storage",
     "referee": "rules table live.status",
     "cameras": "host settings",
     "panel": "host settings rules table referee.press live.status",

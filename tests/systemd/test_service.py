@@ -95,6 +95,8 @@ case "$*" in
     turn=$(grep -c 'device|status' "$CALLS")
     echo ethernet:connected; echo wifi-p2p:disconnected
     [[ -z ${WIFI-} ]] || echo "wifi:${states[turn - 1]:-${states[-1]}}" ;;
+  *GENERAL.STATE*) [[ -n ${HOTSPOT-} ]] && printf '%s\\nactivated\\n' "$HOTSPOT" ;;
+  *AUTOCONNECT*) echo "802-11-wireless:${HOME_WIFI-yes}" ;;
   --show-secrets*) echo "$SAVED" ;;
   "connection show"*) [[ -n ${SAVED-} ]] ;;
   "connection up"*) exit "${UP-0}" ;;
@@ -105,7 +107,8 @@ esac
 @pytest.fixture
 def hotspot(tmp_path):
     """Runs the script with stand-ins for nmcli and id. Gives its result and the changes it asked for."""
-    for name, text in {"nmcli": FAKE_NMCLI, "id": "#!/bin/bash\necho 0", "sleep": "#!/bin/bash"}.items():
+    others = {"id": "echo 0", "sleep": "", "systemctl": "", "iw": 'printf %s "${STATIONS-}"'}
+    for name, text in {"nmcli": FAKE_NMCLI, **{name: f"#!/bin/bash\n{text}" for name, text in others.items()}}.items():
         (tmp_path / name).write_text(text)
         (tmp_path / name).chmod(0o755)
     (calls := tmp_path / "calls").touch()
@@ -165,13 +168,35 @@ def test_switching_the_hotspot_off_deletes_it(hotspot):
         ("", []),
     ],
 )
-def test_the_hotspot_opens_by_itself_only_when_no_wifi_is_in_use_and_only_until_the_next_start(hotspot, wifi, changes):
+def test_the_hotspot_opens_by_itself_only_when_no_wifi_is_in_use(hotspot, wifi, changes):
     result, made = hotspot("auto", WIFI=wifi)
     assert (result.returncode, list(made)) == (0, changes)
 
 
+@pytest.mark.parametrize(
+    ("environ", "changes"),
+    [
+        ({"WIFI": "connecting,connected"}, ["delete"]),
+        ({"WIFI": "disconnected"}, ["delete", "add", "up"]),
+        ({"STATIONS": "Station 02:00:00:00:00:01"}, []),
+        ({"HOTSPOT": "yes"}, []),
+        ({"HOME_WIFI": "no"}, []),
+    ],
+    ids=["the router is back", "it is not", "a tablet is on the hotspot", "it was switched on", "no other is known"],
+)
+def test_a_hotspot_that_nobody_uses_tries_the_home_network_again(hotspot, environ, changes):
+    result, made = hotspot("auto", **{"HOTSPOT": "no", "WIFI": "connected"} | environ)
+    assert (result.returncode, list(made)) == (0, changes)
+
+
+@pytest.mark.parametrize("environ", [{"RADIO": "disabled", "WIFI": "unavailable"}, {}])
+def test_no_card_promises_a_hotspot_that_cannot_open(hotspot, environ):
+    card, _ = hotspot("card", **environ)
+    assert (card.returncode, "cannot open" in card.stdout, "Password" in card.stdout) == (0, True, False)
+
+
 def test_the_card_gives_the_password_that_the_hotspot_later_uses_and_the_log_does_not(hotspot, tmp_path):
-    card, changes = hotspot("card")
+    card, changes = hotspot("card", WIFI="disconnected")
     assert (card.returncode, changes) == (0, {})
     result, changes = hotspot("auto", WIFI="disconnected")
     password = changes["add"][-1]

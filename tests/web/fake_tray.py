@@ -26,13 +26,13 @@ class FakeTray:
     def __init__(self, table, camera="virtual", has_stand_button=True):
         self.table = table
         self.camera = camera
-        self.has_stand_button = has_stand_button
+        self.has_stand_button = self.has_undo_button = has_stand_button
         self.status = TrayStatus(TrayState.NO_CAMERA if camera == "none" else TrayState.READY)
         self.outline = None
         self.lights = dict.fromkeys(LIGHTS, "off")
         self.presses = {"stand": 0, "undo": 0}
         self._subscribers = []
-        self._claim = None
+        self._claims = {}
         self._testing_buttons = False
         self._questions = 0
         self._random = random.Random(1)
@@ -57,14 +57,16 @@ class FakeTray:
 
     def press(self, button):
         self.presses[button] += 1
-        claim, self._claim = (self._claim, None) if button == "stand" else (None, self._claim)
-        if claim:
+        if button == "stand" and (claim := self._claims.pop("stand", None)):
             claim()
         elif not self._testing_buttons and button == "stand":
             self.table.play([Stand()], Source.BUTTON)
         elif not self._testing_buttons:
             self.table.undo(source=Source.BUTTON)
         self._changed()
+
+    def hold_both(self):
+        self._claims.pop("both", lambda: None)()
 
     # What the scoreboard asks of a tray.
 
@@ -110,8 +112,8 @@ class FakeTray:
     def stop_button_test(self):
         self._testing_buttons = False
 
-    def claim_next_stand(self, on_press, seconds):
-        self._claim = on_press if seconds else None
+    def claim_next_press(self, on_press, seconds, *, both):
+        self._claims = {"both" if both else "stand": on_press} if seconds else {}
 
     def virtual_throw(self, keep=None):
         game = self.table.snapshot.game

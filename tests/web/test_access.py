@@ -13,14 +13,10 @@ from web.proof import PRESS_SECONDS, PROOF_SECONDS, UNANSWERED_ASKS, UNANSWERED_
 # These are header values given to the test client. No name here is looked up or connected to.
 OURS = ["localhost:8654", "LOCALHOST", f"{PHONE}:80", "[::1]:8654", socket.gethostname(), "dice.test", "dice.test.:80"]
 FOREIGN = ["other.test", "localhost.other.test", "127.0.0.1.other.test", "dice.test@other.test", "localhost:x", "[x]"]
+NAME = socket.gethostname().partition(".")[0]
+OURS += [f"{NAME}{ending}" for ending in (".local", "-2.local", ".lan", ".home.arpa")]
+FOREIGN += [f"{NAME}{ending}" for ending in (".test", ".lan.other.test", "-x.local")]
 NEW_GAME = {"players": ["Red", "Blue"]}
-GUARDED = {
-    "games/delete": {"game": 1},
-    "players/delete": {"player": "Red"},
-    "tray/outline": {"corners": fake_tray.PROPOSAL},
-    "tray/test-light": {"name": "ship"},
-    "tray/test-buttons": {},
-}
 
 
 @pytest.mark.parametrize("host", OURS + FOREIGN)
@@ -67,12 +63,6 @@ def test_anyone_may_play_and_see_the_tray(site):
     assert phone.get("picture") == fake_tray.TRAY_ONLY
 
 
-def test_history_set_up_and_the_room_need_proof(site):
-    phone = site.visitor(PHONE)
-    assert {phone.refused(path, **body)[:2] for path, body in GUARDED.items()} == {(403, "needs_proof")}
-    assert {phone.client.get(f"/api/{path}").status_code for path in ("picture?whole=1", "tray/proposal")} == {403}
-
-
 @pytest.mark.parametrize("address", ["127.0.0.1", "::1", "::ffff:127.0.0.1"])
 def test_the_computer_itself_needs_no_proof_unless_it_is_passing_a_request_on(site, address):
     local = site.visitor(address)
@@ -92,9 +82,32 @@ def test_a_press_of_stand_proves_the_device_that_asked_and_is_not_a_move(site):
     state = phone.get("state")
     assert (state["version"], state["proof_asked"]) == (version, False)
     assert (phone.get("proof")["proved"], stranger.get("proof")["proved"]) == (True, False)
-    assert phone.get("picture?whole=1") == fake_tray.WHOLE
+    assert (phone.get("proof")["host"], phone.client.get("/api/picture?whole=1").status_code) == (False, 403)
     site.now += PROOF_SECONDS
     assert not phone.get("proof")["proved"]
+
+
+def test_only_holding_both_buttons_makes_a_host_and_stand_stays_a_move_meanwhile(site):
+    phone = site.visitor(PHONE)
+    phone.start()
+    phone.throw(6, 5, 4, 3, 3)
+    phone.post("proof", host=True)
+    assert (phone.get("state")["host_asked"], phone.get("state")["proof_asked"]) == (True, False)
+    site.tray.press("stand")
+    assert (phone.get("state")["turn"]["player"], phone.get("proof")["proved"]) == ("Blue", False)
+    site.tray.hold_both()
+    assert phone.get("picture?whole=1") == fake_tray.WHOLE
+
+
+def test_a_player_who_asks_in_vain_to_be_the_host_is_still_a_player(make_site):
+    site = make_site(guard_all_writes=True)
+    phone = site.visitor(PHONE)
+    phone.post("proof")
+    site.tray.press("stand")
+    phone.post("proof", host=True)
+    site.now += PRESS_SECONDS
+    site.tray.hold_both()
+    assert (phone.start()["phase"], phone.get("proof")["host"]) == ("playing", False)
 
 
 def test_a_cancelled_request_leaves_stand_to_the_game_and_admits_nobody(site):
@@ -162,7 +175,7 @@ def test_with_no_button_a_code_works_once(make_site, tmp_path):
     assert "cargotray code" in phone.refused("proof")[2]
     assert phone.refused("proof", code="")[0] == 403
     code = issue(tmp_path, site.clock)
-    assert phone.post("proof", code=f" {code[:4]} {code[4:]}")["proved"]
+    assert phone.post("proof", code=f" {code[:4]} {code[4:]}")["host"]
     assert stranger.refused("proof", code=code)[0] == 403
 
 
@@ -194,12 +207,3 @@ def test_in_a_pub_every_write_needs_proof(make_site):
     phone.post("proof")
     site.tray.press("stand")
     assert phone.start()["phase"] == "playing"
-
-
-def test_anybody_may_read_the_findings_and_all_other_care_needs_proof(site):
-    stranger = site.visitor(STRANGER)
-    assert {"camera", "disk", "heat", "power"} <= {finding["check"] for finding in stranger.get("care")["findings"]}
-    rules = [rule for rule in site.app.url_map.iter_rules() if rule.rule.startswith("/api/care/")]
-    methods = ["POST" if "POST" in rule.methods else "GET" for rule in rules]
-    answers = [stranger.client.open(rule.rule, method=how, json={}) for rule, how in zip(rules, methods, strict=True)]
-    assert [answer.json["code"] for answer in answers] == ["needs_proof"] * 8

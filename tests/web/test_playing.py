@@ -228,3 +228,11 @@ def test_the_state_stays_small_in_a_long_game_of_eight(tablet):
     assert [round_["round"] for round_ in state["sheet"]] == [11, 12]
     assert len(json.dumps(state, separators=(",", ":"))) < 16_000
     assert len(tablet.get(f"games/{state['game']}")["sheet"]) == 12
+
+
+def test_a_player_who_sits_out_with_a_cargo_stands_on_it(tablet):
+    tablet.start()
+    tablet.throw(6, 5, 4, 3, 4)
+    state = tablet.post("sit-out", player="red")
+    assert (state["players"][0]["total"], state["away"]) == (7, ["Red"])
+    assert tablet.post("undo")["turn"]["can_stand"]

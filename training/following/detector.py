@@ -199,14 +199,8 @@ class Detector:
             sure = min(sure, rng.uniform(0.5, 1)) if sight.flaw < 0.1 or die.likeness < 0.6 else sure
         if die.lie == "unclear":
             doubt, sure = doubt or Reason.UNCLEAR, min(sure, rng.choice([1, rng.uniform(0.6, 1)]))
-        elif die.lie == "stacked" and not die.unsettled:
-            flat, size = min(flat, 1.3 * sight.pose + rng.uniform(0.02, 0.08)), size + 0.02 + 0.12 * sight.pose**2
-            doubt = doubt or (Reason.STACKED if flat < 0.5 else None)
-        elif die.lie == "cocked" and not die.unsettled:
-            flat = min(flat, 0.2 + 0.85 * math.sqrt(sight.pose))
-            doubt = doubt or (Reason.COCKED if sight.pose < 0.85 else None)
-        elif room.leans and not die.moving and rng.happens(room.leans * (25 if die.handled else 1)):
-            flat, doubt = rng.uniform(0.3, 1), Reason.COCKED
+        elif pose := self._pose(die, sight):
+            flat, doubt, size = min(flat, pose[0]), doubt or pose[1], size + pose[2]
         doubt = doubt or (Reason.COCKED if flat < 0.5 else Reason.UNCLEAR if sure < 0.985 or presence < 0.82 else None)
         jitter = room.jitter + 0.15 * blur * (sure < 1) + 0.15 * hidden
         x, y = (sight.x + rng.gauss(0, jitter)) * PIXELS, (sight.y + rng.gauss(0, jitter)) * PIXELS
@@ -214,6 +208,18 @@ class Detector:
         if presence < 0.1:
             return None
         return Detection(x, y, size, presence, whole, flat, self._chances(face, sure), checked, False, doubt)
+
+    def _pose(self, die: Die, sight: _Sight) -> tuple[float, Reason | None, float] | None:
+        """Of a die that does not look flat: how flat it looks, the doubt, and how much larger it looks."""
+        rng = self._rng
+        if die.lie == "stacked" and not die.unsettled:
+            flat = 1.3 * sight.pose + rng.uniform(0.02, 0.08)
+            return flat, Reason.STACKED if flat < 0.5 else None, 0.02 + 0.12 * sight.pose**2
+        if die.lie == "cocked" and not die.unsettled:
+            return 0.2 + 0.85 * math.sqrt(sight.pose), Reason.COCKED if sight.pose < 0.85 else None, 0
+        if self._room.leans and not die.moving and rng.happens(self._room.leans * (25 if die.handled else 1)):
+            return rng.uniform(0.3, 1), Reason.COCKED, 0
+        return None
 
     def _in_sight(self, die: Die) -> bool:
         room = self._room

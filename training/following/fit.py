@@ -73,7 +73,7 @@ def new_weights(sample: Examples) -> dict[str, Any]:
     return weights | {f"{name}.bias": torch.zeros(out) for name, (_, out) in shapes.items()}
 
 
-def losses(weights: dict[str, Any], batch: Examples) -> tuple[Any, Any]:
+def losses(weights: dict[str, Any], batch: Any) -> tuple[Any, Any]:
     """For each example: the loss on what the referee uses, and that on what only helps the network to learn."""
     outcome_logits, logits = forward(weights, batch.scenes.float(), batch.tracks.float(), TorchOperations())
     member_logits, fact_logits, places = logits.split([STACKED, FACTS, IDENTITY], -1)

@@ -82,7 +82,7 @@ class Detector:
         self._looked_at, before, self._grey = t, self._grey, thumbnail(frame)
         dark = cv2.mean(self._grey)[0] < _DARK and cv2.minMaxLoc(self._grey[::4, ::4])[1] < 4 * _DARK
         repeated = cv2.norm(self._grey, before, cv2.NORM_INF) == 0
-        if not (dark or repeated):
+        if not (dark or (repeated and not frame.may_repeat)):
             self._saw_at = t
         if (blind := t - self._saw_at > BLIND_S) or dark:
             return Observation(t, blind=blind)

@@ -71,13 +71,19 @@ def test_a_distance_in_the_settings_replaces_autofocus(plug_in):
     assert (module.scans, module.set["LensPosition"]) == (0, 4.0)
 
 
-@pytest.mark.parametrize("dioptres", [0.4, 8.0], ids=["the floor", "a hand"])
-def test_autofocus_that_the_stand_cannot_give_is_not_believed(plug_in, dioptres):
+@pytest.mark.parametrize("sharp_at", [11.0, 1000 / 335], ids=["off scale", "a hand"])
+def test_the_result_of_autofocus_is_judged_by_sharpness(plug_in, sharp_at):
+    tray = VirtualTray(1)
+    tray.throw(6, 5, 4, 3, 1)
+    tray.wait()
+    sharp = tray.picture()
+    soft = cv2.GaussianBlur(sharp, (0, 0), 3)
     module = plug_in(Module())
-    module.tray_dioptres = dioptres
+    module.scan_length, module.tray_dioptres = 66, 11.0
+    module.scene = lambda t: sharp if module.set["LensPosition"] == sharp_at else soft
     with filming(module) as film:
-        film(9)
-    assert (module.scans, module.set["LensPosition"]) == (1, 1000 / 335)
+        film(7)
+    assert (module.scans, module.set["LensPosition"]) == (1, sharp_at)
 
 
 @pytest.mark.parametrize(("length", "dioptres"), [(66, 3.6), (113, 3.6), (10_000, 1000 / 335)])

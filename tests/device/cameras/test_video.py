@@ -102,6 +102,34 @@ def test_each_format_plays_when_whole_and_says_when_it_is_cut_off(tmp_path, capf
     assert capfd.readouterr() == ("", "")
 
 
+def test_a_whole_film_whose_sound_outlasts_its_picture_plays(tmp_path):
+    with av.open(str(path := tmp_path / "film.mkv"), "w") as video:
+        film, sound = video.add_stream("libx264", rate=10), video.add_stream("pcm_s16le", rate=8000)
+        film.width, film.height = 64, 48
+        for _ in range(10):
+            video.mux(film.encode(av.VideoFrame.from_ndarray(np.zeros((48, 64, 3), np.uint8), format="rgb24")))
+        video.mux(film.encode())
+        silence = av.AudioFrame.from_ndarray(np.zeros((1, 80_000), np.int16), format="s16", layout="stereo")
+        silence.sample_rate, silence.pts = 8000, 0
+        video.mux(sound.encode(silence))
+    assert len(times(path)) == 10
+
+
+@pytest.mark.parametrize(
+    ("matrix", "shape", "corner"),
+    [((0, 1, -1, 0), (64, 48), (0, -1)), ((-1, 0, 0, -1), (48, 64), (-1, -1)), ((0, -1, 1, 0), (64, 48), (-1, 0))],
+)
+def test_a_film_from_a_phone_held_any_way_up_is_upright(tmp_path, matrix, shape, corner):
+    writer = cv2.VideoWriter(str(path := tmp_path / "film.mp4"), cv2.VideoWriter.fourcc(*"mp4v"), 10, (64, 48))
+    writer.write(np.pad(np.full((16, 16, 3), 255, np.uint8), ((0, 32), (0, 48), (0, 0))))
+    writer.release()
+    data = bytearray(path.read_bytes())
+    struct.pack_into(">2i4x2i", data, data.index(b"tkhd") + 44, *(each << 16 for each in matrix))
+    path.write_bytes(data)
+    picture = next(VideoFile(path).frames()).picture
+    assert (picture.shape[:2], picture[corner].min() > 200) == (shape, True)
+
+
 def test_a_phones_notes_after_the_film_do_no_harm(tmp_path):
     path = write_video(tmp_path / "film.mp4")
     path.write_bytes(path.read_bytes() + b"notes that some phones append")

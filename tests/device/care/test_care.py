@@ -5,6 +5,7 @@ import io
 import logging
 import os
 import zipfile
+from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -17,10 +18,11 @@ from device.care import report, upload
 from device.care.cameras import offers
 from device.care.care import Care
 from device.care.findings import examine_running
-from device.doctor import health
+from device.doctor import health, system
 from device.live.status import TrayState, TrayStatus
 from device.rules import BadInput, HouseRules, IllegalMove
-from device.table import Table
+from device.table import StorageError, Table, read_games
+from tests.device.table.playing import Disk, finish_a_game
 from tests.web.fake_tray import FakeTray
 
 ADDRESS = "rtsp://ann:secret@192.0.2.7/live"  # never opened
@@ -29,6 +31,12 @@ ADDRESS = "rtsp://ann:secret@192.0.2.7/live"  # never opened
 @pytest.fixture
 def care(tmp_path):
     return Care(tmp_path, ADDRESS, start_again=lambda: None)
+
+
+@pytest.fixture
+def table(tmp_path):
+    with closing(Table.open(tmp_path)) as table:
+        yield table
 
 
 def send(care, content, name="one"):
@@ -72,12 +80,12 @@ def test_each_usb_camera_on_offer_opens_the_device_of_that_name(tmp_path, monkey
     assert opened == {"USB: Acme One": f"video{numbers[0]}", "USB: Best Two": f"video{numbers[1]}"}
 
 
-def test_an_address_neither_comes_from_the_page_nor_goes_to_it(care, tmp_path):
+def test_an_address_neither_comes_from_the_page_nor_goes_to_it(care, table, tmp_path):
     for camera in (ADDRESS, "http://192.0.2.66/video", "film.mp4", "usb:99"):
         with pytest.raises(BadInput, match="not found"):
             care.choose_camera(camera)
     care.choose_camera("none")
-    told = str(care.describe(FakeTray(None))) + (tmp_path / "camera.json").read_text()
+    told = str(care.describe(table, FakeTray(None))) + (tmp_path / "camera.json").read_text()
     assert "192.0.2" not in told
     care.while_stopped()
     care.choose_camera("stream")
@@ -101,12 +109,12 @@ def test_a_video_that_has_gone_cannot_be_chosen(tmp_path):
         care.choose_camera("file")
 
 
-def test_a_file_that_is_too_large_incomplete_or_overtaken_is_not_restored(care):
+def test_a_file_that_is_too_large_incomplete_or_overtaken_is_not_restored(care, table):
     with pytest.raises(BadInput, match="200 MB"):
         care.receive("one", upload.MOST_MEGABYTES * 10**6 + 1, 0, "")
     care.receive("one", 6, 0, "AAAA")
     with pytest.raises(IllegalMove, match="Choose it again"):
-        care.restore("one")
+        care.restore(table, "one")
     care.receive("two", 6, 0, "AAAA")
     with pytest.raises(IllegalMove, match="another device"):
         care.receive("one", 6, 3, "AAAA")
@@ -116,13 +124,13 @@ def test_a_file_that_is_too_large_incomplete_or_overtaken_is_not_restored(care):
 def test_a_restore_that_fails_while_the_tray_is_stopped_is_reported(care, tmp_path):
     table = Table.open(tmp_path)
     table.new_game(["Ann", "Ben"], HouseRules())
-    send(care, care.backup())
-    care.restore("one")
+    send(care, care.backup(table))
+    care.restore(table, "one")
     with pytest.raises(IllegalMove, match="restarting"):
         send(care, b"other")
     care.while_stopped()  # with the folder still in use
     table.close()
-    outcome = care.describe(FakeTray(None))["restore"]
+    outcome = care.describe(table, FakeTray(None))["restore"]
     assert not outcome["done"]
     assert "Another Cargo Tray" in outcome["text"]
 
@@ -143,7 +151,8 @@ def test_a_report_holds_the_log_and_the_recordings_and_is_never_whole_in_memory(
     (tmp_path / "recordings" / "throw-00001.mkv").write_bytes(film := os.urandom(2_000_000))
     with report.keeping_log(tmp_path):
         logging.getLogger("tray").warning("The camera stalled for Zoë")
-    pieces = list(report.report(tmp_path, "{}"))
+    pieces = list(report.report(tmp_path, "{}", with_recordings=True))
+    assert len(b"".join(report.report(tmp_path, "{}", with_recordings=False))) < 1000
     assert max(map(len, pieces)) < len(film) / 4
     with zipfile.ZipFile(io.BytesIO(b"".join(pieces))) as archive:
         assert archive.read("recordings/throw-00001.mkv") == film
@@ -154,3 +163,38 @@ def test_a_log_that_cannot_be_written_troubles_nobody(tmp_path, capsys):
     with report.keeping_log(Path(tmp_path, "gone")):
         logging.getLogger("tray").warning("The disk is full")
     assert "Traceback" not in capsys.readouterr().err
+
+
+def test_unsaved_games_are_in_a_backup_keep_a_restore_away_and_show_in_the_findings(care, table, tmp_path, monkeypatch):
+    finish_a_game(table)
+    send(care, care.backup(table))
+    with monkeypatch.context() as patch:
+        Disk(table, patch, lambda: True)
+        with pytest.raises(StorageError):
+            finish_a_game(table)
+    table.play_unsaved()
+    finish_a_game(table, "Green")
+    with pytest.raises(IllegalMove, match="unsaved"):
+        care.restore(table, "one")
+    with zipfile.ZipFile(io.BytesIO(care.backup(table))) as archive:
+        archive.extractall(tmp_path / "copy")
+    assert [game.winners for _, game in read_games(tmp_path / "copy", pytest.fail)] == [("Red",), ("Green",)]
+    assert [each["grade"] for each in care.describe(table, FakeTray(None))["findings"] if each["check"] == "disk"] == [
+        "failed"
+    ]
+
+
+def test_a_disk_that_has_room_and_cannot_be_written_is_faulty(tmp_path, monkeypatch):
+    def fail(_):
+        raise OSError(5, "Input/output error")
+
+    monkeypatch.setattr(os, "fsync", fail)
+    assert system.check_disk(tmp_path).grade == "failed"
+
+
+def test_a_system_that_does_not_answer_is_told_in_plain_words(care, monkeypatch):
+    monkeypatch.setattr("device.panel.power.COMMAND", ("sh", "-c", "exec sleep 60"))
+    monkeypatch.setattr("device.panel.power.TIMEOUT_SECONDS", 0)
+    monkeypatch.setattr(care_module, "pi_model", lambda: "Raspberry Pi 4")
+    with pytest.raises(IllegalMove, match="could not restart: the system did not answer"):
+        care.restart()

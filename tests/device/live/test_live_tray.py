@@ -98,7 +98,7 @@ def test_without_its_camera_the_game_goes_on_by_hand_and_button_and_then_by_came
 def test_a_press_that_proves_presence_or_tests_the_button_is_not_a_move(rig):
     rig.throw(6, 5, 4, 2, 1)
     proved = []
-    rig.live.claim_next_stand(lambda: proved.append(True), 30)
+    rig.live.claim_next_press(lambda: proved.append(True), 30, both=False)
     rig.push("stand")
     rig.live.test_buttons()
     rig.push("stand")
@@ -110,9 +110,9 @@ def test_a_press_that_proves_presence_or_tests_the_button_is_not_a_move(rig):
 
 def test_stand_is_a_move_again_once_a_claim_is_withdrawn_and_the_button_test_is_stopped(rig):
     rig.throw(6, 5, 4, 2, 1)
-    rig.live.claim_next_stand(pytest.fail, 30)
+    rig.live.claim_next_press(pytest.fail, 30, both=False)
     rig.live.test_buttons()
-    rig.live.claim_next_stand(pytest.fail, 0)
+    rig.live.claim_next_press(pytest.fail, 0, both=False)
     rig.live.stop_button_test()
     rig.push("stand")
     assert rig.player == "Blue"

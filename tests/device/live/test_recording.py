@@ -6,9 +6,10 @@ import pytest
 from click.testing import CliRunner
 
 from device.cameras import CameraError
+from device.cameras.video import VideoFile
 from device.cameras.virtual import VirtualTray
 from device.cli import cargotray
-from device.live.framing import Framing
+from device.live.framing import Framing, as_corners
 from device.live.live_tray import LiveTray
 from device.panel import Panel, Press
 from device.panel.pins import mock_pins
@@ -18,6 +19,7 @@ from device.rules import HouseRules, Throw
 from device.settings import Pins
 from device.table import Table
 from tests.device.referee.followed import doubting
+from vision.reader import read
 from vision.watch.detector import Detector
 
 
@@ -182,3 +184,15 @@ def test_a_guess_is_saved_only_if_it_is_overruled(asking, answer, saved):
     answer(asking.live, asking.live.status.question)
     asking.wait(0.3)
     assert asking.saved() == saved
+
+
+@pytest.mark.parametrize("has_outline", [True, False])
+def test_a_recording_shows_nothing_of_the_room(rig, has_outline):
+    if has_outline:
+        rig.live.set_outline(as_corners(rig.scene.outline, rig.scene.picture()))
+    rig.throw(6, 5, 4, 2, 1)
+    rig.table.undo()
+    assert rig.note()["context"]["game"] == 1
+    pictures = [frame.picture for frame in VideoFile(max(rig.folder.glob("*.mkv"))).frames()]
+    assert max(max(picture[:8].max(), picture[:, :8].max()) for picture in pictures) < 8
+    assert read(pictures[-1]).faces == [1, 2, 4, 5, 6]

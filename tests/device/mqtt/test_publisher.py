@@ -3,13 +3,16 @@
 import json
 import os
 import queue
+import signal
 import socket
 import subprocess
 import threading
 from contextlib import ExitStack, closing
+from pathlib import Path
 
 import jinja2
 import pytest
+import yaml
 
 from device.appliance import running
 from device.mqtt import publisher
@@ -136,31 +139,44 @@ def test_events_wait_a_minute_for_an_absent_broker_and_no_longer(broker, listen,
     clock.sleep(61)
     table.play([Throw((2, 2, 2, 2, 2))])
     listening, greet = threading.Event(), announcer._publish
-    announcer._publish = lambda: (listening.wait(PATIENCE_SECONDS), greet())
+    announcer._publish = lambda client: (listening.wait(PATIENCE_SECONDS), greet(client))
     broker.start()
     events = listen("cargotray/event")
     listening.set()
     assert json.loads(next(events).payload)["faces"] == [2] * 5
 
 
-def test_a_broker_that_hangs_holds_up_no_move(broker, listen, table, stack):
+def test_a_broker_that_hangs_holds_up_no_move_and_gets_no_old_event_when_it_wakes(broker, listen, table, stack, clock):
     broker.start()
-    announcer = stack.enter_context(closing(Publisher(table, broker.settings)))
-    wait_for(listen("cargotray/state"), state_of(table))
-    let_go, finished = threading.Event(), []
-    announcer._client.publish = lambda *_, **__: finished.append(let_go.wait(PATIENCE_SECONDS))
+    stack.enter_context(closing(Publisher(table, broker.settings, clock)))
+    events, _ = listen("cargotray/event"), wait_for(listen("cargotray/state"), state_of(table))
+    broker.process.send_signal(signal.SIGSTOP)
     play_a_game(table)
-    assert (table.snapshot.game.winners, finished) == (("Red",), [])
-    let_go.set()
+    clock.sleep(78)
+    broker.process.send_signal(signal.SIGCONT)
+    table.undo()
+    assert json.loads(next(events).payload)["change"] == "undo"
 
 
 def test_a_tray_that_dies_is_announced_offline_by_its_last_will(broker, listen, table, stack, monkeypatch):
     monkeypatch.setattr(publisher, "RETRY_SECONDS", (30, 30))
+    monkeypatch.setattr(publisher, "new_client", lambda client=new_client(): client)  # noqa: B008
     broker.start()
-    announcer, online = stack.enter_context(closing(Publisher(table, broker.settings))), listen("cargotray/online")
-    wait_for(online, "online")
-    announcer._client.socket().shutdown(socket.SHUT_RDWR)
+    stack.enter_context(closing(Publisher(table, broker.settings)))
+    wait_for(online := listen("cargotray/online"), "online")
+    publisher.new_client().socket().shutdown(socket.SHUT_RDWR)
     assert next(online).payload == b"offline"
+
+
+@pytest.mark.parametrize(
+    ("event", "flashes"),
+    [({}, True), ({"winners": []}, False), ({"change": "undo"}, False), ({"type": "round_over"}, False)],
+)
+def test_the_manuals_recipe_flashes_only_when_somebody_has_won(event, flashes):
+    manual = (Path(__file__).parents[3] / "docs/mqtt.md").read_text(encoding="utf-8")
+    template = yaml.safe_load(manual.split("```yaml")[1].split("```")[0])["condition"][0]["value_template"]
+    payload = {"type": "game_over", "winners": ["Red"], "change": "move"} | event
+    assert jinja2.Template(template).render(trigger={"payload_json": payload}).strip() == str(flashes)
 
 
 def test_the_appliance_logs_in_publishes_under_its_topic_and_says_goodbye(broker, listen, program, tmp_path):

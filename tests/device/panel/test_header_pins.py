@@ -57,7 +57,7 @@ def test_the_header_is_found_by_its_label_and_a_press_comes_through(with_chips, 
     lgpio, heard = with_chips(labels), queue.SimpleQueue()
     panel = open_panel(Settings(), heard.put)
     try:
-        assert (panel.fault, panel.is_mock, panel.has_stand_button) == (None, False, True)
+        assert (panel.fault, panel.is_mock, panel.has_button("stand")) == (None, False, True)
         assert {call.args[0] for call in lgpio.gpio_claim_output.call_args_list} == {100 + chip}
         on_edge = next(call.args[3] for call in lgpio.callback.call_args_list if call.args[1] == 5)
         on_edge(chip, 5, 0, 10**9)
@@ -76,7 +76,7 @@ def fault_of(settings):
     panel = open_panel(settings, print)
     panel.refuse()
     panel.close()
-    assert (panel.is_mock, panel.has_stand_button) == (False, False)
+    assert (panel.is_mock, panel.has_button("stand")) == (False, False)
     return panel.fault
 
 

@@ -7,6 +7,7 @@ from gpiozero import LED
 
 from device.live.status import Question, TrayStatus
 from device.panel import Cue, Panel, PowerError, Press, lights_for, open_panel, power_off
+from device.panel.controls import PressFilter
 from device.panel.lights import LIGHT_NAMES, Light, only
 from device.panel.pins import mock_pins
 from device.rules import HouseRules, Stand, Throw, new_game, play
@@ -119,7 +120,7 @@ def test_a_callback_that_fails_is_logged_and_the_buttons_still_work(caplog):
     finally:
         panel.close()
     assert "the referee broke" in caplog.text
-    assert (panel.is_mock, panel.has_stand_button, panel.fault) == (True, False, None)
+    assert (panel.is_mock, panel.has_button("stand"), panel.fault) == (True, False, None)
 
 
 def test_a_blinking_light_blinks_beside_a_steady_one(bench):
@@ -248,3 +249,11 @@ def test_a_pi_is_shut_down_and_a_refusal_is_reported(on_a_pi, monkeypatch, tmp_p
     stand_in_for_systemctl(monkeypatch, "raise SystemExit('Access denied')")
     with pytest.raises(PowerError, match="could not shut down: Access denied"):
         power_off()
+
+
+def test_both_buttons_held_for_a_host_never_shut_down_even_a_little_late(clock):
+    presses, proved = PressFilter(clock), []
+    presses.claim_next_press(lambda: proved.append(True), 30, both=True)
+    clock.sleep(33)
+    assert [presses.is_move(press) for press in (Press.STAND, Press.BOTH_HELD, Press.BOTH_HELD)] == [True, False, True]
+    assert proved == [True]

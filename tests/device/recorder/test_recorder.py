@@ -14,6 +14,12 @@ from device.cli import cargotray
 from device.recorder import Recorder, reel, shelf
 from vision.frame import Frame
 
+WHOLE = {"shown": [[0, 0], [9999, 0], [9999, 9999], [0, 9999]]}
+
+
+def is_halved(shot):
+    return cv2.imdecode(np.frombuffer(shot.jpeg, np.uint8), 1).shape[1] < shot.size[0]
+
 
 @pytest.fixture
 def recorder(tmp_path):
@@ -39,7 +45,7 @@ def a_square_moves(start, count=4):
 
 def throw_and_save(recorder, step):
     film(recorder, a_square_moves(step * 10))
-    recorder.mark(step, {})
+    recorder.mark(step, WHOLE)
     recorder.save(step)
     recorder.flush()
 
@@ -56,12 +62,12 @@ def test_an_undone_throw_is_saved_with_its_true_times_and_its_context(recorder, 
     tray.throw(1)
     tray.wait(0.3)
     seen = film(recorder, tray.frames())
-    recorder.mark(7, {"players": ["Red", "Blue"]})
+    recorder.mark(7, {"players": ["Red", "Blue"], **WHOLE})
     recorder.save(7)
     recorder.flush()
 
     note = json.loads((tmp_path / "throw-00001.json").read_text())
-    assert (note["format"], note["step"], note["context"]) == (1, 7, {"players": ["Red", "Blue"]})
+    assert (note["format"], note["step"], note["context"]) == (1, 7, {"players": ["Red", "Blue"], **WHOLE})
     video = VideoFile(tmp_path / "throw-00001.mkv")
     saved = list(video.frames())
     start = seen[-1].t - note["played_at"]
@@ -79,7 +85,7 @@ def test_a_recording_begins_with_the_dice_of_the_throw_before(recorder, tmp_path
         tray.throw(count=2)
         tray.wait(0.3)
         film(recorder, tray.frames())
-        recorder.mark(step, {})
+        recorder.mark(step, WHOLE)
         if step == 1:
             lying = tray.picture()
     recorder.save(2)
@@ -95,7 +101,7 @@ def test_watch_and_replay_see_the_throw_again_in_its_recording(recorder, tmp_pat
         tray.throw(*faces)
         tray.wait(0.3)
         film(recorder, tray.frames())
-        recorder.mark(step, {})
+        recorder.mark(step, WHOLE)
         tray.wait(1.5)
     film(recorder, tray.frames())
     recorder.save(1)
@@ -123,9 +129,11 @@ def test_ten_busy_throws_fit_in_memory_and_the_first_still_ends_sharp():
         film_reel.mark(step, frame.t, {})
         at_rest = at_rest or frame
     shots = film_reel.cut(0).shots
-    assert any(shot.halved for shot in shots)
-    assert not next(shot for shot in shots if shot.t == at_rest.t).halved
-    assert {cv2.imdecode(np.frombuffer(shot.full_size(), np.uint8), 1).shape for shot in shots} == {(720, 960, 3)}
+    assert any(is_halved(shot) for shot in shots)
+    assert not is_halved(next(shot for shot in shots if shot.t == at_rest.t))
+    assert {cv2.imdecode(np.frombuffer(shot.to_save(WHOLE["shown"]), np.uint8), 1).shape for shot in shots} == {
+        (720, 960, 3)
+    }
 
 
 def test_a_picture_that_never_stops_changing_stays_in_bounds(monkeypatch):
@@ -166,14 +174,14 @@ def test_a_frame_that_was_read_is_kept_at_full_size_though_it_came_too_soon_and_
         if index == 31:
             film_reel.keep_read(frame)
     film_reel.mark(1, 4, {})
-    halved = {round(shot.t * 30): shot.halved for shot in film_reel.cut(1).shots}
+    halved = {round(shot.t * 30): is_halved(shot) for shot in film_reel.cut(1).shots}
     assert (halved[10], halved[31], halved[41]) == (True, False, True)
 
 
 def test_only_the_last_ten_throws_can_be_saved_and_each_only_once(recorder, tmp_path):
     for step in range(11):
         film(recorder, a_square_moves(step * 10))
-        recorder.mark(step, {})
+        recorder.mark(step, WHOLE)
     for step in (0, 1, 1, 99):
         recorder.save(step)
     recorder.flush()
@@ -215,7 +223,7 @@ def test_a_slow_disk_costs_the_recorder_frames_and_the_caller_nothing(recorder, 
     writing, let_go, looked_at = threading.Event(), threading.Event(), []
     monkeypatch.setattr(shelf, "write_video", lambda *_, **__: (writing.set(), let_go.wait(30)))
     film(recorder, a_square_moves(0))
-    recorder.mark(1, {})
+    recorder.mark(1, WHOLE)
     recorder.save(1)
     assert writing.wait(30)
     monkeypatch.setattr(reel.Reel, "see", lambda _, frame: looked_at.append(frame.t))

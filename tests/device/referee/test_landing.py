@@ -9,16 +9,17 @@ from vision.watch.inputs import Wanted
 from vision.watch.tracker import Tracker
 
 
-def landed(top, others):
+def landed(top, others, chance=0.0):
     plain = Detection(0, 0, 50, 1, 1, 1, (0, 1, 0, 0, 0, 0))
     tracker = Tracker()
     tracker.see(Observation(0, (plain._replace(**top), *(plain._replace(x=100 * n + 100) for n in range(others)))))
+    tracker.in_view[0].stacked = chance
     return landing_of(tracker.in_view, 1, 0, Wanted((5,)), tracker.in_view)
 
 
-@pytest.mark.parametrize(("size", "others", "stacked"), [(55, 3, 2), (50, 3, 0), (55, 4, 0)])
-def test_a_die_that_half_looks_stacked_is_so_if_it_is_large_and_one_is_missing(size, others, stacked):
-    assert landed({"flat": 0.85, "size": size}, others).doubts.count(Reason.STACKED) == stacked
+@pytest.mark.parametrize(("chance", "others", "stacked"), [(0.3, 3, 2), (0.05, 3, 0), (0.3, 4, 0)])
+def test_a_die_that_may_be_stacked_is_asked_about_if_one_is_missing(chance, others, stacked):
+    assert landed({}, others, chance).doubts.count(Reason.STACKED) == stacked
 
 
 def test_no_die_is_stacked_when_all_are_in_plain_view():

@@ -31,6 +31,7 @@ from device.rules import (
     move_from_json,
     move_to_json,
     new_game,
+    no_round_follows,
     play,
     replay,
 )
@@ -132,7 +133,10 @@ def test_undo_restores_the_state_before_redo_takes_it_back_and_the_journal_repla
     try:
         history = [table.new_game(*random_table(rng)).game]
         while history[-1].phase is not Phase.OVER and len(history) < 60:
-            history.append(table.play([random_move(rng, history[-1])]).game)
+            move = random_move(rng, history[-1])
+            if no_round_follows(history[-1]) and isinstance(move, Join | Rebuy | SitOut):
+                continue
+            history.append(table.play([move]).game)
             with pytest.raises(IllegalMove):
                 table.play([Throw((1,) * 6)])
             assert table.snapshot.game == history[-1]

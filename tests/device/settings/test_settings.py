@@ -180,3 +180,24 @@ def test_a_wrong_login_or_address_is_refused_without_showing_the_password(load, 
     with pytest.raises(SettingsError, match=re.escape(message)) as refusal:
         load(text)
     assert "98765" not in str(refusal.value).partition("tray.toml")[2]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[mqtt]\npassword = SECRET",
+        "[mqtt]\npassword: SECRET",
+        '[mqtt]\npassword = "a\nSECRET"',
+        '[mqtt]\npassword = ["SECRET"]',
+        '[mqtt]\nhost = "ann:SECRET@broker.test"',
+        'mqtt = {host = broker, password = "SECRET"}',
+        "[camera]\nsource = rtsp://cam.test/SECRET",
+        '[camera]\nsource = "ftp://cam.test/v?pwd=SECRET"',
+        '[camera]\n"rtsp://ann:SECRET@cam.test" = 1',
+    ],
+)
+def test_no_error_repeats_a_password(tmp_path, text):
+    (tmp_path / "tray.toml").write_text(text)
+    with pytest.raises(SettingsError) as refusal:
+        load_settings(tmp_path / "tray.toml")
+    assert "SECRET" not in str(refusal.value)

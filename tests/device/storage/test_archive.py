@@ -1,3 +1,5 @@
+import errno
+import shutil
 import zipfile
 from contextlib import closing
 
@@ -71,3 +73,49 @@ def test_no_output_replaces_one_of_the_trays_files(saved, tmp_path, command, nam
     (tmp_path / "link").symlink_to(tmp_path / "old" / name)
     assert "own files" in run(command, "--data", tmp_path / "old", "-o", tmp_path / "link").output
     assert files(tmp_path / "old") == before
+
+
+@pytest.mark.parametrize("inside", ["", "cargotray/", "var/lib/cargotray/"])
+def test_a_zip_of_the_data_folder_after_a_power_cut_has_every_game(tmp_path, inside):
+    with closing(Table.open(tmp_path / "old")) as table, zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+        for _ in range(4):
+            finish_a_game(table)
+        assert (tmp_path / "old/journal.sqlite3-wal").stat().st_size
+        for name in ("journal.sqlite3", "journal.sqlite3-wal", "last-saved"):
+            archive.write(tmp_path / "old" / name, inside + name)
+        archive.writestr(f"{inside}replaced-1/journal.sqlite3", "an older one")
+    assert "Restored 4 games" in run("restore", "--data", tmp_path / "new", tmp_path / "all.zip").output
+
+
+def test_a_zipped_folder_that_lacks_its_latest_moves_is_refused(tmp_path):
+    with closing(Table.open(tmp_path / "old")) as table, zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+        finish_a_game(table)
+        for name in ("journal.sqlite3", "last-saved"):
+            archive.write(tmp_path / "old" / name, name)
+    assert "cut off or damaged" in run("restore", "--data", tmp_path / "new", tmp_path / "all.zip").output
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_LZMA, zipfile.ZIP_BZIP2])
+def test_damage_under_any_compression_is_told_in_plain_words(saved, tmp_path, method):
+    with zipfile.ZipFile(path := tmp_path / "other.zip", "w", method) as archive:
+        archive.write(tmp_path / "old/journal.sqlite3", "journal.sqlite3")
+    path.write_bytes(path.read_bytes()[:80] + b"x" * 40 + path.read_bytes()[120:])
+    assert "cut off or damaged" in run("restore", "--data", tmp_path / "new", path).output
+
+
+def test_a_restore_that_fills_the_disk_says_so_and_changes_nothing(saved, tmp_path, monkeypatch):
+    def copy(source, target, copyfile=shutil.copyfile):
+        if source.name == "outline-pi.json" and target.name == "old":
+            raise OSError(errno.ENOSPC, "No space left on device")
+        copyfile(source, target)
+
+    monkeypatch.setattr(shutil, "copyfile", copy)
+    assert "No space left on device." in run("restore", "--data", tmp_path / "old", tmp_path / "tray.zip").output
+    assert (len(list(read_games(tmp_path / "old", pytest.fail))), list(tmp_path.glob("old/re*"))) == (2, [])
+
+
+def test_a_restore_is_undone_by_restoring_the_folder_that_it_kept(saved, tmp_path):
+    with closing(Table.open(tmp_path / "old")) as table:
+        finish_a_game(table, "Green")
+    run("restore", "--data", tmp_path / "old", tmp_path / "tray.zip")
+    assert "Restored 3 games" in run("restore", "--data", tmp_path / "old", tmp_path / "old/replaced-1").output

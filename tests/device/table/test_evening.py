@@ -86,7 +86,7 @@ def test_a_renamed_player_keeps_games_flag_and_recordings(open_table, tmp_path):
     assert table.snapshot.game == now.game
     table.play([EndEarly()])
     table.history.delete_player("Red", version=0)
-    assert "Red" not in note.read_text()
+    assert not note.exists()
 
 
 def test_a_merge_must_be_asked_for_and_never_joins_two_who_met(table):

@@ -14,7 +14,6 @@ from device.rules import IllegalMove
 from device.storage.data_folder import BACKUP, JOURNAL, Folder
 from device.storage.schema import FORMAT
 from device.table import RECORDINGS, StorageError, Table, housekeeper, read_games
-from device.table import table as table_module
 from device.table.housekeeper import BACKUP_SECONDS, Housekeeper
 from tests.device.table.playing import Disk, finish_a_game, score, stand, start, throw, totals
 
@@ -281,8 +280,8 @@ def test_a_data_folder_that_is_a_file_is_named(open_table, tmp_path):
 
 def test_a_clock_that_jumps_back_does_not_reorder_the_logbook(table, monkeypatch):
     for year, winner in ((2030, "Red"), (1970, "Green")):
-        clock = SimpleNamespace(now=lambda zone, year=year: datetime(year, 1, 1, tzinfo=zone))
-        monkeypatch.setattr(table_module, "datetime", clock)
+        wall = SimpleNamespace(time=datetime(year, 6, 1).timestamp)
+        monkeypatch.setattr("device.table.clock.time", wall)
         finish_a_game(table, winner)
     lines = table.journal.results(None, 9)
     assert [(line["winners"], line["started"][:4]) for line in lines] == [(["Green"], "1970"), (["Red"], "2030")]

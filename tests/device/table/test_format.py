@@ -44,9 +44,10 @@ def test_format_1_replays_every_kind_of_move_mark_and_correction(old):
     ]
 
 
-def test_format_1_keeps_its_statistics(old):
+def test_format_1_keeps_its_statistics_but_for_the_game_with_a_virtual_throw(old):
     old.tallies.catch_up(in_play=True, give_up=lambda: False)
-    assert {tally.name: tally.wins for tally in old.tallies.totals()} == {"Red": 2, "Zoë 🎲": 0, "Green": 0, "Gold": 0}
+    assert {tally.name: tally.wins for tally in old.tallies.totals()} == {"Red": 1}
+    assert [line["practice"] for line in old.journal.results(None, 9)] == [False, True, False]
 
 
 def test_format_2_resumes_its_game_from_the_log(open_table, tmp_path):
@@ -54,3 +55,11 @@ def test_format_2_resumes_its_game_from_the_log(open_table, tmp_path):
         database.executescript(Path(__file__).with_name("format-2.sql").read_text(encoding="utf-8"))
     now = open_table().snapshot
     assert (now.version, now.game.players[0].total, now.storage.notices) == (29, 6, ())
+
+
+def test_format_3_has_a_corrected_kept_die_and_remembers_how_its_game_finished(open_table, tmp_path):
+    with closing(sqlite3.connect(tmp_path / JOURNAL)) as database:
+        database.executescript(Path(__file__).with_name("format-3.sql").read_text(encoding="utf-8"))
+    now = open_table().snapshot
+    assert ([player.total for player in now.game.players], now.storage.notices) == ([10, 2, 0], ())
+    assert now.record.as_it_finished().replay().winners == ("Red",)

@@ -54,7 +54,7 @@ def test_the_statistics_follow_an_undo_of_the_winning_move(table):
 def test_only_real_dice_as_the_camera_read_them_count_towards_fairness(table):
     start(table, "Red")
     throw(table, 1, 1, 1, 1, 1, source=Source.CAMERA)
-    throw(table, 2, 2, 2, 2, 2, source=Source.VIRTUAL)
+    throw(table, 2, 2, 2, 2, 2, source=Source.TABLET)
     throw(table, 2, 2, 2, 2, 2, source=Source.TABLET)
     throw(table, 2, 2, 2, 2, 2, source=Source.CAMERA, unconfirmed=True)
     throw(table, 2, 2, 2, 2, 2, source=Source.CAMERA)

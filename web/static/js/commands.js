@@ -1,9 +1,11 @@
 // Sends what a player asks for, and deals with each kind of refusal.
 
-import { request } from './core/http.js';
+import { fetchFile, request } from './core/http.js';
 import { accept, store } from './core/store.js';
 import { askForProof } from './dialogs/proof.js';
 import { clearToast, toast } from './parts/toast.js';
+
+const SAVING_MS = 120000; // for a browser that asks where to put a file
 
 /**
  * POST a command based on the version on show. Resolves to whether it was carried out.
@@ -21,10 +23,23 @@ export function ask(path) {
   return attempt(path, null, {});
 }
 
-/** Resolves to whether this device has proved, or now proves, that it is at the table. */
+/** Resolves to whether this device has proved, or now proves, that it is the host's. */
 export async function prove() {
   const standing = await ask('/api/proof');
-  return standing !== null && (standing.proved || askForProof());
+  return standing !== null && (standing.host || askForProof(true));
+}
+
+/** Save a file. It is fetched first, since a browser would show a refusal in place of the page. */
+export async function download(path) {
+  try {
+    const { name, blob } = await fetchFile(path);
+    const link = Object.assign(document.createElement('a'), { href: URL.createObjectURL(blob), download: name });
+    link.click();
+    setTimeout(() => URL.revokeObjectURL(link.href), SAVING_MS);
+  } catch (refusal) {
+    if (refusal.code !== 'needs_proof') toast(refusal.message);
+    else if (await askForProof(refusal.host)) await download(path);
+  }
 }
 
 /** Open the playing screen. */
@@ -38,7 +53,7 @@ async function attempt(path, body, handlers, patience) {
     clearToast();
     return answer;
   } catch (refusal) {
-    if (refusal.code === 'needs_proof') return (await askForProof()) ? attempt(path, body, handlers, patience) : null;
+    if (refusal.code === 'needs_proof') return (await askForProof(refusal.host)) ? attempt(path, body, handlers, patience) : null;
     if (refusal.code === 'unreachable' && body) return findOut(body.version);
     if (handlers[refusal.code]) handlers[refusal.code](refusal);
     else toast(refusal.message);

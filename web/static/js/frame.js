@@ -62,6 +62,7 @@ function notices(state) {
   if (!state) return null;
   return [
     state.proof_asked && notice('proof', 'The next press of Stand on the tray lets a device in. It is not a move.'),
+    state.host_asked && notice('proof', 'A device asks to be the host, who may delete games. Holding both buttons on the tray allows it.'),
     storageNotice(state.storage),
     state.tray.faults.length > 0 && notice('faults', state.tray.faults.join(' ')),
   ];

@@ -8,6 +8,7 @@ export class Refusal extends Error {
     super(body.error);
     this.code = body.code;
     this.dropped = body.dropped;
+    this.host = body.host;
   }
 }
 
@@ -21,6 +22,15 @@ export async function request(path, body, patience = PATIENCE_MS) {
   const answer = await Promise.race([exchange(path, options), timeout]).catch(() => ({ ok: false, json: UNREACHABLE }));
   if (!answer.ok) throw new Refusal(answer.json);
   return answer.json;
+}
+
+/** GET a file, whole. */
+export async function fetchFile(path) {
+  const unreachable = () => Promise.reject(new Refusal(UNREACHABLE));
+  const response = await fetch(path, { credentials: 'same-origin', cache: 'no-store' }).catch(unreachable);
+  if (!response.ok) throw new Refusal(await response.json().catch(() => UNREACHABLE));
+  const name = /filename="(.*)"/.exec(response.headers.get('Content-Disposition'))[1];
+  return { name, blob: await response.blob().catch(unreachable) };
 }
 
 async function exchange(path, options) {

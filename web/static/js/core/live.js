@@ -24,7 +24,7 @@ export function stayLive() {
 function connect() {
   disconnect();
   lastHeard = Date.now();
-  stream = new EventSource('/api/events');
+  stream = new EventSource(`/api/events?clock=${lastHeard}`);
   stream.onmessage = (event) => {
     lastHeard = Date.now();
     accept(JSON.parse(event.data));

@@ -37,7 +37,7 @@ function gamePart(state, opened) {
 function turnItems(state, sameTurn) {
   return [
     item(state.paused ? 'Carry on' : 'Pause', state.paused ? 'play' : 'pause', () => send('/api/pause', { paused: !state.paused })),
-    item('Skip this turn', 'skip', () => send('/api/skip'), sameTurn && state.phase !== 'choosing' && !state.paused),
+    item('Skip this turn', 'skip', skip, sameTurn && state.phase !== 'choosing' && !state.paused),
     item('Someone else threw', 'swap', openHandTurn, state.hand_turn !== null),
     item('Join or leave', 'people', openSeats),
     item('Call the last round', 'sheet', () => send('/api/last-round'), state.can_call_last_round),
@@ -50,6 +50,12 @@ function item(label, icon, action, enabled = true) {
     closeDialogs();
     action();
   }, { icon, enabled });
+}
+
+async function skip() {
+  const { turn, version } = store.state;
+  const body = () => h('p', h('bdi', turn.player), ` could stand on ${turn.score}. A skipped turn scores 0.`);
+  if (!turn.can_stand || await confirm('Skip this turn?', body, 'Skip it', (state) => state.version !== version)) send('/api/skip');
 }
 
 async function endEarly() {

@@ -1,4 +1,4 @@
-// Proof of being at the table: a press of the tray's Stand button, or a one-time code.
+// Proof of being a player or the host: a press of the tray's buttons, or a one-time code.
 
 import { h } from '../core/dom.js';
 import { request } from '../core/http.js';
@@ -18,11 +18,11 @@ function inOrder(step) {
 }
 
 /** Resolves to true once this device has proved itself, or to false if the dialog is closed first. */
-export function askForProof() {
+export function askForProof(host) {
   return new Promise((resolve) => {
-    const proof = { open: true, standing: null, error: null, code: '', poll: null };
+    const proof = { host, open: true, standing: null, error: null, code: '', poll: null };
     const close = openDialog({
-      title: 'Are you at the table?',
+      title: host ? 'Are you the host?' : 'Are you at the table?',
       view: () => view(proof),
       closed: () => {
         proof.open = false;
@@ -38,14 +38,18 @@ export function askForProof() {
   });
 }
 
-// The tray would otherwise take the next press of Stand for this device.
+// The tray would otherwise take the next press for this device.
 async function cancel(proof) {
   if (proof.standing && proof.standing.waiting > 0) await request('/api/proof/cancel', {}).catch(() => {});
 }
 
 async function begin(proof) {
   await exchange(proof);
-  if (proof.standing && proof.standing.method === 'button') exchange(proof, {});
+  if (isByButton(proof)) exchange(proof, { host: proof.host });
+}
+
+function isByButton({ standing, host }) {
+  return standing !== null && (host ? standing.host_method : standing.method) === 'button';
 }
 
 function exchange(proof, body) {
@@ -63,14 +67,14 @@ async function update(proof, body) {
   redraw();
   clearTimeout(proof.poll);
   if (!proof.open || !proof.standing) return;
-  if (proof.standing.proved) proof.succeed();
+  if (proof.host ? proof.standing.host : proof.standing.proved) proof.succeed();
   else if (proof.standing.waiting > 0) proof.poll = setTimeout(() => exchange(proof), POLL_MS);
 }
 
 function view(proof) {
-  const byButton = proof.standing !== null && proof.standing.method === 'button';
+  const byButton = isByButton(proof);
   return [
-    h('p', 'Only someone at the table may do this.'),
+    h('p', proof.host ? 'Only the host may do this. This device is then the host’s for 12 hours.' : 'Only someone at the table may do this.'),
     byButton && pressView(proof),
     proof.standing && codeView(proof, byButton),
     h('p.problem', { role: 'alert' }, proof.error || (proof.standing && proof.standing.reason)),
@@ -79,9 +83,11 @@ function view(proof) {
 
 function pressView(proof) {
   const seconds = Math.ceil(proof.standing.waiting);
-  if (seconds === 0) return h('div.press', button('Wait for a press of Stand', () => exchange(proof, {}), { kind: 'primary', icon: 'again' }));
-  return h('div.press', icon('hand'), h('strong', { role: 'status' }, 'Press Stand on the tray now'),
-    h('small', `It will not count as a move. ${seconds} s left.`));
+  const [again, now, harmless] = proof.host
+    ? ['Wait for both buttons', 'Hold both buttons on the tray for 3 seconds', 'It will not switch the tray off.']
+    : ['Wait for a press of Stand', 'Press Stand on the tray now', 'It will not count as a move.'];
+  if (seconds === 0) return h('div.press', button(again, () => exchange(proof, { host: proof.host }), { kind: 'primary', icon: 'again' }));
+  return h('div.press', icon('hand'), h('strong', { role: 'status' }, now), h('small', `${harmless} ${seconds} s left.`));
 }
 
 function codeView(proof, alternative) {

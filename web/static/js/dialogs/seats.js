@@ -30,7 +30,9 @@ export function openSeats() {
     title: 'Join or leave',
     outdated: (state) => !state.turn,
     view: (state) => [
-      !state.can_join && h('p.remark', { role: 'status' }, 'The table is full. Somebody has to leave before anyone can join.'),
+      !state.can_join && h('p.remark', { role: 'status' }, state.can_come_back
+        ? 'The table is full. Somebody has to leave before anyone can join.'
+        : 'This is the last round, so nobody can join or come back.'),
       h('ul.seats', state.players.filter((entry) => !entry.left).map((entry) => seatRow(state, entry))),
       joinForm(state, newcomer),
     ],
@@ -40,18 +42,29 @@ export function openSeats() {
 function seatRow(state, entry) {
   const { name } = entry;
   const offer = (label, action, enabled = true) => button(label, action, { name: `${label}: ${name}`, enabled });
-  const sitOut = (away) => () => send('/api/sit-out', { player: name, away });
+  const comeBack = () => send('/api/sit-out', { player: name, away: false });
   return h('li', { key: name },
     h('span.sitter', player(state, name), h('small', absence(state, entry))),
-    entry.out && offer('Buy back in', () => send('/api/rebuy', { player: name })),
-    !entry.out && (state.away.includes(name) ? offer('Come back', sitOut(false)) : offer('Sit out', sitOut(true), state.may_sit_out.includes(name))),
-    offer('Leave', () => leave(state, name), state.may_leave.includes(name)));
+    entry.out && offer('Buy back in', () => send('/api/rebuy', { player: name }), state.may_rebuy.includes(name)),
+    !entry.out && (state.away.includes(name)
+      ? offer('Come back', comeBack, state.can_come_back)
+      : offer('Sit out', () => sitOut(state, name), state.may_sit_out.includes(name))),
+    offer('Leave', () => leave(state, entry), state.may_leave.includes(name)));
 }
 
-async function leave(state, name) {
+async function sitOut(state, name) {
+  const { turn } = state;
+  const body = () => h('p', h('bdi', name), turn.can_stand ? ` stands on ${turn.score} first.` : ' is in the middle of a turn, which will score 0.');
+  const isThrowing = turn.player === name && turn.rolls_used > 0;
+  if (!isThrowing || await confirm('Sit out now?', body, 'Sit out', (later) => later.version !== state.version)) send('/api/sit-out', { player: name });
+}
+
+async function leave(state, { name, total }) {
   const others = state.players.filter((entry) => !entry.left && !entry.out && entry.name !== name);
-  const body = () => h('p', 'Only ', h('bdi', others[0].name), ' would be left, and would win.');
-  if (others.length > 1 || await confirm('This ends the game', body, 'Leave and end the game', (later) => !later.turn)) send('/api/leave', { player: name });
+  const [title, action, ...words] = others.length > 1
+    ? ['Leave for good?', 'Leave the game', h('bdi', name), ` gives up a total of ${total}, and would join again as a newcomer. To keep it, sit out instead.`]
+    : ['This ends the game', 'Leave and end the game', 'Only ', h('bdi', others[0].name), ' would be left, and would win.'];
+  if (await confirm(title, () => h('p', words), action, (later) => !later.turn)) send('/api/leave', { player: name });
 }
 
 function joinForm(state, newcomer) {

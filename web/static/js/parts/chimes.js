@@ -19,11 +19,19 @@ export function unlockChimes(wanted) {
   const Context = window.AudioContext || window.webkitAudioContext;
   on = wanted;
   audio = audio || new Context();
-  if (on) audio.resume();
+  resume();
 }
+
+// Locking the screen stops the sound, and some browsers start it again only inside a tap.
+function resume() {
+  if (on && audio.state !== 'running') audio.resume().catch(() => {});
+}
+
+['visibilitychange', 'touchend', 'click'].forEach((kind) => document.addEventListener(kind, resume));
 
 export function chime(kind) {
   if (!on) return;
+  resume();
   TUNES[kind].forEach((pitch, index) => {
     const start = audio.currentTime + index * NOTE_SECONDS;
     const note = audio.createOscillator();

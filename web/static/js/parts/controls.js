@@ -32,7 +32,7 @@ export function repeatButton(iconName, name, onclick, enabled) {
 }
 
 export function link(label, href, options = {}) {
-  return h('a.button', { href, download: options.download ? '' : null, class: { [options.kind || 'plain']: true } },
+  return h('a.button', { href, class: { [options.kind || 'plain']: true } },
     options.icon && icon(options.icon), h('span', label));
 }
 

@@ -7,7 +7,7 @@ import { openQuestion } from '../dialogs/question.js';
 import { button, iconButton } from '../parts/controls.js';
 import { faceOfKey } from '../parts/dice-editor.js';
 import { standWins } from '../words/instruction.js';
-import { canThrow, cargoButtons, cargoIsTyped, eraseFace, keypad, keypadIsOpen, sendCargo, showKeypad, typeFace } from './keypad.js';
+import { canThrow, cargoButtons, cargoIsTyped, eraseFace, finishTyping, keypad, keypadIsOpen, sendCargo, showKeypad, typeFace } from './keypad.js';
 
 const STAND_PATIENCE_MS = 20000; // the tray waits up to 15 s for dice that are landing
 
@@ -74,8 +74,10 @@ function canStand(state) {
 }
 
 // When two people tap Stand together, the slower tap has had its wish and needs no error.
-function stand() {
-  send('/api/stand', {}, { stale: () => {} }, STAND_PATIENCE_MS);
+async function stand() {
+  const { round, turn } = store.state;
+  const isSameTurn = (state) => canStand(state) && state.round === round && state.turn.player === turn.player;
+  if (await finishTyping() && isSameTurn(store.state)) send('/api/stand', {}, { stale: () => {} }, STAND_PATIENCE_MS);
 }
 
 function undo() {

@@ -7,12 +7,13 @@ import { redraw, store } from '../core/store.js';
 import { die, emptyDie } from '../parts/art.js';
 import { button, repeatButton } from '../parts/controls.js';
 import { faceKeys } from '../parts/dice-editor.js';
+import { toast } from '../parts/toast.js';
 
 const ALL_DICE = 5;
 
 let typed = [];
 let wanted = false;
-let sending = false;
+let sending = null;
 
 export function keypadIsOpen(state) {
   return wanted || typed.length > 0 || state.tray.state === 'no_camera';
@@ -72,6 +73,14 @@ export function sendCargo() {
   sendTyped(typed.length, null);
 }
 
+/** Sends any typed cargo. Resolves to whether all that was typed is now in the game. */
+export async function finishTyping() {
+  if (!sending && cargoIsTyped(store.state)) sendCargo();
+  const played = sending ? await sending : true;
+  if (typed.length > 0) toast('Finish typing those dice, or erase them, and then stand.');
+  return played && typed.length === 0;
+}
+
 /** What confirms typed cargo: all of it, or one die and the one kept under Shifting Cargo. Null at any other time. */
 export function cargoButtons(state) {
   if (cargoIsTyped(state)) return button('New cargo', sendCargo, { kind: 'primary', icon: 'check' });
@@ -90,9 +99,9 @@ function sendIfComplete() {
 // Dice typed while the answer is on its way belong to the next throw, so that a quick typist loses none.
 async function sendTyped(count, keep, standFirst = false) {
   if (sending) return;
-  sending = true;
-  const played = await send('/api/throw', { faces: typed.splice(0, count), keep, stand_first: standFirst });
-  sending = false;
+  sending = send('/api/throw', { faces: typed.splice(0, count), keep, stand_first: standFirst });
+  const played = await sending;
+  sending = null;
   if (played) sendIfComplete();
   else typed = [];
   redraw();

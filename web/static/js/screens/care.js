@@ -1,6 +1,6 @@
 // Looking after the tray: its health, its camera, backups, a bug report, and switching off.
 
-import { prove } from '../commands.js';
+import { download, prove } from '../commands.js';
 import { h } from '../core/dom.js';
 import { request } from '../core/http.js';
 import { Remote } from '../core/remote.js';
@@ -8,9 +8,9 @@ import { redraw, store } from '../core/store.js';
 import { upload } from '../core/upload.js';
 import { confirm } from '../dialogs/dialog.js';
 import { icon } from '../parts/art.js';
-import { button, card, link, waiting } from '../parts/controls.js';
+import { button, card, link, toggle, waiting } from '../parts/controls.js';
 import { clearToast, toast } from '../parts/toast.js';
-import { capital, count } from '../words/phrases.js';
+import { capital, count, when } from '../words/phrases.js';
 
 const SLOW_MS = 120000; // A Pi takes its time over a large backup.
 const CHECKS = { heat: 'Temperature', power: 'Power supply', disk: 'Free space', versions: 'Software' };
@@ -28,10 +28,12 @@ let checks = 0;
 let progress = null;
 let stopping = null;
 let refused = null;
+let withRecordings = false;
 
 export function leaveCare() {
   care.forget();
   refused = null;
+  withRecordings = false;
 }
 
 export function careScreen(state) {
@@ -44,7 +46,7 @@ export function careScreen(state) {
       h('div.tools', link('Tray set-up', '#/tray', { icon: 'back' }))),
     h('div.columns',
       h('div', healthCard(found.findings), cameraCard(found)),
-      h('div', backupCard(refused || found.restore), reportCard(), powerCard(found.is_pi))));
+      h('div', backupCard(refused || found.restore, found.can_undo_restore), reportCard(), powerCard(found.is_pi))));
 }
 
 function healthCard(findings) {
@@ -74,7 +76,7 @@ function cameraCard({ camera, cameras }) {
       each.id === camera ? [h('strong', 'In use'), icon('check')] : button('Use', () => choose(each), { name: `Use ${each.name}` })))));
 }
 
-function backupCard(outcome) {
+function backupCard(outcome, canUndo) {
   const onchange = (event) => {
     const [file] = event.target.files;
     event.target.value = ''; // Or the same file could not be chosen twice.
@@ -83,17 +85,28 @@ function backupCard(outcome) {
   return card('Backup', 'backup',
     h('p.remark', 'One file with every game, every player and the tray’s outline.'),
     h('div.tools',
-      button('Download a backup', () => download('backup'), { icon: 'download' }),
-      button('Restore a backup', () => document.getElementById('backup-file').click(), { icon: 'upload', enabled: !progress })),
+      button('Download a backup', () => download('/api/care/backup'), { icon: 'download' }),
+      button('Restore a backup', () => document.getElementById('backup-file').click(), { icon: 'upload', enabled: !progress }),
+      canUndo && button('Undo the last restore', undoRestore, { icon: 'undo', enabled: !progress })),
     h('input', { id: 'backup-file', type: 'file', hidden: true, onchange }),
-    h('p.outcome-of-restore', { role: 'status', class: { problem: !progress && outcome && !outcome.done } }, progress || (outcome && outcome.text)));
+    h('p.outcome-of-restore', { role: 'status', class: { problem: !progress && outcome && !outcome.done } },
+      progress || (outcome && h('span', { key: outcome.text, mounted: (node) => node.scrollIntoView({ block: 'center' }) }, outcome.text))));
+}
+
+async function undoRestore() {
+  const body = () => h('p', 'The games and the outline from before the last restore come back. Today’s are kept, so this can be undone too.');
+  if (await confirm('Undo the last restore?', body, 'Bring them back')) stop('undo-restore', {}, RESTARTING);
 }
 
 function reportCard() {
+  const choose = (on) => {
+    withRecordings = on;
+    redraw();
+  };
   return card('Bug report', 'report',
-    h('p.remark', 'One file with these findings, the log, and the recordings of throws that were corrected. '
-      + 'Recordings can show the room and name the players, so look before you share it.'),
-    h('div.tools', button('Download a bug report', () => download('report'), { icon: 'download' })));
+    h('p.remark', 'One file with these findings and the log.'),
+    toggle('Include recordings', 'Film of throws that were corrected, with the players’ names.', withRecordings, choose),
+    h('div.tools', button('Download a bug report', () => download(`/api/care/report?recordings=${Number(withRecordings)}`), { icon: 'download' })));
 }
 
 function powerCard(isPi) {
@@ -109,12 +122,8 @@ function powerCard(isPi) {
 }
 
 function agree(title, line, action) {
-  const game = store.state.storage.unsaved ? 'The moves that were played unsaved will be lost.' : 'The game is saved, and carries on afterwards.';
+  const game = store.state.storage.unsaved ? 'The moves that were played unsaved will be lost, unless you download a backup first.' : 'The game is saved, and carries on afterwards.';
   return confirm(title, () => h('p', `${line} ${game}`), action);
-}
-
-async function download(what) {
-  if (await prove()) location.href = `/api/care/${what}`;
 }
 
 async function stop(action, body, text) {
@@ -141,9 +150,11 @@ async function restore(file) {
   try {
     const id = await upload('/api/care/upload', file, (share) => show(`Sending the file: ${Math.round(share * 100)}%`));
     show('Checking the file…');
-    const { games } = await request(`/api/care/upload?upload=${id}`, null, SLOW_MS);
-    const body = () => h('p', h('bdi', file.name), ` holds ${count(games, 'game')}. Restoring it replaces every game on the tray, `
-      + 'including the one being played. A copy of those is kept on the tray.');
+    const found = await request(`/api/care/upload?upload=${id}`, null, SLOW_MS);
+    const body = () => [
+      h('p', h('bdi', file.name), ` holds ${count(found.games, 'game')}. It was made on ${when(found.made)}.`),
+      h('p', `It replaces the ${count(found.replaces_games, 'game')} on the tray${found.replaces_outline ? ', and the tray’s outline' : ''}. You can undo that here.`),
+    ];
     if (await confirm('Restore this backup?', body, 'Restore')) await stop('restore', { upload: id }, RESTARTING);
   } catch (refusal) {
     refused = { done: false, text: refusal.message };

@@ -1,11 +1,11 @@
 // Past games, how each player has fared, and whether the dice are fair.
 
-import { ask } from '../commands.js';
+import { ask, download } from '../commands.js';
 import { h } from '../core/dom.js';
 import { Remote } from '../core/remote.js';
 import { redraw } from '../core/store.js';
 import { icon } from '../parts/art.js';
-import { button, card, choice, link, waiting } from '../parts/controls.js';
+import { button, card, choice, waiting } from '../parts/controls.js';
 import { ranked } from '../parts/standings.js';
 import { count, victory, when } from '../words/phrases.js';
 import { resumeGame } from './record.js';
@@ -64,8 +64,8 @@ export function logbookScreen(state) {
       h('div', h('h1', 'Logbook'), h('p.remark', count(book.count, 'game'),
         book.uncounted > 0 && `, of which ${book.uncounted} are not in the figures yet`)),
       h('div.tools',
-        link('Export CSV', '/api/export.csv', { icon: 'download', download: true }),
-        link('Export JSON', '/api/export.json', { icon: 'download', download: true }))),
+        button('Export CSV', () => download('/api/export.csv'), { icon: 'download', key: 'csv' }),
+        button('Export JSON', () => download('/api/export.json'), { icon: 'download', key: 'json' }))),
     h('div.columns.logbook', h('div', playersCard(book.players, periods), hasCamera && fairnessCard(book.fairness)), gamesCard(book, memory ? memory.names : [], edition)));
 }
 
@@ -99,6 +99,6 @@ function gameRow(game) {
       h('span.explained',
         h('strong', title),
         h('span', ranked(game).map((entry, place) => [place > 0 && ' · ', h('bdi', entry.name), `\u00a0${entry.total}`])),
-        h('small', `${when(game.started)} · ${count(game.rounds, 'round')}`))),
+        h('small', `${when(game.started)} · ${count(game.rounds, 'round')}`, game.practice && ' · Practice with virtual dice'))),
     !game.finished && !game.current && button('Resume', () => resumeGame(game)));
 }

@@ -3,6 +3,8 @@
 import { send, showGame } from '../commands.js';
 import { h } from '../core/dom.js';
 import { Remote } from '../core/remote.js';
+import { store } from '../core/store.js';
+import { mayLeaveGame } from '../dialogs/leaving.js';
 import { die } from '../parts/art.js';
 import { button, link, waiting } from '../parts/controls.js';
 import { scene } from '../parts/scene.js';
@@ -37,8 +39,7 @@ export function newGameScreen(state) {
     h('div.sheet-of-cards', welcome(draft.rules), h('div.columns', rosterCard(draft.roster, memory), rulesCard(draft, rosterNames(draft.roster).length))),
     h('section.actions', { 'aria-label': 'Start' },
       h('div.side-buttons',
-        state.game !== null && link('Back', '#/', { icon: 'back' }),
-        state.turn && h('p.remark', 'The game being played will wait in the logbook.')),
+        state.game !== null && link('Back', '#/', { icon: 'back' })),
       h('div.moves', button('Start the game', start, { kind: 'primary', icon: 'play' }))),
   ];
 }
@@ -56,7 +57,9 @@ function welcome(rules) {
 async function start() {
   // A hidden field may hold a bad value, which nobody could see to correct.
   const rules = Object.assign({}, ...offered(draft.rules).map(({ key }) => ({ [key]: draft.rules[key] })));
-  if (!(await send('/api/game', { players: rosterNames(draft.roster), rules, coach: draft.coach }))) return;
+  const game = { players: rosterNames(draft.roster), rules, coach: draft.coach };
+  if (store.state.turn && !(await mayLeaveGame('Start the new game', true))) return;
+  if (!(await send('/api/game', game))) return;
   draft = null;
   remembered.forget();
   showGame();

@@ -3,6 +3,7 @@
 import { ask, send } from '../commands.js';
 import { h } from '../core/dom.js';
 import { redraw } from '../core/store.js';
+import { confirm } from '../dialogs/dialog.js';
 import { button, card } from '../parts/controls.js';
 import { livePicture } from '../parts/live-picture.js';
 import { toast } from '../parts/toast.js';
@@ -37,8 +38,13 @@ function showingTools(tray) {
     h('p.remark', tray.outline ? 'Dice outside the outline are ignored.' : 'There is no outline yet, so dice count anywhere in the picture.'),
     h('div.tools',
       button(tray.outline ? 'Change the outline' : 'Set the outline', () => startEditing(tray), { icon: 'pencil' }),
-      tray.outline && button('Forget it', () => send('/api/tray/outline', { corners: null }), { icon: 'bin' })),
+      tray.outline && button('Forget it', forget, { icon: 'bin' })),
   ];
+}
+
+async function forget() {
+  const body = () => h('p', 'The tray will look for its own rim until you set the outline again.');
+  if (await confirm('Forget the outline?', body, 'Forget the outline')) send('/api/tray/outline', { corners: null });
 }
 
 function editingTools() {

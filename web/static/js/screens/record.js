@@ -6,6 +6,7 @@ import { Remote } from '../core/remote.js';
 import { redraw } from '../core/store.js';
 import { confirm } from '../dialogs/dialog.js';
 import { openCorrection } from '../dialogs/correction.js';
+import { mayLeaveGame } from '../dialogs/leaving.js';
 import { icon, player } from '../parts/art.js';
 import { button, card, link, waiting } from '../parts/controls.js';
 import { scoreTable } from '../parts/score-table.js';
@@ -35,7 +36,7 @@ export function recordScreen(state, id) {
 function heading(game) {
   const title = game.finished ? victory(game.winners) : game.current ? 'This game' : 'Unfinished game';
   return h('header.heading',
-    h('div', h('h1', title), h('p.remark', [when(game.started), goal(game)].concat(twists(game.rules)).join(' · '))),
+    h('div', h('h1', title), h('p.remark', [when(game.started), goal(game)].concat(twists(game.rules), game.practice ? 'Practice with virtual dice' : []).join(' · '))),
     location.hash.startsWith('#/logbook') && h('div.tools',
       link('Logbook', '#/logbook', { icon: 'back' }),
       button('Delete', () => deleteGame(game), { icon: 'bin' }),
@@ -44,11 +45,11 @@ function heading(game) {
 }
 
 export async function resumeGame(game) {
-  if (await send('/api/games/resume', { game: game.id })) showGame();
+  if (await mayLeaveGame('Resume the other') && await send('/api/games/resume', { game: game.id })) showGame();
 }
 
 async function reopenGame(game) {
-  if (await send('/api/games/reopen', { game: game.id })) location.hash = '#/sheet';
+  if (await mayLeaveGame('Reopen the other') && await send('/api/games/reopen', { game: game.id })) location.hash = '#/sheet';
 }
 
 async function deleteGame(game) {
