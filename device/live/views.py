@@ -35,14 +35,11 @@ def jpeg(picture: Image, widest: int = _WIDEST_VIEW) -> bytes:
 
 def close_up(picture: Image, outline: Outline, ringed: Sequence[Die] = ()) -> bytes:
     """The tray alone, with a ring round each of `ringed`."""
-    view = only_tray(picture, outline)
+    corners = np.clip(outline or ((0, 0), picture.shape[1::-1]), 0, (picture.shape[1] - 1, picture.shape[0] - 1))
+    left, top, width, height = cv2.boundingRect(corners.astype(np.int32))
+    view = only_tray(picture[top : top + height, left : left + width], tuple((x - left, y - top) for x, y in outline))
     for die in ringed:
-        centre, stroke = (round(die.x), round(die.y)), max(2, round(die.size / 12))
+        centre, stroke = (round(die.x - left), round(die.y - top)), max(2, round(die.size / 12))
         cv2.circle(view, centre, round(die.size), (0, 0, 0), stroke * 2, cv2.LINE_AA)
         cv2.circle(view, centre, round(die.size), _RING_COLOUR, stroke, cv2.LINE_AA)
-    if outline:
-        x, y, width, height = cv2.boundingRect(
-            np.clip(outline, 0, (view.shape[1] - 1, view.shape[0] - 1)).astype(np.int32)
-        )
-        view = view[y : y + height, x : x + width]
     return jpeg(view, _WIDEST_CLOSE_UP)

@@ -28,7 +28,7 @@ def not_thrown(tracker: Tracker, game: Game | None, verdict: Verdict, passed_ove
     wanted, new, steady = wanted_by(game), faces_of(new_dice(tracker)), tracker.t - tracker.changed
     if verdict.busy > 1 / 2:
         return words.PARTLY_HIDDEN if steady > _HIDDEN_S else None
-    if verdict.revised > _WORTH_SAYING and steady > _HIDDEN_S:
+    if verdict.revised > _WORTH_SAYING and steady > _STEADY_S:
         return words.NOT_AS_TOLD
     old = faces_of(track for track in tracker.lost if track.born <= tracker.mark <= track.seen + 1)
     strangers = new - old - Counter(wanted.crew)

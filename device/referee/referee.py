@@ -21,6 +21,7 @@ _POSSIBLE = 0.01  # the least chance that is worth a thought
 _SECOND_THOUGHTS = 0.05  # the chance left to a throw that was likely for a time
 _CALM_S, _FAIR_WAIT_S, _LONGEST_WAIT_S = 0.25, 1.0, 2.5  # for a doubt to clear: in a still tray, and in a busy one
 _TOGETHER_S = 0.8
+_BUSY, _ASK_WAIT_S = (0.3, 0.02), 1.2
 
 
 class Referee:
@@ -171,7 +172,8 @@ class Referee:
     def _likeliest(self, verdict: Verdict) -> tuple[Landing | None, bool]:
         """And whether it is likely enough to be counted or asked about."""
         last, was_wanted = self.scorer.last, self.scorer.game_before_last
-        candidates = [each for each in verdict.candidates if not each.revises or verdict.revised >= 1 / 2]
+        may_revise = verdict.revised >= 1 / 2 and (self.scorer.asked or verdict.candidates[0].chance >= 1 / 2)
+        candidates = [each for each in verdict.candidates if may_revise or not each.revises]
         best = next(iter(candidates), None)
         due = sum(each.chance for each in candidates if best and len(each.tracks) == len(best.tracks)) >= WORTH_ASKING
         self._revises = bool(best and best.revises)
@@ -190,14 +192,15 @@ class Referee:
         return replace(landing, chance=1) if laid_flat else landing, due
 
     def _has_waited(self, landing: Landing) -> bool:
-        waited, calm = self.t - self._waiting_since, self.t - self.follower.tracker.moved
+        waited, calm, busy = self.t - self._waiting_since, self.t - self.follower.tracker.moved, self.verdict.busy
         read = not any(landing.doubts) and all(track.reading.checked or not track.in_view for track in landing.tracks)
-        busy = self.verdict.busy
-        if read and self._steady and min(landing.chance, 1 - busy) >= (SURE if waited < _FAIR_WAIT_S else FAIR):
+        # Dice that are being picked up will be seen no better.
+        patient = waited < (_FAIR_WAIT_S if landing.in_view else _CALM_S)
+        if read and self._steady and landing.chance >= (SURE if patient else FAIR) and busy < _BUSY[patient]:
             return True
         enough = _CALM_S if landing.chance >= SURE or any(landing.doubts) else 2 * _CALM_S
-        hidden = Reason.HIDDEN in landing.doubts or busy > WORTH_ASKING
-        return waited >= _LONGEST_WAIT_S or (min(waited, calm) >= enough and not hidden)
+        hidden = (Reason.HIDDEN in landing.doubts and landing.in_view) or busy > WORTH_ASKING
+        return waited >= _LONGEST_WAIT_S or (not hidden and (min(waited, calm) >= enough or waited >= _ASK_WAIT_S))
 
     def _take(self, landing: Landing, *, asked_for: bool = False) -> None:
         tracks, revises, hint = landing.tracks, self._revises and not asked_for, None

@@ -5,7 +5,7 @@ import math
 from device.referee.landing import WORTH_ASKING, Landing
 from device.referee.referee import Referee
 from device.referee.wanted import stand_in, turn_key
-from device.rules import IllegalMove, Move
+from device.rules import IllegalMove, Move, Phase
 
 HELD_LONGEST_S = 12.0
 _DOUBLE_PRESS_S = 1.5
@@ -26,7 +26,9 @@ def is_handled(referee: Referee) -> bool:
 
 def dice_may_be_coming(referee: Referee, pressed_at: float) -> bool:
     """Whether a Stand, from the button or the page, should go on waiting."""
-    waited, landing = referee.t - pressed_at, referee.landing
+    waited, landing, game = referee.t - pressed_at, referee.landing, referee.scorer.game
+    if game and game.phase is Phase.CHOOSING:  # five dice would mean the same
+        return False
     if is_rolling(referee) or referee.is_waiting or referee.t < referee.dice_due_at:
         return waited < HELD_LONGEST_S
     part = landing and landing.chance > WORTH_ASKING and max(track.born for track in landing.tracks) > pressed_at - 1

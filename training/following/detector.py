@@ -264,7 +264,7 @@ class Detector:
             capsules.append((x, y, 0.0, 0.0, cover.radius))
             moved = moved or sliding
         world.covers = [cover for cover in world.covers if t < cover.end]
-        return capsules, moved
+        return capsules, moved and not rng.happens(room.unnoticed)
 
     def _shift(self, t: float) -> tuple[float, float]:
         x, y = along(self._world.shift, t)

@@ -89,6 +89,17 @@ def fiddle(players: Players) -> None:
         players.world.wait(0.1)
 
 
+@fidget(0.015, when=lambda players: set(players.loose) & set(players.lying))
+def turn_over(players: Players) -> None:
+    """A die that has been counted is idly turned to another face."""
+    die = players.rng.choice([die for die in players.loose if die in players.lying])
+    players.hands.touch(die)
+    players.hands.pause(0.1, 0.6)
+    die.face, die.handled = players.world.beside(die.face), True
+    die.x, die.y = players.world.free_spot(die.x, die.y, players.rng.choice([0.02, 0.5]), but=die)
+    players.hands.pause(0.05, 0.4)
+
+
 @fidget(0.04)
 def sort(players: Players) -> None:
     """Dice are lined up in order."""

@@ -15,6 +15,8 @@ class Person:
     """The angle from the tray's middle."""
     hand: float
     pace: float
+    darts: float
+    """How often the hand is lifted out of the picture all at once."""
     strength: float
     die_size: float
     styles: dict[str, float]
@@ -56,7 +58,8 @@ class Hands:
     def leave(self, *, wait: bool = True) -> None:
         x, y = self.off_tray(4 + self.world.room.margin)
         self.world.hand.finger = self.world.hand.tremor = 0.0
-        (self.world.move_hand if wait else self.world.send_hand)(x, y, self.time_to(x, y))
+        seconds = self.time_to(x, y) * (self.rng.uniform(0.15, 0.6) if self.rng.happens(self.person.darts) else 1)
+        (self.world.move_hand if wait else self.world.send_hand)(x, y, seconds)
 
     def behind(self, x: float, y: float, distance: float) -> tuple[float, float]:
         """Where the hand is when that place is this far in front of its middle."""
@@ -198,6 +201,7 @@ def choose_person(rng: Chance, styles: dict[str, float], die_size: float) -> Per
         seat=rng.angle(),
         hand=rng.uniform(1.8, 3.3),
         pace=rng.scale(0.6, 1.7),
+        darts=rng.random() ** 2,
         strength=rng.scale(0.6, 1.5),
         die_size=die_size,
         styles=styles | {favourite: loyalty},

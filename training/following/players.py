@@ -155,7 +155,7 @@ class Players:
         """Luck is helped, so that cargo and repeated faces come up often."""
         faces = [self.rng.randint(1, 6) for _ in range(count)]
         roles = self.game.rules.roles[0 if self.opening else len(self.turn.crew) :]
-        if not self.opening and self.turn.cargo and self.rng.happens(2 * repeats):
+        if not self.opening and self.turn.cargo and self.rng.happens(0.12):
             return [*self.turn.cargo, *faces][:count]
         if self.rng.happens(repeats) and len(lay := self._last_faces[-count:]) == count:
             return lay

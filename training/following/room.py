@@ -15,6 +15,8 @@ class Room:
     margin: float
     """How far beyond the rim dice are detected: next to nothing when the tray has an outline."""
     friction: float
+    stops_at: float
+    """The speed at which a tumbling die flops down and lies still."""
     bounce: float
     interval: float
     """Seconds between frames."""
@@ -42,6 +44,8 @@ class Room:
     """Places that are now and then taken for a die."""
     restless: float
     """The chance that a frame has changed for no reason: a television, a lamp's bands, noise."""
+    unnoticed: float
+    """The chance that the motion gate passes over a hand's moving."""
     hunts: float
     """The chance that the focus is lost when a hand comes or goes."""
     softness: float
@@ -62,13 +66,14 @@ def choose_room(rng: Chance) -> Room:
         width=width,
         height=max(9, width * rng.uniform(0.6, 1)),
         margin=sometimes(0.25, 1, 5),
-        friction=rng.scale(16, 130),
+        friction=rng.scale(12, 120),
+        stops_at=rng.scale(1.2, 10),
         bounce=rng.uniform(0.3, 0.7),
-        interval=1 / rng.choice([7, 7.5, 8, 10, 10, 12, 12.5, 15, 15, 15, 15, 15, 20]),
+        interval=1 / rng.choice([7, 7.5, 8, 10, 10, 12, 12.5, 15, 15, 15, 15, 15, 20, 20]),
         drops=sometimes(0.3, 0.02, 0.2),
         echoes=sometimes(0.25, 0.01, 0.5),
         stalls=sometimes(0.1, 0.003, 0.03),
-        blur=rng.scale(0.008, 0.09),
+        blur=rng.scale(0.003, 0.07),
         slant=(rng.gauss(0, 0.08), rng.gauss(0, 0.12)),
         rim=sometimes(0.2, 0.1, 0.4),
         size_error=rng.scale(0.01, 0.055),
@@ -79,6 +84,7 @@ def choose_room(rng: Chance) -> Room:
         hand_ghosts=sometimes(0.7, 0.005, 0.2),
         marks=rng.choice([1, 1, 1, 2, 2, 3, 7]) if rng.happens(0.15) else 0,
         restless=sometimes(0.25, 0.02, 1),
+        unnoticed=sometimes(0.3, 0.1, 0.9),
         hunts=sometimes(0.12, 0.2, 1),
         softness=rng.uniform(0.3, 0.9),
         unevenness=rng.scale(0.005, 0.03),

@@ -35,7 +35,7 @@ def _let_go(
         face = die.face
         if die not in world.dice:
             die.x, die.y = world.free_spot(x, y, 0.5)
-            die.face, die.raised = rng.randint(1, 6), rng.uniform(0, 0.3) * min(1, far / 3)
+            die.face, die.raised = rng.randint(1, 6), rng.uniform(0, 0.5) * min(1, far / 5)
         die.x, die.y = world.inside(die.x, die.y)
         angle = math.atan2(aim[1] - y, aim[0] - x) + rng.gauss(0, fan) if far > 1.5 else rng.angle()
         world.roll(die, angle, speed * rng.uniform(0.65, 1.25), face)
@@ -52,7 +52,7 @@ def _wind_up(hands: Hands, aim: tuple[float, float]) -> None:
 @style(10)
 def toss(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float, float]) -> None:
     _wind_up(hands, aim)
-    _let_go(hands, dice, release, aim, far=hands.rng.scale(3, 25), gap=hands.rng.choice([0, 0, 0.02]))
+    _let_go(hands, dice, release, aim, far=hands.rng.scale(4, 50), gap=hands.rng.choice([0, 0, 0.02]))
 
 
 @style(1.5)
@@ -67,7 +67,7 @@ def shake(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float,
         reach = rng.uniform(0.5, 2) * (-1) ** stroke
         world.move_hand(hand.x + reach, hand.y + reach * rng.uniform(-1, 1), rng.uniform(0.08, 0.2))
         world.dice, hand.carried = [die for die in world.dice if die not in shown], []
-    _let_go(hands, dice, release, aim, far=rng.scale(3, 20))
+    _let_go(hands, dice, release, aim, far=rng.scale(3, 30))
 
 
 def _lay_on_hand(hands: Hands, dice: Sequence[Die]) -> None:
@@ -135,7 +135,11 @@ def slam(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float, 
         world.dice.append(die)
         release(die, 0)
     radius = max(math.dist((x, y), (die.x, die.y)) for die in dice) + 0.6
-    world.covers.append(Cover(x, y, radius, hands.off_tray(radius + 6), world.t - 1, world.t + seconds + 0.5))
+    lifting = rng.scale(0.05, 0.8)
+    cup = Cover(x, y, radius, hands.off_tray(radius + 6), world.t - 1, world.t + seconds + lifting, lifting)
+    world.covers.append(cup)
+    if rng.happens(0.3):
+        hands.leave(wait=False)
     world.wait(seconds)
 
 

@@ -72,9 +72,11 @@ class Cover:
     home: tuple[float, float]
     start: float
     end: float
+    sliding: float = 0.5
+    """Seconds."""
 
     def place(self, t: float) -> tuple[float, float, bool]:
-        away = max(0.0, 1 - 2 * min(t - self.start, self.end - t))
+        away = max(0.0, 1 - min(t - self.start, self.end - t) / self.sliding)
         return self.x + (self.home[0] - self.x) * away, self.y + (self.home[1] - self.y) * away, away > 0
 
 
@@ -171,7 +173,7 @@ class World:
         elif die.fate:
             die.face, die.fate = die.fate, 0
         die.raised *= 1 - 8 * step
-        if slower < _STOPS_AT:
+        if slower < _STOPS_AT or (die.fate and slower < room.stops_at and rng.happens(10 * step)):
             die.vx = die.vy = die.raised = 0.0
             if self.t >= die.spins_until:
                 die.face, die.fate, die.spins_until = die.fate or die.face, 0, 0.0
