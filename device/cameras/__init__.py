@@ -30,9 +30,9 @@ class Camera(Protocol):
 
 def without_secrets(source: str) -> str:
     """For the page and the log. Camera apps take a password before the host, in the path or in the query."""
-    if not re.search("://|[@?=]", source):
+    if not re.search("://|[@?=]|:[0-9]+/", source):
         return source
     # A password with a slash in it would pass for a host, and then there is an @ after that.
     found = re.match(r"\s*([a-zA-Z]+://)([^/?#]*@)?([\w.-]+|\[[\w:.]+\])(:[0-9]+)?([/?#].*|\s*)\Z", source, re.DOTALL)
-    is_plain = found and not re.match(".*@" if found[2] else "[^?=]*@", found[5], re.DOTALL)
+    is_plain = found and not re.match(".*@" if found[2] else "[^=]*@", found[5], re.DOTALL)
     return f"{found[1]}{found[3]}{found[4] or ''}" if found and is_plain else "an address that may hold a password"

@@ -10,7 +10,7 @@ GIF_ENDING = b"\0;"
 UNSIZED_FORMATS = {"asf", "h264", "hevc", "m4v", "mjpeg", "mpeg", "mpegts", "mpegvideo"}
 """These do not say how long a frame is, so only decoding the last one shows whether all of it is there."""
 _MATROSKA_SEGMENT = bytes.fromhex("18538067")
-_BLOCK_OVERHEAD_BYTES = 64
+_BLOCK_OVERHEAD_BYTES = 8
 
 
 def is_cut_off(file: BinaryIO) -> bool:
@@ -34,7 +34,8 @@ def is_cut_off(file: BinaryIO) -> bool:
                 return any(frame.is_corrupt for packet in last_run for frame in packet.decode())
             if kind.startswith("matroska"):
                 return size < stated if (stated := _matroska_size(start)) else reached + _BLOCK_OVERHEAD_BYTES < size
-            # A trimmed MP4 counts frames from before its start, which are never shown.
+            if kind.startswith("mov") and not stream.frames and reached < size:  # in fragments, and then an index
+                return b"mfro" not in ending[-16:]
             return any(packet.is_corrupt for packet in last_run[-1:]) or (count < stream.frames and reached >= size)
     except av.FFmpegError:
         return True

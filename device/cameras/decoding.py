@@ -1,5 +1,6 @@
 """What a file and a stream share: PyAV's frames as the tray's."""
 
+import logging
 from collections.abc import Iterator
 from typing import Any
 
@@ -7,6 +8,8 @@ import av
 from av.video.reformatter import VideoReformatter
 
 from vision.frame import Image
+
+logging.getLogger("libav").setLevel(logging.CRITICAL + 1)  # older PyAV passes on FFmpeg's log, addresses and all
 
 
 class Decoder:

@@ -27,6 +27,8 @@ class VideoFile:
 
     def __init__(self, path: Path | str) -> None:
         self._path = Path(path)
+        if "://" in str(path) and not self._path.exists():
+            raise CameraError("That is an address, and a video file is wanted.")
         is_mp4 = _first_bytes(self._path)[4:] == b"ftyp"
         refusal = CameraError(f"{self._path} is not a video that can be played, or it is cut off.")
         with ExitStack() as opened:
@@ -44,7 +46,7 @@ class VideoFile:
             if self._is_cut_off and is_mp4:
                 # The other formats are made to survive a recording that stops suddenly, so play as far as they go.
                 raise CameraError(f"{self._path} is cut off. Copy or download it again.")
-            self._stream, self._quarter_turns = streams[0], _quarter_turns(self._path) if is_mp4 else 0
+            self._stream, self._quarter_turns = streams[0], _quarter_turns(self._path)
             self.close = opened.pop_all().close
         self._interval = 1 / float(self._stream.average_rate or ASSUMED_RATE)
         seconds = (self._container.duration or 0) / av.time_base

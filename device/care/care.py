@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
-from datetime import UTC
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -27,12 +27,14 @@ from device.scoreboard.tray_interface import Tray
 from device.settings import Settings
 from device.settings.chosen_camera import chosen_camera, save_choice
 from device.storage import archive
+from device.storage.data_folder import JOURNAL
 from device.table import StorageError, Table
 
 log = logging.getLogger(__name__)
 
 FRESH_SECONDS = 2
 """Findings are not made more often, because reading the picture takes time from the game."""
+_REPLACED_SHOWN = 5
 # OpenCV keeps memory for each thread that has used it, and the server may have over 200 threads.
 _EXAMINER = ThreadPoolExecutor(1, "examiner")
 
@@ -70,7 +72,10 @@ class Care:
             "cameras": [{"id": offer.id, "name": offer.name} for offer in offers(*self._known, self.camera)],
             "is_pi": pi_model() is not None,
             "restore": self._outcome,
-            "can_undo_restore": archive.last_replaced(self._data_dir) is not None,
+            "replaced": [
+                {"id": number, "games": archive.count_games(folder), "until": _stamp(_replaced_at(folder))}
+                for number, folder in [*archive.replaced(self._data_dir).items()][:_REPLACED_SHOWN]
+            ],
         }
 
     def _examine(self, table: Table, tray: Tray) -> list[dict[str, Any]]:
@@ -98,7 +103,7 @@ class Care:
         outlines = archive.outlines(self._data_dir)
         return {
             "games": contents.games,
-            "made": contents.made.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+            "made": _stamp(contents.made),
             "replaces_games": table.journal.count(),
             "replaces_outline": not outlines.items() <= contents.outlines.items(),
         }
@@ -111,12 +116,13 @@ class Care:
             self._to_restore = path
             self._stop()
 
-    def undo_restore(self, table: Table) -> None:
+    def undo_restore(self, table: Table, replaced: int | None = None) -> None:
         """This is a restore too, so it can be undone in its turn."""
         with self._changing:
             self._check_can_restore(table)
-            if (path := archive.last_replaced(self._data_dir)) is None:
-                raise IllegalMove("No backup has been restored on this tray.")
+            folders = archive.replaced(self._data_dir)
+            if (path := folders.get(replaced or max(folders, default=0))) is None:
+                raise IllegalMove("The tray keeps no such games from before a restore.")
             _look_into(path, "What the restore replaced")
             self._to_restore = path
             self._stop()
@@ -192,6 +198,14 @@ class Care:
                 action()
             except PowerError as error:
                 raise IllegalMove(str(error)) from error
+
+
+def _stamp(time: datetime) -> str:
+    return time.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def _replaced_at(folder: Path) -> datetime:
+    return datetime.fromtimestamp((folder / JOURNAL).stat().st_mtime)
 
 
 def _look_into(path: Path, called: str) -> archive.Contents:

@@ -87,7 +87,10 @@ class Recording:
         context = {**game, "outline": self._viewfinder.outline, "faces": list(faces), "why": why or "corrected"}
         context["game"], context["detections"] = record.id, observations_to_json(seen)
         dice = {
-            each for observation in seen for each in observation.detections or () if each.checked and not each.doubt
+            each
+            for observation in seen
+            for each in observation.detections or ()
+            if each.checked and each.presence > 1 / 2
         }
         context["shown"] = self._viewfinder.tray([each.die for each in dice])
         context["follower"], context["logo"] = self._noted[0].follower, record.logo

@@ -17,7 +17,7 @@ Record = Mapping[str, Any]
 _DIE_COLUMNS = tuple(f"die_{number}" for number in range(1, DICE + 1))
 _COLUMNS = (
     *("game", "started", "scoring", "finished", "round", "kind", "player", "throw", *_DIE_COLUMNS, "kept"),
-    *("source", "unconfirmed", "corrected", "turn_ending", "score", "won_round", "won_game"),
+    *("source", "unconfirmed", "corrected", "turn_ending", "score", "won_round", "won_game", "practice"),
 )
 # Without it Excel reads the file in the local code page, and garbles most of the world's names.
 _BYTE_ORDER_MARK = "\ufeff"
@@ -58,6 +58,7 @@ def _rows(game: Record) -> Iterator[Record]:
         "started": game["started"].replace("T", " ").removesuffix("Z"),
         "scoring": game["scoring"],
         "finished": int(game["finished"]),
+        "practice": int(game["practice"]),
     }
     for round_ in game["sheet"]:
         for row in _round_rows(round_):

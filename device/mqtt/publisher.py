@@ -2,8 +2,10 @@
 
 import json
 import logging
+import socket
 import threading
 import time
+import zlib
 from collections import deque
 from collections.abc import Callable
 from typing import Any
@@ -39,6 +41,8 @@ class Publisher:
         self._waiting: deque[tuple[float, Snapshot]] = deque(maxlen=MOST_WAITING)
         self._wake, self._closing = threading.Event(), threading.Event()
         self._answers: list[Any] = []
+        # Under one name, a new connection ends the old one first, whose last will would otherwise come after it.
+        self._name = f"cargotray{zlib.crc32(f'{socket.gethostname()} {settings.topic}'.encode()):08x}"
         self._complaint = ""
         self._retry = RETRY_SECONDS[0]
         table.subscribe(self._on_change)
@@ -57,7 +61,7 @@ class Publisher:
 
     def _run(self) -> None:
         while not self._closing.is_set():
-            client = new_client()
+            client = new_client(self._name)
             try:
                 self._connect(client)
                 self._serve(client)
@@ -134,8 +138,8 @@ class Publisher:
             log.warning("The MQTT broker at %s:%d %s", self._settings.host, self._settings.port, complaint)
 
 
-def new_client() -> Any:
+def new_client(name: str = "") -> Any:
     """Debian 12 has paho 1.6, and paho 2 wants to be told the style of callback. Ours suit both."""
     style = getattr(paho, "CallbackAPIVersion", None)
     client: Any = paho.Client
-    return client(style.VERSION2) if style else client()
+    return client(style.VERSION2, name) if style else client(name)

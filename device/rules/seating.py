@@ -32,8 +32,8 @@ def has_free_seat(game: Game) -> bool:
 
 
 def no_round_follows(game: Game) -> bool:
-    """Unless a tie is carried over. Whoever had to wait for the next round would never play."""
-    return game.phase in (Phase.PLAYING, Phase.ROLL_OFF) and flow.is_due_to_end(game)
+    """Unless this one is undecided. Whoever had to wait for the next round would never play."""
+    return game.phase in (Phase.PLAYING, Phase.ROLL_OFF) and (flow.is_due_to_end(game) or game.rules.scheme.one_round)
 
 
 def may_leave(game: Game, player: Player) -> bool:

@@ -5,11 +5,15 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from device.settings.values import SettingsError
+from device.settings.values import BUTTON_PINS, LIGHT_PINS, SettingsError
 
 MAX_FILE_BYTES = 64_000
 PLAIN_TYPING = str.maketrans({"\r": "\n", "\u00a0": " ", "\u201c": '"', "\u201d": '"'})
 """Undoes what word processors and web pages do to line ends, spaces and quotes."""
+_HARMLESS_KEYS = re.compile(
+    r"source|mains_hz|focus_mm|record|host|port|host_names|guard_all_writes|topic|chip|pin|"
+    + "|".join([*LIGHT_PINS, *BUTTON_PINS])
+)
 
 
 def read_document(path: Path) -> dict[str, Any]:
@@ -44,8 +48,7 @@ def _parse(text: str) -> dict[str, Any]:
         reason = str(error).partition(" (at ")[0]
         line = lines[number - 1].strip()
         key, equals, value = line.partition("=")
-        # A line that is neither a section nor a key may be the rest of a password.
-        is_plain = (equals or line.startswith("[")) and not may_be_secret(f"{key} {value}")
+        is_plain = may_be_shown(key, value) if equals else re.fullmatch(r"\[+[a-z ]*\]*", line)
         raise SettingsError(
             f"line {number}{f', {shorten(repr(line))},' if is_plain else ''} is not understood: {reason}. "
             'Write each key once, as key = 12, key = true or key = "text in quotes".'
@@ -54,9 +57,9 @@ def _parse(text: str) -> dict[str, Any]:
         raise SettingsError("a value is nested too deeply or is too long.") from None
 
 
-def may_be_secret(setting: str) -> bool:
-    """Of a key and its value: a password or login under any likely spelling, or anything like an address."""
-    return bool(re.search(r"(?i)pa+s|pw|secret|token|user|login|://|[@?=&]|:\S*/", setting))
+def may_be_shown(key: str, value: str) -> bool:
+    """Whether a setting is plainly no password, login or address. An unknown key may be a misspelt one."""
+    return bool(_HARMLESS_KEYS.fullmatch(key.strip()) and re.fullmatch(r"[^:/@?=&]*", value))
 
 
 def shorten(text: str, limit: int = 60) -> str:

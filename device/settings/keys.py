@@ -12,7 +12,7 @@ from typing import Any
 from voluptuous import All, Coerce, In, Invalid, Lower, Match, Msg, Range, SetTo, Strip, truth
 from voluptuous import Any as OneOf
 
-from device.settings.document import may_be_secret, shorten
+from device.settings.document import may_be_shown, shorten
 from device.settings.values import BUTTON_PINS, BUZZER_PIN, LIGHT_PINS, Mqtt, Pins, Settings, SettingsError
 
 CAMERA_WORDS = ("auto", "pi", "virtual", "none")
@@ -77,7 +77,7 @@ def apply_keys(document: dict[str, Any], defaults: Settings) -> Settings:
             try:
                 values[section][key] = CHECKS[section][key](value if key in _AS_TYPED else _unquote(value))
             except Invalid as allowed:
-                given = "" if may_be_secret(f"{key} {_show(value)}") else f", not {shorten(_show(value))}"
+                given = f", not {shorten(_show(value))}" if may_be_shown(key, _show(value)) else ""
                 raise SettingsError(f"{section}.{key} must be {allowed.msg}{given}.") from None
     pins = Pins(
         lights=LIGHT_PINS | values["lights"],

@@ -20,6 +20,7 @@ from device.storage.data_folder import (
     GENERATIONS,
     JOURNAL,
     LAST_SAVED,
+    RECORDINGS,
     Folder,
     latest_serial,
     move_version_on,
@@ -108,7 +109,13 @@ def restore_backup(data_dir: Path, backup: Path) -> tuple[int, Path | None]:
     with _unpacked(backup) as (folder, contents):
         lock = lock_folder(data_dir)
         try:
-            return contents.games, _replace(data_dir, folder)
+            kept = _replace(data_dir, folder)
+            # Recordings go with their games.
+            if kept and (data_dir / RECORDINGS).exists():
+                (data_dir / RECORDINGS).rename(kept / RECORDINGS)
+            if backup.absolute().parent == data_dir and (backup / RECORDINGS).exists():
+                (backup / RECORDINGS).rename(data_dir / RECORDINGS)
+            return contents.games, kept
         except OSError as error:
             raise unusable(data_dir, error) from error
         finally:
@@ -116,11 +123,17 @@ def restore_backup(data_dir: Path, backup: Path) -> tuple[int, Path | None]:
             lock.release()
 
 
-def last_replaced(data_dir: Path) -> Path | None:
-    """The folder that keeps the games from before the latest restore."""
+def replaced(data_dir: Path) -> dict[int, Path]:
+    """The folders that keep the games from before each restore, by number and latest first."""
     kept = {path.parent.name.removeprefix(f"{_REPLACED}-"): path for path in data_dir.glob(f"{_REPLACED}-*/{JOURNAL}")}
-    latest = max(filter(str.isdecimal, kept), key=int, default=None)
-    return kept[latest].parent if latest else None
+    return {int(number): kept[number].parent for number in sorted(filter(str.isdecimal, kept), key=int, reverse=True)}
+
+
+def count_games(folder: Path) -> int | None:
+    """None if they cannot be read."""
+    with suppress(StorageError, OSError), reading_anywhere(folder / JOURNAL) as journal:
+        return journal.count() if journal else None
+    return None
 
 
 def outlines(folder: Path) -> dict[str, bytes]:

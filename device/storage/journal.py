@@ -178,9 +178,6 @@ class Journal:
                 line["practice"] = self.record(line["id"]).is_practice
         return lines
 
-    def ids(self) -> set[int]:
-        return {game_id for (game_id,) in self.rows("SELECT id FROM games")}
-
     def names(self) -> list[str]:
         """Everyone who has played, latest first, spelt as they last were."""
         return [name for name, _ in self.rows("SELECT name, max(game) FROM seats GROUP BY key ORDER BY 2 DESC, key")]

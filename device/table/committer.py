@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from device.rules import Game, IllegalMove, Phase
+from device.rules import Ending, Game, IllegalMove, Phase
 from device.storage.failures import StaleVersion, StorageError
 from device.storage.journal import Head, Journal, Writes
 from device.storage.record import Fix, GameRecord, Source, Step
@@ -33,6 +33,8 @@ class Committer:
         self.undone: tuple[Step | Fix, ...] = ()
         """What Redo would put back, last first."""
         game = self.checkpoints.replay(record) if record else None
+        self.is_reopened = False
+        """The host has put this game back on the table, so a correction stands even if it leaves it unfinished."""
         self.last_id = head.last_id
         self.snapshot = Snapshot(head.version, game, head.paused, record=record, storage=Storage(tuple(notices)))
 
@@ -64,12 +66,14 @@ class Committer:
         elif now.record and now.game and now.record.finish:
             finished = now.record.as_it_finished()
             writes[finished.id] = finished, finished.replay()
-            if len(now.record.played) > len(finished.played):  # it was played on, which must not be lost either
+            since = now.record.log[now.record.finish.shared :]
+            if len(since) > len(now.record.finish.entries):  # it was corrected or played on, which must not be lost
                 apart = replace(now.record, id=max(self.last_id, *writes) + 1, finish=None)
                 writes[apart.id] = apart, now.game
         change = Change(ChangeKind.NEW_GAME, source)
         after = Snapshot(now.version + 1, game, False, change, record, now.storage, logbook_edits=now.logbook_edits)
         self.checkpoints.clear()
+        self.is_reopened = False
         return self.commit(after, writes, {}, undone=())
 
     def advance(
@@ -81,10 +85,12 @@ class Committer:
         undone: tuple[Step | Fix, ...] = (),
     ) -> Snapshot:
         now = self.snapshot
-        if game.winners or (game.phase is Phase.OVER and not record.finish):
-            record = replace(record, finish=None) if record.finish else record
-        elif now.record and now.game and (now.record.finish or now.game.phase is Phase.OVER):
+        was_over = now.game is not None and now.game.phase is Phase.OVER
+        is_hosts = self.is_reopened and change.kind is ChangeKind.CORRECTION
+        if now.record and (record.finish or (was_over and game.phase is not Phase.OVER)):
             record = record.remembering_finish(now.record)
+            if is_hosts or _takes_the_place_of_its_finish(record, game):
+                record = replace(record, finish=None)
         version, paused = now.version + 1, now.paused and game.phase is not Phase.OVER
         pictures = dict([*self.pictures.items(), (version, picture)][-PICTURES_KEPT:]) if picture else None
         after = replace(now, version=version, game=game, paused=paused, change=change, record=record)
@@ -168,6 +174,12 @@ class Committer:
             except Exception:
                 log.exception("A subscriber to the table failed")
         return snapshot
+
+
+def _takes_the_place_of_its_finish(record: GameRecord, game: Game) -> bool:
+    """Giving a game up does so only once as much has been played again."""
+    is_given_up = game.ending in (Ending.ENDED_EARLY, Ending.OTHERS_LEFT)
+    return game.phase is Phase.OVER and not (is_given_up and len(record.log) < len(record.as_it_finished().log))
 
 
 def _head(snapshot: Snapshot, last_id: int) -> Head:

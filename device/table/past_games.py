@@ -3,13 +3,11 @@
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 from device.rules import IllegalMove, Phase, clean_name, name_key
-from device.storage.failures import DamageError, NoSuchThing, StorageError
+from device.storage.failures import DamageError, NoSuchThing
 from device.storage.journal import Journal, Writes
 from device.storage.record import FORMER_PLAYER, GameRecord, Source
 from device.storage.recording_notes import delete_recordings, rename_in_notes
@@ -70,7 +68,6 @@ class PastGames:
         with self._one_at_a_time:
             self._rewrite_games_of(name, without, leave_table, drop_damaged=True)
         self._delete_recordings(lambda _, players: name_key(name) in players or not players)
-        self.delete_stray_recordings()
         return self._committer.snapshot
 
     def rename_player(self, name: str, to: str, *, merge: bool = False, version: int | None = None) -> Snapshot:
@@ -100,11 +97,14 @@ class PastGames:
             rename_in_notes(self._recordings, name, to)
         return self._committer.snapshot
 
-    def delete_stray_recordings(self) -> None:
-        """Those whose game has gone in some other way, such as by a restore."""
-        with suppress(StorageError):
-            ids = cache(self._journal.ids)
-            self._delete_recordings(lambda game, _: game is not None and game not in ids())
+    def set_date(self, game_id: int, started: str) -> None:
+        with self._one_at_a_time, self._committer.command():
+            self._committer.require_saved()
+            record = replace(self._journal.record(game_id), started=started)
+            now, game = self._committer.unchanged(), record.replay()
+            if now.record and now.record.id == game_id:
+                now = replace(now, record=(record := replace(now.record, started=started)))
+            self._committer.commit(replace(now, logbook_edits=now.logbook_edits + 1), {game_id: (record, game)})
 
     def _delete_recordings(self, is_doomed: Callable[[int | None, set[str]], bool]) -> None:
         if self._recordings:
@@ -158,7 +158,9 @@ class PastGames:
                 game = record.replay()
             if game.phase is Phase.OVER and not may_be_finished:
                 raise IllegalMove("That game is finished.")
-            return now if record is now.record else self._committer.switch_to(record, game, Source.TABLET)
+            now = now if record is now.record else self._committer.switch_to(record, game, Source.TABLET)
+            self._committer.is_reopened = True
+            return now
 
     def _known(self, name: str) -> str:
         self._committer.require_saved()

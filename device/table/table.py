@@ -40,6 +40,8 @@ from device.table.housekeeper import Housekeeper
 from device.table.past_games import PastGames
 from device.table.snapshot import Change, ChangeKind, Mending, Snapshot
 
+_PLAY = Throw | Stand | Skip | ChooseStarter
+
 
 class Table:
     """Safe to call from any thread.
@@ -51,7 +53,8 @@ class Table:
     def __init__(self, journal: Journal, notices: Sequence[str] = (), recordings: Path | None = None) -> None:
         self._committer = Committer(journal, notices)
         self._housekeeper: Housekeeper | None = None
-        self._started: tuple[int, float] | None = None
+        self._undated: dict[int, float] = {}
+        """The clock's uptime at the start of each game that began before the time was known."""
         self.clock = Clock()
         self.journal = journal
         self.tallies = Tallies(journal)
@@ -70,7 +73,6 @@ class Table:
         except BaseException:
             folder.close()
             raise
-        table.history.delete_stray_recordings()
         table._housekeeper = Housekeeper(folder, table.tallies, table._committer)
         return table
 
@@ -129,19 +131,19 @@ class Table:
         with self._committer.command(version) as now:
             names, logo = tuple(each.name for each in game.players), now.record.logo if now.record else None
             record = GameRecord(self._committer.last_id + 1, self.clock.stamp(), names, game.rules, coach, logo=logo)
-            self._started = None if self.clock.is_known else (record.id, self.clock.uptime())
+            self._undated |= {} if self.clock.is_known else {record.id: self.clock.uptime()}
             # A game that is set up anew before its first move would only clutter the logbook.
             used = now.record and (now.record.log or now.record.question or now.record.finish)
             return self._committer.switch_to(record, game, source, keep_old=bool(used))
 
     def hear_time(self, milliseconds: int) -> None:
-        """A page's clock. The game on the table gets its date now if it began before the time was known."""
+        """A page's clock. Games that began before the time was known get their dates now."""
         self.clock.hear(milliseconds)
-        with self._committer.command() as now, suppress(StorageError):
-            if self._started and self.clock.is_known:
-                (game_id, uptime), self._started = self._started, None
-                if now.record and now.record.id == game_id:
-                    self._restate(replace(now.record, started=self.clock.stamp(uptime)))
+        with self._committer.command():
+            undated, self._undated = (self._undated, {}) if self.clock.is_known else ({}, self._undated)
+        for game_id, uptime in undated.items():
+            with suppress(StorageError, IllegalMove):  # the disk is failing, or the game has gone
+                self.history.set_date(game_id, self.clock.stamp(uptime))
 
     def unsaved(self) -> tuple[Head, Writes] | None:
         """What the journal lacks."""
@@ -173,7 +175,8 @@ class Table:
         """
         with self._committer.command(version) as now:
             record, before = self._current()
-            if now.paused and any(isinstance(move, Throw | Stand | Skip | ChooseStarter) for move in moves):
+            sits_out = any(isinstance(move, SitOut) for move in moves)  # perhaps after standing
+            if now.paused and not sits_out and any(isinstance(move, _PLAY) for move in moves):
                 raise IllegalMove("The game is paused. Resume it first.")
             for _ in range(amend):
                 if not record.log or not isinstance(record.log[-1], Step):

@@ -66,7 +66,7 @@ def test_a_backup_is_downloaded_and_restored_in_place_of_later_games(rig, caring
     assert (rig.folder / "outline-usb.json").read_text() == outline
     caring.open("Tray")
     caring.open("Care and backups")
-    caring.tap("Undo the last restore")
+    caring.tap("Bring back what restore 1 replaced")
     caring.tap("Bring them back")
     rig.hold_both_when_asked(caring)
     rig.restart_when_asked(caring)

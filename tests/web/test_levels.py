@@ -7,6 +7,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from device.rules import Ending
 from tests.web.site import PHONE, Site
 
 MANUAL = (Path(__file__).parents[2] / "docs/access.md").read_text(encoding="utf-8")
@@ -67,6 +68,7 @@ UNDO, ANOTHER = ("undo", {}), ("game", {"players": ["Ann", "Ben"]})
 @example([("games/reopen", {"game": 1}), *[UNDO] * 4, ("games/resume", {"game": 2})])
 @example([("games/resume", {"game": 2}), UNDO, ANOTHER])
 @example([*[UNDO] * 4, ("end", {}), ANOTHER])
+@example([*[UNDO] * 4, ("leave", {"player": "Blue"}), ANOTHER])
 def test_with_no_proof_no_game_that_left_the_table_changes_and_none_that_finished_is_lost(tmp_path_factory, requests):
     site = Site(tmp_path_factory.getbasetemp())
     phone, left, won = site.visitor(PHONE), {}, set()
@@ -82,4 +84,5 @@ def test_with_no_proof_no_game_that_left_the_table_changes_and_none_that_finishe
         left |= records
         won |= {number for number in games if games[number]["winners"]}
         assert all(games[number]["winners"] or games[number]["current"] for number in won)
+    assert len(left[3].played) >= 4 or left[3].replay().ending is Ending.BEST_SCORE
     site.close()

@@ -178,6 +178,8 @@ def test_a_wrong_password_is_named_as_the_cause(phone, rtsp):
         ("rtsp://SECRET:123/b@cam.test", None),
         ("rtsp://ann:SECRET?@cam.test", None),
         ("ann:SECRET@cam.test/video.mjpg", None),
+        ("rtsp://ann:123?SECRET@cam.test/x", None),
+        ("cam.test:554/SECRET", None),
         ("usb:0", "usb:0"),
     ],
 )

@@ -159,12 +159,13 @@ def test_a_broker_that_hangs_holds_up_no_move_and_gets_no_old_event_when_it_wake
 
 
 def test_a_tray_that_dies_is_announced_offline_by_its_last_will(broker, listen, table, stack, monkeypatch):
+    client = new_client()
     monkeypatch.setattr(publisher, "RETRY_SECONDS", (30, 30))
-    monkeypatch.setattr(publisher, "new_client", lambda client=new_client(): client)  # noqa: B008
+    monkeypatch.setattr(publisher, "new_client", lambda _: client)
     broker.start()
     stack.enter_context(closing(Publisher(table, broker.settings)))
     wait_for(online := listen("cargotray/online"), "online")
-    publisher.new_client().socket().shutdown(socket.SHUT_RDWR)
+    client.socket().shutdown(socket.SHUT_RDWR)
     assert next(online).payload == b"offline"
 
 

@@ -185,19 +185,22 @@ def test_a_wrong_login_or_address_is_refused_without_showing_the_password(load, 
 @pytest.mark.parametrize(
     "text",
     [
-        "[mqtt]\npassword = SECRET",
-        "[mqtt]\npassword: SECRET",
-        '[mqtt]\npassword = "a\nSECRET"',
-        '[mqtt]\npassword = ["SECRET"]',
-        '[mqtt]\nhost = "ann:SECRET@broker.test"',
-        'mqtt = {host = broker, password = "SECRET"}',
-        "[camera]\nsource = rtsp://cam.test/SECRET",
-        '[camera]\nsource = "ftp://cam.test/v?pwd=SECRET"',
-        '[camera]\n"rtsp://ann:SECRET@cam.test" = 1',
+        "[mqtt]\npassword = hunter2",
+        "[mqtt]\npassword: hunter2",
+        "[mqtt]\npsw = hunter2",
+        '[mqtt]\nhost = "ann:hunter2"',
+        '[camera]\nsource = "192.0.2.9/ann/hunter2"',
+        '[mqtt]\npassword = "a\nhunter2"',
+        '[mqtt]\npassword = ["hunter2"]',
+        '[mqtt]\nhost = "ann:hunter2@broker.test"',
+        'mqtt = {host = broker, password = "hunter2"}',
+        "[camera]\nsource = rtsp://cam.test/hunter2",
+        '[camera]\nsource = "ftp://cam.test/v?pwd=hunter2"',
+        '[camera]\n"rtsp://ann:hunter2@cam.test" = 1',
     ],
 )
 def test_no_error_repeats_a_password(tmp_path, text):
     (tmp_path / "tray.toml").write_text(text)
     with pytest.raises(SettingsError) as refusal:
         load_settings(tmp_path / "tray.toml")
-    assert "SECRET" not in str(refusal.value)
+    assert "hunter2" not in str(refusal.value)

@@ -119,3 +119,12 @@ def test_a_restore_is_undone_by_restoring_the_folder_that_it_kept(saved, tmp_pat
         finish_a_game(table, "Green")
     run("restore", "--data", tmp_path / "old", tmp_path / "tray.zip")
     assert "Restored 3 games" in run("restore", "--data", tmp_path / "old", tmp_path / "old/replaced-1").output
+
+
+def test_recordings_leave_with_their_games_and_come_back_with_them(saved, tmp_path):
+    (film := tmp_path / "old/recordings/throw-00001.mkv").parent.mkdir()
+    film.touch()
+    run("restore", "--data", tmp_path / "old", tmp_path / "tray.zip")
+    assert not film.exists()
+    run("restore", "--data", tmp_path / "old", tmp_path / "old/replaced-1")
+    assert film.exists()

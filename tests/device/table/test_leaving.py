@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from device.rules import CallLastRound, EndEarly, IllegalMove, Join, SitOut, Throw
+from device.rules import CallLastRound, EndEarly, IllegalMove, Join, Leave, SitOut, Throw
 from device.storage.record import GameRecord
 from device.table import Source, clock
 from tests.device.table.playing import finish_a_game, score, stand, start, throw, totals
@@ -24,6 +24,27 @@ def test_a_finished_game_that_is_undone_goes_back_as_it_finished_even_after_a_re
     table.history.rename_player("Blue", "Navy")
     start(table, "Ann", "Ben")
     assert (table.journal.record(1), table.journal.count()) == (finished.renamed("Blue", "Navy"), 2)
+
+
+@pytest.mark.parametrize(("undos", "move"), [(4, Leave("Red")), (4, EndEarly()), (2, Leave("Red"))])
+def test_giving_up_an_undone_game_does_not_erase_its_result(table, undos, move):
+    finished = finish_a_game(table).record
+    for _ in range(undos):
+        table.undo()
+    table.play([move])
+    start(table)
+    assert table.journal.record(1) == finished
+
+
+@pytest.mark.parametrize(("reopened", "winners"), [(True, [[]]), (False, [[], ["Red"]])])
+def test_a_correction_that_leaves_a_game_unfinished_is_kept_and_the_hosts_takes_its_place(table, reopened, winners):
+    start(table, target=12, finish_round=False)
+    score(table, 6, 6)
+    if reopened:
+        table.history.reopen(1)
+    table.correct(0, Throw((6, 5, 4, 1, 1)))
+    start(table)
+    assert [line["winners"] for line in table.journal.results(None, 9) if line["id"] != 2] == winners
 
 
 def test_a_game_that_finishes_again_keeps_its_new_result(table):
@@ -109,11 +130,13 @@ def test_a_pi_that_does_not_know_the_time_dates_games_by_a_page(table, monkeypat
     monkeypatch.setattr(clock, "TIMESYNC", tmp_path)
     table.clock.uptime = lambda: uptime
     uptime = 100
+    finish_a_game(table)
+    uptime += 30
     start(table)
-    uptime += 60
+    uptime += 30
     table.hear_time(0)
     table.hear_time(int(datetime(2040, 5, 6, 20, 1, tzinfo=UTC).timestamp() * 1000))
-    assert table.journal.record(1).started == "2040-05-06T20:00:00Z"
+    assert [line["started"] for line in table.journal.results(None, 9)] == [f"2040-05-06T20:00:{s}0Z" for s in (3, 0)]
     uptime += 3600
     assert start(table).record.started == "2040-05-06T21:01:00Z"
     (tmp_path / "synchronized").touch()

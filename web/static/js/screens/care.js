@@ -8,7 +8,7 @@ import { redraw, store } from '../core/store.js';
 import { upload } from '../core/upload.js';
 import { confirm } from '../dialogs/dialog.js';
 import { icon } from '../parts/art.js';
-import { button, card, link, toggle, waiting } from '../parts/controls.js';
+import { button, card, explained, link, toggle, waiting } from '../parts/controls.js';
 import { clearToast, toast } from '../parts/toast.js';
 import { capital, count, when } from '../words/phrases.js';
 
@@ -46,7 +46,7 @@ export function careScreen(state) {
       h('div.tools', link('Tray set-up', '#/tray', { icon: 'back' }))),
     h('div.columns',
       h('div', healthCard(found.findings), cameraCard(found)),
-      h('div', backupCard(refused || found.restore, found.can_undo_restore), reportCard(), powerCard(found.is_pi))));
+      h('div', backupCard(refused || found.restore, found.replaced), reportCard(), powerCard(found.is_pi))));
 }
 
 function healthCard(findings) {
@@ -76,7 +76,7 @@ function cameraCard({ camera, cameras }) {
       each.id === camera ? [h('strong', 'In use'), icon('check')] : button('Use', () => choose(each), { name: `Use ${each.name}` })))));
 }
 
-function backupCard(outcome, canUndo) {
+function backupCard(outcome, replaced) {
   const onchange = (event) => {
     const [file] = event.target.files;
     event.target.value = ''; // Or the same file could not be chosen twice.
@@ -86,16 +86,19 @@ function backupCard(outcome, canUndo) {
     h('p.remark', 'One file with every game, every player and the tray’s outline.'),
     h('div.tools',
       button('Download a backup', () => download('/api/care/backup'), { icon: 'download' }),
-      button('Restore a backup', () => document.getElementById('backup-file').click(), { icon: 'upload', enabled: !progress }),
-      canUndo && button('Undo the last restore', undoRestore, { icon: 'undo', enabled: !progress })),
+      button('Restore a backup', () => document.getElementById('backup-file').click(), { icon: 'upload', enabled: !progress })),
     h('input', { id: 'backup-file', type: 'file', hidden: true, onchange }),
     h('p.outcome-of-restore', { role: 'status', class: { problem: !progress && outcome && !outcome.done } },
-      progress || (outcome && h('span', { key: outcome.text, mounted: (node) => node.scrollIntoView({ block: 'center' }) }, outcome.text))));
+      progress || (outcome && h('span', { key: outcome.text, mounted: (node) => node.scrollIntoView({ block: 'center' }) }, outcome.text))),
+    replaced.length > 0 && h('h3', 'Undo a restore'),
+    h('ul', replaced.map((kept) => h('li.setting', { key: kept.id },
+      explained(kept.games === null ? 'Damaged games' : count(kept.games, 'game'), `Replaced on ${when(kept.until)}`),
+      button('Bring back', () => undoRestore(kept.id), { icon: 'undo', name: `Bring back what restore ${kept.id} replaced` })))));
 }
 
-async function undoRestore() {
-  const body = () => h('p', 'The games and the outline from before the last restore come back. Today’s are kept, so this can be undone too.');
-  if (await confirm('Undo the last restore?', body, 'Bring them back')) stop('undo-restore', {}, RESTARTING);
+async function undoRestore(replaced) {
+  const body = () => h('p', 'The games and the outline from before that restore come back. Today’s are kept, so this can be undone too.');
+  if (await confirm('Undo that restore?', body, 'Bring them back')) stop('undo-restore', { replaced }, RESTARTING);
 }
 
 function reportCard() {
@@ -105,7 +108,7 @@ function reportCard() {
   };
   return card('Bug report', 'report',
     h('p.remark', 'One file with these findings and the log.'),
-    toggle('Include recordings', 'Film of throws that were corrected, with the players’ names.', withRecordings, choose),
+    toggle('Include recordings', 'Film of throws that were corrected, with the players’ names. Those from an earlier version can show the room.', withRecordings, choose),
     h('div.tools', button('Download a bug report', () => download(`/api/care/report?recordings=${Number(withRecordings)}`), { icon: 'download' })));
 }
 

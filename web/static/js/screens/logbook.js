@@ -66,7 +66,7 @@ export function logbookScreen(state) {
       h('div.tools',
         button('Export CSV', () => download('/api/export.csv'), { icon: 'download', key: 'csv' }),
         button('Export JSON', () => download('/api/export.json'), { icon: 'download', key: 'json' }))),
-    h('div.columns.logbook', h('div', playersCard(book.players, periods), hasCamera && fairnessCard(book.fairness)), gamesCard(book, memory ? memory.names : [], edition)));
+    h('div.columns.logbook', h('div', playersCard(book.players, periods, memory && place.period === 'all' && book.uncounted === 0 ? memory.names : []), hasCamera && fairnessCard(book.fairness)), gamesCard(book, memory ? memory.names : [], edition)));
 }
 
 function search(names) {

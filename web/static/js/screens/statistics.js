@@ -9,13 +9,26 @@ import { card, iconButton } from '../parts/controls.js';
 
 const COLUMNS = ['Player', 'Wins', 'Mean cargo', 'Luck'];
 
-export function playersCard(players, periods) {
-  if (players.length === 0) return card('Players', 'players', periods, h('p.remark', 'Finish a game to see wins, mean cargo and luck.'));
+/** Those of the `known` names that have no figures are listed too, so that they can be renamed or deleted. */
+export function playersCard(players, periods, known) {
+  const others = known.filter((name) => !players.some((entry) => entry.name === name));
   return card('Players', 'players', periods,
+    players.length > 0 ? figures(players) : h('p.remark', 'Finish a game with real dice to see wins, mean cargo and luck.'),
+    others.length > 0 && h('h3', 'No games that count'),
+    h('ul', others.map((name) => h('li.setting', { key: name }, h('span.explained', h('bdi', name)), edits(name)))));
+}
+
+function figures(players) {
+  return [
     h('table',
       h('thead', h('tr', COLUMNS.map((name) => h('th', { scope: 'col' }, name)), h('th', { scope: 'col' }, h('span.unseen', 'Rename or delete')))),
       h('tbody', players.map(playerRow))),
-    h('p.remark', 'Luck is the points a turn that the dice gave beyond the exact odds.'));
+    h('p.remark', 'Luck is the points a turn that the dice gave beyond the exact odds.'),
+  ];
+}
+
+function edits(name) {
+  return [iconButton('pencil', `Rename ${name}`, () => openRename(name)), iconButton('bin', `Delete ${name}`, () => deletePlayer(name))];
 }
 
 function playerRow(entry) {
@@ -24,8 +37,7 @@ function playerRow(entry) {
     h('td', h('strong', entry.wins), h('small', ` of ${entry.finished}`)),
     h('td', entry.mean_cargo === null ? '–' : entry.mean_cargo.toFixed(1)),
     h('td', signed(entry.luck)),
-    h('td.edits', iconButton('pencil', `Rename ${entry.name}`, () => openRename(entry.name)),
-      iconButton('bin', `Delete ${entry.name}`, () => deletePlayer(entry.name))));
+    h('td.edits', edits(entry.name)));
 }
 
 function signed(value) {
