@@ -1,32 +1,26 @@
-"""What a crowd costs a move: 12 live pages with 50 connections that stall, and 150 clients that read flat out.
+"""What a crowd costs a move: 40 live pages, with 10 connections that stall.
 
 The game has eight players with long names, which makes the largest state. A move is timed from before its request is
-sent until every page has read a state with its version or, among the readers, until it is answered.
+sent until every page has read a state with its version.
 """
 
-import asyncio
 import json
 import random
 import selectors
 import socket
 import statistics
 import tempfile
-import threading
 import time
-from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
 
 from benchmarks._running import HOST, PATIENCE_SECONDS, Running, next_move
 
 PLAYERS = [f"Player {number} of a long game" for number in range(1, 9)]
-PAGES = 12
-STALLED = 50
+PAGES = 40
+STALLED = 10
 MOVES = 300
 TARGET_MS = 100
-READERS = 150
-MOVES_BEFORE_READING = 600
-MOVES_AMONG_READERS = 100
 _BETWEEN_MOVES_SECONDS = 0.02
 
 _STREAM = b"GET /api/events HTTP/1.1\r\nHost: localhost\r\n\r\n"
@@ -89,65 +83,12 @@ def measure(stalls: list[bytes]) -> list[float]:
     return times
 
 
-async def read_flat_out(port: int, request: str, stop: threading.Event, statuses: Counter[int]) -> None:
-    async def client() -> None:
-        reader, writer = await asyncio.open_connection(HOST, port)
-        while not stop.is_set():
-            writer.write(request.encode())
-            head = (await reader.readuntil(b"\r\n\r\n")).lower()
-            await reader.readexactly(int(head.partition(b"content-length:")[2].split()[0]))
-            statuses[int(head.split()[1])] += 1
-        writer.close()
-
-    await asyncio.gather(*(client() for _ in range(READERS)))
-
-
-def among_readers(path: str, limited: bool) -> bool:
-    """Prints a move's time on an idle tray and among the readers, and says whether it is within the target."""
-    # The tray takes a request with this header for another device's, and so applies its limits.
-    request = f"GET {path} HTTP/1.1\r\nHost: localhost\r\n" + ("Forwarded: for=unknown\r\n\r\n" if limited else "\r\n")
-    dice, stop, statuses = random.Random(1), threading.Event(), Counter[int]()
-    with tempfile.TemporaryDirectory() as folder, Running(Path(folder)) as tray:
-        tray.wait_for_page()
-        state = tray.api("game", {"players": PLAYERS, "rules": {"target": 1000}})
-
-        def play(moves: int, pause: float) -> list[float]:
-            nonlocal state
-            times = []
-            for _ in range(moves):
-                time.sleep(pause)
-                began = time.perf_counter()
-                state = tray.api(*next_move(state, dice))
-                times.append((time.perf_counter() - began) * 1000)
-            return times
-
-        play(MOVES_BEFORE_READING, 0)
-        idle = play(MOVES_AMONG_READERS, _BETWEEN_MOVES_SECONDS)
-        readers = threading.Thread(
-            target=asyncio.run, args=[read_flat_out(tray.port, request, stop, statuses)], daemon=True
-        )
-        readers.start()
-        time.sleep(1)
-        crowded = play(MOVES_AMONG_READERS, 3 * _BETWEEN_MOVES_SECONDS)
-        if not readers.is_alive():
-            raise RuntimeError("The readers gave up early.")
-        stop.set()
-        readers.join(PATIENCE_SECONDS)
-    print(f"a move is answered, with {READERS} clients reading {path} (their answers by status: {dict(statuses)})")
-    idle_p95, crowded_p95 = report("idle", idle), report("among the readers", crowded)
-    return crowded_p95 <= max(TARGET_MS, 3 * idle_p95)
-
-
-def report(name: str, times: list[float]) -> float:
+def report(name: str, times: list[float]) -> None:
     median, p95 = statistics.median(times), statistics.quantiles(times, n=20)[-1]
     print(f"  {name}: median {median:.1f} ms, p95 {p95:.1f} ms, worst {max(times):.1f} ms")
-    return p95
 
 
 def main() -> None:
-    readers_pass = [
-        among_readers(*case) for case in (("/api/games/1", False), ("/api/state", False), ("/api/games/1", True))
-    ]
     print(
         f"a move reaches all {PAGES} pages, with {STALLED} stalled connections ({MOVES} moves; target {TARGET_MS} ms)"
     )
@@ -156,7 +97,7 @@ def main() -> None:
         times = measure(stalls)
         worst = max(worst, *times)
         report(name, times)
-    raise SystemExit(worst > TARGET_MS or not all(readers_pass))
+    raise SystemExit(worst > TARGET_MS)
 
 
 if __name__ == "__main__":

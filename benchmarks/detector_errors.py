@@ -10,9 +10,9 @@ import cv2
 import numpy as np
 
 from benchmarks.soak.players import film
-from device.cameras.virtual import Look
-from device.cameras.virtual.hand_sprite import draw_hand
-from device.cameras.virtual.timeline import Pose, Scene
+from device.virtual import Look
+from device.virtual.hand_sprite import draw_hand
+from device.virtual.timeline import Pose, Scene
 from vision.watch.detection import Detection
 from vision.watch.detector import Detector
 

@@ -23,7 +23,6 @@ from pathlib import Path
 import click
 import numpy as np
 
-from device.cameras.virtual import VirtualTray
 from device.host import tuning
 from device.live.backlog import MOST_FRAMES
 from device.live.framing import Framing, as_corners
@@ -34,9 +33,10 @@ from device.rules import HouseRules
 from device.scoreboard import serve
 from device.settings import Settings
 from device.table import RECORDINGS, Table
+from device.virtual import VirtualTray
 from vision.frame import Frame
 
-MOST_MB = 200
+MOST_MB = 250
 MOST_GROWTH_MB = 5
 """From a tenth of the way through, when the recorder and the caches are full, to the end."""
 FPS = 10

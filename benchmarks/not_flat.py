@@ -8,10 +8,10 @@ import cv2
 
 from benchmarks.soak.rooms import choose_room
 from benchmarks.soak.truth import Landing
-from device.cameras.virtual import VirtualTray
 from device.pipeline import Pipeline
 from device.rules import HouseRules
 from device.table import Table
+from device.virtual import VirtualTray
 
 LEAST_ASKED = 0.97
 

@@ -7,8 +7,8 @@ from statistics import mean
 
 import cv2
 
-from device.cameras.virtual import VirtualTray
 from device.recorder.reel import MEMORY_BYTES, RAW_FRAMES, THROWS, Reel
+from device.virtual import VirtualTray
 from vision.frame import Frame
 
 PLAYED = 15

@@ -5,10 +5,10 @@ import time
 
 import cv2
 
-from device.cameras.virtual import VirtualTray, random_look
 from device.pipeline import Pipeline
 from device.rules import HouseRules
 from device.table import Table
+from device.virtual import VirtualTray, random_look
 
 LOOKS = 8
 SECONDS = 20

@@ -11,7 +11,6 @@ from pathlib import Path
 from device.cameras import Camera, CameraError
 from device.cameras.choose import CameraKind, choose_camera
 from device.cameras.filming import keep_filming
-from device.cameras.virtual import VirtualCamera, VirtualTray
 from device.care.care import Care
 from device.care.report import keeping_log
 from device.host.pi_model import pi_model
@@ -24,6 +23,7 @@ from device.recorder import Recorder
 from device.scoreboard import Server, serve
 from device.settings import Settings
 from device.table import RECORDINGS, Table
+from device.virtual import VirtualCamera, VirtualTray
 from vision.frame import Frame
 
 THREADS = ("tray", "camera", "recorder")

@@ -9,15 +9,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Protocol
 
-from device.live import views
-from device.live.status import TrayState, TrayStatus
+from device.press import Press
 from device.referee.landing import Landing
-from device.referee.press import Press
 from device.referee.referee import Referee
 from device.referee.scorer import Scorer
 from device.referee.stand import StandButton, is_handled, is_rolling
 from device.rules import BadInput, IllegalMove, Throw
+from device.status import TrayState, TrayStatus
 from device.table import ChangeKind, Snapshot, Source, StaleVersion, StorageError, Table
+from vision import views
 from vision.frame import Frame, Image, Outline
 from vision.outline import OutlineSearch
 from vision.watch.detection import Observation

@@ -30,7 +30,7 @@ declare -A FILES=(
 PACKAGES=(
   python3-click python3-flask python3-gpiozero python3-numpy python3-opencv python3-platformdirs python3-segno
   python3-av python3-charset-normalizer python3-filelock python3-paho-mqtt python3-pil python3-sdnotify
-  python3-tqdm python3-voluptuous python3-waitress python3-pip python3-setuptools python3-wheel
+  python3-tqdm python3-voluptuous python3-cheroot python3-ifaddr python3-pip python3-setuptools python3-wheel
   python3-luma.oled python3-smbus2 avahi-daemon dnsmasq-base fonts-unifont i2c-tools iw polkitd
 )
 MODULES=(av charset_normalizer gpiozero luma.oled.device paho.mqtt.client PIL smbus2 tqdm device.commands.run)

@@ -1,16 +1,13 @@
 """The addresses at which a listening socket can be reached."""
 
-import contextlib
 import ipaddress
 import socket
-import struct
-import sys
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
+import ifaddr
+
 HTTP_PORT = 80
-_SIOCGIFADDR = 0x8915  # Linux: the IPv4 address of an interface
-_ADDRESS_IN_IFREQ = slice(20, 24)
 _WIFI_AND_ETHERNET = ("wl", "en", "eth")  # likelier to reach a tablet than a bridge or a tunnel
 
 
@@ -30,18 +27,5 @@ def is_local_only(urls: Sequence[str]) -> bool:
 
 
 def _own_addresses() -> list[str]:
-    found: list[str] = []
-    if sys.platform == "linux":
-        # Debian resolves its own name to loopback, so the interfaces have to be asked.
-        import fcntl
-
-        names = sorted((name for _, name in socket.if_nameindex()), key=lambda n: not n.startswith(_WIFI_AND_ETHERNET))
-        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as handle:
-            for name in names:
-                with contextlib.suppress(OSError):  # it has no address
-                    answer = fcntl.ioctl(handle, _SIOCGIFADDR, struct.pack("256s", name.encode()))
-                    found.append(socket.inet_ntoa(answer[_ADDRESS_IN_IFREQ]))
-    else:
-        with contextlib.suppress(OSError):
-            found = socket.gethostbyname_ex(socket.gethostname())[2]
-    return found
+    adapters = sorted(ifaddr.get_adapters(), key=lambda adapter: not adapter.name.startswith(_WIFI_AND_ETHERNET))
+    return [str(address.ip) for adapter in adapters for address in adapter.ips if address.is_IPv4]

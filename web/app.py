@@ -3,7 +3,6 @@
 import gzip
 import mimetypes
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
 
 from flask import Flask, Response, jsonify, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
@@ -11,6 +10,7 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from web import guards, limits
 from web.access import Access, proof_routes
 from web.api import Api, Code, RefusalError
+from web.proof import Level
 from web.routes import Views
 
 _COMPRESSIBLE = ("text/html", "text/css", "text/javascript", "image/svg+xml")
@@ -29,19 +29,17 @@ def create_app(api: Api, access: Access, urls: Callable[[], Sequence[str]]) -> F
     app = Flask("web")
     app.url_map.merge_slashes = False
     names = guards.own_names(access.host_names)
-    rates, refusals = limits.Rates(), limits.ReadQueue()
+    rates = limits.Rates()
 
     @app.before_request
     def check_sender() -> None:
+        # First, because the server reads the rest of a body after any other refusal.
+        is_upload = request.path == "/api/care/upload" and access.allows(Level.HOST)
+        if (request.content_length or 0) > limits.BODY_BYTES and not is_upload:
+            raise guards.too_large()
         guards.check_host(names)
         guards.check_origin()
         rates.count(access.device(), "writes" if request.method == "POST" else "reads")
-
-    @app.errorhandler(RefusalError)
-    def refuse(refusal: RefusalError) -> tuple[Response, int]:
-        # Refusing takes time too, and a flood of refusals would starve moves as a flood of reads does.
-        with refusals.paced() if refusal.status in (429, 503) else nullcontext():
-            return _refuse(refusal)
 
     @app.get("/")
     def page() -> Response:
@@ -53,6 +51,7 @@ def create_app(api: Api, access: Access, urls: Callable[[], Sequence[str]]) -> F
 
     app.register_blueprint(Views(api, access, urls).routes())
     app.register_blueprint(proof_routes(access))
+    app.register_error_handler(RefusalError, _refuse)
     app.register_error_handler(HTTPException, _refuse_http)
     app.after_request(guards.add_headers)
     app.after_request(_compress)

@@ -8,18 +8,16 @@ from web.feed import Feed
 HEARTBEAT_SECONDS = 4  # a page takes a longer silence for a lost connection
 # A sleeping tablet never says goodbye, so every stream ends after a while. A live page reconnects at once.
 STREAM_SECONDS = 300
-LOOK_UP_SECONDS = 0.5  # how soon a closed page gives its thread back
 RECONNECT_MS = 1000
 
 
-def stream(feed: Feed, is_gone: Callable[[], bool], clock: Callable[[], float] = time.monotonic) -> Iterator[bytes]:
+def stream(feed: Feed, clock: Callable[[], float] = time.monotonic) -> Iterator[bytes]:
     serial, state = feed.latest()
     yield b"data: %s\nretry: %d\n\n" % (state, RECONNECT_MS)
-    opened = spoke = clock()
-    while not feed.closed and not is_gone() and clock() - opened < STREAM_SECONDS:
-        if news := feed.after(serial, LOOK_UP_SECONDS):
-            serial, spoke = news[-1][0], clock()
+    opened = clock()
+    while not feed.closed and clock() - opened < STREAM_SECONDS:
+        if news := feed.after(serial, HEARTBEAT_SECONDS):
+            serial = news[-1][0]
             yield b"".join(b"data: %s\n\n" % state for _, state in news)
-        elif clock() - spoke >= HEARTBEAT_SECONDS:
-            spoke = clock()
+        else:
             yield b"event: heartbeat\ndata: {}\n\n"

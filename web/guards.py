@@ -67,11 +67,11 @@ def json_body() -> Json:
     """The request's JSON object. A form on another site cannot send this content type."""
     if request.mimetype != "application/json":
         raise RefusalError(Code.BAD_INPUT, "Send the request as JSON, with Content-Type: application/json.")
-    if (request.content_length or 0) > limits.BODY_BYTES:
+    if len(data := request.stream.read(limits.BODY_BYTES + 1)) > limits.BODY_BYTES:
         raise too_large()
     too_deep = RefusalError(Code.BAD_INPUT, f"The request is nested more than {limits.NESTING} deep.")
     try:
-        body = json.loads(request.get_data().decode(), parse_constant=_no_constants)
+        body = json.loads(data.decode(), parse_constant=_no_constants)
         # An escaped half of a surrogate pair parses, but is not text and could never be stored.
         json.dumps(body, ensure_ascii=False).encode()
     except RecursionError:

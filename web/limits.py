@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from web.api import Code, RefusalError
 
 BODY_BYTES = 64 * 1024  # the largest real body, a new game, is under 3 kB
+UPLOAD_BYTES = 200_000_000  # a backup, which only the host may send
 HEADER_BYTES = 32 * 1024  # leaves room for the cookies of other programs on localhost
 NESTING = 8  # the deepest real body, an outline, has 3
 
@@ -18,19 +19,12 @@ EXPORTS = 2
 EXPORTS_PER_DEVICE = 1
 PICTURES = 8
 PICTURES_PER_DEVICE = 4
-WAITING_READS = 160
-WAITING_READS_PER_DEVICE = 24
 
 REQUESTS_AT_ONCE = 1000  # loading the page takes under 100
 REQUESTS_PER_SECOND = 50  # a page that shows the live picture makes under 10
-READ_SHARE = 0.2  # of one processor's time, for each queue of reads
-_READ_BURST_SECONDS = 0.25
-_READ_OVERHEAD_SECONDS = 0.0005  # what Flask and waitress spend on a request, outside its turn
 
-CONNECTIONS = 200  # within the 256 open files that macOS allows a process
-THREADS = CONNECTIONS + 10  # streams and waiting reads each hold one, and a move must never wait for one
-IDLE_SECONDS = 30  # to send a whole request
-STALLED_SECONDS = 10  # to take any of an answer that is waiting
+THREADS = STREAMS + 40  # a stream holds one, and so does a client that stalls
+STALLED_SECONDS = 10  # with nothing sent, or nothing of an answer taken
 
 
 class Slots:
@@ -88,31 +82,3 @@ class Rates:
                 limit = f"the limit is {REQUESTS_PER_SECOND} {kind} a second"
                 raise RefusalError(Code.TOO_FAST, f"This device is asking too often: {limit}. Wait a moment.")
             self._paid_off_at[device, kind] = paid_off_at
-
-
-class ReadQueue:
-    """Runs reads one at a time, within `READ_SHARE`. Python runs one thread at once, so a crowd of readers would
-    otherwise starve moves and the camera. They wait, since a refused reader would only ask again at once.
-    """
-
-    def __init__(self) -> None:
-        self._waiting = Slots("requests", WAITING_READS, WAITING_READS_PER_DEVICE)
-        self._lock = threading.Lock()
-        self._paid_off_at = 0.0
-
-    @contextmanager
-    def turn(self, device: str | None) -> Iterator[None]:
-        with self._waiting.held(device), self.paced():
-            yield
-
-    @contextmanager
-    def paced(self) -> Iterator[None]:
-        """A turn that is never refused."""
-        with self._lock:
-            time.sleep(max(0, self._paid_off_at - time.monotonic() - _READ_BURST_SECONDS / READ_SHARE))
-            began, cpu = time.monotonic(), time.thread_time()
-            try:
-                yield
-            finally:
-                spent = time.thread_time() - cpu + _READ_OVERHEAD_SECONDS
-                self._paid_off_at = max(began, self._paid_off_at) + spent / READ_SHARE

@@ -31,7 +31,6 @@ class Views:
         self._streams = limits.Slots("pages", limits.STREAMS, limits.STREAMS_PER_DEVICE)
         self._pictures = limits.Slots("pictures", limits.PICTURES, limits.PICTURES_PER_DEVICE)
         self._exports = limits.Slots("exports", limits.EXPORTS, limits.EXPORTS_PER_DEVICE)
-        self._state_queue, self._logbook_queue = limits.ReadQueue(), limits.ReadQueue()
 
     def routes(self) -> Blueprint:
         reads: dict[str, Callable[..., Response]] = {
@@ -65,24 +64,23 @@ class Views:
         return routes
 
     def _write(self, path: str) -> Response:
-        body = json_body()
         self._access.require(Level.PLAYER if path in _PLAYERS_WRITES.split() else Level.HOST)
-        self._api.writes[path](body)
+        if path == "care/upload" and request.mimetype == "application/zip":  # which a form cannot send either
+            self._api.reads["receive"](request.args.get("upload", ""), request.content_length or 0, request.stream)
+        else:
+            self._api.writes[path](json_body())
         return Response(self._api.reads["state"](after_write=True), mimetype="application/json")
 
     def _state(self) -> Response:
-        with self._state_queue.turn(self._access.device()):
-            return Response(self._api.reads["state"](after_write=False), mimetype="application/json")
+        return Response(self._api.reads["state"](after_write=False), mimetype="application/json")
 
     def _json(self, read: str, **arguments: object) -> Response:
-        with self._logbook_queue.turn(self._access.device()):
-            return jsonify(self._api.reads[read](**arguments))
+        return jsonify(self._api.reads[read](**arguments))
 
     def _events(self) -> Response:
         if (clock := request.args.get("clock", type=int)) and self._access.allows(Level.PLAYER):
             self._api.hear_time(clock)
-        is_gone = request.environ.get("waitress.client_disconnected", lambda: False)
-        response = Response(stream(self._api.feed, is_gone), mimetype="text/event-stream")
+        response = Response(stream(self._api.feed), mimetype="text/event-stream")
         response.call_on_close(self._streams.take(self._access.device()))
         return response
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from benchmarks.soak.counts import Failure
 from benchmarks.soak.players import Film
-from device.cameras.virtual import VirtualTray
-from device.recorder.matroska import write_video
+from device.recorder.shelf import write_video
+from device.virtual import VirtualTray
 from vision.frame import Image
 
 SHEET_S = 9.0
@@ -42,7 +42,6 @@ def save_film(film: Film, folder: Path) -> None:
     height, width = film.tray().picture().shape[:2]
     folder.mkdir(parents=True, exist_ok=True)
     path = folder / f"seed-{truth.seed}.mkv"
-    with path.open("wb") as file:
-        write_video(file, jpegs, count=len(jpegs), seconds=jpegs[-1][0] + 1 / truth.fps, size=(width, height))
+    write_video(path, jpegs, (width, height))
     setting = {"players": truth.players, "rules": truth.rules.to_json(), "tray": truth.outline}
     path.with_suffix(".json").write_text(json.dumps({**setting, "stand_at": truth.stand_at}))

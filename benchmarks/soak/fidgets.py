@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from benchmarks.soak.hands import Hands, shown
 from benchmarks.soak.truth import Action
-from device.cameras.virtual import NoRoomError
 from device.rules import DICE, Phase, TurnEnd
+from device.virtual import NoRoomError
 
 FARTHEST_BUMP = 8
 """Pixels from where the camera began."""

@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 from benchmarks.soak.hands import Hands, shown
 from benchmarks.soak.truth import Action, Landing
-from device.cameras.virtual import Die, NoRoomError
 from device.rules import DICE, Phase, Stand, Throw, play
+from device.virtual import Die, NoRoomError
 
 SCOOP_S = 0.4
 

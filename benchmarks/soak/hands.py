@@ -6,8 +6,8 @@ from typing import Literal
 
 from benchmarks.soak.script import Script
 from benchmarks.soak.truth import Landing, Spell
-from device.cameras.virtual import Die
 from device.rules import Phase, Turn, take_aboard
+from device.virtual import Die
 
 Keeping = Literal["out", "corner", "leave"]
 KEEPINGS: tuple[Keeping, ...] = ("out", "corner", "leave")

@@ -11,10 +11,10 @@ from typing import Any, Protocol, TypeVar
 
 from benchmarks.soak.counts import Failure, Fault, Tally
 from benchmarks.soak.truth import Action, Cue, Spell, TrueThrow, Truth
-from device.live.status import Question, TrayState
 from device.panel import Press
 from device.pipeline import Pipeline
 from device.rules import ChooseStarter, Game, Move, Stand, Throw, new_game, play
+from device.status import Question, TrayState
 from device.storage.record import Played
 from device.table import ChangeKind, Snapshot, Source, Table
 

@@ -12,8 +12,8 @@ from benchmarks.soak.hands import Hands
 from benchmarks.soak.rooms import choose_room
 from benchmarks.soak.script import Script
 from benchmarks.soak.truth import Action, Truth
-from device.cameras.virtual import VirtualTray
 from device.rules import DICE, ChooseStarter, HouseRules, NextStarter, Phase, Stand, Ties, play
+from device.virtual import VirtualTray
 from vision.frame import Frame
 
 THROWS_A_GAME = 25

@@ -4,9 +4,9 @@ import math
 from dataclasses import replace
 from random import Random
 
-from device.cameras.virtual import Look, random_look
-from device.cameras.virtual.floor import step
-from device.cameras.virtual.variety import shrunk
+from device.virtual import Look, random_look
+from device.virtual.floor import step
+from device.virtual.variety import shrunk
 
 CHANCES = {"640x480": 0.75, "auto_exposure": 0.25, "small": 0.3, "tilted": 0.15, "dim": 0.12}
 SMALLEST_DIE = 30

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from benchmarks.soak.truth import Action, Cue, Landing, Spell, TrueMove, TrueThrow, Truth
-from device.cameras.virtual import Die, VirtualTray
 from device.rules import HouseRules, Move, Throw, new_game, play
+from device.virtual import Die, VirtualTray
 
 HINT_S = 1.5
 """How long players look at dice that do not count."""

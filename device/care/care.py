@@ -1,6 +1,8 @@
 """What the care screen shows and does."""
 
+import base64
 import importlib.metadata
+import io
 import json
 import logging
 import math
@@ -11,14 +13,14 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from device.cameras import CameraError
 from device.cameras.choose import choose_camera
 from device.care.cameras import offer_for, offers
-from device.care.findings import examine_running
 from device.care.report import report
 from device.care.upload import Upload
+from device.doctor.running import examine_running
 from device.host.pi_model import pi_model
 from device.panel import PowerError, power_off
 from device.panel.power import reboot
@@ -35,7 +37,7 @@ log = logging.getLogger(__name__)
 FRESH_SECONDS = 2
 """Findings are not made more often, because reading the picture takes time from the game."""
 _REPLACED_SHOWN = 5
-# OpenCV keeps memory for each thread that has used it, and the server may have over 200 threads.
+# OpenCV keeps memory for each thread that has used it, and the server has many.
 _EXAMINER = ThreadPoolExecutor(1, "examiner")
 
 
@@ -91,10 +93,19 @@ class Care:
     def report(self, table: Table, tray: Tray, *, recordings: bool) -> Iterator[bytes]:
         return report(self._data_dir, json.dumps(self.describe(table, tray), indent=1), with_recordings=recordings)
 
-    def receive(self, upload: str, size: int, offset: int, data: str) -> None:
+    def receive_piece(self, upload: str, size: int, offset: int, data: str) -> None:
+        try:
+            piece = base64.b64decode(data, validate=True)
+        except ValueError:
+            raise BadInput('"data" must be base64.') from None
+        if not 0 <= offset <= size - len(piece):
+            raise BadInput("That piece lies outside the file.")
+        self.receive(upload, size, io.BytesIO(piece), offset)
+
+    def receive(self, upload: str, size: int, source: IO[bytes], offset: int = 0) -> None:
         with self._changing:
             self._check_can_stop()
-            self._upload.add(upload, size, offset, data)
+            self._upload.add(upload, size, offset, source)
 
     def check_upload(self, table: Table, upload: str) -> dict[str, Any]:
         """What it holds, and what restoring it would replace."""

@@ -1,16 +1,18 @@
-"""A backup on its way from the page. It comes in pieces, so that no request is larger than any other may be."""
+"""A backup on its way to the tray, whole or in pieces."""
 
-import base64
+import errno
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from device.rules import BadInput, IllegalMove
 from device.storage.disk import is_nearly_full
 from device.table import StorageError
+from web.limits import UPLOAD_BYTES
 
-MOST_MEGABYTES = 200
+_PIECE_BYTES = 256 * 1024
 LOST = "That file is no longer on the tray, or another device is sending one. Choose it again."
 
 
@@ -21,29 +23,23 @@ class Upload:
         self._id: str | None = None
         self._size = self._received = 0
 
-    def add(self, upload: str, size: int, offset: int, data: str) -> None:
-        """The piece at offset 0 starts a new file in place of any other."""
-        if size > MOST_MEGABYTES * 1_000_000:
-            raise BadInput(f"That file is larger than {MOST_MEGABYTES} MB, which is the limit for a backup.")
-        try:
-            piece = base64.b64decode(data, validate=True)
-        except ValueError:
-            raise BadInput('"data" must be base64.') from None
-        if not 0 <= offset <= size - len(piece):
-            raise BadInput("That piece lies outside the file.")
+    def add(self, upload: str, size: int, offset: int, source: IO[bytes]) -> None:
+        """What is sent from offset 0 starts a new file in place of any other."""
+        if size > UPLOAD_BYTES:
+            raise BadInput(f"That file is larger than {UPLOAD_BYTES // 10**6} MB, which is the limit for a backup.")
         with self._lock:
             if offset and (upload, size, offset) != (self._id, self._size, self._received):
                 raise IllegalMove(LOST)
-            if is_nearly_full(self._path.parent):
-                self.discard()
-                raise StorageError("The tray has no room for that file. Nothing has been changed.")
             try:
                 with self._path.open("ab" if offset else "wb") as file:
-                    file.write(piece)
+                    while file.tell() < size and (piece := source.read(min(size - file.tell(), _PIECE_BYTES))):
+                        if is_nearly_full(self._path.parent):
+                            raise OSError(errno.ENOSPC, "there is no room")
+                        file.write(piece)
+                    self._id, self._size, self._received = upload, size, file.tell()
             except OSError as error:
                 self.discard()
-                raise StorageError(f"The tray could not store that file: {error.strerror}.") from error
-            self._id, self._size, self._received = upload, size, offset + len(piece)
+                raise StorageError(f"The tray could not store that file: {error.strerror or error}.") from error
 
     @contextmanager
     def whole(self, upload: str) -> Iterator[Path]:

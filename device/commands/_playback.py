@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from device.commands._note import Note
 from device.pipeline import Pipeline
-from device.referee.press import Press
+from device.press import Press
 from device.referee.referee import Referee
 from device.rules import Throw, play
 from device.table import Snapshot, Table

@@ -47,7 +47,6 @@ def run(camera: str | None, host: str | None, port: int | None, data: Path | Non
     tuning.stay_responsive()
     tuning.stay_small()
     logging.basicConfig(level=logging.INFO, format="%(levelname)s: %(message)s")
-    logging.getLogger("waitress").setLevel(logging.WARNING)
     # Collecting garbage on the way out would take a slow Pi longer than all the rest of stopping.
     atexit.register(gc.freeze)
     # A SimpleQueue, unlike an Event, may be written by a signal handler that interrupts its own reader.

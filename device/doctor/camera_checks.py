@@ -12,9 +12,9 @@ from device.cameras import Camera, CameraError
 from device.cameras.choose import CameraKind, choose_camera
 from device.cameras.focus import FocusKeeper
 from device.cameras.pi import PiCamera
-from device.cameras.virtual import VirtualTray
 from device.doctor.finding import Finding, Grade
 from device.settings import Settings
+from device.virtual import VirtualTray
 from vision.frame import Image, Outline
 from vision.quality import picture_fault
 from vision.reader import read

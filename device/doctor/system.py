@@ -14,7 +14,7 @@ from pathlib import Path
 from device.doctor.finding import Finding, Grade
 from device.host.pi_model import pi_model
 
-OLDEST_VERSIONS = {"numpy": (1, 24), "cv2": (4, 6), "flask": (2, 2), "waitress": (2, 1), "gpiozero": (1, 6)}
+OLDEST_VERSIONS = {"numpy": (1, 24), "cv2": (4, 6), "flask": (2, 2), "cheroot": (9, 0), "gpiozero": (1, 6)}
 OLDEST_PI_VERSIONS = {"gpiozero": (2, 0), "picamera2": (0, 3, 20)}
 """The first that know lgpio on a Pi 5, and that can cancel a stalled capture."""
 DEVICE_GROUPS = ("video", "gpio")

@@ -4,7 +4,7 @@ import threading
 from typing import TypeAlias
 
 from device.cameras import CameraError
-from device.referee.press import Press
+from device.press import Press
 from vision.frame import Frame
 
 Item: TypeAlias = Frame | CameraError | Press

@@ -8,13 +8,13 @@ from dataclasses import replace
 from device.cameras import CameraError
 from device.live.backlog import Item
 from device.live.recording import Recording
-from device.live.status import TrayState, TrayStatus
 from device.live.viewfinder import Viewfinder
 from device.panel import Panel, PowerError, Press, power_off
 from device.panel.starter import Starter
 from device.pipeline import Pipeline
 from device.recorder import Recorder
 from device.rules import IllegalMove
+from device.status import TrayState, TrayStatus
 from device.table import Snapshot, Source, StorageError, Table
 from vision.frame import Frame
 from vision.watch.detection import Observation

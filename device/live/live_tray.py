@@ -7,19 +7,19 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Literal
 
-from device.cameras.virtual import VirtualCamera
 from device.live.backlog import Backlog, Item
 from device.live.feeder import Feeder
 from device.live.framing import Corners, Framing
 from device.live.panel_driver import OpenPanel, PanelDriver
-from device.live.status import TrayState, TrayStatus
 from device.live.viewfinder import Viewfinder
 from device.panel.pages import Screen
 from device.recorder import Recorder
 from device.referee.stand import HELD_LONGEST_S, dice_may_be_coming
 from device.referee.wanted import wanted_by
 from device.rules import IllegalMove
+from device.status import TrayState, TrayStatus
 from device.table import Source, Table
+from device.virtual import VirtualCamera
 from vision.frame import Image, Outline
 
 _LONGEST_LANDING_S = HELD_LONGEST_S + 3  # in real time, should frames stop. The page's own patience must be longer

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from device.live.backlog import Backlog
-from device.live.status import TrayStatus
 from device.panel import Cue, Panel, Press, lights_for
 from device.panel.controls import PressFilter, cue_for
 from device.panel.lights import lights_for_count
 from device.panel.pages import Screen, screen_for
 from device.panel.starter import Offer
+from device.status import TrayStatus
 from device.table import Snapshot, Table
 
 OpenPanel = Callable[[Callable[[Press], None], Callable[[], None]], Panel]

@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from device.live import views
 from device.live.framing import Corners, Framing, as_corners
-from device.live.status import TrayState
+from device.status import TrayState
+from vision import views
 from vision.annotate import annotate
 from vision.frame import Frame, Outline
 from vision.outline import only_tray, propose_outline
@@ -14,7 +14,7 @@ from vision.reading import Die, Doubt, Reading
 from vision.watch.detection import Detection
 
 _CHECK_EVERY_S, _CHECK_ANYWAY_S = 4.0, 20.0
-# OpenCV 5 keeps 375 kB for each thread that has ever drawn text, and the server may have over 200 threads.
+# OpenCV 5 keeps 375 kB for each thread that has ever drawn text, and the server has many.
 _ANNOTATOR = ThreadPoolExecutor(1, "annotator")
 
 

@@ -4,6 +4,6 @@ from device.panel.lights import lights_for
 from device.panel.panel import Panel, open_panel
 from device.panel.power import PowerError, power_off
 from device.panel.sounds import Cue
-from device.referee.press import Press
+from device.press import Press
 
 __all__ = ["Cue", "Panel", "PowerError", "Press", "lights_for", "open_panel", "power_off"]

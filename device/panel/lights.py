@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import TYPE_CHECKING, TypeAlias
 
-from device.live.status import TrayStatus
 from device.rules import Game, Phase
+from device.status import TrayStatus
 
 if TYPE_CHECKING:
     from device.table import Snapshot

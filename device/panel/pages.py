@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from device.live.status import Question, TrayStatus
 from device.panel.starter import Offer, is_idle
 from device.rules import Game, Phase, Seat, Turn, stand_score
+from device.status import Question, TrayStatus
 from device.table import ChangeKind, Snapshot
 
 COLUMNS, ROWS = 16, 4

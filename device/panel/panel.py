@@ -16,7 +16,7 @@ from device.panel.parts import Parts
 from device.panel.pins import GpioError, header_pins, mock_pins
 from device.panel.presses import HOLD_SECONDS, PressReader
 from device.panel.sounds import Cue, pitch_at
-from device.referee.press import Press
+from device.press import Press
 from device.settings import Pins, Settings
 
 log = logging.getLogger(__name__)

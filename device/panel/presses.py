@@ -1,6 +1,6 @@
 """Tells short presses from long ones, and one button from both. It is given the time, and keeps no clock."""
 
-from device.referee.press import Press
+from device.press import Press
 
 HOLD_SECONDS = 1.5
 BOTH_HOLD_SECONDS = 3.0

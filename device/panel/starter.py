@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from device.referee.press import Press
+from device.press import Press
 from device.rules import HouseRules, Seat
 from device.rules.game import MOST_PLAYERS
 from device.table import Snapshot, Source, StorageError, Table

@@ -4,10 +4,13 @@ import errno
 import json
 import re
 import shutil
+from collections.abc import Iterable
 from datetime import UTC, datetime
+from fractions import Fraction
 from pathlib import Path
 
-from device.recorder.matroska import write_video
+import av
+
 from device.recorder.reel import Take
 
 FORMAT = 1
@@ -15,7 +18,7 @@ MOST_RECORDINGS = 50
 MOST_BYTES = 200_000_000
 LEAVE_FREE_BYTES = 100_000_000
 """The games need the disk more."""
-LAST_FRAME_S = 0.07
+_MILLISECOND = Fraction(1, 1000)
 
 # Numbered, not dated: a Pi with no network does not know the time.
 _NAME = re.compile(r"throw-(\d+)\.mkv")
@@ -28,7 +31,7 @@ def shelve(take: Take, folder: Path) -> Path:
     if shutil.disk_usage(folder).free < LEAVE_FREE_BYTES:
         raise OSError(errno.ENOSPC, "The disk is nearly full")
     video = folder / f"throw-{max(_recordings(folder), default=0) + 1:05}.mkv"
-    start, end = take.shots[0].t, take.shots[-1].t
+    start = take.shots[0].t
     note = {
         "format": FORMAT,
         "saved": datetime.now(UTC).isoformat(timespec="seconds"),
@@ -38,10 +41,8 @@ def shelve(take: Take, folder: Path) -> Path:
         "context": take.context,
     }
     try:
-        with (folder / _UNFINISHED).open("wb") as file:
-            frames = ((shot.t - start, shot.to_save(take.context["shown"])) for shot in take.shots)
-            seconds = end - start + LAST_FRAME_S
-            write_video(file, frames, count=len(take.shots), seconds=seconds, size=take.shots[0].size)
+        jpegs = ((shot.t - start, shot.to_save(take.context["shown"])) for shot in take.shots)
+        write_video(folder / _UNFINISHED, jpegs, take.shots[0].size)
         video.with_suffix(".json").write_text(json.dumps(note, default=str) + "\n", encoding="utf-8")
         (folder / _UNFINISHED).replace(video)
     except OSError:
@@ -50,6 +51,18 @@ def shelve(take: Take, folder: Path) -> Path:
         raise
     _remove_oldest(folder)
     return video
+
+
+def write_video(path: Path, jpegs: Iterable[tuple[float, bytes]], size: tuple[int, int]) -> None:
+    """The JPEGs as they are, each at its own second."""
+    with path.open("wb") as file, av.open(file, "w", format="matroska") as video:
+        stream = video.add_stream("mjpeg", rate=15)
+        (stream.width, stream.height), stream.pix_fmt, stream.time_base = size, "yuvj420p", _MILLISECOND
+        for t, jpeg in jpegs:
+            packet = av.Packet(jpeg)
+            packet.stream, packet.time_base = stream, _MILLISECOND
+            packet.pts = packet.dts = round(t * 1000)
+            video.mux(packet)
 
 
 def _recordings(folder: Path) -> dict[int, Path]:

@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Protocol
 
-from device.live.status import Question
 from device.referee import words
 from device.referee.hindsight import History, Step, histories
 from device.referee.landing import FAIR, SURE, Landing
 from device.referee.wanted import UNSEEN, guessed, wanted_by
 from device.rules import DICE, Game, Move, Throw, replay
+from device.status import Question
 from device.table import Asked, Snapshot, Source, StorageError, Table
 from vision.reading import Reason
 

@@ -47,10 +47,11 @@ def build_api(table: Table, tray: Tray, publisher: Publisher, proofs: Proofs, ca
             "care": partial(care.describe, table, tray),
             "backup": partial(care.backup, table),
             "report": partial(care.report, table, tray),
+            "receive": care.receive,
             "upload": partial(care.check_upload, table),
         }
         handlers |= {
-            "care/upload": partial(_at_any_version, care.receive),
+            "care/upload": partial(_at_any_version, care.receive_piece),
             "care/restore": partial(_at_any_version, partial(care.restore, table)),
             "care/undo-restore": partial(_at_any_version, partial(care.undo_restore, table)),
             "care/camera": partial(_at_any_version, care.choose_camera),

@@ -1,7 +1,7 @@
 """The care screen's work, as the scoreboard sees it."""
 
 from collections.abc import Iterator
-from typing import Protocol
+from typing import IO, Protocol
 
 from device.scoreboard.tray_interface import Tray
 from device.table import Table
@@ -17,7 +17,9 @@ class Care(Protocol):
 
     def report(self, table: Table, tray: Tray, *, recordings: bool) -> Iterator[bytes]: ...
 
-    def receive(self, upload: str, size: int, offset: int, data: str) -> None: ...
+    def receive(self, upload: str, size: int, source: IO[bytes]) -> None: ...
+
+    def receive_piece(self, upload: str, size: int, offset: int, data: str) -> None: ...
 
     def check_upload(self, table: Table, upload: str) -> Json: ...
 

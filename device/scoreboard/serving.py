@@ -15,7 +15,7 @@ from web.access import Access
 from web.addresses import urls_for
 from web.app import create_app
 from web.proof import Proofs
-from web.server import WebServer, listen
+from web.server import WebServer, free_address
 
 
 @dataclass(frozen=True)
@@ -49,10 +49,9 @@ def serve(
     care: Care | None = None,
 ) -> Server:
     """Listens at once and serves on threads of its own. Raises ListenError, for example if the port is busy."""
-    listening = listen(host, port)
-    address, port = listening.getsockname()[:2]
+    address, port = free_address(host, port)
     proofs = Proofs(tray, Codes(Path(data_dir)).redeem)
     publisher = Publisher(table, tray, proofs)
     access = Access(proofs, (host, *host_names), guard_all_writes, trust_loopback)
     app = create_app(build_api(table, tray, publisher, proofs, care), access, partial(urls_for, address, port))
-    return Server(address, port, publisher, WebServer(app, listening))
+    return Server(address, port, publisher, WebServer(app, (address, port)))

@@ -33,13 +33,12 @@ def game_state(snapshot: Snapshot) -> Json:
 
 
 def tray_state(tray: Tray) -> Json:
-    screen = getattr(tray, "screen", None) if tray.camera == "virtual" else None
     return {
         "camera": tray.camera,
         **asdict(tray.status),
         "outline": tray.outline,
         "lights": [{"name": name, "state": state} for name, state in tray.lights.items()],
-        "display": screen.pages if screen else [],
+        "display": tray.screen.pages if tray.camera == "virtual" else [],
         "presses": dict(tray.presses),
         "has_stand_button": tray.has_stand_button,
     }

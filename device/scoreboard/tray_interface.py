@@ -3,19 +3,24 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Literal, Protocol
 
-from device.live.status import TrayStatus
+from device.panel.pages import Screen
+from device.status import TrayStatus
+from vision.frame import Image, Outline
 
 Corners = list[tuple[float, float]]
 """As fractions of the picture's width and height."""
 
 
 class Tray(Protocol):
-    """Used from many threads. A method refuses by raising BadInput, IllegalMove or StorageError.
+    """Used from many threads. A method refuses by raising BadInput, IllegalMove or StorageError."""
 
-    A tray may add `wait_for_dice()`, which returns once no throw is landing. The page's Stand calls it first.
-    It may also add `view`, the latest picture and its outline, for the care screen's findings.
-    And it may add `screen`, whose `pages` the virtual panel's display shows.
-    """
+    @property
+    def view(self) -> tuple[Image, Outline | None] | None:
+        """The latest picture, and the tray's outline in it."""
+
+    @property
+    def screen(self) -> Screen:
+        """What the panel's display shows."""
 
     @property
     def status(self) -> TrayStatus: ...
@@ -63,7 +68,12 @@ class Tray(Protocol):
     def test_light(self, name: str) -> None: ...
 
     def test_buttons(self) -> None:
-        """For a while presses are counted and are not moves. A tray may add `stop_button_test()` to end it early."""
+        """For a while presses are counted and are not moves."""
+
+    def stop_button_test(self) -> None: ...
+
+    def wait_for_dice(self) -> None:
+        """Returns once no throw is landing."""
 
     def claim_next_press(self, on_press: Callable[[], None], seconds: float, *, both: bool) -> None:
         """If Stand is pressed in time, or `both` buttons held, that only calls back. It replaces any earlier claim."""

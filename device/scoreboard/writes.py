@@ -87,7 +87,7 @@ class Writes:
         """Like the button, it waits for dice that are landing, and stands on them if the same player may."""
         self._table.check_version(version)
         asked, open_question = self._table.snapshot, self._tray.status.question
-        getattr(self._tray, "wait_for_dice", lambda: None)()
+        self._tray.wait_for_dice()
         now = self._table.snapshot
         if self._tray.status.question and not open_question:
             raise IllegalMove("The tray has a question about those dice. Answer it, and then stand.")
@@ -185,8 +185,8 @@ class Writes:
     def test_buttons(self, on: bool = True, version: Version = None) -> None:
         if on:
             self._tray_at(version).test_buttons()
-        elif stop := getattr(self._tray, "stop_button_test", None):  # stopping is never out of date
-            stop()
+        else:  # stopping is never out of date
+            self._tray.stop_button_test()
 
     def _tray_at(self, version: Version) -> Tray:
         self._table.check_version(version)

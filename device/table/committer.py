@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from device.rules import Ending, Game, IllegalMove, Phase
+from device.rules import EndEarly, Ending, Game, IllegalMove, Leave, Phase
 from device.storage.failures import StaleVersion, StorageError
 from device.storage.journal import Head, Journal, Writes
 from device.storage.record import Fix, GameRecord, Source, Step
@@ -177,9 +177,11 @@ class Committer:
 
 
 def _takes_the_place_of_its_finish(record: GameRecord, game: Game) -> bool:
-    """Giving a game up does so only once as much has been played again."""
-    is_given_up = game.ending in (Ending.ENDED_EARLY, Ending.OTHERS_LEFT)
-    return game.phase is Phase.OVER and not (is_given_up and len(record.log) < len(record.as_it_finished().log))
+    """Giving a game up does so only if it had been given up before, and with no more played."""
+    if game.ending not in (Ending.ENDED_EARLY, Ending.OTHERS_LEFT):
+        return game.phase is Phase.OVER
+    finished = record.as_it_finished()
+    return isinstance(finished.moves[-1], EndEarly | Leave) and len(record.log) >= len(finished.log)
 
 
 def _head(snapshot: Snapshot, last_id: int) -> Head:

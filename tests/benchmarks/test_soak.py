@@ -17,8 +17,8 @@ from benchmarks.soak.habits import HABITS
 from benchmarks.soak.judge import judge
 from benchmarks.soak.players import EVERYTHING, film
 from device.cameras.video import VideoFile
-from device.live.status import Question, TrayState, TrayStatus
 from device.rules import Throw, new_game, replay
+from device.status import Question, TrayState, TrayStatus
 from device.table import Source
 
 # These often leave the tray unsure, and it may then ask.

@@ -11,12 +11,12 @@ import pytest
 
 from device.appliance import running
 from device.cameras.pi import NO_CAMERA, PiCamera
-from device.cameras.virtual import VirtualTray
 from device.panel import Press
 from device.pipeline import Pipeline
 from device.rules import HouseRules
 from device.settings import Settings
 from device.table import Table
+from device.virtual import VirtualTray
 from tests.device.cameras.fake_libcamera import Module
 
 PATIENCE_SECONDS = 60

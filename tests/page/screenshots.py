@@ -12,10 +12,10 @@ import click
 import cv2
 from PIL import Image
 
-from device.cameras.virtual import VirtualTray
 from device.panel.lights import lights_for
 from device.rules import Throw
 from device.table import Source
+from device.virtual import VirtualTray
 from tests.page.browser import LANDSCAPE, LAPTOP, PHONE, PORTRAIT, TELEVISIONS, Tablet
 from tests.page.rig import Rig
 from tests.page.tour import EIGHT, TWENTY, TWO, play_at_random, tour

@@ -48,7 +48,7 @@ def test_a_hot_pi_is_told_what_to_do_and_is_shut_down_after_proof(rig, tablet, m
 
 
 def test_a_backup_is_downloaded_and_restored_in_place_of_later_games(rig, caring, tmp_path_factory):
-    (rig.folder / "outline-usb.json").write_text(outline := os.urandom(100_000).hex())  # so that it takes three pieces
+    (rig.folder / "outline-usb.json").write_text(outline := os.urandom(100_000).hex())  # a large request
     with caring.page.expect_download() as download:
         caring.tap("Download a backup")
         rig.hold_both_when_asked(caring)
@@ -78,7 +78,7 @@ def test_a_bad_file_is_refused_with_the_reason_and_changes_nothing(rig, caring, 
     write_backup(rig.folder, file)
     for number, content in enumerate((file.read_bytes()[:-40], b"", b"player,score\n")):
         file.write_bytes(content)
-        with caring.page.expect_response("**/api/care/upload?*"):
+        with caring.page.expect_response(lambda answer: answer.status == 400):
             choose_file(caring, file)
             if number == 0:
                 rig.hold_both_when_asked(caring)

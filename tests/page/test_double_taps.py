@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from device.live.status import TrayState
+from device.status import TrayState
 from tests.page.browser import PHONE, stop_the_clock
 
 pytestmark = pytest.mark.browser

@@ -5,8 +5,8 @@ import re
 
 from playwright.sync_api import expect
 
-from device.live.status import TrayState
 from device.rules import ChooseStarter, Phase, Stand, Throw
+from device.status import TrayState
 from device.table import Source
 
 TWO = ("Red", "Blue")

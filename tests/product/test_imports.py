@@ -15,7 +15,7 @@ PURE |= {"re", "unicodedata"}
 IMPURE_BUILTINS = {"open", "input", "print", "eval", "exec", "__import__"}
 MAY_IMPORT = {
     "vision": {"vision", "cv2", "numpy", "PIL", *sys.stdlib_module_names},
-    "web": {"web", "flask", "werkzeug", "waitress", "segno", "voluptuous", *sys.stdlib_module_names},
+    "web": {"web", "flask", "werkzeug", "cheroot", "ifaddr", "segno", "voluptuous", *sys.stdlib_module_names},
     "device/rules": {"device.rules", *PURE},
     "device": {"device", "vision", "web", "click", "cv2", "gpiozero", "numpy", "platformdirs", "segno", "tqdm"}
     | {"av", "charset_normalizer", "filelock", "paho", "PIL", "sdnotify", "voluptuous"}
@@ -28,16 +28,17 @@ INSIDE_DEVICE = {
     "settings": "",
     "recorder": "",
     "logbook": "rules",
-    "storage": "rules logbook table.record table.errors",
+    "storage": "rules logbook",
     "table": "host rules logbook storage",
-    "referee": "rules table live.status",
+    "referee": "rules table status",
+    "virtual": "",
     "cameras": "host settings",
-    "panel": "host settings rules table referee.press live.status",
-    "doctor": "host settings cameras panel storage table",
-    "live": "host rules table referee pipeline cameras panel recorder",
-    "care": "host settings rules table storage cameras panel doctor scoreboard live.status",
+    "panel": "host settings rules table press status",
+    "doctor": "host settings cameras virtual panel storage table status",
+    "live": "host rules table referee pipeline cameras virtual panel recorder press status",
+    "care": "host settings rules table storage cameras panel doctor scoreboard",
     "mqtt": "settings table scoreboard",
-    "scoreboard": "host rules table storage logbook live.status referee.wanted",
+    "scoreboard": "host rules table storage logbook panel.pages status referee.wanted",
 }
 WITHOUT_HARDWARE = "import sys; sys.modules.update(dict.fromkeys(['gpiozero', 'lgpio', 'picamera2'])); import {}"
 
@@ -74,7 +75,7 @@ def test_a_package_imports_only_what_the_design_allows_it(folder):
 
 def wrong_directions(root, folder):
     allowed = tuple(f"device.{name}." for name in (folder, *INSIDE_DEVICE[folder].split()))
-    allowed += ("web.",) if folder == "scoreboard" else ()
+    allowed += ("web.",) if folder in ("scoreboard", "care") else ()
     names = {name for path, node in nodes(root, f"device/{folder}") for name in imported(path, node)}
     return {name for name in names if name.startswith(("device.", "web.")) and not f"{name}.".startswith(allowed)}
 
@@ -88,8 +89,8 @@ def test_a_folder_of_the_device_imports_only_those_that_it_builds_on(folder):
 
 def test_an_import_in_the_wrong_direction_would_be_noticed(tmp_path):
     (tmp_path / "device/panel").mkdir(parents=True)
-    (tmp_path / "device/panel/new.py").write_text("from device.live import status, views\nimport web.api")
-    assert wrong_directions(tmp_path, "panel") == {"device.live.views", "web.api"}
+    (tmp_path / "device/panel/new.py").write_text("from device import status, live\nimport web.api")
+    assert wrong_directions(tmp_path, "panel") == {"device.live", "web.api"}
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import cv2
 import pytest
 
-from device.cameras.virtual import VirtualTray
+from device.virtual import VirtualTray
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("device", "vision", "web")

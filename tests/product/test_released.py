@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pytest
 
-from device.cameras.virtual import VirtualTray
 from device.cli import cargotray
 from device.live.framing import Framing
 from device.rules import HouseRules, Throw, move_from_json
 from device.settings import load_settings
 from device.table import Table
+from device.virtual import VirtualTray
 from tests.web.fake_tray import PROPOSAL
 from tests.web.site import Site
 
@@ -125,7 +125,7 @@ def test_every_write_is_accepted_with_all_its_keys(site):
     assert post("games/delete", game=post("rematch")["game"])["phase"] == "idle"
     post("players/delete", player="Red")
     assert post("proof")["proved"]
-    assert tablet.refused("unsaved")[0] in (200, 409)
+    assert tablet.refused("unsaved") == (409, "illegal", "The game is being saved, so there is no need.")
 
 
 def test_every_settings_key_is_read(tmp_path):

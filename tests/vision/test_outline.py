@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from device.cameras.video import VideoFile
-from device.cameras.virtual import Look, Shape, VirtualTray, random_look
+from device.virtual import Look, Shape, VirtualTray, random_look
 from vision.outline import Shift, camera_shift, propose_outline
 
 SHARED = Path(__file__).parents[3] / "shared"

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from device.cameras.video import VideoFile
-from device.cameras.virtual import Look, VirtualTray, random_look
+from device.virtual import Look, VirtualTray, random_look
 from vision.quality import BLURRED, TOO_DARK, picture_fault
 
 SHARED = Path(__file__).parents[3] / "shared"

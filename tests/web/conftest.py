@@ -32,7 +32,7 @@ def tablet(site):
 
 @pytest.fixture
 def server(tmp_path):
-    """The same under waitress, on a free port of loopback."""
+    """The same under cheroot, on a free port of loopback."""
     table = Table.in_memory()
     server = serve(table, FakeTray(table), host="127.0.0.1", port=0, data_dir=tmp_path)
     yield server

@@ -6,9 +6,9 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from device.live.status import Question, TrayState, TrayStatus
 from device.panel.pages import screen_for
 from device.rules import IllegalMove, Stand, Throw
+from device.status import Question, TrayState, TrayStatus
 from device.table import Source
 
 LIGHTS = ("ship", "captain", "crew", "mate", "throw_1", "throw_2", "throw_3", "stand", "attention")
@@ -28,7 +28,7 @@ class FakeTray:
         self.camera = camera
         self.has_stand_button = self.has_undo_button = has_stand_button
         self.status = TrayStatus(TrayState.NO_CAMERA if camera == "none" else TrayState.READY)
-        self.outline = None
+        self.outline = self.view = None
         self.lights = dict.fromkeys(LIGHTS, "off")
         self.presses = {"stand": 0, "undo": 0}
         self._subscribers = []
@@ -89,6 +89,9 @@ class FakeTray:
     def dismiss(self, question_id):
         self._check_question(question_id)
         self.show(state=TrayState.READY, question=None)
+
+    def wait_for_dice(self):
+        """Its dice land at once."""
 
     def reread(self):
         if not self.status.can_reread:

@@ -13,10 +13,10 @@ import pytest
 
 from device.scoreboard import ListenError
 from tests.web.site import PHONE, STRANGER
-from web import connections, event_stream, limits
+from web import event_stream, limits
 from web.addresses import is_local_only, urls_for
 from web.feed import BACKLOG, Feed
-from web.server import listen
+from web.server import free_address
 
 PATIENCE = 20  # seconds; only ever waited out when a test fails
 JSON = {"Content-Type": "application/json"}
@@ -71,11 +71,11 @@ def test_two_pages_get_the_state_at_once_and_every_move_after(server):
 
 
 def test_a_quiet_stream_has_heartbeats_and_ends_after_a_while(monkeypatch):
-    monkeypatch.setattr(event_stream, "LOOK_UP_SECONDS", 0)
-    sent = list(event_stream.stream(Feed(dict), lambda: False, itertools.count().__next__))
+    monkeypatch.setattr(event_stream, "HEARTBEAT_SECONDS", 0)
+    sent = list(event_stream.stream(Feed(dict), itertools.count(0, 4).__next__))
     assert sent[0].startswith(b"data: {")
     assert set(sent[1:]) == {b"event: heartbeat\ndata: {}\n\n"}
-    assert len(sent) > event_stream.STREAM_SECONDS / event_stream.HEARTBEAT_SECONDS / 2
+    assert len(sent) == event_stream.STREAM_SECONDS / 4
 
 
 def test_a_stream_far_behind_skips_ahead_and_nobody_writes_out_what_it_missed():
@@ -114,15 +114,10 @@ def test_a_device_exports_one_file_at_a_time_and_is_told_the_limit(site):
 
 
 class StillTime:
-    """Passes only in sleep, and in the work of a read."""
-
-    now = cpu = 0.0
+    now = 0.0
 
     def monotonic(self):
         return self.now
-
-    def thread_time(self):
-        return self.cpu
 
     def sleep(self, seconds):
         self.now += seconds
@@ -147,16 +142,6 @@ def test_a_device_that_reads_too_fast_is_told_the_limit_and_can_still_move(site,
     assert stranger.get("state")["phase"] == "playing"
 
 
-def test_a_few_reads_do_not_wait_and_a_flood_keeps_to_its_share(still):
-    queue = limits.ReadQueue()
-    for number in range(1000):
-        with queue.turn(None):
-            still.cpu += 0.02
-            still.now += 0.02
-        assert number > 5 or still.now == still.cpu
-    assert still.cpu / still.now == pytest.approx(limits.READ_SHARE, rel=0.05)
-
-
 def test_with_every_stream_taken_the_next_is_refused_and_moves_still_go_through(server):
     with ExitStack() as stack:
         for _ in range(limits.STREAMS):
@@ -166,61 +151,55 @@ def test_with_every_stream_taken_the_next_is_refused_and_moves_still_go_through(
         assert start_game(server)[0] == 200
 
 
-def test_more_stalled_clients_than_there_are_connections_do_not_keep_a_tablet_out(server, monkeypatch):
-    monkeypatch.setattr(limits, "CONNECTIONS", 30)
+def test_stalled_clients_do_not_keep_a_tablet_out(server):
     with ExitStack() as stack:
         page = states(stack.enter_context(connect(server, STREAM)))
         next(page)
-        stalled = [stack.enter_context(connect(server, sent)) for sent in STALLS * 20]
+        for sent in STALLS * 5:
+            stack.enter_context(connect(server, sent))
         assert start_game(server)[0] == 200
         assert next(page)["version"] == 1
-        assert is_closed(stalled[0])
-
-
-class Clock:
-    def __init__(self):
-        self.ahead = 0
-
-    def monotonic(self):
-        return time.monotonic() + self.ahead
 
 
 @pytest.fixture
-def clock(monkeypatch):
-    monkeypatch.setattr(connections, "time", Clock())
-    return connections.time
+def impatient(monkeypatch):
+    monkeypatch.setattr(limits, "STALLED_SECONDS", 0.3)
 
 
-def test_a_client_that_drips_its_request_is_dropped_and_a_live_page_is_not(server, clock):
-    with connect(server, b"GET /api/sta") as dripping, connect(server, STREAM) as live:
+@pytest.mark.parametrize("sent", STALLS[:3])
+def test_a_client_that_stalls_is_dropped_and_a_live_page_is_not(impatient, server, sent):
+    with connect(server, STREAM) as live, connect(server, sent) as stalled:
         page = states(live)
         next(page)
-        clock.ahead = limits.IDLE_SECONDS + 1
-        dripping.sendall(b"t")
-        assert is_closed(dripping)
+        assert is_closed(stalled)
         start_game(server)
         assert next(page)["version"] == 1
 
 
-def test_a_page_that_stops_reading_is_dropped(server, clock):
+def test_a_page_that_stops_reading_gives_its_stream_back(impatient, one_stream, server):
     with connect(server, STREAM) as asleep:
         next(states(asleep))
-        (held,) = server._web._waitress.active_channels.values()
         for _ in range(2000):  # a bound; it takes as many as fill the system's buffers
             server._publisher.feed.publish(lambda: {"padding": "x" * 200_000})
-            clock.ahead += limits.STALLED_SECONDS / 2
-            if ask(server, "GET", "/api/proof")[0] != 200 or not held.connected:
-                break
-        assert not held.connected
+            with connect(server, STREAM) as another:
+                if b" 200 " in another.recv(20):
+                    return
+    pytest.fail("The stream was never given back.")
 
 
-def test_a_jump_of_the_wall_clock_drops_nobody(server, monkeypatch):
-    with closing(http.client.HTTPConnection("127.0.0.1", server.port, timeout=PATIENCE)) as kept:
-        for year in (2000, 2100, 1980):
+@pytest.fixture
+def one_stream(monkeypatch):
+    monkeypatch.setattr(limits, "STREAMS", 1)
+
+
+def test_a_jump_of_the_wall_clock_drops_no_live_page(server, monkeypatch):
+    with connect(server, STREAM) as live:
+        page = states(live)
+        next(page)
+        for version, year in enumerate((2000, 2100, 1980), 1):
             monkeypatch.setattr(time, "time", lambda year=year: (year - 1970) * 365 * 86400.0)
             start_game(server)
-            kept.request("GET", "/api/state")
-            assert json.load(kept.getresponse())["phase"] == "playing"
+            assert version in (state["version"] for state in page)
 
 
 def test_closing_ends_open_streams_and_leaves_no_thread(server):
@@ -230,23 +209,29 @@ def test_closing_ends_open_streams_and_leaves_no_thread(server):
         assert is_closed(page)
         assert is_closed(stalled)
     for thread in threading.enumerate():
-        if thread.name.startswith(("web", "advisor")):
+        if thread.name.startswith(("web", "CP Server", "advisor")):
             thread.join(PATIENCE)
             assert not thread.is_alive()
 
 
 @pytest.mark.parametrize(
-    ("headers", "status", "words"),
+    ("headers", "status"),
     [
-        ({**JSON, "Content-Length": str(10**9)}, 413, "64 kB"),
-        ({"Cookie": "x" * limits.HEADER_BYTES}, 431, "32 kB"),
-        ({**JSON, "Content-Length": "many"}, 400, "HTTP"),
-        ({**JSON, "Transfer-Encoding": "gzip"}, 400, "HTTP"),
+        ({**JSON, "Content-Length": str(10**9)}, 413),
+        ({**JSON, "Content-Length": str(10**6), "Host": "other.test"}, 413),
+        ({"Cookie": "x" * limits.HEADER_BYTES}, 413),
+        ({**JSON, "Content-Length": "many"}, 400),
     ],
 )
-def test_a_request_past_a_limit_is_refused_in_plain_words_before_it_is_read(server, headers, status, words):
-    found, body = ask(server, "POST", "/api/game", None, headers)
-    assert (found, words in body["error"]) == (status, True)
+def test_a_request_past_a_limit_is_refused_before_it_is_read(server, headers, status):
+    with closing(http.client.HTTPConnection("127.0.0.1", server.port, timeout=PATIENCE)) as connection:
+        connection.request("POST", "/api/game", None, headers)
+        assert connection.getresponse().status == status
+
+
+def test_a_body_sent_in_chunks_is_taken_up_to_the_limit(server):
+    assert ask(server, "POST", "/api/game", [b'{"players": ', b'["Red", "Blue"]}'])[0] == 200
+    assert ask(server, "POST", "/api/undo", [b"{", b" " * limits.BODY_BYTES + b"}"])[1]["code"] == "too_large"
 
 
 @pytest.mark.parametrize(
@@ -277,7 +262,7 @@ def test_the_page_is_sent_compressed_and_not_twice(tablet):
 
 def test_a_busy_port_is_named(server):
     with pytest.raises(ListenError, match=f"port {server.port}: the port is already in use"):
-        listen("127.0.0.1", server.port)
+        free_address("127.0.0.1", server.port)
 
 
 def test_addresses_say_whether_another_device_can_join(monkeypatch):

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from device import settings
-from device.care import report, upload
+from device.care import report
 from device.recorder import shelf
 from device.rules.game import MOST_PLAYERS
 from device.rules.names import LONGEST_NAME
@@ -20,7 +20,7 @@ ENFORCED = {
     "A name": [LONGEST_NAME],
     "Corners of": [MOST_CORNERS],
     "A picture given": [pictures.MOST_MEGAPIXELS, pictures.MOST_SIDE, pictures.MOST_MEGABYTES],
-    "A backup sent": [upload.MOST_MEGABYTES],
+    "A backup sent": [limits.UPLOAD_BYTES / 1e6],
     "The log": [2 * report.LOG_BYTES / 1e6],
     "The settings file": [settings.MAX_FILE_BYTES / 1000],
     "A request's body": [limits.BODY_BYTES / 1024, limits.NESTING],
@@ -28,15 +28,13 @@ ENFORCED = {
     "Open event streams": [limits.STREAMS, limits.STREAMS_PER_DEVICE],
     "Pictures being": [limits.PICTURES, limits.PICTURES_PER_DEVICE],
     "Exports": [limits.EXPORTS, limits.EXPORTS_PER_DEVICE],
-    "Reads waiting": [limits.WAITING_READS, limits.WAITING_READS_PER_DEVICE],
+    "Requests being": [limits.THREADS],
     "Requests from one": [limits.REQUESTS_AT_ONCE, limits.REQUESTS_PER_SECOND],
     "Pictures of throws": [PICTURES_KEPT],
     "Recordings": [shelf.MOST_RECORDINGS, shelf.MOST_BYTES / 1e6],
     "Names offered": [NAMES_OFFERED],
-    "has not sent": [limits.IDLE_SECONDS],
-    "takes none": [limits.STALLED_SECONDS],
+    "sends nothing": [limits.STALLED_SECONDS],
     "is an event stream": [event_stream.STREAM_SECONDS / 60],
-    "is the stalest": [limits.CONNECTIONS],
 }
 
 

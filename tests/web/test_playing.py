@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from device.live.status import TrayState
 from device.rules import Stand, Throw
 from device.scoreboard import advisor
+from device.status import TrayState
 from device.table import Source
 from tests.device.table.playing import Disk
 from tests.web import fake_tray

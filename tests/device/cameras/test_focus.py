@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from device.cameras.focus import FocusKeeper
-from device.cameras.virtual import VirtualTray
+from device.virtual import VirtualTray
 from vision.frame import Frame
 
 

@@ -17,11 +17,12 @@ import pytest
 from device.cameras import CameraError, filming, network, without_secrets
 from device.cameras.choose import choose_camera
 from device.cameras.network import NetworkCamera
-from device.cameras.virtual import VirtualTray
 from device.pipeline import Pipeline
 from device.rules import HouseRules
 from device.settings import Settings
 from device.table import Table
+from device.virtual import VirtualTray
+from tests.conftest import missing
 from vision.watch.detector import Detector
 
 GREY = cv2.imencode(".jpg", np.full((48, 64, 3), 90, np.uint8))[1].tobytes()
@@ -69,10 +70,10 @@ def phone(monkeypatch):
 def rtsp():
     command = ["/usr/bin/python3", "-I", Path(__file__).with_name("rtsp_server.py")]
     if not Path(command[0]).exists():
-        pytest.skip("needs Debian's Python")
+        missing("Debian's Python")
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         if not (port := server.stdout.readline().strip()):
-            pytest.skip("needs GStreamer's RTSP server")
+            missing("GStreamer's RTSP server")
         server.address = f"rtsp://ann:secret@127.0.0.1:{port}/live"
         yield server
         server.kill()

@@ -12,7 +12,7 @@ import pytest
 
 from device.cameras import CameraError
 from device.cameras.pi import PiCamera
-from device.cameras.virtual import VirtualTray
+from device.virtual import VirtualTray
 from tests.device.cameras.fake_libcamera import FELT_BGR, Module
 from vision.watch.gate import shrink
 

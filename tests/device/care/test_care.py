@@ -12,16 +12,16 @@ from types import SimpleNamespace
 import pytest
 
 from device.cameras import usb
-from device.cameras.virtual import VirtualTray
 from device.care import care as care_module
 from device.care import report, upload
 from device.care.cameras import offers
 from device.care.care import Care
-from device.care.findings import examine_running
 from device.doctor import health, system
-from device.live.status import TrayState, TrayStatus
+from device.doctor.running import examine_running
 from device.rules import BadInput, HouseRules, IllegalMove
+from device.status import TrayState, TrayStatus
 from device.table import StorageError, Table, read_games
+from device.virtual import VirtualTray
 from tests.device.table.playing import Disk, finish_a_game
 from tests.web.fake_tray import FakeTray
 
@@ -40,7 +40,7 @@ def table(tmp_path):
 
 
 def send(care, content, name="one"):
-    care.receive(name, len(content), 0, base64.b64encode(content).decode())
+    care.receive_piece(name, len(content), 0, base64.b64encode(content).decode())
 
 
 @pytest.mark.parametrize(
@@ -111,13 +111,13 @@ def test_a_video_that_has_gone_cannot_be_chosen(tmp_path):
 
 def test_a_file_that_is_too_large_incomplete_or_overtaken_is_not_restored(care, table):
     with pytest.raises(BadInput, match="200 MB"):
-        care.receive("one", upload.MOST_MEGABYTES * 10**6 + 1, 0, "")
-    care.receive("one", 6, 0, "AAAA")
+        care.receive_piece("one", upload.UPLOAD_BYTES + 1, 0, "")
+    care.receive_piece("one", 6, 0, "AAAA")
     with pytest.raises(IllegalMove, match="Choose it again"):
         care.restore(table, "one")
-    care.receive("two", 6, 0, "AAAA")
+    care.receive_piece("two", 6, 0, "AAAA")
     with pytest.raises(IllegalMove, match="another device"):
-        care.receive("one", 6, 3, "AAAA")
+        care.receive_piece("one", 6, 3, "AAAA")
     assert not care.is_restarting
 
 

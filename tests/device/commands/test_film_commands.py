@@ -9,12 +9,12 @@ import cv2
 import pytest
 
 from device.cameras.video import VideoFile
-from device.cameras.virtual import VirtualTray
 from device.cli import main
 from device.commands._note import Note
 from device.commands._playback import play_film
 from device.commands._sightings import sightings
 from device.rules import HouseRules
+from device.virtual import VirtualTray
 
 SHARED = Path(__file__).parents[4] / "shared"
 

@@ -10,11 +10,11 @@ import pytest
 from click.testing import CliRunner
 
 from device.cameras.choose import CameraChoice, CameraKind
-from device.cameras.virtual import VirtualTray
 from device.commands.doctor import doctor
 from device.doctor import camera_checks, system, wiring
 from device.panel.pins import mock_pins
 from device.settings import Settings
+from device.virtual import VirtualTray
 from tests.device.cameras.fake_libcamera import Module
 from vision.frame import Frame
 from vision.reading import Reading

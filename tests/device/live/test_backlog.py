@@ -4,9 +4,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from device.cameras.virtual import VirtualTray
 from device.live.backlog import MOST_FRAMES, Backlog
 from device.panel import Press
+from device.virtual import VirtualTray
 from tests.device.referee.evening import Evening
 from vision.frame import Frame
 

@@ -7,18 +7,18 @@ import numpy as np
 import pytest
 
 from device.cameras import CameraError
-from device.cameras.virtual import VirtualTray
 from device.live.feeder import RESTLESS, STUMBLED
 from device.live.framing import MOVED, UNREADABLE, Framing, as_corners
 from device.live.live_tray import LiveTray
-from device.live.status import TrayState
 from device.panel import Panel, Press
 from device.panel.controls import BUTTON_TEST_S
 from device.panel.pins import mock_pins
 from device.recorder import Recorder
 from device.rules import BadInput, HouseRules, Throw
 from device.settings import Pins
+from device.status import TrayState
 from device.table import Table
+from device.virtual import VirtualTray
 from vision.frame import Frame
 from vision.quality import TOO_DARK
 

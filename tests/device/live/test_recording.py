@@ -7,7 +7,6 @@ from click.testing import CliRunner
 
 from device.cameras import CameraError
 from device.cameras.video import VideoFile
-from device.cameras.virtual import VirtualTray
 from device.cli import cargotray
 from device.live.framing import Framing, as_corners
 from device.live.live_tray import LiveTray
@@ -18,6 +17,7 @@ from device.referee.scorer import Scorer
 from device.rules import HouseRules, Throw
 from device.settings import Pins
 from device.table import Table
+from device.virtual import VirtualTray
 from tests.device.referee.followed import doubting
 from vision.reader import read
 from vision.watch.detector import Detector

@@ -2,8 +2,6 @@
 
 import pytest
 
-from device.cameras.virtual import VirtualTray
-from device.cameras.virtual.camera import VirtualCamera
 from device.live.framing import Framing
 from device.live.live_tray import LiveTray
 from device.panel import Panel, Press
@@ -11,6 +9,8 @@ from device.panel.pins import mock_pins
 from device.rules import HouseRules, IllegalMove, Stand, Throw
 from device.settings import Pins
 from device.table import Table
+from device.virtual import VirtualTray
+from device.virtual.camera import VirtualCamera
 from tests.device.referee.followed import doubting
 from vision.watch.detector import Detector
 

@@ -14,12 +14,12 @@ import smbus2
 from luma.core.device import dummy
 
 from device.host import hotspot
-from device.live.status import Question, TrayStatus
 from device.panel.display import JOINING_SECONDS, PAGE_SECONDS, RETRY_SECONDS, Display, on_the_header
 from device.panel.drawing import HEIGHT, WIDTH, draw
 from device.panel.pages import COLUMNS, ROWS, Row, Screen, joining_pages, screen_for
 from device.rules import HouseRules, Throw
 from device.settings import load_settings
+from device.status import Question, TrayStatus
 from device.table import Table
 
 URLS = ["http://192.168.100.200/", "http://172.17.0.1/", "http://cargotray.local/"]

@@ -6,7 +6,6 @@ from contextlib import nullcontext
 import pytest
 from luma.core.device import dummy
 
-from device.cameras.virtual import VirtualTray
 from device.live.framing import Framing, as_corners
 from device.live.live_tray import LiveTray
 from device.panel import Panel
@@ -18,6 +17,7 @@ from device.panel.starter import GIVE_UP_SECONDS
 from device.rules import HouseRules, Stand, Throw
 from device.settings import Pins
 from device.table import Table
+from device.virtual import VirtualTray
 
 SHORT_GAME = HouseRules.parse({"target": 12})
 

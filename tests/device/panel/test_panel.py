@@ -5,7 +5,6 @@ from types import SimpleNamespace
 import pytest
 from gpiozero import LED
 
-from device.live.status import Question, TrayStatus
 from device.panel import Cue, Panel, PowerError, Press, lights_for, open_panel, power_off
 from device.panel.controls import PressFilter
 from device.panel.lights import LIGHT_NAMES, Light, only
@@ -13,6 +12,7 @@ from device.panel.pins import mock_pins
 from device.rules import HouseRules, Stand, Throw, new_game, play
 from device.settings import Pins, Settings
 from device.settings.values import BUTTON_PINS, BUZZER_PIN, LIGHT_PINS
+from device.status import Question, TrayStatus
 
 
 class Bench:

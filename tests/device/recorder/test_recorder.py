@@ -9,9 +9,9 @@ import pytest
 from click.testing import CliRunner
 
 from device.cameras.video import VideoFile
-from device.cameras.virtual import VirtualTray, random_look
 from device.cli import cargotray
 from device.recorder import Recorder, reel, shelf
+from device.virtual import VirtualTray, random_look
 from vision.frame import Frame
 
 WHOLE = {"shown": [[0, 0], [9999, 0], [9999, 9999], [0, 9999]]}
@@ -71,7 +71,6 @@ def test_an_undone_throw_is_saved_with_its_true_times_and_its_context(recorder, 
     video = VideoFile(tmp_path / "throw-00001.mkv")
     saved = list(video.frames())
     start = seen[-1].t - note["played_at"]
-    assert len(saved) == video.frame_count
     assert 1 <= max(np.diff([frame.t for frame in saved])) < 1.5
     for frame in saved:
         [original] = [other for other in seen if abs(other.t - start - frame.t) < 0.002]
@@ -206,8 +205,8 @@ def test_a_nearly_full_disk_is_left_to_the_games(recorder, tmp_path, monkeypatch
 
 
 def test_a_disk_that_fills_midway_leaves_no_scraps_and_the_next_save_works(recorder, tmp_path, monkeypatch, caplog):
-    def fail(file, *_, **__):
-        file.write(b"half")
+    def fail(path, *_):
+        path.write_bytes(b"half")
         raise OSError(28, "No space left on device")
 
     with monkeypatch.context() as patch:

@@ -1,7 +1,7 @@
 """A game at the virtual tray, followed from its rendered pictures."""
 
-from device.cameras.virtual import VirtualTray
 from device.panel import Press
+from device.virtual import VirtualTray
 from tests.device.referee.followed import Followed
 
 

@@ -5,8 +5,8 @@ import math
 import pytest
 
 from benchmarks.soak.rooms import choose_room
-from device.cameras.virtual import VirtualTray
 from device.referee import words
+from device.virtual import VirtualTray
 from tests.device.referee.evening import Evening
 from tests.device.referee.made_up import MadeUp
 from training.following.world import Die

@@ -2,10 +2,10 @@
 
 import pytest
 
+from device.press import Press
 from device.referee import words
 from device.referee.hindsight import histories
 from device.referee.landing import Landing
-from device.referee.press import Press
 from device.rules import HandTurn, HouseRules, Skip, new_game
 from device.scoreboard import game_state
 from device.scoreboard.writes import Writes

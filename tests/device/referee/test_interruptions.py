@@ -2,10 +2,10 @@
 
 import pytest
 
-from device.live.status import TrayState
 from device.pipeline import CANNOT_SEE
 from device.referee import words
 from device.rules import HandTurn, Join, Stand, Throw
+from device.status import TrayState
 from tests.device.referee.evening import Evening
 from tests.device.referee.made_up import MadeUp
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from device.cameras.virtual import VirtualTray
-from device.cameras.virtual.look import DEFAULT_LOOK
 from device.panel import Press
+from device.virtual import VirtualTray
+from device.virtual.look import DEFAULT_LOOK
 from tests.device.referee.evening import Evening
 from training.chance import Chance
 from training.styles import with_logo

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pytest
 
-from device.referee.press import Press
+from device.press import Press
 from device.referee.wanted import wanted_by
 from device.rules import BadInput, HandTurn, IllegalMove, Join, Leave, SitOut, Skip, Stand, Throw
 from device.table import Source

@@ -2,9 +2,9 @@
 
 import pytest
 
-from device.cameras.virtual import VirtualTray
-from device.referee.press import Press
+from device.press import Press
 from device.rules import HandTurn, Join, Stand, Throw
+from device.virtual import VirtualTray
 from tests.device.referee.evening import Evening
 from tests.device.referee.made_up import MadeUp
 from vision.reading import Reason

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
-from device.cameras.virtual import VirtualTray, random_look
 from device.panel import Press
+from device.virtual import VirtualTray, random_look
 from tests.device.referee.evening import Evening
 from vision.frame import Frame
 

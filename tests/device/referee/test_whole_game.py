@@ -4,8 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 from device.appliance import running
-from device.cameras.virtual import VirtualTray
 from device.settings import Settings
+from device.virtual import VirtualTray
 from tests.page.browser import HOST, Tablet
 
 GLANCES, GLANCE_MS = 400, 50

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from device.cameras.virtual import VirtualTray
+from device.virtual import VirtualTray
 from tests.device.referee.evening import Evening
 
 OUT = Path(__file__).parents[3] / "docs" / "images" / "following.png"

@@ -2,7 +2,7 @@
 
 import pytest
 
-from device.cameras.virtual import VirtualTray
+from device.virtual import VirtualTray
 from vision.watch import detector
 from vision.watch.tracker import Tracker
 

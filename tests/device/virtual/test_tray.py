@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
-from device.cameras.virtual import Look, Shape, VirtualTray, random_look
+from device.virtual import Look, Shape, VirtualTray, random_look
 from vision.reader import read
 from vision.render import top_value
 

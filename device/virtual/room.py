@@ -3,9 +3,9 @@
 import math
 from dataclasses import replace
 
-from device.cameras.virtual.floor import step
-from device.cameras.virtual.look import Light, Look
-from device.cameras.virtual.timeline import Clutter, Track, between, eased
+from device.virtual.floor import step
+from device.virtual.look import Light, Look
+from device.virtual.timeline import Clutter, Track, between, eased
 from vision.frame import Point
 
 SHAKE_S = 0.45

@@ -5,8 +5,8 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
-from device.cameras.virtual.die import Die
-from device.cameras.virtual.virtual_tray import VirtualTray
+from device.virtual.die import Die
+from device.virtual.virtual_tray import VirtualTray
 from vision.frame import Frame
 
 ADMIRE_S = 0.6

@@ -2,10 +2,10 @@
 
 import math
 
-from device.cameras.virtual.floor import Floor, step
-from device.cameras.virtual.hand_sprite import REACH
-from device.cameras.virtual.look import Look
-from device.cameras.virtual.timeline import Grip, HandPose, Track, between, eased
+from device.virtual.floor import Floor, step
+from device.virtual.hand_sprite import REACH
+from device.virtual.look import Look
+from device.virtual.timeline import Grip, HandPose, Track, between, eased
 from vision.frame import Point
 
 SPEED = 2200.0

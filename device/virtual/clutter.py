@@ -7,10 +7,10 @@ from random import Random
 import cv2
 import numpy as np
 
-from device.cameras.virtual.floor import step
-from device.cameras.virtual.look import Colour
-from device.cameras.virtual.sprite import Sprite, with_shadow
-from device.cameras.virtual.timeline import Clutter
+from device.virtual.floor import step
+from device.virtual.look import Colour
+from device.virtual.sprite import Sprite, with_shadow
+from device.virtual.timeline import Clutter
 from vision.frame import Point
 
 _COLOURS: list[Colour] = [(176, 178, 180), (70, 150, 190), (60, 96, 164), (228, 232, 234), (48, 44, 180), (44, 42, 42)]

@@ -6,12 +6,12 @@ Each verb happens at `now` and moves `now` on to its end. Nothing is drawn until
 import math
 from typing import Literal
 
-from device.cameras.virtual.die import Die
-from device.cameras.virtual.floor import NoRoomError, distance_to, step
-from device.cameras.virtual.hand_sprite import CUP_RADIUS
-from device.cameras.virtual.handling import GRASP_S, Handling, Which
-from device.cameras.virtual.places import cock, on_the_table, stack
-from device.cameras.virtual.throwing import (
+from device.virtual.die import Die
+from device.virtual.floor import NoRoomError, distance_to, step
+from device.virtual.hand_sprite import CUP_RADIUS
+from device.virtual.handling import GRASP_S, Handling, Which
+from device.virtual.places import cock, on_the_table, stack
+from device.virtual.throwing import (
     DROP_SPEEDS,
     POUR_SPEEDS,
     Plan,
@@ -19,7 +19,7 @@ from device.cameras.virtual.throwing import (
     plan_drop,
     plan_throw,
 )
-from device.cameras.virtual.timeline import PALM_SCALE, Grip, Pose, between
+from device.virtual.timeline import PALM_SCALE, Grip, Pose, between
 from vision.frame import Point
 from vision.render import lying
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from device.cameras.virtual.floor import APART, OFF_WALL, Floor
+from device.virtual.floor import APART, OFF_WALL, Floor
 from vision.frame import Point
 
 STEP_S = 1 / 90

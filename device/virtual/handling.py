@@ -4,16 +4,16 @@ import math
 from collections.abc import Sequence
 from typing import Literal, TypeAlias
 
-from device.cameras.virtual.clutter import random_clutter
-from device.cameras.virtual.die import Die
-from device.cameras.virtual.floor import Floor, step
-from device.cameras.virtual.hand_sprite import POINTING_TIP
-from device.cameras.virtual.places import anywhere, beside, in_the_corner, on_the_table
-from device.cameras.virtual.stage import Stage
-from device.cameras.virtual.throwing import (
+from device.virtual.clutter import random_clutter
+from device.virtual.die import Die
+from device.virtual.floor import Floor, step
+from device.virtual.hand_sprite import POINTING_TIP
+from device.virtual.places import anywhere, beside, in_the_corner, on_the_table
+from device.virtual.stage import Stage
+from device.virtual.throwing import (
     MOST_DICE,
 )
-from device.cameras.virtual.timeline import Grip, between, eased
+from device.virtual.timeline import Grip, between, eased
 from vision.frame import Point
 
 Which: TypeAlias = int | Die

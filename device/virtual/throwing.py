@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from device.cameras.virtual.die import Die
-from device.cameras.virtual.floor import APART, Floor, NoRoomError, bearing, distance_to, step
-from device.cameras.virtual.physics import STEP_S, Puck, roll
+from device.virtual.die import Die
+from device.virtual.floor import APART, Floor, NoRoomError, bearing, distance_to, step
+from device.virtual.physics import STEP_S, Puck, roll
 from vision.frame import Point
 
 SPEEDS = (14.0, 26.0)

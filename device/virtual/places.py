@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from random import Random
 
-from device.cameras.virtual.die import Die
-from device.cameras.virtual.floor import APART, OFF_WALL, Floor, NoRoomError, bearing, step
+from device.virtual.die import Die
+from device.virtual.floor import APART, OFF_WALL, Floor, NoRoomError, bearing, step
 from vision.frame import Point
 
 COCKED_BY = (math.radians(30), math.radians(42))

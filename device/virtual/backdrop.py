@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from device.cameras.virtual.look import Colour, Look, Surface
+from device.virtual.look import Colour, Look, Surface
 from vision.frame import Image, Outline
 
 _Size = tuple[int, int]

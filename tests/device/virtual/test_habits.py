@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 import pytest
 
-from device.cameras.virtual import Look, VirtualTray
-from device.cameras.virtual.variety import shrunk
+from device.virtual import Look, VirtualTray
+from device.virtual.variety import shrunk
 from vision.reader import read
 
 

@@ -9,9 +9,9 @@ from random import Random
 
 import cv2
 
-from device.cameras.virtual.floor import bearing, step
-from device.cameras.virtual.look import DiceSet
-from device.cameras.virtual.timeline import Pose, Track, between, eased
+from device.virtual.floor import bearing, step
+from device.virtual.look import DiceSet
+from device.virtual.timeline import Pose, Track, between, eased
 from vision.frame import Image, Point
 from vision.render import lying, turn
 

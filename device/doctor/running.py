@@ -3,15 +3,26 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Protocol
 
 from device.doctor import camera_checks, health, system
 from device.doctor.finding import Finding, Grade
-from device.live.status import TrayState
-from device.scoreboard.tray_interface import Tray
+from device.status import TrayState, TrayStatus
 from vision.frame import Image, Outline
 
 DISK_CURE = "Download a backup now, then make room or move to a new card."
 NO_REAL_CAMERA = {"none": "Games are scored by hand.", "virtual": "The virtual tray is in use."}
+
+
+class Tray(Protocol):
+    @property
+    def camera(self) -> str: ...
+
+    @property
+    def status(self) -> TrayStatus: ...
+
+    @property
+    def view(self) -> tuple[Image, Outline | None] | None: ...
 
 
 def examine_running(tray: Tray, data: Path, save_fault: str | None = None) -> Iterator[Finding]:
@@ -26,8 +37,7 @@ def examine_running(tray: Tray, data: Path, save_fault: str | None = None) -> It
 
 
 def _check_camera(tray: Tray) -> Iterator[Finding]:
-    status = tray.status
-    view: tuple[Image, Outline | None] | None = getattr(tray, "view", None)
+    status, view = tray.status, tray.view
     is_blind = status.state is TrayState.NO_CAMERA and view is None
     if tray.camera in NO_REAL_CAMERA:
         yield Finding("camera", Grade.SKIPPED, NO_REAL_CAMERA[tray.camera])

@@ -5,10 +5,10 @@ import math
 import cv2
 import numpy as np
 
-from device.cameras.virtual.floor import Floor, step
-from device.cameras.virtual.look import Look
-from device.cameras.virtual.sprite import UNIT_GAIN
-from device.cameras.virtual.timeline import Scene
+from device.virtual.floor import Floor, step
+from device.virtual.look import Look
+from device.virtual.sprite import UNIT_GAIN
+from device.virtual.timeline import Scene
 from vision.frame import Image, Point
 
 SHADOW_DEPTH = 0.4

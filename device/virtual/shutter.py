@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from random import Random
 
-from device.cameras.virtual.timeline import Track
+from device.virtual.timeline import Track
 from vision.frame import Frame, Image
 
 

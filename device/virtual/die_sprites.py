@@ -6,9 +6,9 @@ from functools import lru_cache
 import cv2
 import numpy as np
 
-from device.cameras.virtual.look import DiceSet, Look
-from device.cameras.virtual.sprite import Sprite, with_shadow
-from device.cameras.virtual.timeline import PALM_SCALE, Pose
+from device.virtual.look import DiceSet, Look
+from device.virtual.sprite import Sprite, with_shadow
+from device.virtual.timeline import PALM_SCALE, Pose
 from vision.frame import Image, Point
 from vision.render import Light, draw_die
 

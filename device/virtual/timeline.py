@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Generic, Literal, TypeVar
 
-from device.cameras.virtual.look import Colour, DiceSet, Light, Player
+from device.virtual.look import Colour, DiceSet, Light, Player
 from vision.frame import Image, Point
 
 T = TypeVar("T")

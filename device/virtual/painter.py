@@ -8,14 +8,14 @@ from random import Random
 import cv2
 import numpy as np
 
-from device.cameras.virtual.backdrop import draw_backdrop, moved, with_tray_moved
-from device.cameras.virtual.clutter import clutter_sprite
-from device.cameras.virtual.die_sprites import die_sprite
-from device.cameras.virtual.hand_sprite import draw_hand
-from device.cameras.virtual.lighting import Lighting, draw_leds
-from device.cameras.virtual.look import Look, Player
-from device.cameras.virtual.sprite import UNIT_GAIN, Sprite
-from device.cameras.virtual.timeline import Grip, Pose, Scene
+from device.virtual.backdrop import draw_backdrop, moved, with_tray_moved
+from device.virtual.clutter import clutter_sprite
+from device.virtual.die_sprites import die_sprite
+from device.virtual.hand_sprite import draw_hand
+from device.virtual.lighting import Lighting, draw_leds
+from device.virtual.look import Look, Player
+from device.virtual.sprite import UNIT_GAIN, Sprite
+from device.virtual.timeline import Grip, Pose, Scene
 from vision.frame import Image, Point
 
 STILL_PICTURES = 6

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from functools import cached_property
 from random import Random
 
-from device.cameras.virtual.arm import Arm
-from device.cameras.virtual.die import Die
-from device.cameras.virtual.floor import Floor
-from device.cameras.virtual.look import DEFAULT_LOOK, Look
-from device.cameras.virtual.painter import Painter
-from device.cameras.virtual.room import Room
-from device.cameras.virtual.shutter import Shutter
-from device.cameras.virtual.timeline import Scene
+from device.virtual.arm import Arm
+from device.virtual.die import Die
+from device.virtual.floor import Floor
+from device.virtual.look import DEFAULT_LOOK, Look
+from device.virtual.painter import Painter
+from device.virtual.room import Room
+from device.virtual.shutter import Shutter
+from device.virtual.timeline import Scene
 from vision.frame import Frame, Image, Outline
 
 EXPOSURE_LAGS_S = (0.1, 0.2, 0.3, 0.45, 0.6, 0.8)

@@ -1,6 +1,6 @@
 import pytest
 
-from device.cameras.virtual import VirtualCamera, VirtualTray
+from device.virtual import VirtualCamera, VirtualTray
 
 
 class Clock:

@@ -4,8 +4,8 @@ import math
 from dataclasses import replace
 from random import Random
 
-from device.cameras.virtual.floor import step
-from device.cameras.virtual.look import (
+from device.virtual.floor import step
+from device.virtual.look import (
     FAR,
     HEIGHT,
     LEFT,

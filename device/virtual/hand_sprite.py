@@ -5,9 +5,9 @@ import math
 import cv2
 import numpy as np
 
-from device.cameras.virtual.look import Colour, Player
-from device.cameras.virtual.sprite import Sprite, with_shadow
-from device.cameras.virtual.timeline import PALM_SCALE, Grip
+from device.virtual.look import Colour, Player
+from device.virtual.sprite import Sprite, with_shadow
+from device.virtual.timeline import PALM_SCALE, Grip
 from vision.frame import Image, Point
 
 REACH = 3.3
