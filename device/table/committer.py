@@ -177,11 +177,12 @@ class Committer:
 
 
 def _takes_the_place_of_its_finish(record: GameRecord, game: Game) -> bool:
-    """Giving a game up does so only if it had been given up before, and with no more played."""
+    """Giving a game up does so only if it had been given up before, with no more played and no win lost."""
     if game.ending not in (Ending.ENDED_EARLY, Ending.OTHERS_LEFT):
         return game.phase is Phase.OVER
     finished = record.as_it_finished()
-    return isinstance(finished.moves[-1], EndEarly | Leave) and len(record.log) >= len(finished.log)
+    was_given_up = isinstance(finished.moves[-1], EndEarly | Leave)
+    return was_given_up and len(record.log) >= len(finished.log) and bool(game.winners or not finished.replay().winners)
 
 
 def _head(snapshot: Snapshot, last_id: int) -> Head:
