@@ -5,10 +5,15 @@ import sys
 import time
 from statistics import median
 
-from device.host import tuning
-from device.rules import MOST_PLAYERS, Advice, Game, HouseRules, Move, Stand, Throw, advise, new_game, play
-from device.scoreboard.advisor import Advisor
-from device.table import Table
+from device.host import process
+from device.rules.advice import Advice, advise
+from device.rules.engine import play
+from device.rules.game import MOST_PLAYERS, Game
+from device.rules.house import HouseRules
+from device.rules.moves import Move, Stand, Throw
+from device.rules.seating import new_game
+from device.scoreboard.publisher import Advisor
+from device.table.table import Table
 
 TARGET_MS = 20
 MOVES = 1000
@@ -67,7 +72,7 @@ def time_throws_during_cold_advice() -> list[float]:
 
 
 def main() -> int:
-    tuning.stay_responsive()
+    process.stay_responsive()
     # First, while the process holds the odds of no other rules, as on a tray that has just started.
     slowest, throws = 0.0, time_throws_during_cold_advice()
     for rules in VARIANTS:

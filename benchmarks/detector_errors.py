@@ -9,10 +9,11 @@ import click
 import cv2
 import numpy as np
 
+from benchmarks.scripted.renderer import RoomScene
 from benchmarks.soak.players import film
-from device.virtual import Look
-from device.virtual.hand_sprite import draw_hand
-from device.virtual.timeline import Pose, Scene
+from device.virtual.appearance import Appearance
+from device.virtual.hand import draw_hand
+from device.virtual.timeline import Pose
 from vision.watch.detection import Detection
 from vision.watch.detector import Detector
 
@@ -23,19 +24,19 @@ MEASURES = ("presence", "whole", "flat", "best chance", "log size", "error", "st
 _hand = cache(draw_hand)
 
 
-def _cover(scene: Scene, pose: Pose, look: Look) -> float:
+def _cover(scene: RoomScene, pose: Pose, appearance: Appearance) -> float:
     """The share of a die that the hand hides."""
     if not (hand := scene.hand) or pose.on_palm:
         return 0.0
-    sprite = _hand(hand.player, hand.grip, look.dice.size, look.shadow_direction)
+    sprite = _hand(hand.player, hand.grip, appearance.dice.size, appearance.shadow_direction)
     x, y = np.array(pose.place) - hand.place + sprite.anchor
     half = pose.dice_set.size / 2
     left, top, right, bottom = (max(0, round(edge)) for edge in (x - half, y - half, x + half, y + half))
     return float((sprite.clear[top:bottom, left:right, 0] < 40).sum() / (2 * half) ** 2)
 
 
-def _state(scene: Scene, pose: Pose, look: Look) -> str:
-    cover, speed = _cover(scene, pose, look), math.hypot(*pose.velocity) / pose.dice_set.size
+def _state(scene: RoomScene, pose: Pose, appearance: Appearance) -> str:
+    cover, speed = _cover(scene, pose, appearance), math.hypot(*pose.velocity) / pose.dice_set.size
     if pose.on_palm:
         return "on a palm"
     if cover >= COVERS[0]:
@@ -63,11 +64,11 @@ def _sightings(seed: int) -> Iterator[tuple[str, list[tuple[float, ...]]]]:
         poses = [pose for pose in scene.dice if cv2.pointPolygonTest(outline, pose.place, False) > 0]
         found = defaultdict(list)
         for seen in observation.detections:
-            place, size = (seen.x - scene.shift[0], seen.y - scene.shift[1]), tray.look.dice.size
+            place, size = (seen.x - scene.shift[0], seen.y - scene.shift[1]), tray.appearance.dice.size
             far, number = min(((math.dist(place, p.place) / size, n) for n, p in enumerate(poses)), default=(9, -1))
             number = number if far < 1.2 else -1
             found[number].append(_measured(seen, poses[number].dice_set.size if number >= 0 else size, far))
-        yield from ((_state(scene, pose, tray.look), found[number]) for number, pose in enumerate(poses))
+        yield from ((_state(scene, pose, tray.appearance), found[number]) for number, pose in enumerate(poses))
         yield "ghost", found[-1]
 
 

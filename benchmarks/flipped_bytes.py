@@ -13,10 +13,12 @@ from pathlib import Path
 
 import click
 
-from device.rules import HouseRules, Stand, Throw
-from device.storage.data_folder import BACKUP, GENERATIONS, JOURNAL, Folder
+from device.rules.house import HouseRules
+from device.rules.moves import Stand, Throw
+from device.storage.data_folder import BACKUP, GENERATIONS, JOURNAL, DataFolder
 from device.storage.database import check
-from device.table import StorageError, Table
+from device.storage.failures import StorageError
+from device.table.table import Table
 
 FILES = (JOURNAL, f"{JOURNAL}-wal", BACKUP)
 GOOD = {"same games", "notice and an earlier state"}
@@ -32,7 +34,7 @@ def contents(table: Table) -> object:
 
 def prepare(root: Path) -> tuple[Path, list[object]]:
     """Gives the folder, and every state that it has been in since its backup."""
-    folder = Folder(root / "live")
+    folder = DataFolder(root / "live")
     table = Table(folder.journal)
     for names in (["Red", "Blue"], ["Green", "Red"], ["Zoë", "Blue"]):
         table.new_game(names, HouseRules.parse({"scoring": "single_round"}))
@@ -42,7 +44,7 @@ def prepare(root: Path) -> tuple[Path, list[object]]:
     states = [contents(table)]
     folder.back_up()
     folder.close()
-    folder = Folder(root / "live")
+    folder = DataFolder(root / "live")
     table = Table(folder.journal)
     for move in (Stand(), Throw((6, 5, 4, 6, 1)), Stand()):
         table.play([move])
@@ -54,7 +56,7 @@ def prepare(root: Path) -> tuple[Path, list[object]]:
 
 def outcome(data_dir: Path, states: list[object]) -> str:
     try:
-        folder = Folder(data_dir)
+        folder = DataFolder(data_dir)
     except StorageError as error:
         return "refused as newer data" if "newer" in str(error) else "STOPPED"
     try:

@@ -16,10 +16,10 @@ from benchmarks.soak.counts import Tally
 from benchmarks.soak.judge import judge
 from benchmarks.soak.truth import Action, Cue, Spell, TrueMove, TrueThrow, Truth
 from device.pipeline import Pipeline
-from device.rules import Throw
+from device.rules.moves import Throw
 from training.following.game import EVERYTHING, play_game
+from training.following.labels import moments
 from training.following.players import Players
-from training.following.teacher import moments
 from vision.watch.detection import Observation
 from vision.watch.follower import THROWS, chances_of
 
@@ -67,7 +67,7 @@ def _follow(seed: int, favouring: Collection[str]) -> tuple[Tally, Counter[tuple
         for named, chance in enumerate(chances_of(scene, rows)[0][THROWS:], THROWS):
             band = bisect(_BANDS, chance)
             bands.update({(band, "named"): 1, (band, "expected"): chance, (band, "right"): named == outcome})
-    return judge(*simulated(seed, favouring), Pipeline.hear), bands
+    return judge(*simulated(seed, favouring), Pipeline.observe), bands
 
 
 @click.command()

@@ -15,10 +15,11 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from device.rules import HouseRules, Stand, Throw
-from device.storage import restore_backup, write_backup
-from device.storage.data_folder import JOURNAL, Folder
-from device.table import Table
+from device.rules.house import HouseRules
+from device.rules.moves import Stand, Throw
+from device.storage.archive import restore_backup, write_backup
+from device.storage.data_folder import JOURNAL, DataFolder
+from device.table.table import Table
 
 CALLS = ("fdatasync", "fsync", "?rename,?renameat,?renameat2", "?unlink", "unlinkat")
 MOVES = (Throw((6, 5, 4, 3, 3)), Stand())
@@ -26,7 +27,7 @@ MOVES = (Throw((6, 5, 4, 3, 3)), Stand())
 
 def play(root: Path, name: str = "data") -> None:
     """Each move is acknowledged by a byte in a file."""
-    folder = Folder(root / name)
+    folder = DataFolder(root / name)
     table = Table(folder.journal)
     if table.snapshot.game is None:
         table.new_game(["Red", "Blue"], HouseRules())
@@ -83,7 +84,7 @@ def is_killed(action: Action, root: Path, call: str, number: int) -> bool:
 def has_every_move(root: Path, case: str) -> bool:
     marks = root / "data.acknowledged"
     acknowledged = marks.stat().st_size if marks.exists() else 0
-    folder = Folder(root / "data")
+    folder = DataFolder(root / "data")
     record = Table(folder.journal).snapshot.record
     folder.close()
     if (root / "file.zip").exists():

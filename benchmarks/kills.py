@@ -16,11 +16,12 @@ import click
 from tqdm import tqdm
 
 from benchmarks._running import Json, Running, Write, next_move
-from device.rules import HouseRules, Stand, Throw
-from device.scoreboard import game_state
+from device.rules.house import HouseRules
+from device.rules.moves import Stand, Throw
 from device.scoreboard.games import Games
 from device.scoreboard.sheet import throw_position
-from device.table import Table
+from device.scoreboard.state import game_state
+from device.table.table import Table
 
 _LONG_RUNS = 0.2  # these last until about when the first backup is being made
 _KILLED_STARTS = 0.1  # these get one more kill, before the page is served

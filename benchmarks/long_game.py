@@ -13,10 +13,11 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from device.rules import HouseRules, Move, Stand, Throw
-from device.scoreboard import game_state
-from device.storage.data_folder import Folder
-from device.table import Table
+from device.rules.house import HouseRules
+from device.rules.moves import Move, Stand, Throw
+from device.scoreboard.state import game_state
+from device.storage.data_folder import DataFolder
+from device.table.table import Table
 
 LENGTHS = (600, 6000)
 CORRECTIONS = 3000
@@ -45,7 +46,7 @@ def milliseconds(action: Callable[[], object]) -> float:
 def main() -> None:
     dice, times = random.Random(1), defaultdict[tuple[str, int], list[float]](list)
     with tempfile.TemporaryDirectory() as name:
-        folders = {length: Folder(Path(name) / str(length)) for length in LENGTHS}
+        folders = {length: DataFolder(Path(name) / str(length)) for length in LENGTHS}
         tables = {length: Table(folder.journal) for length, folder in folders.items()}
         for length, table in tables.items():
             table.new_game([f"Player {n}" for n in range(8)], HouseRules.parse({"scoring": "rounds", "target": 1000}))

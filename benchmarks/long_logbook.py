@@ -13,13 +13,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from benchmarks._running import Running, next_move
-from device.logbook import Tally
-from device.rules import Game, HouseRules, Stand, Throw
-from device.scoreboard import game_state
-from device.storage.data_folder import JOURNAL, Folder
+from device.logbook.tally import Tally
+from device.rules.game import Game
+from device.rules.house import HouseRules
+from device.rules.moves import Stand, Throw
+from device.scoreboard.state import game_state
+from device.storage.data_folder import JOURNAL, DataFolder
 from device.storage.journal import Head
+from device.storage.record import GameRecord, Source
 from device.storage.tallies import Tallies, tally
-from device.table import GameRecord, Source, Table
+from device.table.table import Table
 
 SIZES = (1_000, 10_000)
 PLAYED = 50
@@ -57,7 +60,7 @@ def store(data_dir: Path, played: list[tuple[GameRecord, Game]], count: int) -> 
         def _tally(self, game_id: int) -> list[Tally]:
             return sums[game_id % PLAYED]
 
-    folder = Folder(data_dir)
+    folder = DataFolder(data_dir)
     for first in range(1, count, PLAYED):
         ids = range(first, first + PLAYED)
         games = {n: (replace(played[n % PLAYED][0], id=n), played[n % PLAYED][1]) for n in ids}

@@ -23,17 +23,18 @@ from pathlib import Path
 import click
 import numpy as np
 
-from device.host import tuning
+from benchmarks.scripted.tray import ScriptedTray
+from device.host import process
 from device.live.backlog import MOST_FRAMES
-from device.live.framing import Framing, as_corners
 from device.live.live_tray import LiveTray
-from device.panel import open_panel
+from device.live.tray_outline import TrayOutline, as_corners
+from device.panel.panel import open_panel
 from device.recorder import Recorder
-from device.rules import HouseRules
-from device.scoreboard import serve
-from device.settings import Settings
-from device.table import RECORDINGS, Table
-from device.virtual import VirtualTray
+from device.rules.house import HouseRules
+from device.scoreboard.server import serve
+from device.settings.values import Settings
+from device.storage.data_folder import RECORDINGS
+from device.table.table import Table
 from vision.frame import Frame
 
 MOST_MB = 250
@@ -46,7 +47,7 @@ FILMED_TURNS = 3
 
 def _film(wire: Connection) -> None:
     """Turn after turn: ship, captain and crew at once, and the cargo thrown twice more."""
-    tray = VirtualTray(fps=FPS)
+    tray = ScriptedTray(fps=FPS)
     wire.send((tray.picture().shape, as_corners(tray.outline, tray.picture())))
     tray.wait(0.5)
     for _ in range(FILMED_TURNS):
@@ -75,8 +76,8 @@ def _memory_after_each_throw(wire: Connection, folder: Path) -> Iterator[float]:
     with ExitStack() as stack:
         table = stack.enter_context(closing(Table.open(folder)))
         recorder = stack.enter_context(closing(Recorder(folder / RECORDINGS)))
-        framing = Framing(folder / "outline.json", corners)
-        tray = LiveTray(table, partial(open_panel, Settings()), framing, camera="usb", recorder=recorder)
+        tray_outline = TrayOutline(folder / "outline.json", corners)
+        tray = LiveTray(table, partial(open_panel, Settings()), tray_outline, camera="usb", recorder=recorder)
         stack.callback(tray.panel.close)
         server = stack.enter_context(closing(serve(table, tray, host="127.0.0.1", port=0, data_dir=folder)))
         fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
@@ -100,7 +101,7 @@ def _memory_after_each_throw(wire: Connection, folder: Path) -> Iterator[float]:
 @click.command()
 @click.option("--throws", default=2000, type=click.IntRange(20))
 def main(throws: int) -> None:
-    tuning.stay_small()
+    process.stay_small()
     context = multiprocessing.get_context("spawn")
     wire, far_end = context.Pipe(duplex=False)
     camera = context.Process(target=_film, args=(far_end,), daemon=True)

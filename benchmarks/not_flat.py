@@ -6,19 +6,19 @@ from collections import Counter
 import click
 import cv2
 
+from benchmarks.scripted.tray import ScriptedTray
 from benchmarks.soak.rooms import choose_room
 from benchmarks.soak.truth import Landing
 from device.pipeline import Pipeline
-from device.rules import HouseRules
-from device.table import Table
-from device.virtual import VirtualTray
+from device.rules.house import HouseRules
+from device.table.table import Table
 
 LEAST_ASKED = 0.97
 
 
 def response(seed: int, lands: Landing) -> str:
     """What the tray does about one throw, in the soak's room of that seed."""
-    tray, table = VirtualTray(seed, choose_room(seed)[0], fps=8), Table.in_memory()
+    tray, table = ScriptedTray(seed, choose_room(seed)[0], fps=8), Table.in_memory()
     table.new_game(["Red", "Blue"], HouseRules())
     pipeline = Pipeline(table, outline=tray.outline)
     tray.wait(0.5)

@@ -6,7 +6,13 @@ from collections.abc import Callable, Sequence
 from math import sqrt
 from statistics import fmean, stdev
 
-from device.rules import Game, HouseRules, Move, Stand, Throw, Turn, advise, new_game, play
+from device.rules.advice import advise
+from device.rules.engine import play
+from device.rules.game import Game
+from device.rules.house import HouseRules
+from device.rules.moves import Move, Stand, Throw
+from device.rules.seating import new_game
+from device.rules.turn import Turn
 
 TURNS = 20_000
 ROUNDS = 10_000

@@ -9,7 +9,7 @@ import cv2
 from tqdm import trange
 
 from benchmarks.reader_calibration import Calibration
-from training.scenes import Studio
+from training.scenes import SceneGenerator
 from vision.reader import read
 
 LEAST_RIGHT, MOST_DOUBTED = 0.995, 0.05
@@ -23,13 +23,13 @@ WIDTH, HEIGHT = 640, 480  # the dice are as large as in a bigger frame, and the 
 def main(trays: int, seed: str, floor: bool) -> None:
     """Counts whole trays read right, with the dice's size known but not their number."""
     cv2.setNumThreads(1)
-    studio = Studio(seed)
+    generator = SceneGenerator(seed)
     tally: Counter[str] = Counter()
     reasons: Counter[str] = Counter()
     calibration = Calibration()
     for number in trange(trays, unit="tray", leave=False, disable=None):
-        scene = studio.tray(number, WIDTH, HEIGHT)
-        empty = studio.empty_tray(number, WIDTH, HEIGHT) if floor else None
+        scene = generator.tray(number, WIDTH, HEIGHT)
+        empty = generator.empty_tray(number, WIDTH, HEIGHT) if floor else None
         reading = read(scene.picture, die_size=scene.dice[0].size, floor=empty)
         right = reading.faces == sorted(die.value for die in scene.dice)
         tally.update(right=right, doubted=not reading.sure, wrong_and_sure=reading.sure and not right)

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from benchmarks.blob_baseline import read_blobs
-from training.scenes import Scene, Studio
+from training.scenes import Scene, SceneGenerator
 from vision.frame import Image
 from vision.reader import read
 
@@ -38,12 +38,12 @@ def _changed(scene: Scene) -> Image:
 
 def main() -> int:
     cv2.setNumThreads(1)
-    studio = Studio("speed benchmark")
-    read(studio.tray(FRAMES).picture)  # loads the networks
+    generator = SceneGenerator("speed benchmark")
+    read(generator.tray(FRAMES).picture)  # loads the networks
     times: dict[str, list[float]] = defaultdict(list)
     right: dict[str, int] = defaultdict(int)
     for number in range(FRAMES):
-        scene, floor = studio.tray(number), studio.empty_tray(number)
+        scene, floor = generator.tray(number), generator.empty_tray(number)
         for name, reader in READERS.items():  # in turn, so that a busy spell slows all alike
             started = time.process_time()
             faces = reader(scene, floor)

@@ -14,11 +14,11 @@ from benchmarks.reader_calibration import Calibration
 from vision.frame import Image
 from vision.pictures import load_picture
 from vision.reader import evidence, read, search
-from vision.reader.inspector import Look
+from vision.reader.inspector import Prediction
 
 
-def _no_opinion(_picture: Image, x: float, y: float, size: float, *_pose: float) -> Look:
-    return Look(x, y, size, 0.5, np.array([1 / 6] * 6 + [0, 0]), np.array([1.0, 0, 0, 0]), np.zeros(2))
+def _no_opinion(_picture: Image, x: float, y: float, size: float, *_pose: float) -> Prediction:
+    return Prediction(x, y, size, 0.5, np.array([1 / 6] * 6 + [0, 0]), np.array([1.0, 0, 0, 0]), np.zeros(2))
 
 
 WITHOUT: dict[str, list[tuple[object, str, object]]] = {
@@ -36,11 +36,11 @@ def main(folder: Path, witnesses: tuple[str, ...]) -> None:
     """FOLDER has labels.csv, with the columns file, faces and view."""
     cv2.setNumThreads(1)
     rows = list(csv.DictReader((folder / "labels.csv").read_text().splitlines()))
-    for witness in witnesses:
+    for proposer in witnesses:
         tallies: dict[str, Counter[str]] = defaultdict(Counter)
         calibration = Calibration()
         with ExitStack() as switches:
-            for module, name, silent in WITHOUT[witness]:
+            for module, name, silent in WITHOUT[proposer]:
                 switches.enter_context(patch.object(module, name, silent))
             for row in rows:
                 reading, faces = read(load_picture(folder / row["file"])), sorted(map(int, row["faces"].split()))
@@ -56,8 +56,8 @@ def main(folder: Path, witnesses: tuple[str, ...]) -> None:
                     if value in faces:
                         faces.remove(value)
         for group, tally in tallies.items():
-            print(f"without {witness}, {group}: {dict(tally)}")
-        if witness == "nothing":
+            print(f"without {proposer}, {group}: {dict(tally)}")
+        if proposer == "nothing":
             print(calibration)
 
 

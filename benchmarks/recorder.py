@@ -7,39 +7,39 @@ from statistics import mean
 
 import cv2
 
-from device.recorder.reel import MEMORY_BYTES, RAW_FRAMES, THROWS, Reel
-from device.virtual import VirtualTray
+from benchmarks.scripted.tray import ScriptedTray
+from device.recorder.frame_buffer import MEMORY_BYTES, RAW_FRAMES, THROWS, FrameBuffer
 from vision.frame import Frame
 
 PLAYED = 15
 
 
-def _timed(frames: Iterator[Frame], reel: Reel) -> Iterator[tuple[float, float, int]]:
+def _timed(frames: Iterator[Frame], frame_buffer: FrameBuffer) -> Iterator[tuple[float, float, int]]:
     """For each frame: CPU seconds to draw it and to record it, and the bytes that the recorder then holds."""
     began = time.process_time()
     for frame in frames:
         drawn = time.process_time()
-        reel.see(frame)
-        yield drawn - began, time.process_time() - drawn, reel.size + RAW_FRAMES * frame.picture.nbytes
+        frame_buffer.see(frame)
+        yield drawn - began, time.process_time() - drawn, frame_buffer.size + RAW_FRAMES * frame.picture.nbytes
         began = time.process_time()
 
 
 def main() -> int:
     cv2.setNumThreads(1)
-    tray, reel = VirtualTray(), Reel()
+    tray, frame_buffer = ScriptedTray(), FrameBuffer()
     moving: list[tuple[float, float, int]] = []
     still: list[tuple[float, float, int]] = []
     for step in range(PLAYED):
         tray.pick_up()
         tray.throw(count=5)
-        moving += _timed(tray.frames(), reel)
+        moving += _timed(tray.frames(), frame_buffer)
         tray.wait(0.3)
-        still += _timed(tray.frames(), reel)
-        reel.mark(step, tray.now, {})
+        still += _timed(tray.frames(), frame_buffer)
+        frame_buffer.mark(step, tray.now, {})
         tray.wait(10)
-        still += _timed(tray.frames(), reel)
+        still += _timed(tray.frames(), frame_buffer)
         tray.forget(tray.now)
-    most, held = max(held for _, _, held in moving + still), sum(bool(reel.cut(step)) for step in range(PLAYED))
+    most, held = max(held for _, _, held in moving + still), sum(bool(frame_buffer.cut(step)) for step in range(PLAYED))
     for name, column in (("virtual tray", 0), ("recorder", 1)):
         busy, idle = (mean(row[column] for row in rows) * 1000 for rows in (moving, still))
         print(f"{name}: {busy:.1f} ms of CPU a moving frame, {idle:.2f} ms a still one")

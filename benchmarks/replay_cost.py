@@ -12,9 +12,8 @@ import numpy as np
 
 from benchmarks.blob_baseline import read_blobs
 from device.cameras.video import VideoFile
-from device.commands._note import Note
-from device.commands._playback import play_film
-from device.rules import HouseRules
+from device.commands._playback import Note, play_film
+from device.rules.house import HouseRules
 from vision.frame import Frame
 
 MOST_OF_DECODING, MOST_OF_BLOBS = 3.0, 0.5

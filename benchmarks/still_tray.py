@@ -5,10 +5,11 @@ import time
 
 import cv2
 
+from benchmarks.scripted.tray import ScriptedTray
+from benchmarks.scripted.variety import random_appearance
 from device.pipeline import Pipeline
-from device.rules import HouseRules
-from device.table import Table
-from device.virtual import VirtualTray, random_look
+from device.rules.house import HouseRules
+from device.table.table import Table
 
 LOOKS = 8
 SECONDS = 20
@@ -17,7 +18,7 @@ MOST_MS = 1.0
 
 def _watch(seed: int) -> float:
     """CPU milliseconds a frame, once five dice lie still in a game."""
-    tray, table = VirtualTray(seed, random_look(seed)), Table.in_memory()
+    tray, table = ScriptedTray(seed, random_appearance(seed)), Table.in_memory()
     table.new_game(["Red", "Blue"], HouseRules.parse({}))
     pipeline = Pipeline(table, outline=tray.outline)
     tray.wait(0.5)

@@ -2,6 +2,7 @@
 
 import random
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
@@ -9,26 +10,29 @@ from functools import partial
 from pathlib import Path
 
 from device.cameras import Camera, CameraError
+from device.cameras.capture import capture
 from device.cameras.choose import CameraKind, choose_camera
-from device.cameras.filming import keep_filming
 from device.care.care import Care
 from device.care.report import keeping_log
-from device.host.pi_model import pi_model
-from device.host.systemd import Notifier
-from device.live.framing import Framing, as_corners
+from device.host.pi import pi_model
+from device.host.process import Notifier
 from device.live.live_tray import LiveTray
-from device.panel import open_panel
+from device.live.tray_outline import TrayOutline, as_corners
 from device.panel.display import Display, on_the_header
+from device.panel.panel import open_panel
 from device.recorder import Recorder
-from device.scoreboard import Server, serve
-from device.settings import Settings
-from device.table import RECORDINGS, Table
-from device.virtual import VirtualCamera, VirtualTray
+from device.scoreboard.server import Server, serve
+from device.settings.values import Settings
+from device.storage.data_folder import RECORDINGS
+from device.table.table import Table
+from device.virtual.camera import VirtualCamera
+from device.virtual.tray import VirtualTray
 from vision.frame import Frame
 
 THREADS = ("tray", "camera", "recorder")
 """These may outlive `running`: in a slow reading, a stalled camera or a long save."""
 _IDLE_S = 0.5
+_BOOTING_S = 120  # until then, the system may still be finding the camera
 _JOIN_S = 0.4  # a stalled camera may hang its thread, and must not hold up switching off
 
 
@@ -63,15 +67,15 @@ def running(
         table = stack.enter_context(closing(Table.open(data_dir)))
         stack.enter_context(keeping_log(data_dir))
         if settings.mqtt.host:
-            from device.mqtt.publisher import Publisher  # most trays never need paho's memory
+            from device.mqtt import Publisher  # most trays never need paho's memory
 
             stack.enter_context(closing(Publisher(table, settings.mqtt)))
         recorder = None
         if open_camera and settings.record:
             recorder = stack.enter_context(closing(Recorder(data_dir / RECORDINGS)))
-        framing = Framing(data_dir / f"outline-{choice.kind}.json", corners)
+        tray_outline = TrayOutline(data_dir / f"outline-{choice.kind}.json", corners)
         tray = LiveTray(
-            table, partial(open_panel, settings), framing, camera=choice.kind, virtual=virtual, recorder=recorder
+            table, partial(open_panel, settings), tray_outline, camera=choice.kind, virtual=virtual, recorder=recorder
         )
         stack.callback(tray.panel.close)
         server = serve(
@@ -96,13 +100,14 @@ def running(
                 if open_camera is None or isinstance(item, Frame | CameraError):
                     notifier.beat()
 
-        def camera_is_stuck() -> None:
-            if notifier.supervised and choice.kind is CameraKind.PI and not table.snapshot.storage.unsaved:
+        def camera_is_stuck(has_worked: bool) -> None:
+            may_help = choice.kind is CameraKind.PI and (has_worked or time.monotonic() < _BOOTING_S)
+            if may_help and notifier.supervised and not table.snapshot.storage.unsaved:
                 fail("The camera will not come back without a restart.")
 
         _start(stack, "tray", follow)
         if open_camera:
-            _start(stack, "camera", partial(keep_filming, open_camera, tray.backlog.put, stop, camera_is_stuck))
+            _start(stack, "camera", partial(capture, open_camera, tray.backlog.put, stop, camera_is_stuck))
         stack.callback(tray.backlog.wake)
         stack.callback(stop.set)
         stack.callback(lambda: None if care.is_restarting else notifier.stopping())  # systemd would wait for an exit

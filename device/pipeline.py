@@ -9,14 +9,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Protocol
 
-from device.press import Press
 from device.referee.landing import Landing
 from device.referee.referee import Referee
 from device.referee.scorer import Scorer
 from device.referee.stand import StandButton, is_handled, is_rolling
-from device.rules import BadInput, IllegalMove, Throw
-from device.status import TrayState, TrayStatus
-from device.table import ChangeKind, Snapshot, Source, StaleVersion, StorageError, Table
+from device.rules.errors import BadInput, IllegalMove
+from device.rules.moves import Throw
+from device.status import Press, TrayState, TrayStatus
+from device.storage.failures import StaleVersion, StorageError
+from device.storage.record import Source
+from device.table.snapshot import ChangeKind, Snapshot
+from device.table.table import Table
 from vision import views
 from vision.frame import Frame, Image, Outline
 from vision.outline import OutlineSearch
@@ -78,13 +81,13 @@ class Pipeline:
             self._detector = Detector(frame, self._outline or self._search.see(frame))
         observation = self._detector.see(frame)
         self._frozen = observation.blind
-        self.hear(observation, frame)
+        self.observe(observation, frame)
         if self._outline is None and observation.detections is not None and not observation.moved:
             found = self._search.found
             if self._search.is_due(frame.t) and self._search.see(frame) != found:
                 self._detector.set_outline(self._search.found)
 
-    def hear(self, observation: Observation, frame: Frame | None = None) -> None:
+    def observe(self, observation: Observation, frame: Frame | None = None) -> None:
         """Takes what a detector made of a frame, now or earlier."""
         self._catch_up()
         self._sees, landing = not observation.blind, self.referee.landing
@@ -98,7 +101,7 @@ class Pipeline:
 
     def go_blind(self, t: float) -> None:
         """Time passes with no camera. When it is back, the same dice mean nothing and other dice are a question."""
-        self.hear(Observation(t, blind=True))
+        self.observe(Observation(t, blind=True))
 
     def set_outline(self, outline: Outline | None) -> None:
         """With None, the tray looks for its own outline."""

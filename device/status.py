@@ -1,7 +1,18 @@
-"""What the tray is doing, as the page and the panel show it."""
+"""What the referee, the panel and the page share: presses, and what the tray is doing."""
 
 from dataclasses import dataclass
 from enum import StrEnum
+
+
+class Press(StrEnum):
+    STAND = "stand"
+    UNDO = "undo"
+    STAND_HELD = "stand_held"
+    """Rematch."""
+    UNDO_HELD = "undo_held"
+    """Pause or resume."""
+    BOTH_HELD = "both_held"
+    """Shut down."""
 
 
 class TrayState(StrEnum):

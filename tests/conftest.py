@@ -28,7 +28,7 @@ def clock():
 @pytest.fixture(autouse=True)
 def not_a_pi(monkeypatch, tmp_path):
     """Whatever runs the tests, they never reach its pins, its power or its installed tray."""
-    monkeypatch.setattr("device.host.pi_model.MODEL_FILE", tmp_path / "model")
+    monkeypatch.setattr("device.host.pi.MODEL_FILE", tmp_path / "model")
     for name in ("CARGOTRAY_SERVICE", "CARGOTRAY_CONFIG", "CARGOTRAY_DATA"):
         monkeypatch.delenv(name, raising=False)
 
@@ -36,7 +36,7 @@ def not_a_pi(monkeypatch, tmp_path):
 @pytest.fixture
 def on_a_pi(not_a_pi, monkeypatch, tmp_path):
     (tmp_path / "model").write_text("Raspberry Pi 5 Model B Rev 1.0\0")
-    monkeypatch.setattr("device.panel.power.COMMAND", ("false",))
+    monkeypatch.setattr("device.host.pi.COMMAND", ("false",))
     monkeypatch.setitem(sys.modules, "lgpio", None)
 
 
@@ -87,11 +87,15 @@ def plug_in(picamera2, monkeypatch):
         return get_result(job, 0)
 
     def plug_in(*modules):
+        """As at the start of a new process."""
         manager.cameras = list(modules)
+        picamera2.Picamera2._cm.reset()
         return modules[0] if modules else None
 
     monkeypatch.setattr(picamera2.picamera2, "DmaAllocator", fake_libcamera.Allocator)
     monkeypatch.setattr(picamera2.Picamera2, "process_requests", process_and_tell)
     monkeypatch.setattr(picamera2.job.Job, "get_result", film_until_done)
     yield plug_in
+    for number in list(picamera2.Picamera2._cm.cameras):
+        picamera2.Picamera2._cm.cleanup(number)
     manager.cameras = []

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from training.chance import Chance
+from training.randomness import RandomGenerator
 from vision.frame import Image
 from vision.reading import Reason
-from vision.render import Style, lying, turn
+from vision.render.paint import Style, lying, turn
 
 STEEPEST_VIEW = math.radians(38)  # beyond this a side face is nearly as large as the top
 COCKED_ANGLES = (math.radians(24), math.radians(45))
@@ -26,7 +26,7 @@ class Placed:
     centre: Image
     rotation: Image
     lean: tuple[float, float]
-    trouble: Reason | None = None
+    pose: Reason | None = None
     level: int = 0
     """1 for a die that lies on another."""
 
@@ -48,62 +48,60 @@ class Placed:
 class Arrangement:
     """Adds dice to a scene one by one, never inside each other or off the picture."""
 
-    def __init__(self, chance: Chance, width: int, height: int, margin: float) -> None:
+    def __init__(self, rng: RandomGenerator, width: int, height: int, margin: float) -> None:
         self.dice: list[Placed] = []
-        self._chance = chance
+        self._rng = rng
         self._span = np.array([width, height])
         self._margin = margin
         """How far from the picture's edge a die's top must stay, in sides."""
-        tilt = math.radians(chance.triangular(0, 34, 0)) if chance.happens(0.4) else 0.0
-        self._tilt = turn((*chance.vector(), 0), tilt)
-        self._perspective = chance.uniform(0, 0.5) / max(width, height)
-        self._lean = chance.vector(chance.random() ** 1.5 * 0.6)
+        tilt = math.radians(rng.triangular(0, 34, 0)) if rng.happens(0.4) else 0.0
+        self._tilt = turn((*rng.vector(), 0), tilt)
+        self._perspective = rng.uniform(0, 0.5) / max(width, height)
+        self._lean = rng.vector(rng.random() ** 1.5 * 0.6)
 
     def scatter(self, style: Style, size: float) -> None:
         """A die lying flat, alone or against another."""
         for _ in range(30):
-            die = self._flat(style, size, self._span * (self._chance.random(), self._chance.random()))
-            if self.dice and self._chance.happens(0.3):
-                die = self._slid_clear(die, self._chance.choice(self.dice))
+            die = self._flat(style, size, self._span * (self._rng.random(), self._rng.random()))
+            if self.dice and self._rng.happens(0.3):
+                die = self._slid_clear(die, self._rng.choice(self.dice))
             if self._add(die):
                 return
 
     def line_up(self, style: Style) -> None:
         """A die flush against the last, as kept dice are put."""
-        if not self.dice or self.dice[-1].trouble:
+        if not self.dice or self.dice[-1].pose:
             return
-        last, chance = self.dice[-1], self._chance
-        gap, slip = chance.choice([1, 1, chance.uniform(1, 1.15)]), chance.choice([0, chance.uniform(-0.3, 0.3)])
-        step = (gap, slip, 0) if chance.happens(0.75) else (slip, gap, 0)
+        last, rng = self.dice[-1], self._rng
+        gap, slip = rng.choice([1, 1, rng.uniform(1, 1.15)]), rng.choice([0, rng.uniform(-0.3, 0.3)])
+        step = (gap, slip, 0) if rng.happens(0.75) else (slip, gap, 0)
         self._add(replace(last, style=style, centre=last.project(np.array(step))))
 
     def cock(self, style: Style, size: float) -> None:
         """A die that leans on something."""
-        chance = self._chance
-        die = self._flat(style, size, self._span * (chance.random(), chance.random()))
-        if self.dice and chance.happens(0.5):
-            die = self._slid_clear(die, chance.choice(self.dice))
+        rng = self._rng
+        die = self._flat(style, size, self._span * (rng.random(), rng.random()))
+        if self.dice and rng.happens(0.5):
+            die = self._slid_clear(die, rng.choice(self.dice))
         # Most rest on an edge; some on a corner.
-        axis = (1, chance.gauss(0, 0.1), 0) if chance.happens(0.7) else (*chance.vector(), 0)
-        rotation = die.rotation @ turn(axis, chance.uniform(*COCKED_ANGLES))
+        axis = (1, rng.gauss(0, 0.1), 0) if rng.happens(0.7) else (*rng.vector(), 0)
+        rotation = die.rotation @ turn(axis, rng.uniform(*COCKED_ANGLES))
         if rotation[2, 2] < math.cos(COCKED_ANGLES[0]):
-            self._add(replace(die, rotation=_best_face_up(rotation, die.lean), trouble=Reason.COCKED))
+            self._add(replace(die, rotation=_best_face_up(rotation, die.lean), pose=Reason.COCKED))
 
     def stack(self) -> None:
         """A die on top of the last, and far enough off it in the picture for that one to show."""
-        if not self.dice or self.dice[-1].trouble:
+        if not self.dice or self.dice[-1].pose:
             return
-        chance, under = self._chance, self.dice[-1]
-        centre = under.project(np.array([*chance.vector(chance.uniform(0.1, 0.45)), 1]))
-        rotation = under.rotation @ turn((0, 0, 1), chance.angle())
-        size = under.size * chance.uniform(1.02, 1.08)
+        rng, under = self._rng, self.dice[-1]
+        centre = under.project(np.array([*rng.vector(rng.uniform(0.1, 0.45)), 1]))
+        rotation = under.rotation @ turn((0, 0, 1), rng.angle())
+        size = under.size * rng.uniform(1.02, 1.08)
         if math.dist(centre, under.centre) > LEAST_OVERHANG * size:
-            self.dice.append(
-                replace(under, size=size, centre=centre, rotation=rotation, trouble=Reason.STACKED, level=1)
-            )
+            self.dice.append(replace(under, size=size, centre=centre, rotation=rotation, pose=Reason.STACKED, level=1))
 
     def _flat(self, style: Style, size: float, centre: Image) -> Placed:
-        rotation = self._tilt @ lying(1, self._chance.angle())
+        rotation = self._tilt @ lying(1, self._rng.angle())
         return Placed(style, size, centre, rotation, self._lean_at(centre))
 
     def _lean_at(self, centre: Image) -> tuple[float, float]:
@@ -113,7 +111,7 @@ class Arrangement:
         return float(lean[0]), float(lean[1])
 
     def _slid_clear(self, die: Placed, neighbour: Placed) -> Placed:
-        direction = self._chance.vector((die.size + neighbour.size) / 2)
+        direction = self._rng.vector((die.size + neighbour.size) / 2)
         for distance in np.arange(0.95, 1.5, 0.06):
             die = replace(die, centre=neighbour.centre + direction * distance, lean=neighbour.lean)
             if not _overlap(die, neighbour):

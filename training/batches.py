@@ -6,12 +6,11 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from training.chance import Chance
-from training.scenes import LESSON_PIXELS, Scene, Truth
-from vision.frame import Image
+from training.randomness import RandomGenerator
+from training.scenes import SAMPLE_PIXELS, Label, Scene
+from vision.frame import Image, resized
 from vision.reader import finder, inspector
 from vision.reading import Reason
-from vision.scaling import resized
 
 IGNORED = -1  # a label that is neither rewarded nor punished
 FINDER_INPUTS = (96, 104, 112, 120, 128)
@@ -32,17 +31,17 @@ class Place:
     size: float
 
 
-def finder_batch(chance: Chance, scenes: list[Scene], count: int) -> tuple[Image, Image]:
+def finder_batch(rng: RandomGenerator, scenes: list[Scene], count: int) -> tuple[Image, Image]:
     """Pictures, and for each cell: is a die here, its shift and growth, and whether those count."""
-    pixels = chance.choice(FINDER_INPUTS)
+    pixels = rng.choice(FINDER_INPUTS)
     pictures, targets = [], []
-    for scene in chance.choices(scenes, k=count):
-        picture = _recoloured(chance, resized(scene.picture, pixels, pixels))
+    for scene in rng.choices(scenes, k=count):
+        picture = _recoloured(rng, resized(scene.picture, pixels, pixels))
         target = _finder_target(scene, pixels)
-        if chance.happens(0.5):
+        if rng.happens(0.5):
             picture, target = cv2.transpose(picture), target.transpose(0, 2, 1)[[0, 2, 1, 3, 4]]
         for axis in (0, 1):
-            if chance.happens(0.5):
+            if rng.happens(0.5):
                 picture, target = cv2.flip(picture, axis), np.flip(target, axis + 1).copy()
                 target[2 - axis] *= -1
         pictures.append(finder.normalise(picture))
@@ -51,7 +50,7 @@ def finder_batch(chance: Chance, scenes: list[Scene], count: int) -> tuple[Image
 
 
 def _finder_target(scene: Scene, pixels: int) -> Image:
-    cells, scale = pixels // finder.STRIDE, pixels / LESSON_PIXELS
+    cells, scale = pixels // finder.STRIDE, pixels / SAMPLE_PIXELS
     target = np.zeros((5, cells, cells), np.float32)
     rows, columns = np.mgrid[:cells, :cells] + 0.5
     nearest = np.full((cells, cells), np.inf)
@@ -76,63 +75,63 @@ def dice_places(scenes: list[Scene]) -> list[Place]:
     return [Place(scene, d.x, d.y, d.size) for scene in scenes for d in scene.dice if d.showing >= ENOUGH_SHOWING]
 
 
-def decoy_places(chance: Chance, scenes: list[Scene]) -> list[Place]:
+def negative_places(rng: RandomGenerator, scenes: list[Scene]) -> list[Place]:
     """Things that are not dice, the gaps between dice, and parts and groups of dice."""
     places = []
     for scene in scenes:
-        places += [Place(scene, *decoy) for decoy in scene.decoys]
+        places += [Place(scene, *negative) for negative in scene.negatives]
         x, y = (
-            chance.uniform(0, LESSON_PIXELS),
-            chance.uniform(0, LESSON_PIXELS),
+            rng.uniform(0, SAMPLE_PIXELS),
+            rng.uniform(0, SAMPLE_PIXELS),
         )  # the pip counter may propose anywhere
-        places.append(Place(scene, x, y, chance.scale(16, 70)))
+        places.append(Place(scene, x, y, rng.scale(16, 70)))
         if not scene.dice:
             continue
-        die = chance.choice(scene.dice)
-        if len(scene.dice) > 1 and chance.happens(0.5):  # a huddle of dice can pass for the pips of a giant
+        die = rng.choice(scene.dice)
+        if len(scene.dice) > 1 and rng.happens(0.5):  # a huddle of dice can pass for the pips of a giant
             spots = np.array([(other.x, other.y) for other in scene.dice])
             middle = spots.mean(axis=0)
-            span = np.linalg.norm(spots - middle, axis=1).mean() * chance.uniform(2.3, 3.5)
+            span = np.linalg.norm(spots - middle, axis=1).mean() * rng.uniform(2.3, 3.5)
             places.append(Place(scene, middle[0], middle[1], max(span, die.size * 3)))
         beside, side_face = (
-            chance.vector(chance.uniform(0.5, 0.8)),
+            rng.vector(rng.uniform(0.5, 0.8)),
             -np.array(die.rise) / (math.hypot(*die.rise) + 0.01),
         )
-        shift, ratio = chance.choice(
+        shift, ratio = rng.choice(
             [
                 (beside, 1),
-                (side_face * chance.uniform(0.55, 0.8), chance.uniform(0.4, 1)),
-                (chance.vector(chance.uniform(0, 0.45)), chance.uniform(0.2, 0.45)),
-                (chance.vector(chance.uniform(0, 1.5)), chance.uniform(2.2, 6)),
+                (side_face * rng.uniform(0.55, 0.8), rng.uniform(0.4, 1)),
+                (rng.vector(rng.uniform(0, 0.45)), rng.uniform(0.2, 0.45)),
+                (rng.vector(rng.uniform(0, 1.5)), rng.uniform(2.2, 6)),
             ]
         )
         places.append(Place(scene, die.x + shift[0] * die.size, die.y + shift[1] * die.size, max(14, die.size * ratio)))
     return places
 
 
-def die_at(place: Place) -> tuple[Truth | None, bool]:
+def die_at(place: Place) -> tuple[Label | None, bool]:
     """The die that a place is a view of, if any, and whether that is beyond argument."""
     plain, best, least = True, None, math.inf
     for die in place.scene.dice:
         offset = math.hypot(die.x - place.x, die.y - place.y) / die.size
         misfit = abs(math.log(die.size / place.size))
-        if offset < (0.7 if die.trouble else 0.48) and misfit < 0.7 and die.showing > 0:
+        if offset < (0.7 if die.pose else 0.48) and misfit < 0.7 and die.showing > 0:
             plain = False
             if offset < min(0.36, least) and misfit < 0.45 and die.showing >= ENOUGH_SHOWING:
                 best, least = die, offset
     return best, plain or best is not None
 
 
-def inspector_batch(chance: Chance, places: list[Place]) -> tuple[Image, Image]:
-    """Crops near the places, and for each: presence, value, trouble, shift (2), growth and rise (2)."""
+def inspector_batch(rng: RandomGenerator, places: list[Place]) -> tuple[Image, Image]:
+    """Crops near the places, and for each: presence, value, pose, shift (2), growth and rise (2)."""
     crops, targets = [], []
     for exact in places:
-        slack = 0.15 if chance.happens(0.25) else 0.05
-        x, y = (at + chance.gauss(0, slack) * exact.size for at in (exact.x, exact.y))
-        place = Place(exact.scene, x, y, exact.size * math.exp(chance.gauss(0, slack + 0.05)))
-        directions = inspector.axes(chance.angle(), chance.happens(0.5))
-        crop = inspector.close_up(place.scene.picture, x, y, place.size / inspector.SIDE, directions)
-        crops.append(inspector.normalise(_recoloured(chance, crop)))
+        slack = 0.15 if rng.happens(0.25) else 0.05
+        x, y = (at + rng.gauss(0, slack) * exact.size for at in (exact.x, exact.y))
+        place = Place(exact.scene, x, y, exact.size * math.exp(rng.gauss(0, slack + 0.05)))
+        directions = inspector.axes(rng.angle(), rng.happens(0.5))
+        crop = inspector.square_crop(place.scene.picture, x, y, place.size / inspector.SIDE, directions)
+        crops.append(inspector.normalise(_recoloured(rng, crop)))
         targets.append(_inspector_target(place, directions))
     return np.stack(crops), np.array(targets, np.float32)
 
@@ -141,15 +140,15 @@ def _inspector_target(place: Place, directions: Image) -> list[float]:
     die, certain = die_at(place)
     if die is None:
         return [0 if certain else IGNORED, IGNORED, IGNORED, 0, 0, 0, 0, 0]
-    arguable = die.trouble is Reason.HIDDEN and die.showing > BARELY_COVERED
+    arguable = die.pose is Reason.HIDDEN and die.showing > BARELY_COVERED
     shift = np.array([die.x - place.x, die.y - place.y]) @ directions / place.size
     measures = np.array([*shift, math.log(die.size / place.size), *(np.array(die.rise) @ directions)])
-    trouble = IGNORED if arguable else inspector.TROUBLES.index(die.trouble)
-    return [1, die.value - 1, trouble, *(measures / inspector.SHIFT_UNIT)]
+    pose = IGNORED if arguable else inspector.POSES.index(die.pose)
+    return [1, die.value - 1, pose, *(measures / inspector.SHIFT_UNIT)]
 
 
-def _recoloured(chance: Chance, picture: Image) -> Image:
+def _recoloured(rng: RandomGenerator, picture: Image) -> Image:
     """Sometimes swaps the colour channels, which multiplies the colours seen at no cost."""
-    if chance.happens(0.65):
+    if rng.happens(0.65):
         return picture
-    return cv2.transform(picture, np.eye(3)[chance.sample(range(3), 3)])
+    return cv2.transform(picture, np.eye(3)[rng.sample(range(3), 3)])

@@ -1,9 +1,10 @@
 """The shapes of the two networks, and their export with only Conv, Relu and Add, which every OpenCV loads alike."""
 
+import copy
+import io
 from dataclasses import dataclass
 from typing import Any
 
-import onnx
 import torch
 
 from vision.reader import inspector
@@ -35,65 +36,45 @@ INSPECTOR = (
 )
 
 
-class Stack:
+class ConvNet(torch.nn.Module):  # type: ignore[misc]
     """Convolutions with batch normalisation, then a 1x1 head."""
 
     def __init__(self, layers: tuple[Layer, ...], outputs: int) -> None:
+        super().__init__()
         self.layers = layers
         widths = [3, *(layer.channels for layer in layers)]
-        self.convolutions = [
+        self.convolutions = torch.nn.ModuleList(
             torch.nn.Conv2d(width, layer.channels, layer.kernel, layer.stride, layer.padding, bias=False)
             for width, layer in zip(widths, layers, strict=False)
-        ]
-        self.norms = [torch.nn.BatchNorm2d(layer.channels) for layer in layers]
+        )
+        self.norms = torch.nn.ModuleList(torch.nn.BatchNorm2d(layer.channels) for layer in layers)
         self.head = torch.nn.Conv2d(widths[-1], outputs, 1)
-        self.parts = torch.nn.ModuleList([*self.convolutions, *self.norms, self.head])
-        self.parts.to(memory_format=torch.channels_last)
+        self.to(memory_format=torch.channels_last)
 
-    def __call__(self, pictures: Any) -> Any:
-        """The output maps for a float array of (picture, row, column, channel)."""
-        maps = torch.from_numpy(pictures).permute(0, 3, 1, 2)
-        with torch.autocast("cpu", enabled=HALF_PRECISION):
+    def forward(self, maps: Any) -> Any:
+        with torch.autocast("cpu", enabled=HALF_PRECISION and self.training):
             for layer, convolution, norm in zip(self.layers, self.convolutions, self.norms, strict=True):
                 change = norm(convolution(maps))
                 maps = torch.relu_(change + maps if layer.residual else change)
-        return self.head(maps.float())
+        return self.head(maps.float() if self.training else maps)
 
-    def exported(self, title: str) -> bytes:
-        """ONNX, with the normalisation folded into the weights."""
-        nodes, weights = [], []
+    def on(self, pictures: Any) -> Any:
+        """The output maps for a float array of (picture, row, column, channel)."""
+        return self(torch.from_numpy(pictures).permute(0, 3, 1, 2))
 
-        def convolve(source: str, name: str, layer: Layer, weight: Any, bias: Any) -> str:
-            for suffix, tensor in (("w", weight), ("b", bias)):
-                weights.append(onnx.numpy_helper.from_array(tensor.detach().contiguous().numpy(), name + suffix))
-            shape = {"kernel_shape": [layer.kernel] * 2, "strides": [layer.stride] * 2, "pads": [layer.padding] * 4}
-            return apply("Conv", [source, name + "w", name + "b"], name, shape)
-
-        def apply(operator: str, sources: list[str], name: str, attributes: dict[str, Any] | None = None) -> str:
-            nodes.append(onnx.helper.make_node(operator, sources, [name], **(attributes or {})))
-            return name
-
-        maps = "picture"
-        for n, (layer, convolution, norm) in enumerate(zip(self.layers, self.convolutions, self.norms, strict=True)):
-            gain = norm.weight / torch.sqrt(norm.running_var + norm.eps)
-            weight, bias = convolution.weight * gain[:, None, None, None], norm.bias - norm.running_mean * gain
-            change = convolve(maps, f"conv{n}", layer, weight, bias)
-            maps = apply("Relu", [apply("Add", [change, maps], f"sum{n}") if layer.residual else change], f"relu{n}")
-        outputs = self.head.out_channels
-        convolve(maps, "maps", Layer(outputs, kernel=1, padding=0), self.head.weight, self.head.bias)
-
-        picture = onnx.helper.make_tensor_value_info("picture", onnx.TensorProto.FLOAT, [1, 3, "height", "width"])
-        result = onnx.helper.make_tensor_value_info("maps", onnx.TensorProto.FLOAT, [1, outputs, "rows", "columns"])
-        graph = onnx.helper.make_graph(nodes, title, [picture], [result], weights)
-        model = onnx.helper.make_model(graph, opset_imports=[onnx.helper.make_opsetid("", 11)], ir_version=6)
-        return bytes(model.SerializeToString())
+    def exported(self) -> bytes:
+        """This exporter folds the normalisation into the weights, and writes an opset that OpenCV 4.6 loads."""
+        file, example = io.BytesIO(), torch.zeros(1, 3, inspector.CROP, inspector.CROP)
+        names = {"input_names": ["picture"], "dynamic_axes": {"picture": {2: "height", 3: "width"}}}
+        torch.onnx.export(copy.deepcopy(self).eval(), (example,), file, opset_version=11, dynamo=False, **names)
+        return file.getvalue()
 
 
-def new_finder() -> Stack:
-    network = Stack(FINDER, 4)
+def new_finder() -> ConvNet:
+    network = ConvNet(FINDER, 4)
     network.head.bias.data[0] = -3.5  # few cells hold a die
     return network
 
 
-def new_inspector() -> Stack:
-    return Stack(INSPECTOR, inspector.OUTPUTS)
+def new_inspector() -> ConvNet:
+    return ConvNet(INSPECTOR, inspector.OUTPUTS)

@@ -1,44 +1,30 @@
-"""Muon for a network's inner convolutions and Adam for the rest, at a rate that falls steadily to nothing."""
+"""Steps torch's Muon, for a network's inner weights, together with its AdamW, for the rest."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import torch
 
-from training.networks import HALF_PRECISION, Stack
 
-MUON_RATE, ADAM_RATE, MOMENTUM, WEIGHT_DECAY = 0.012, 0.004, 0.92, 0.02
+class Optimisers:
+    def __init__(self, inner: Sequence[Any], rest: Sequence[Any], muon_rate: float, adam_rate: float) -> None:
+        self._inner, self._all = inner, [*inner, *rest]
+        self._matrices = [_as_matrix(weight.detach()) for weight in inner]
+        muon = torch.optim.Muon(self._matrices, weight_decay=0.02, momentum=0.92, ns_steps=4)
+        adam = torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0.0, fused=True)
+        self._rates = {muon: muon_rate, adam: adam_rate}
 
-
-class Optimiser:
-    def __init__(self, network: Stack, steps: int) -> None:
-        self._inner = [convolution.weight for convolution in network.convolutions[1:]]
-        rest = [weight for weight in network.parts.parameters() if not any(weight is other for other in self._inner)]
-        self._adam = torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
-        self._velocities = [torch.zeros_like(weight) for weight in self._inner]
-        self._network, self._steps, self._step = network, steps, 0
-        self.recent_loss = 1.0
-
-    def step(self, loss: Any) -> None:
-        pace = min((self._step + 1) / 50, 1 - self._step / self._steps)
-        self._step += 1
-        self._network.parts.zero_grad()
-        loss.backward()
-        self._adam.param_groups[0]["lr"] = ADAM_RATE * pace
-        self._adam.step()
-        with torch.no_grad():
-            for weight, velocity in zip(self._inner, self._velocities, strict=True):
-                muon_step(weight, velocity, MUON_RATE * pace)
-        self.recent_loss += (loss.item() - self.recent_loss) * 0.01
+    def step(self, pace: float) -> None:
+        """At that share of the full rates. It clears the gradients."""
+        for matrix, weight in zip(self._matrices, self._inner, strict=True):
+            matrix.grad = _as_matrix(weight.grad)
+        for optimiser, rate in self._rates.items():
+            optimiser.param_groups[0]["lr"] = rate * pace
+            optimiser.step()
+        for weight in self._all:
+            weight.grad = None
 
 
-def muon_step(weight: Any, velocity: Any, rate: float) -> None:
-    """Steps along the momentum with its singular values evened out, by Newton-Schulz iteration."""
-    velocity.mul_(MOMENTUM).add_(weight.grad)
-    direction = weight.grad.add(velocity, alpha=MOMENTUM).flatten(1)
-    direction = (direction / (direction.norm() + 1e-7)).to(torch.bfloat16 if HALF_PRECISION else torch.float32)
-    for _ in range(4):
-        gram = direction @ direction.T
-        direction = torch.addmm(
-            direction, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), direction, beta=3.4445
-        )
-    weight.mul_(1 - rate * WEIGHT_DECAY).sub_(direction.view(weight.shape), alpha=rate)
+def _as_matrix(weight: Any) -> Any:
+    """Muon takes only matrices. This view of a channels-last kernel shares its memory."""
+    return weight.movedim(1, -1).view(len(weight), -1)

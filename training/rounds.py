@@ -14,9 +14,9 @@ from tqdm import trange
 
 from training import batches, networks
 from training.batches import Place
-from training.chance import Chance
-from training.fit import FinderFit, InspectorFit
-from training.scenes import Scene, Studio
+from training.fit import FinderTrainer, InspectorTrainer
+from training.randomness import RandomGenerator
+from training.scenes import Scene, SceneGenerator
 
 ROUNDS = 20
 SCENES, FINDER_STEPS, INSPECTOR_STEPS = 1_700, 650, 3_000  # in each round
@@ -30,8 +30,8 @@ def train(seed: str, effort: float, out: Path) -> None:
     processes.Process(target=_supply, args=(seed, effort, sending), daemon=True).start()
     sending.close()  # so that the other's death is an error here, not an endless wait
 
-    chance, steps = _seeded(f"{seed}/inspector"), round(INSPECTOR_STEPS * effort)
-    inspector = InspectorFit(networks.new_inspector(), chance, steps * ROUNDS)
+    rng, steps = _seeded(f"{seed}/inspector"), round(INSPECTOR_STEPS * effort)
+    inspector = InspectorTrainer(networks.new_inspector(), rng, steps * ROUNDS)
     recent: deque[tuple[list[Place], list[Place]]] = deque(maxlen=REMEMBERED)
     progress = trange(ROUNDS, unit="round")
     for _ in progress:
@@ -40,30 +40,30 @@ def train(seed: str, effort: float, out: Path) -> None:
         dice, others = ([place for places in kind for place in places] for kind in zip(*recent, strict=True))
         progress.set_postfix(loss=f"{inspector.learn(dice, others, steps):.3f}")
         (out / "finder.part").write_bytes(finder)
-        (out / "inspector.part").write_bytes(inspector.network.exported("inspector"))
+        (out / "inspector.part").write_bytes(inspector.network.exported())
     for name in ("finder", "inspector"):
         (out / f"{name}.part").replace(out / f"{name}.onnx")
 
 
 def _supply(seed: str, effort: float, sending: Connection) -> None:
     """Sends each round's dice and other places, and the finder as it then is."""
-    chance, studio = _seeded(f"{seed}/finder"), Studio(seed)
+    rng, generator = _seeded(f"{seed}/finder"), SceneGenerator(seed)
     count, steps = round(SCENES * effort), round(FINDER_STEPS * effort)
-    finder = FinderFit(networks.new_finder(), chance, steps * ROUNDS)
+    finder = FinderTrainer(networks.new_finder(), rng, steps * ROUNDS)
     recent: deque[Scene] = deque(maxlen=count * REMEMBERED // 2)
     for number in range(ROUNDS):
-        scenes = [studio.lesson(number * count + n) for n in range(count)]
+        scenes = [generator.sample(number * count + n) for n in range(count)]
         recent.extend(scenes)
         finder.learn(list(recent), steps)
-        others = finder.mistakes(scenes) + batches.decoy_places(chance, scenes)
-        sending.send(((batches.dice_places(scenes), others), finder.network.exported("finder")))
+        others = finder.mistakes(scenes) + batches.negative_places(rng, scenes)
+        sending.send(((batches.dice_places(scenes), others), finder.network.exported()))
 
 
-def _seeded(seed: str) -> Chance:
+def _seeded(seed: str) -> RandomGenerator:
     """Makes this process repeatable."""
-    chance = Chance(seed)
+    rng = RandomGenerator(seed)
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    torch.manual_seed(chance.getrandbits(32))
-    return chance
+    torch.manual_seed(rng.getrandbits(32))
+    return rng

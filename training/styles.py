@@ -6,144 +6,144 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from training.chance import LUMA, Chance
 from training.logos import fine_print, logo
 from training.numerals import draw_numeral
+from training.randomness import LUMA, RandomGenerator
 from vision.frame import Image
-from vision.render import Style
+from vision.render.paint import Style
 
 LEAST_CONTRAST = 75  # grey levels between pips and body; nobody makes dice that are harder to read
 PALEST_CLEAR = 150  # grey level; any paler, and no white pip would stand out
 MAP = 40  # pixels across a face's grain or numeral
 
 
-def pip_style(chance: Chance) -> Style:
-    return _casino_style(chance) if chance.happens(0.09) else _household_style(chance)
+def pip_style(rng: RandomGenerator) -> Style:
+    return _casino_style(rng) if rng.happens(0.09) else _household_style(rng)
 
 
-def with_logo(chance: Chance, style: Style) -> Style:
+def with_logo(rng: RandomGenerator, style: Style) -> Style:
     """The same dice with a logo in place of the one."""
     printed = np.zeros((7, MAP, MAP), np.float32)
-    printed[1] = logo(chance, MAP)
+    printed[1] = logo(rng, MAP)
     return replace(style, printed=printed, without_pips=(1,))
 
 
-def _casino_style(chance: Chance) -> Style:
+def _casino_style(rng: RandomGenerator) -> Style:
     """Clear and sharp-edged, with large flush pips and often the house's name."""
-    hue = chance.choice([(-0.03, 0.02), (-0.03, 0.02), (0, 1)])
-    body = chance.colour(hue, (0.65, 1), (0.3, 0.95))
+    hue = rng.choice([(-0.03, 0.02), (-0.03, 0.02), (0, 1)])
+    body = rng.colour(hue, (0.65, 1), (0.3, 0.95))
     printed = np.zeros((7, MAP, MAP), np.float32)
-    printed[1] = fine_print(chance, MAP) * chance.choice([0, chance.uniform(0.2, 0.7)])
+    printed[1] = fine_print(rng, MAP) * rng.choice([0, rng.uniform(0.2, 0.7)])
     printed[2] = np.roll(printed[1], MAP * 3 // 10, axis=0) * (np.abs(np.arange(MAP) - MAP / 2) < MAP / 8)[:, None]
-    gloss = chance.uniform(0, 0.35)
+    gloss = rng.uniform(0, 0.35)
     return Style(
         body=tuple(body * min(1.0, 0.8 * PALEST_CLEAR / float(body @ LUMA))),
-        pip=tuple(chance.colour(saturation=(0, 0.12), value=(0.85, 1))),
-        pip_radius=chance.uniform(0.19, 0.27),
-        spread=chance.uniform(0.55, 0.66),
-        edge=chance.uniform(0.02, 0.06),
+        pip=tuple(rng.colour(saturation=(0, 0.12), value=(0.85, 1))),
+        pip_radius=rng.uniform(0.19, 0.27),
+        spread=rng.uniform(0.55, 0.66),
+        edge=rng.uniform(0.02, 0.06),
         dimple=0.0,
         gloss=gloss,
         pip_gloss=gloss,
-        translucency=chance.uniform(0.3, 1),
-        edge_glow=chance.uniform(-0.4, 0.8),
-        sheen=_sheen(chance) * 110 if chance.happens(0.3) else None,
+        translucency=rng.uniform(0.3, 1),
+        edge_glow=rng.uniform(-0.4, 0.8),
+        sheen=_sheen(rng) * 110 if rng.happens(0.3) else None,
         printed=printed,
     )
 
 
-def _household_style(chance: Chance) -> Style:
-    kind = chance.choices(["white", "colour", "black", "wood", "translucent", "any"], [34, 21, 15, 6, 16, 8])[0]
-    body = _body(chance, kind)
-    oriental = kind == "white" and chance.happens(0.25)
-    ball = chance.choice([1.75, chance.uniform(1.45, 1.7), chance.uniform(1.35, 1.48)])
-    spread = chance.uniform(0.36, 0.49) if ball < 1.48 else chance.uniform(0.4, 0.61)
-    six_rows = chance.uniform(1, min(1.25, 0.63 / spread)) if chance.happens(0.5) else 1.0
-    radius = min(chance.uniform(0.11, 0.3), spread * six_rows * 0.48)
-    marbled = kind == "wood" or (kind in ("colour", "translucent", "any", "black") and chance.happens(0.3))
+def _household_style(rng: RandomGenerator) -> Style:
+    kind = rng.choices(["white", "colour", "black", "wood", "translucent", "any"], [34, 21, 15, 6, 16, 8])[0]
+    body = _body(rng, kind)
+    oriental = kind == "white" and rng.happens(0.25)
+    ball = rng.choice([1.75, rng.uniform(1.45, 1.7), rng.uniform(1.35, 1.48)])
+    spread = rng.uniform(0.36, 0.49) if ball < 1.48 else rng.uniform(0.4, 0.61)
+    six_rows = rng.uniform(1, min(1.25, 0.63 / spread)) if rng.happens(0.5) else 1.0
+    radius = min(rng.uniform(0.11, 0.3), spread * six_rows * 0.48)
+    marbled = kind == "wood" or (kind in ("colour", "translucent", "any", "black") and rng.happens(0.3))
     clear = kind == "translucent"
-    ink = _ink(chance, body, light=clear)
+    ink = _ink(rng, body, light=clear)
     contrast = abs(float((ink - body) @ LUMA))
-    dimple = 0.0 if chance.happens(0.15) else chance.uniform(0.3, 1.2)
-    gloss = chance.random() ** 2 * min(0.6, contrast / 330)
-    close_two = chance.happens(0.7 if oriental else 0.15)
+    dimple = 0.0 if rng.happens(0.15) else rng.uniform(0.3, 1.2)
+    gloss = rng.random() ** 2 * min(0.6, contrast / 330)
+    close_two = rng.happens(0.7 if oriental else 0.15)
     return Style(
         body=tuple(body),
         pip=tuple(ink),
         pip_radius=radius,
         spread=spread,
-        six_columns=chance.uniform(0.62, 1) if chance.happens(0.45) else 1.0,
+        six_columns=rng.uniform(0.62, 1) if rng.happens(0.45) else 1.0,
         six_rows=six_rows,
-        two_spread=chance.uniform(max(radius * 0.9, 0.22) / spread, 1) if close_two else 1.0,
-        two_turn=math.pi / 4 if close_two and chance.happens(0.5) else 0.0,
-        one_scale=chance.uniform(1.2, 0.48 / radius) if oriental or chance.happens(0.18) else 1.0,
-        accent=tuple(chance.colour((-0.03, 0.03), (0.65, 1), (0.55, 0.9))),
-        accented=chance.choice([(1,), (1, 4)]) if oriental else (),
-        edge=chance.scale(0.04, 0.42),
+        two_spread=rng.uniform(max(radius * 0.9, 0.22) / spread, 1) if close_two else 1.0,
+        two_turn=math.pi / 4 if close_two and rng.happens(0.5) else 0.0,
+        one_scale=rng.uniform(1.2, 0.48 / radius) if oriental or rng.happens(0.18) else 1.0,
+        accent=tuple(rng.colour((-0.03, 0.03), (0.65, 1), (0.55, 0.9))),
+        accented=rng.choice([(1,), (1, 4)]) if oriental else (),
+        edge=rng.scale(0.04, 0.42),
         ball=ball,
         dimple=dimple,
         gloss=gloss,
-        pip_gloss=chance.random() ** 1.5 * contrast / 230 if dimple else gloss,
-        shininess=chance.scale(20, 150),
-        translucency=chance.uniform(0.1, 0.85) * min(1, contrast / 170) if clear else 0.0,
-        edge_glow=chance.uniform(-0.4, 0.8 if clear else 0.2) if chance.happens(0.75 if clear else 0.2) else 0.0,
-        sheen=_sheen(chance) * contrast if chance.happens(0.45 if clear or kind == "black" else 0.1) else None,
-        grain=_grain(chance, 1 if kind == "wood" else chance.uniform(1, 2)) if marbled else None,
+        pip_gloss=rng.random() ** 1.5 * contrast / 230 if dimple else gloss,
+        shininess=rng.scale(20, 150),
+        translucency=rng.uniform(0.1, 0.85) * min(1, contrast / 170) if clear else 0.0,
+        edge_glow=rng.uniform(-0.4, 0.8 if clear else 0.2) if rng.happens(0.75 if clear else 0.2) else 0.0,
+        sheen=_sheen(rng) * contrast if rng.happens(0.45 if clear or kind == "black" else 0.1) else None,
+        grain=_grain(rng, 1 if kind == "wood" else rng.uniform(1, 2)) if marbled else None,
     )
 
 
-def numeral_style(chance: Chance) -> Style:
+def numeral_style(rng: RandomGenerator) -> Style:
     """Dice with digits, which must never be read as pips."""
     ink = np.zeros((7, MAP, MAP), np.uint8)
-    height, weight = MAP * chance.uniform(0.35, 0.62), chance.uniform(0.08, 0.22)
+    height, weight = MAP * rng.uniform(0.35, 0.62), rng.uniform(0.08, 0.22)
     for value in range(1, 7):
         draw_numeral(ink[value], value, np.array([MAP / 2, MAP / 2]), height, 0, 255, weight)
-    if chance.happens(0.5):
+    if rng.happens(0.5):
         ink[6, int(MAP / 2 + height * 0.62) :][:2, 14:26] = 255
-    grain = _grain(chance, 2) if chance.happens(0.25) else None
+    grain = _grain(rng, 2) if rng.happens(0.25) else None
     numerals = ink.astype(np.float32) / 255
-    return replace(_household_style(chance), numerals=numerals, grain=grain, translucency=0.0, accented=())
+    return replace(_household_style(rng), numerals=numerals, grain=grain, translucency=0.0, accented=())
 
 
-def _body(chance: Chance, kind: str) -> Image:
+def _body(rng: RandomGenerator, kind: str) -> Image:
     match kind:
         case "white":
-            return chance.colour((0.08, 0.17), (0, chance.choice([0.08, 0.4])), (0.72, 0.98))
+            return rng.colour((0.08, 0.17), (0, rng.choice([0.08, 0.4])), (0.72, 0.98))
         case "black":
-            return chance.colour(saturation=(0, 0.4), value=(0.05, 0.22))
+            return rng.colour(saturation=(0, 0.4), value=(0.05, 0.22))
         case "wood":
-            return chance.colour((0.05, 0.12), (0.3, 0.7), (0.4, 0.9))
+            return rng.colour((0.05, 0.12), (0.3, 0.7), (0.4, 0.9))
         case "translucent":
-            tint = chance.colour(saturation=(0.55, 1), value=(0.15, 0.8))
+            tint = rng.colour(saturation=(0.55, 1), value=(0.15, 0.8))
             return tint * min(1.0, PALEST_CLEAR / float(tint @ LUMA))
         case "colour":
-            return chance.colour(saturation=(0.6, 1), value=(0.35, 0.95))
-    return chance.colour()
+            return rng.colour(saturation=(0.6, 1), value=(0.35, 0.95))
+    return rng.colour()
 
 
-def _ink(chance: Chance, body: Image, *, light: bool) -> Image:
+def _ink(rng: RandomGenerator, body: Image, *, light: bool) -> Image:
     """Clear dice always have pale pips."""
     while True:
-        white = chance.colour(saturation=(0, 0.15), value=(0.75, 1))
-        black = chance.colour(saturation=(0, 0.4), value=(0.02, 0.2))
-        gold = chance.colour((0.1, 0.17), (0.4, 0.9), (0.7, 1))
-        inks = [white, black, gold, chance.colour(saturation=(0.6, 1))]
-        ink = chance.choices(inks, [8, 0, 1, 0] if light else [6, 6, 1, 1.5])[0]
+        white = rng.colour(saturation=(0, 0.15), value=(0.75, 1))
+        black = rng.colour(saturation=(0, 0.4), value=(0.02, 0.2))
+        gold = rng.colour((0.1, 0.17), (0.4, 0.9), (0.7, 1))
+        inks = [white, black, gold, rng.colour(saturation=(0.6, 1))]
+        ink = rng.choices(inks, [8, 0, 1, 0] if light else [6, 6, 1, 1.5])[0]
         if abs((ink - body) @ LUMA) > LEAST_CONTRAST:
             return ink
 
 
-def _sheen(chance: Chance) -> Image:
+def _sheen(rng: RandomGenerator) -> Image:
     """A bright streak or a soft patch, as a share of the pips' contrast."""
-    if chance.happens(0.5):
-        return np.asarray(np.clip(chance.noise(MAP, MAP, chance.uniform(12, 30)), 0, 1) * chance.uniform(0.1, 0.4))
+    if rng.happens(0.5):
+        return np.asarray(np.clip(rng.noise(MAP, MAP, rng.uniform(12, 30)), 0, 1) * rng.uniform(0.1, 0.4))
     streak = np.zeros((MAP, MAP), np.float32)
-    middle, along = MAP / 2 + chance.vector(chance.uniform(0, 15)), chance.vector(chance.uniform(8, 20))
+    middle, along = MAP / 2 + rng.vector(rng.uniform(0, 15)), rng.vector(rng.uniform(8, 20))
     ends = (middle - along).astype(int).tolist(), (middle + along).astype(int).tolist()
-    cv2.line(streak, *ends, (chance.uniform(0.25, 0.85),), chance.randint(1, 5))
-    return cv2.GaussianBlur(streak, (0, 0), chance.uniform(0.7, 2))
+    cv2.line(streak, *ends, (rng.uniform(0.25, 0.85),), rng.randint(1, 5))
+    return cv2.GaussianBlur(streak, (0, 0), rng.uniform(0.7, 2))
 
 
-def _grain(chance: Chance, strength: float = 1.0) -> Image:
-    field = chance.noise(MAP, MAP, chance.scale(2, 9), chance.scale(3, 40))
-    return np.asarray(np.maximum(1 + field * chance.uniform(0.04, 0.17) * strength, 0.1))
+def _grain(rng: RandomGenerator, strength: float = 1.0) -> Image:
+    field = rng.noise(MAP, MAP, rng.scale(2, 9), rng.scale(3, 40))
+    return np.asarray(np.maximum(1 + field * rng.uniform(0.04, 0.17) * strength, 0.1))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+import cv2
 from numpy.typing import NDArray
 
 Image: TypeAlias = NDArray[Any]
@@ -25,3 +26,10 @@ class Frame:
     """The same view, grey and shrunk, from a camera that makes one at no cost."""
     may_repeat: bool = False
     """Compression has taken out the noise, so a still tray gives the very same picture as a frozen camera would."""
+
+
+def resized(picture: Image, width: int, height: int) -> Image:
+    """Halves while it can, which OpenCV does several times faster than any other averaging, then interpolates."""
+    while picture.shape[1] >= width * 2 and picture.shape[0] >= height * 2:
+        picture = cv2.resize(picture, (picture.shape[1] // 2, picture.shape[0] // 2))
+    return picture if picture.shape[:2] == (height, width) else cv2.resize(picture, (width, height))

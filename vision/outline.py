@@ -14,8 +14,6 @@ import numpy as np
 from vision.frame import Frame, Image, Outline
 from vision.shapes import Polygon, fit_shape, move_sides
 
-__all__ = ["Shift", "camera_shift", "only_tray", "propose_outline"]
-
 _WORKING_SIDE = 400
 _DARK_OFFSET = 20
 """Grey levels added before taking logarithms, so that noise in dark places is not taken for edges."""
@@ -67,7 +65,7 @@ def propose_outline(picture: Image) -> Outline | None:
 
 class OutlineSearch:
     """Looks for the tray by itself, now and then. A shadow or a heap of dice can only cut a piece off what is found,
-    so the largest find is kept."""
+    so the largest outline is kept."""
 
     def __init__(self) -> None:
         self.found: Outline | None = None
@@ -78,8 +76,8 @@ class OutlineSearch:
 
     def see(self, frame: Frame) -> Outline | None:
         self._next_at, self._pause_s = frame.t + self._pause_s, min(self._pause_s * 1.5, 60)
-        finds = [each for each in (self.found, propose_outline(frame.picture)) if each]
-        self.found = max(finds, key=_area, default=None)
+        outlines = [each for each in (self.found, propose_outline(frame.picture)) if each]
+        self.found = max(outlines, key=_area, default=None)
         return self.found
 
 

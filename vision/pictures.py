@@ -12,8 +12,6 @@ import PIL.ImageOps
 
 from vision.frame import Image
 
-__all__ = ["PictureError", "load_picture"]
-
 MOST_MEGAPIXELS = 120  # above any phone's usual setting; such a picture takes 360 MB once decoded
 MOST_SIDE = 30_000  # OpenCV cannot warp a picture much longer than this
 MOST_MEGABYTES = 500

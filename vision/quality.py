@@ -5,8 +5,6 @@ import numpy as np
 
 from vision.frame import Image, Outline
 
-__all__ = ["BLURRED", "TOO_DARK", "blur", "picture_fault"]
-
 TOO_DARK = "It is too dark to read the dice. Put a light on, and check that nothing covers the camera."
 BLURRED = "The picture is blurred. Wipe the camera's lens, and check its focus."
 

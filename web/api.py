@@ -63,5 +63,5 @@ class Api:
     """By the names that `web.routes` uses."""
     writes: Mapping[str, Callable[[Json], None]]
     """By their path under /api/. Each takes the request's body."""
-    hear_time: Callable[[int], None]
+    set_time: Callable[[int], None]
     """Takes a page's clock, in milliseconds since 1970."""

@@ -29,7 +29,7 @@ def create_app(api: Api, access: Access, urls: Callable[[], Sequence[str]]) -> F
     app = Flask("web")
     app.url_map.merge_slashes = False
     names = guards.own_names(access.host_names)
-    rates = limits.Rates()
+    rates = limits.RateLimit()
 
     @app.before_request
     def check_sender() -> None:

@@ -1,10 +1,11 @@
-"""The latest states, shared by every open page."""
+"""The latest states, shared by every open page, and sent to each as server-sent events."""
 
 import json
 import threading
+import time
 import uuid
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,10 +13,14 @@ from typing import Any
 BACKLOG = 8
 
 Describe = Callable[[], dict[str, Any]]
+HEARTBEAT_SECONDS = 4  # a page takes a longer silence for a lost connection
+# A sleeping tablet never says goodbye, so every stream ends after a while. A live page reconnects at once.
+STREAM_SECONDS = 300
+RECONNECT_MS = 1000
 
 
 @dataclass
-class _Edition:
+class _Update:
     serial: int
     describe: Describe
     text: bytes | None = None
@@ -26,7 +31,7 @@ class Feed:
 
     def __init__(self, first: Describe) -> None:
         self._boot = uuid.uuid4().hex[:12]
-        self._editions = deque([_Edition(1, first)], maxlen=BACKLOG)
+        self._updates = deque([_Update(1, first)], maxlen=BACKLOG)
         self._news = threading.Condition()
         self._writing = threading.Lock()
         self.closed = False
@@ -34,22 +39,22 @@ class Feed:
     def publish(self, describe: Describe, *, supersede: bool = False) -> None:
         """With `supersede` it says all that the state before it did, so streams yet to send that one are spared it."""
         with self._news:
-            serial = (self._editions.pop() if supersede else self._editions[-1]).serial + 1
-            self._editions.append(_Edition(serial, describe))
+            serial = (self._updates.pop() if supersede else self._updates[-1]).serial + 1
+            self._updates.append(_Update(serial, describe))
             self._news.notify_all()
 
     def latest(self) -> tuple[int, bytes]:
         """The newest state's serial and JSON."""
         with self._news:
-            edition = self._editions[-1]
-        return edition.serial, self._text(edition)
+            update = self._updates[-1]
+        return update.serial, self._text(update)
 
     def after(self, serial: int, timeout: float) -> list[tuple[int, bytes]]:
         """The states newer than `serial`, waiting up to `timeout` seconds for one."""
         with self._news:
-            self._news.wait_for(lambda: self.closed or self._editions[-1].serial > serial, timeout)
-            editions = [edition for edition in self._editions if edition.serial > serial]
-        return [(edition.serial, self._text(edition)) for edition in editions]
+            self._news.wait_for(lambda: self.closed or self._updates[-1].serial > serial, timeout)
+            updates = [update for update in self._updates if update.serial > serial]
+        return [(update.serial, self._text(update)) for update in updates]
 
     def close(self) -> None:
         """Wakes everyone who waits, so that streams can end."""
@@ -57,11 +62,23 @@ class Feed:
             self.closed = True
             self._news.notify_all()
 
-    def _text(self, edition: _Edition) -> bytes:
-        if edition.text is not None:  # spares a crowd of streams from queueing for the lock
-            return edition.text
+    def _text(self, update: _Update) -> bytes:
+        if update.text is not None:  # spares a crowd of streams from queueing for the lock
+            return update.text
         with self._writing:
-            if edition.text is None:
-                state = {**edition.describe(), "boot": self._boot, "serial": edition.serial}
-                edition.text = json.dumps(state, separators=(",", ":")).encode()
-            return edition.text
+            if update.text is None:
+                state = {**update.describe(), "boot": self._boot, "serial": update.serial}
+                update.text = json.dumps(state, separators=(",", ":")).encode()
+            return update.text
+
+
+def stream(feed: Feed, clock: Callable[[], float] = time.monotonic) -> Iterator[bytes]:
+    serial, state = feed.latest()
+    yield b"data: %s\nretry: %d\n\n" % (state, RECONNECT_MS)
+    opened = clock()
+    while not feed.closed and clock() - opened < STREAM_SECONDS:
+        if news := feed.after(serial, HEARTBEAT_SECONDS):
+            serial = news[-1][0]
+            yield b"".join(b"data: %s\n\n" % state for _, state in news)
+        else:
+            yield b"event: heartbeat\ndata: {}\n\n"

@@ -27,7 +27,7 @@ THREADS = STREAMS + 40  # a stream holds one, and so does a client that stalls
 STALLED_SECONDS = 10  # with nothing sent, or nothing of an answer taken
 
 
-class Slots:
+class ConcurrencyLimit:
     """A limited number of long-running answers."""
 
     def __init__(self, what: str, total: int, per_device: int) -> None:
@@ -63,7 +63,7 @@ class Slots:
             self._held -= Counter([device])
 
 
-class Rates:
+class RateLimit:
     """Limits how fast each device may ask. Its reads and writes are counted apart, so reading never costs a move."""
 
     def __init__(self) -> None:

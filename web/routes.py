@@ -11,11 +11,11 @@ from flask import Blueprint, Response, jsonify, request
 
 from web import limits
 from web.access import Access
-from web.addresses import is_local_only
 from web.api import Api, Code, RefusalError
-from web.event_stream import stream
+from web.feed import stream
 from web.guards import json_body
 from web.proof import Level
+from web.server import is_local_only
 
 MAX_ID = 2**31
 _PLAYERS_WRITES = (
@@ -28,9 +28,9 @@ _PLAYERS_WRITES = (
 class Views:
     def __init__(self, api: Api, access: Access, urls: Callable[[], Sequence[str]]) -> None:
         self._api, self._access, self._urls = api, access, urls
-        self._streams = limits.Slots("pages", limits.STREAMS, limits.STREAMS_PER_DEVICE)
-        self._pictures = limits.Slots("pictures", limits.PICTURES, limits.PICTURES_PER_DEVICE)
-        self._exports = limits.Slots("exports", limits.EXPORTS, limits.EXPORTS_PER_DEVICE)
+        self._streams = limits.ConcurrencyLimit("pages", limits.STREAMS, limits.STREAMS_PER_DEVICE)
+        self._pictures = limits.ConcurrencyLimit("pictures", limits.PICTURES, limits.PICTURES_PER_DEVICE)
+        self._exports = limits.ConcurrencyLimit("exports", limits.EXPORTS, limits.EXPORTS_PER_DEVICE)
 
     def routes(self) -> Blueprint:
         reads: dict[str, Callable[..., Response]] = {
@@ -79,7 +79,7 @@ class Views:
 
     def _events(self) -> Response:
         if (clock := request.args.get("clock", type=int)) and self._access.allows(Level.PLAYER):
-            self._api.hear_time(clock)
+            self._api.set_time(clock)
         response = Response(stream(self._api.feed), mimetype="text/event-stream")
         response.call_on_close(self._streams.take(self._access.device()))
         return response

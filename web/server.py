@@ -1,10 +1,14 @@
-"""Runs the app under cheroot, on threads of its own."""
+"""Runs the app under cheroot, on threads of its own, and says where it can be reached."""
 
 import errno
+import ipaddress
 import socket
 import threading
+from collections.abc import Sequence
 from concurrent.futures import Future
+from urllib.parse import urlsplit
 
+import ifaddr
 from cheroot import wsgi
 from flask import Flask
 
@@ -16,6 +20,8 @@ _LISTEN_ERRORS = {
     errno.EACCES: "this user may not use that port. Choose one above 1023 with --port",
     errno.EADDRNOTAVAIL: "that is not an address of this computer",
 }
+HTTP_PORT = 80
+_WIFI_AND_ETHERNET = ("wl", "en", "eth")  # likelier to reach a tablet than a bridge or a tunnel
 
 
 class ListenError(Exception):
@@ -63,3 +69,23 @@ class WebServer:
         else:
             listening.set_result(None)
             self._server.serve()
+
+
+def urls_for(host: str, port: int) -> list[str]:
+    """The best address first. Asked afresh each time, because Wi-Fi may come up after the tray does."""
+    if not ipaddress.ip_address(host).is_unspecified:
+        hosts = [f"[{host}]" if ":" in host else host]
+    elif outward := [address for address in _own_addresses() if not ipaddress.ip_address(address).is_loopback]:
+        hosts = [*outward, f"{socket.gethostname().partition('.')[0]}.local"]
+    else:
+        hosts = ["127.0.0.1"]
+    return [f"http://{name}/" if port == HTTP_PORT else f"http://{name}:{port}/" for name in hosts]
+
+
+def is_local_only(urls: Sequence[str]) -> bool:
+    return ipaddress.ip_address(urlsplit(urls[0]).hostname or "").is_loopback
+
+
+def _own_addresses() -> list[str]:
+    adapters = sorted(ifaddr.get_adapters(), key=lambda adapter: not adapter.name.startswith(_WIFI_AND_ETHERNET))
+    return [str(address.ip) for adapter in adapters for address in adapter.ips if address.is_IPv4]

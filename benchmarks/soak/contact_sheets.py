@@ -7,10 +7,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from benchmarks.scripted.tray import ScriptedTray
 from benchmarks.soak.counts import Failure
 from benchmarks.soak.players import Film
-from device.recorder.shelf import write_video
-from device.virtual import VirtualTray
+from device.recorder.files import write_video
 from vision.frame import Image
 
 SHEET_S = 9.0
@@ -19,7 +19,7 @@ TILE = (280, 210)
 FILM_QUALITY = 92
 
 
-def contact_sheet(tray: VirtualTray, times: Sequence[float]) -> Image:
+def contact_sheet(tray: ScriptedTray, times: Sequence[float]) -> Image:
     """There must be whole rows of times."""
     tiles = [cv2.resize(tray.picture(t), TILE, interpolation=cv2.INTER_AREA) for t in times]
     for t, tile in zip(times, tiles, strict=True):

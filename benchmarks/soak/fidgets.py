@@ -5,8 +5,10 @@ from contextlib import suppress
 
 from benchmarks.soak.hands import Hands, shown
 from benchmarks.soak.truth import Action
-from device.rules import DICE, Phase, TurnEnd
-from device.virtual import NoRoomError
+from device.rules.game import Phase
+from device.rules.house import DICE
+from device.rules.turn import TurnEnd
+from device.virtual.floor import NoRoomError
 
 FARTHEST_BUMP = 8
 """Pixels from where the camera began."""
@@ -47,7 +49,7 @@ def clutter(hands: Hands) -> None:
 def shove(hands: Hands) -> None:
     """By 3 to 6 mm each way, a die being 16 mm, and back towards where it began."""
     signs = (-1 if now > 0 else 1 if now < 0 else hands.rng.choice((-1, 1)) for now in hands.tray.shoved)
-    dx, dy = (round(sign * hands.rng.uniform(3, 6) / 16 * hands.tray.look.dice.size) for sign in signs)
+    dx, dy = (round(sign * hands.rng.uniform(3, 6) / 16 * hands.tray.appearance.dice.size) for sign in signs)
     hands.script.tell(f"shove the tray by {dx},{dy}")
     hands.tray.shove(dx, dy)
 

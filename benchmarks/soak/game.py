@@ -17,7 +17,7 @@ def play_game(
     seed: int, *, habits: Collection[str], sheets: Path | None, films: Path | None, cache: Path | None, verbose: bool
 ) -> Tally:
     if cache:
-        return judge(*cached_game(seed, habits, cache), Pipeline.hear)
+        return judge(*cached_game(seed, habits, cache), Pipeline.observe)
     filmed = film(seed, habits=habits)
     if verbose:
         click.echo("\n".join(f"{t:7.2f} {words}" for t, words in filmed.truth.story))

@@ -7,8 +7,12 @@ from typing import TypeAlias
 
 from benchmarks.soak.hands import Hands, shown
 from benchmarks.soak.truth import Action, Landing
-from device.rules import DICE, Phase, Stand, Throw, play
-from device.virtual import Die, NoRoomError
+from device.rules.engine import play
+from device.rules.game import Phase
+from device.rules.house import DICE
+from device.rules.moves import Stand, Throw
+from device.virtual.die import Die
+from device.virtual.floor import NoRoomError
 
 SCOOP_S = 0.4
 

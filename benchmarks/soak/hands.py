@@ -6,8 +6,9 @@ from typing import Literal
 
 from benchmarks.soak.script import Script
 from benchmarks.soak.truth import Landing, Spell
-from device.rules import Phase, Turn, take_aboard
-from device.virtual import Die
+from device.rules.game import Phase
+from device.rules.turn import Turn, take_aboard
+from device.virtual.die import Die
 
 Keeping = Literal["out", "corner", "leave"]
 KEEPINGS: tuple[Keeping, ...] = ("out", "corner", "leave")

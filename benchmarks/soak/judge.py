@@ -11,12 +11,15 @@ from typing import Any, Protocol, TypeVar
 
 from benchmarks.soak.counts import Failure, Fault, Tally
 from benchmarks.soak.truth import Action, Cue, Spell, TrueThrow, Truth
-from device.panel import Press
 from device.pipeline import Pipeline
-from device.rules import ChooseStarter, Game, Move, Stand, Throw, new_game, play
-from device.status import Question, TrayState
-from device.storage.record import Played
-from device.table import ChangeKind, Snapshot, Source, Table
+from device.rules.engine import play
+from device.rules.game import Game
+from device.rules.moves import ChooseStarter, Move, Stand, Throw
+from device.rules.seating import new_game
+from device.status import Press, Question, TrayState
+from device.storage.record import Played, Source
+from device.table.snapshot import ChangeKind, Snapshot
+from device.table.table import Table
 
 ANSWER_S = 1.0
 """How long players take to answer a question, unless they are about to press a button or throw."""
@@ -57,7 +60,7 @@ def judge(
         for item in items:
             players.act_until(item.t)
             feed(pipeline, item)
-            players.look()
+            players.appearance()
         players.act_until(truth.seconds)
         return players.tally
     finally:
@@ -99,7 +102,7 @@ class _Players:
             act()
         self._t = t
 
-    def look(self) -> None:
+    def appearance(self) -> None:
         status = self._pipeline.status
         if status.hint or status.question or status.faults or status.state is TrayState.NO_CAMERA:
             self._told_at = self._t

@@ -6,14 +6,17 @@ from dataclasses import dataclass
 from functools import partial
 from random import Random
 
+from benchmarks.scripted.tray import ScriptedTray
 from benchmarks.soak.fidgets import FIDGETS
 from benchmarks.soak.habits import HABITS
 from benchmarks.soak.hands import Hands
 from benchmarks.soak.rooms import choose_room
 from benchmarks.soak.script import Script
 from benchmarks.soak.truth import Action, Truth
-from device.rules import DICE, ChooseStarter, HouseRules, NextStarter, Phase, Stand, Ties, play
-from device.virtual import VirtualTray
+from device.rules.engine import play
+from device.rules.game import Phase
+from device.rules.house import DICE, HouseRules, NextStarter, Ties
+from device.rules.moves import ChooseStarter, Stand
 from vision.frame import Frame
 
 THROWS_A_GAME = 25
@@ -30,7 +33,7 @@ EVERYTHING = (*HABITS, *(fidget.__name__ for fidget in FIDGETS))
 @dataclass(frozen=True)
 class Film:
     truth: Truth
-    tray: Callable[[], VirtualTray]
+    tray: Callable[[], ScriptedTray]
     """Makes a tray with the whole game scripted, and none of it filmed yet."""
 
     def frames(self) -> Iterator[Frame]:
@@ -47,11 +50,11 @@ def film(seed: int, *, throws: int = THROWS_A_GAME, habits: Collection[str] = EV
     return Film(act_out()[0], lambda: act_out()[1])
 
 
-def _act_out(seed: int, throws: int, habits: Collection[str]) -> tuple[Truth, VirtualTray]:
+def _act_out(seed: int, throws: int, habits: Collection[str]) -> tuple[Truth, ScriptedTray]:
     rng = Random(f"players {seed}")
     spoilt = rng.choice([0, 0, 0.05, 0.12])
-    look, room = choose_room(seed)
-    tray = VirtualTray(seed, look, fps=rng.choice(FRAME_RATES), repeats=spoilt, drops=spoilt)
+    appearance, room = choose_room(seed)
+    tray = ScriptedTray(seed, appearance, fps=rng.choice(FRAME_RATES), repeats=spoilt, drops=spoilt)
     if "auto_exposure" in room:
         tray.auto_expose(rng.choice((-1, 1, 1)) * rng.uniform(0.15, 0.45))
     script = Script(tray, NAMES[: rng.choice([2, 2, 2, 3, 4])], _house_rules(rng))

@@ -3,16 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from benchmarks.scripted.tray import ScriptedTray
 from benchmarks.soak.truth import Action, Cue, Landing, Spell, TrueMove, TrueThrow, Truth
-from device.rules import HouseRules, Move, Throw, new_game, play
-from device.virtual import Die, VirtualTray
+from device.rules.engine import play
+from device.rules.house import HouseRules
+from device.rules.moves import Move, Throw
+from device.rules.seating import new_game
+from device.virtual.die import Die
 
 HINT_S = 1.5
 """How long players look at dice that do not count."""
 
 
 class Script:
-    def __init__(self, tray: VirtualTray, names: Sequence[str], rules: HouseRules) -> None:
+    def __init__(self, tray: ScriptedTray, names: Sequence[str], rules: HouseRules) -> None:
         self.tray = tray
         self.game = new_game(names, rules)
         self.habit = "plain"

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal, TypeAlias
 
-from device.rules import HouseRules, Move
+from device.rules.house import HouseRules
+from device.rules.moves import Move
 from vision.frame import Outline, Point
 
 Landing: TypeAlias = Literal["flat", "cocked", "stacked"]

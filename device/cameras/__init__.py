@@ -1,4 +1,4 @@
-"""Sources of film: a Pi's camera, a USB camera, a stream, a video file and the virtual tray, behind one interface."""
+"""Sources of film: a Pi's camera, a USB camera, a stream and a video file, behind one interface."""
 
 import re
 from collections.abc import Iterator
@@ -7,15 +7,13 @@ from typing import TYPE_CHECKING, Protocol
 if TYPE_CHECKING:  # the doctor imports this before it knows that numpy loads
     from vision.frame import Frame
 
-__all__ = ["Camera", "CameraError", "FilmEndedError"]
-
 
 class CameraError(Exception):
     """There is no film. The message is a sentence that names the cause."""
 
 
-class FilmEndedError(CameraError):
-    """Opening the camera again would not help: a video would only be scored twice."""
+class PermanentCameraError(CameraError):
+    """Opening the camera again would not help: a video would be scored twice, and a module needs a new process."""
 
 
 class Camera(Protocol):

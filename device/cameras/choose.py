@@ -1,4 +1,4 @@
-"""Turns `auto`, `pi`, `usb:N`, `virtual`, `none`, an address or a file's name into a camera."""
+"""Turns the name of a camera, an address or a file into a camera, and lists the cameras that the page may offer."""
 
 import re
 from collections.abc import Callable
@@ -9,12 +9,10 @@ from pathlib import Path
 from device.cameras import Camera, CameraError
 from device.cameras.network import NetworkCamera
 from device.cameras.pi import PiCamera
-from device.cameras.usb import UsbCamera
-from device.cameras.video import Paced, VideoFile
-from device.host.pi_model import pi_model
-from device.settings import Settings
-
-__all__ = ["CameraChoice", "CameraKind", "choose_camera"]
+from device.cameras.usb import UsbCamera, device_links
+from device.cameras.video import RealTimePlayback, VideoFile
+from device.host.pi import pi_model
+from device.settings.values import Settings
 
 
 class CameraKind(StrEnum):
@@ -58,4 +56,44 @@ def choose_camera(source: str, settings: Settings) -> CameraChoice:
             f"The camera must be auto, pi, usb:N, virtual, none or a video file or address, not {source!r}."
         )
     VideoFile(source).close()
-    return CameraChoice(CameraKind.FILE, lambda: Paced(VideoFile(path)))
+    return CameraChoice(CameraKind.FILE, lambda: RealTimePlayback(VideoFile(path)))
+
+
+@dataclass(frozen=True)
+class CameraOption:
+    id: str
+    name: str
+    source: str
+    """As in the settings. It never goes to the page, and never comes from it."""
+
+
+def option_for(source: str) -> CameraOption:
+    word = "".join(source.casefold().split())
+    if word == "auto":
+        word = "pi" if pi_model() else "virtual"
+    if name := {"pi": "The Pi's camera module", "virtual": "The virtual tray", "none": "No camera"}.get(word):
+        return CameraOption(word, name, word)
+    if number := re.fullmatch("usb:([0-9]+)", word):
+        return CameraOption(word, f"USB camera {number[1]}", word)
+    if "://" in word:
+        return CameraOption("stream", "The network camera", source)
+    return CameraOption("file", "The video file", source)
+
+
+def camera_options(*known: str) -> list[CameraOption]:
+    """The cameras found, the `known` sources, and the two choices that need no camera."""
+    sources = (*(["pi"] if pi_model() else []), *known, "virtual", "none")
+    found = {option.id: option for option in (*map(option_for, sources), *_plugged_in())}
+    return sorted(found.values(), key=lambda option: (option.id == "none", option.id == "virtual"))
+
+
+def _plugged_in() -> list[CameraOption]:
+    links = device_links()
+    devices = [link.resolve().name for link in links]
+    found = []
+    for place, link in enumerate(links):
+        # Its place outlasts replugging, which its device's number does not, unless that place names another's device.
+        source = f"usb:{devices[place].removeprefix('video') if f'video{place}' in devices else place}"
+        name = link.name.removeprefix("usb-").removesuffix("-video-index0").replace("_", " ")
+        found.append(CameraOption(source, f"USB: {name}", source))
+    return found

@@ -1,15 +1,30 @@
-"""What a file and a stream share: PyAV's frames as the tray's."""
+"""What the cameras share: OpenCV's capture and PyAV's decoder, without their chatter on standard error."""
 
 import logging
+import os
 from collections.abc import Iterator
 from typing import Any
 
 import av
+import cv2
 from av.video.reformatter import VideoReformatter
 
 from vision.frame import Image
 
+FFMPEG_QUIET = "-8"
+OPENCV_SILENT = 0
+
+# OpenCV reads this once, when anything first uses FFmpeg.
+os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", FFMPEG_QUIET)
 logging.getLogger("libav").setLevel(logging.CRITICAL + 1)  # older PyAV passes on FFmpeg's log, addresses and all
+
+
+def open_capture(source: str | int, backend: int) -> cv2.VideoCapture:
+    """The capture may have failed to open: ask `isOpened()`. OpenCV's own variables bring the messages back."""
+    if "OPENCV_LOG_LEVEL" not in os.environ:
+        # The function moved between OpenCV 4.6 and 5.
+        getattr(cv2.utils, "logging", cv2).setLogLevel(OPENCV_SILENT)
+    return cv2.VideoCapture(source, backend)
 
 
 class Decoder:

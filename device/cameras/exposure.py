@@ -79,7 +79,7 @@ class _Level(NamedTuple):
     light: float
 
 
-class ExposureKeeper:
+class ExposureControl:
     def __init__(self, mains_hz: int, least_gain: float) -> None:
         self._period = flicker_period(mains_hz)
         self._least_gain = least_gain

@@ -33,7 +33,7 @@ _START = 0
 _SCANNING, _FOCUSED = 1, 2
 
 
-class FocusKeeper:
+class FocusControl:
     def __init__(self, is_wide: bool, fixed_mm: int | None) -> None:
         self._is_fixed = fixed_mm is not None
         self._dioptres = 1000 / (fixed_mm or (USUAL_WIDE_MM if is_wide else USUAL_MM))

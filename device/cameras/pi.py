@@ -1,19 +1,15 @@
 """A Raspberry Pi camera module, through picamera2."""
 
-import gc
 import math
 import os
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from typing import Any
 
-from device.cameras import CameraError
-from device.cameras.exposure import Controls, ExposureKeeper, cell_levels, flicker_period
-from device.cameras.focus import FocusKeeper
+from device.cameras import CameraError, PermanentCameraError
+from device.cameras.exposure import Controls, ExposureControl, cell_levels, flicker_period
+from device.cameras.focus import FocusControl
 from vision.frame import Frame
-
-__all__ = ["PiCamera"]
 
 Size = tuple[int, int]
 
@@ -32,7 +28,7 @@ NO_CAMERA = (
     "if it is seated, check that this user is in the video group."
 )
 ONLY_USB = 'No camera module was found, but a USB camera was. To use it, set source = "usb:0" under [camera].'
-BUSY = "The camera cannot be opened. Another program, or another Cargo Tray, is probably using it."
+BUSY = "The camera cannot be opened. Another program is probably using it: stop that, and restart the tray."
 STALLED = "The camera stopped sending pictures. Check its ribbon cable and the power supply."
 
 
@@ -45,7 +41,7 @@ class PiCamera:
         try:
             self.model: str = self._camera.camera_properties["Model"]
             has_motor = "LensPosition" in self._camera.camera_controls
-            self.focus = FocusKeeper("wide" in self.model, focus_mm) if has_motor else None
+            self.focus = FocusControl("wide" in self.model, focus_mm) if has_motor else None
             self._start(mains_hz)
         except Exception as error:  # picamera2 has no error class of its own
             self.close()
@@ -82,7 +78,7 @@ class PiCamera:
         )
         camera.configure(configuration)
         self._small_size: Size = camera.camera_configuration()["lores"]["size"]
-        self._exposure = ExposureKeeper(mains_hz, least_gain=camera.camera_controls["AnalogueGain"][0])
+        self._exposure = ExposureControl(mains_hz, least_gain=camera.camera_controls["AnalogueGain"][0])
         camera.start()
 
     def _capture(self) -> Frame:
@@ -108,45 +104,27 @@ class PiCamera:
 
 
 def _open() -> Any:
+    """Only a new process can try again: libcamera lists the modules once, and a half-made camera keeps its files."""
     os.environ.setdefault("LIBCAMERA_LOG_LEVELS", "*:WARN")  # Otherwise every retry adds a dozen lines to the journal.
     try:
         from picamera2 import Picamera2
     except (ImportError, ValueError) as error:
         # ValueError is what its parts raise under a numpy that they were not built for.
         raise CameraError(f"picamera2 cannot be loaded ({error}). On a Pi, run the installer again.") from error
-    # picamera2 has no public way to look for cameras again, or to clear up after an opening that fails.
-    manager = Picamera2._cm
-    if manager.cameras:
-        raise CameraError(BUSY)
     try:
-        manager.reset()
         cameras = Picamera2.global_camera_info()
     except (RuntimeError, OSError) as error:
-        raise CameraError(NO_CAMERA) from error
-    modules = [number for number, camera in enumerate(cameras) if not _is_usb(camera["Id"])]
+        raise PermanentCameraError(NO_CAMERA) from error
+    modules = [number for number, camera in enumerate(cameras) if "/usb" not in camera["Id"]]
     if not modules:
-        raise CameraError(ONLY_USB if cameras else NO_CAMERA)
-    camera = Picamera2.__new__(Picamera2)  # made in two steps, so that a half-built one can be cleared up
+        raise PermanentCameraError(ONLY_USB if cameras else NO_CAMERA)
     try:
-        camera.__init__(modules[0])
+        return Picamera2(modules[0])
     except Exception as error:
-        _discard(camera, manager)
         cause = _first_cause(error)
-        raise CameraError(BUSY if "busy" in cause.lower() else f"The camera cannot be opened: {cause}") from error
-    return camera
-
-
-def _discard(camera: Any, manager: Any) -> None:
-    """Otherwise it keeps the sensor, a thread and a pipe, and hours of retries would use up every file."""
-    with suppress(AttributeError, KeyError):  # it closes parts that were never made, or are gone
-        camera.close()
-    for number in list(manager.cameras):
-        manager.cleanup(number)
-    if hasattr(camera, "notifymeread") and not camera.notifymeread.closed:
-        camera.notifymeread.close()
-        os.close(camera.notifyme_w)
-    camera.camera, camera.is_open = None, False
-    gc.collect()  # that thread's selector holds a file until it is collected
+        raise PermanentCameraError(
+            BUSY if "busy" in cause.lower() else f"The camera cannot be opened: {cause}"
+        ) from error
 
 
 def _first_cause(error: BaseException) -> str:
@@ -154,10 +132,6 @@ def _first_cause(error: BaseException) -> str:
     while earlier := error.__cause__ or error.__context__:
         error = earlier
     return f"{error} is missing" if isinstance(error, KeyError) else str(error)
-
-
-def _is_usb(camera_id: str) -> bool:
-    return "/usb" in camera_id
 
 
 def _full_view_mode(model: str, resolution: Size) -> Size:

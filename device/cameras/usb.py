@@ -11,11 +11,9 @@ from pathlib import Path
 import cv2
 
 from device.cameras import CameraError
-from device.cameras.capture import open_capture
-from device.host.pi_model import pi_model
+from device.cameras.decoding import open_capture
+from device.host.pi import pi_model
 from vision.frame import Frame
-
-__all__ = ["UsbCamera"]
 
 log = logging.getLogger(__name__)
 
@@ -84,7 +82,7 @@ class UsbCamera:
 
         A Pi gives the low numbers to its own hardware, and a camera that is plugged in again may get a new one.
         """
-        cameras = [link.resolve() for link in sorted(DEVICES.glob("v4l/by-id/usb-*-video-index0"))]
+        cameras = [link.resolve() for link in device_links()]
         device = DEVICES / f"video{number}"
         if device not in cameras and number < len(cameras):
             device = cameras[number]
@@ -93,6 +91,11 @@ class UsbCamera:
         if not os.access(device, os.R_OK | os.W_OK):
             raise CameraError(f"This user may not use {device}. Add the user to the video group.")
         return device
+
+
+def device_links() -> list[Path]:
+    """One for each USB camera, named after it."""
+    return sorted(DEVICES.glob("v4l/by-id/usb-*-video-index0"))
 
 
 def _filter_flicker(device: Path, mains_hz: int) -> None:

@@ -10,10 +10,9 @@ import av
 import cv2
 import numpy as np
 
-from device.cameras import Camera, CameraError, FilmEndedError
-from device.cameras.capture import open_capture
+from device.cameras import Camera, CameraError, PermanentCameraError
 from device.cameras.cut_off import is_cut_off
-from device.cameras.decoding import Decoder
+from device.cameras.decoding import Decoder, open_capture
 from vision.frame import Frame
 
 ASSUMED_RATE = 30.0
@@ -68,10 +67,10 @@ class VideoFile:
         if start is None:
             raise CameraError(f"{self._path} holds no frames that can be read. It may be cut off.")
         if self._is_cut_off or lost * self._interval > _MOST_LOST_SECONDS:
-            raise FilmEndedError(f"{self._path} is cut off or damaged: it stops at {t + self._interval:.1f} s.")
+            raise PermanentCameraError(f"{self._path} is cut off or damaged: it stops at {t + self._interval:.1f} s.")
 
 
-class Paced:
+class RealTimePlayback:
     """Plays a camera's frames in real time, stamped as a live camera's are."""
 
     def __init__(

@@ -16,21 +16,19 @@ from pathlib import Path
 from typing import IO, Any
 
 from device.cameras import CameraError
-from device.cameras.choose import choose_camera
-from device.care.cameras import offer_for, offers
+from device.cameras.choose import camera_options, choose_camera, option_for
 from device.care.report import report
 from device.care.upload import Upload
 from device.doctor.running import examine_running
-from device.host.pi_model import pi_model
-from device.panel import PowerError, power_off
-from device.panel.power import reboot
-from device.rules import BadInput, IllegalMove
-from device.scoreboard.tray_interface import Tray
-from device.settings import Settings
+from device.host.pi import PowerError, pi_model, power_off, reboot
+from device.live.live_tray import LiveTray
+from device.rules.errors import BadInput, IllegalMove
 from device.settings.chosen_camera import chosen_camera, save_choice
+from device.settings.values import Settings
 from device.storage import archive
 from device.storage.data_folder import JOURNAL
-from device.table import StorageError, Table
+from device.storage.failures import StorageError
+from device.table.table import Table
 
 log = logging.getLogger(__name__)
 
@@ -66,12 +64,12 @@ class Care:
         self._findings: list[dict[str, Any]] = []
         self._examined_at = -math.inf
 
-    def describe(self, table: Table, tray: Tray) -> dict[str, Any]:
+    def describe(self, table: Table, tray: LiveTray) -> dict[str, Any]:
         return {
             "version": importlib.metadata.version("cargotray"),
             "findings": _EXAMINER.submit(self._examine, table, tray).result(),
-            "camera": offer_for(self.camera).id,
-            "cameras": [{"id": offer.id, "name": offer.name} for offer in offers(*self._known, self.camera)],
+            "camera": option_for(self.camera).id,
+            "cameras": [{"id": option.id, "name": option.name} for option in camera_options(*self._known, self.camera)],
             "is_pi": pi_model() is not None,
             "restore": self._outcome,
             "replaced": [
@@ -80,7 +78,7 @@ class Care:
             ],
         }
 
-    def _examine(self, table: Table, tray: Tray) -> list[dict[str, Any]]:
+    def _examine(self, table: Table, tray: LiveTray) -> list[dict[str, Any]]:
         if time.monotonic() - self._examined_at >= FRESH_SECONDS:
             findings = examine_running(tray, self._data_dir, table.snapshot.storage.fault)
             self._findings = [asdict(finding) for finding in findings]
@@ -90,7 +88,7 @@ class Care:
     def backup(self, table: Table) -> bytes:
         return archive.pack(self._data_dir, table.clock.now(), table.unsaved())[0]
 
-    def report(self, table: Table, tray: Tray, *, recordings: bool) -> Iterator[bytes]:
+    def report(self, table: Table, tray: LiveTray, *, recordings: bool) -> Iterator[bytes]:
         return report(self._data_dir, json.dumps(self.describe(table, tray), indent=1), with_recordings=recordings)
 
     def receive_piece(self, upload: str, size: int, offset: int, data: str) -> None:
@@ -139,7 +137,7 @@ class Care:
             self._stop()
 
     def choose_camera(self, camera: str) -> None:
-        found = {offer.id: offer.source for offer in offers(*self._known, self.camera)}
+        found = {option.id: option.source for option in camera_options(*self._known, self.camera)}
         if camera not in found:
             raise BadInput(f"That camera was not found. The cameras are: {', '.join(found)}.")
         with self._changing:

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager, suppress
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
-from device.table import RECORDINGS
+from device.storage.data_folder import RECORDINGS
 
 LOG = "log.txt"
 LOG_BYTES = 500_000

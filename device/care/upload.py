@@ -7,9 +7,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from device.rules import BadInput, IllegalMove
+from device.rules.errors import BadInput, IllegalMove
 from device.storage.disk import is_nearly_full
-from device.table import StorageError
+from device.storage.failures import StorageError
 from web.limits import UPLOAD_BYTES
 
 _PIECE_BYTES = 256 * 1024

@@ -1,20 +1,84 @@
-"""Plays a film, or a recording's detections, through the whole pipeline."""
+"""Plays a film, or the detections in a recording's note, through the whole pipeline."""
 
+import json
 import math
 from collections import deque
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
 
-from device.commands._note import Note
 from device.pipeline import Pipeline
-from device.press import Press
+from device.recorder.detections import follower_from_json, observations_from_json
+from device.recorder.files import FORMAT
 from device.referee.referee import Referee
-from device.rules import Throw, play
-from device.table import Snapshot, Table
-from vision.frame import Frame
+from device.rules.engine import play
+from device.rules.errors import BadInput
+from device.rules.house import HouseRules
+from device.rules.moves import Move, Throw, move_from_json
+from device.status import Press
+from device.table.snapshot import Snapshot
+from device.table.table import Table
+from vision.frame import Frame, Outline
 from vision.watch.detection import Observation
+from vision.watch.follower import Follower
 
-_BEST_STORIES = 3
+_FARTHEST_PX = 100_000
+_BEST_OUTCOMES = 3
+
+
+@dataclass(frozen=True)
+class Note:
+    """The game as it stood when the recorded throw was made."""
+
+    players: list[str]
+    rules: HouseRules
+    moves: tuple[Move, ...] = ()
+    outline: Outline | None = None
+    detections: list[Observation] | None = None
+    """None in older recordings, whose video is looked at instead."""
+    follower: Follower | None = None
+    began: float = 0.0
+    """When the video does, by the detections' clock."""
+    logo: int | None = None
+
+
+def read_note(path: Path) -> Note:
+    """Raises `BadInput`, which names the file and what is wrong with it."""
+    try:
+        return _parse(json.loads(path.read_bytes()))
+    except OSError as error:
+        raise BadInput(f"{path} cannot be read: {error.strerror}.") from error
+    except BadInput as error:
+        raise BadInput(f"{path} cannot be used. {error}") from error
+    except KeyError as error:
+        raise BadInput(f"{path} is not a recording's note: it has no {error}.") from error
+    except (ValueError, TypeError, OverflowError, IndexError, AttributeError, RecursionError) as error:
+        raise BadInput(f"{path} is not a recording's note, or it is damaged ({error}).") from error
+
+
+def _parse(note: Any) -> Note:
+    if note["format"] != FORMAT:
+        raise BadInput(f"Its format is {note['format']!r}, and this version of Cargo Tray reads format {FORMAT}.")
+    context = note["context"]
+    players, moves = context["players"], tuple(map(move_from_json, context["moves"]))
+    if not isinstance(players, list) or not all(isinstance(name, str) for name in players):
+        raise BadInput("Its players must be a list of names.")
+    game = Note(players, HouseRules.parse(context["rules"]), moves, _outline(context.get("outline")))
+    if "detections" not in context:
+        return game
+    detections, follower = observations_from_json(context["detections"]), follower_from_json(context["follower"])
+    logo = context["logo"] and Throw((context["logo"],)).faces[0]
+    return replace(game, detections=detections, follower=follower, began=float(note["began"]), logo=logo)
+
+
+def _outline(corners: Any) -> Outline | None:
+    if corners is None:
+        return None
+    outline = tuple((float(x), float(y)) for x, y in corners)
+    if len(outline) < 3 or not all(math.hypot(*corner) < _FARTHEST_PX for corner in outline):
+        raise BadInput("Its outline must be three or more corners, in pixels.")
+    return outline
 
 
 @dataclass(frozen=True)
@@ -27,7 +91,7 @@ class FilmedThrow:
 
 
 @dataclass(frozen=True)
-class Story:
+class Outcome:
     outcome: str
     faces: list[int]
     score: float
@@ -40,7 +104,7 @@ class ExplainedRest:
     t: float
     faces: list[int]
     covered: bool
-    stories: list[Story]
+    stories: list[Outcome]
 
 
 @dataclass(frozen=True)
@@ -65,7 +129,7 @@ def play_film(film: Iterable[Frame | Observation], start: Note, stand_at: Sequen
     referee.follower = start.follower or referee.follower
     presses, questions, now, verdict = deque(sorted(stand_at)), 0, 0.0, referee.last_verdict
 
-    def take_stock() -> None:
+    def settle() -> None:
         nonlocal questions
         if pipeline.status.question:
             questions += 1
@@ -74,15 +138,15 @@ def play_film(film: Iterable[Frame | Observation], start: Note, stand_at: Sequen
 
     for item in film:
         now = item.t
-        pipeline.see(item) if isinstance(item, Frame) else pipeline.hear(item)
+        pipeline.see(item) if isinstance(item, Frame) else pipeline.observe(item)
         if verdict is not (verdict := referee.last_verdict):
             _explain(referee, now - start.began, rests)
-        take_stock()
+        settle()
         while presses and presses[0] <= now - start.began:
             presses.popleft()
             pipeline.press(Press.STAND)
     pipeline.go_blind(now)
-    take_stock()
+    settle()
     if presses:
         pipeline.go_blind(presses[0] + start.began)
         pipeline.press(Press.STAND)
@@ -104,7 +168,9 @@ def _explain(referee: Referee, t: float, rests: list[ExplainedRest]) -> None:
         outcome = "throw" if fits else "part of a throw" if len(tracks) < max(sizes) else "too many dice"
         options.append((outcome, sorted(track.reading.value for track in tracks), chance))
     scored = [(outcome, faces, round(math.log(chance), 3)) for outcome, faces, chance in options]
-    stories = [Story(*each, {"model": each[2]}) for each in sorted(scored, key=lambda each: -each[2])[:_BEST_STORIES]]
+    stories = [
+        Outcome(*each, {"model": each[2]}) for each in sorted(scored, key=lambda each: -each[2])[:_BEST_OUTCOMES]
+    ]
     faces = sorted(track.reading.value for track in referee.follower.tracker.in_view if track.quality > 1 / 2)
     if rests and (rests[-1].faces, rests[-1].stories[0].faces) == (faces, stories[0].faces):
         rests.pop()

@@ -4,26 +4,22 @@ from pathlib import Path
 
 import click
 
-from device.settings import default_data_dir
-from device.storage import write_backup
-from device.table import StorageError
+from device.commands._options import data_option
+from device.storage.archive import write_backup
+from device.storage.failures import StorageError
 
 
 @click.command()
-@click.option(
-    "--data",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="The folder that `run` keeps games in.",
-)
+@data_option
 @click.option(
     "--output", "-o", type=click.Path(dir_okay=False, path_type=Path), required=True, help="The file to write."
 )
-def backup(data: Path | None, output: Path) -> None:
+def backup(data: Path, output: Path) -> None:
     """Save the games and the tray's outline in one file. The tray may be running."""
     if output == Path("-") or (output.exists() and not output.is_file()):
         raise click.BadParameter("A backup must go to an ordinary file.", param_hint="--output")
     try:
-        games = write_backup(data or default_data_dir(), output)
+        games = write_backup(data, output)
     except StorageError as error:
         raise click.ClickException(str(error)) from error
     click.echo(f"Saved {games} game{'s' * (games != 1)} in {output}.")

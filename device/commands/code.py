@@ -4,21 +4,20 @@ from pathlib import Path
 
 import click
 
+from device.commands._options import data_option
 from device.scoreboard.one_time_code import CODE_SECONDS, issue
-from device.settings import default_data_dir
 from device.storage.data_folder import JOURNAL
 
 
 @click.command()
-@click.option("--data", type=click.Path(file_okay=False, path_type=Path), help="The folder that `run` keeps games in.")
-def code(data: Path | None) -> None:
+@data_option
+def code(data: Path) -> None:
     """Print a one-time code that lets a tablet change the set-up."""
-    folder = data or default_data_dir()
     try:
-        if not (folder / JOURNAL).exists():
-            raise click.ClickException(f"No tray keeps its games in {folder}. Give the same --data as `run` has.")
-        click.echo(issue(folder))
+        if not (data / JOURNAL).exists():
+            raise click.ClickException(f"No tray keeps its games in {data}. Give the same --data as `run` has.")
+        click.echo(issue(data))
     except OSError as error:
         advice = " Run this as the tray's user, or with sudo." if isinstance(error, PermissionError) else ""
-        raise click.ClickException(f"Cannot leave a code in {folder}: {error.strerror}.{advice}") from error
+        raise click.ClickException(f"Cannot leave a code in {data}: {error.strerror}.{advice}") from error
     click.echo(f"Type it into the page. It works once, within {CODE_SECONDS // 60} minutes.", err=True)

@@ -6,21 +6,22 @@ from pathlib import Path
 
 import click
 
-from device.doctor import Finding, Grade, examine
-from device.settings import default_data_dir
+from device.commands._options import data_option
+from device.doctor import examine
+from device.doctor.finding import Finding, Grade
 
 COLOURS = {Grade.OK: "green", Grade.WARNING: "yellow", Grade.FAILED: "red"}
 
 
 @click.command()
 @click.option("--camera", metavar="auto|pi|usb:N|virtual|none|FILE|URL", help="Instead of the one in the settings.")
-@click.option("--data", type=click.Path(path_type=Path), metavar="DIR", help="The folder that `run` keeps games in.")
+@data_option
 @click.option("--config", type=click.Path(path_type=Path), metavar="FILE", help="The settings file.")
 @click.option("--json", "as_json", is_flag=True, help="One JSON object a line: check, grade, text and cure.")
-def doctor(camera: str | None, data: Path | None, config: Path | None, as_json: bool) -> None:
+def doctor(camera: str | None, data: Path, config: Path | None, as_json: bool) -> None:
     """Check the camera, the wiring and the computer. Put five dice in the tray first."""
     failed = []
-    for finding in examine(config, data or default_data_dir(), camera):
+    for finding in examine(config, data, camera):
         click.echo(json.dumps(asdict(finding)) if as_json else _describe(finding))
         if finding.grade is Grade.FAILED:
             failed.append(finding.check)

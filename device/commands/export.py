@@ -8,21 +8,17 @@ from pathlib import Path
 
 import click
 
-from device.logbook import export_csv, export_json
+from device.commands._options import data_option
+from device.logbook.export import export_csv, export_json
 from device.scoreboard.games import stored_games
-from device.settings import default_data_dir
 from device.storage.archive import refuse_own_file
-from device.table import DamageError, StorageError
+from device.storage.failures import DamageError, StorageError
 
 _WRITERS = {"csv": export_csv, "json": export_json}
 
 
 @click.command()
-@click.option(
-    "--data",
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="The folder that `run` keeps games in.",
-)
+@data_option
 @click.option("--format", "form", type=click.Choice(list(_WRITERS)), help="Default: the output's ending, or else csv.")
 @click.option("--json", "form", flag_value="json", help="The same as --format json.")
 @click.option(
@@ -32,14 +28,15 @@ _WRITERS = {"csv": export_csv, "json": export_json}
     default="-",
     help="A file to write, instead of standard output.",
 )
-def export(data: Path | None, form: str | None, output: Path) -> None:
+def export(data: Path, form: str | None, output: Path) -> None:
     """Write out every game, throw by throw. The tray may be running."""
-    folder = data or default_data_dir()
+    if not data.is_dir():
+        raise click.BadParameter(f"The folder {data} does not exist.", param_hint="--data")
     write = _WRITERS[form or ("json" if output.suffix.lower() == ".json" else "csv")]
     damaged: list[DamageError] = []
     try:
-        refuse_own_file(folder, output)
-        games = stored_games(folder, damaged.append)
+        refuse_own_file(data, output)
+        games = stored_games(data, damaged.append)
         # Reading starts before writing, so that unreadable data gives an error and no half of a file.
         first = list(itertools.islice(games, 1))
         chunks = (chunk.encode() for chunk in write(itertools.chain(first, games)))
@@ -54,7 +51,7 @@ def export(data: Path | None, form: str | None, output: Path) -> None:
     if damaged:
         raise click.ClickException(f"{' '.join(map(str, damaged))} The rest have been written.")
     if not first:
-        click.echo(f"There are no games in {folder}. If the tray keeps them elsewhere, give --data.", err=True)
+        click.echo(f"There are no games in {data}. If the tray keeps them elsewhere, give --data.", err=True)
 
 
 def _save(chunks: Iterable[bytes], output: Path) -> None:

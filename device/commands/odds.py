@@ -6,9 +6,8 @@ from itertools import combinations_with_replacement
 
 import click
 
-from device.commands._rules import rules_option
-from device.rules import HouseRules
-from device.rules.house import FACES, THROWS
+from device.commands._options import rules_option
+from device.rules.house import FACES, THROWS, HouseRules
 from device.rules.odds import STAND, THROW, Plan, Position, TurnRules, plan_for_points, plan_to_beat
 
 _COLUMN = 30

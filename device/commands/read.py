@@ -11,10 +11,10 @@ import cv2
 from tqdm import tqdm
 
 from vision import reader
-from vision.annotate import annotate
 from vision.frame import Image
 from vision.pictures import PictureError, load_picture
 from vision.reading import Reading
+from vision.views import annotate
 
 PROGRESS_AFTER_S = 1.0
 

@@ -9,12 +9,11 @@ import click
 from click.core import ParameterSource
 
 from device.commands._film import frames_of, numbers, tray_option
-from device.commands._note import Note, read_note
-from device.commands._playback import ExplainedRest, play_film
-from device.commands._players import players_option, say_who_plays
-from device.commands._rules import rules_option
-from device.rules import BadInput, HouseRules, IllegalMove
-from device.scoreboard import game_state
+from device.commands._options import players_option, rules_option, say_who_plays
+from device.commands._playback import ExplainedRest, Note, play_film, read_note
+from device.rules.errors import BadInput, IllegalMove
+from device.rules.house import HouseRules
+from device.scoreboard.state import game_state
 from vision.frame import Outline
 
 
@@ -67,8 +66,8 @@ def _note_beside(video: str) -> Note:
 
 def _print_rest(rest: ExplainedRest) -> None:
     click.echo(f"{rest.t:7.2f} s  in view: {_spaced(rest.faces) or 'no dice'}{', partly covered' * rest.covered}")
-    for story in rest.stories:
-        click.echo(f"{math.exp(story.score):17.1%}  {story.outcome} {_spaced(story.faces)}".rstrip())
+    for each in rest.stories:
+        click.echo(f"{math.exp(each.score):17.1%}  {each.outcome} {_spaced(each.faces)}".rstrip())
 
 
 def _spaced(faces: list[int]) -> str:

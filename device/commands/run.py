@@ -20,10 +20,12 @@ import segno
 from device.appliance import THREADS, Appliance, running
 from device.cameras import CameraError
 from device.care.care import Care
-from device.host import tuning
-from device.scoreboard import ListenError
-from device.settings import Settings, SettingsError, default_data_dir, load_settings
-from device.table import StorageError
+from device.commands._options import data_option
+from device.host import process
+from device.settings.load import load_settings
+from device.settings.values import Settings, SettingsError
+from device.storage.failures import StorageError
+from web.server import ListenError
 
 _AGAIN = "start again"
 _ANSWER_SECONDS = 0.5  # for the page that asked to get its answer
@@ -40,12 +42,12 @@ _CAMERAS = {
 )
 @click.option("--host", help="The address to listen on. Default: this computer only; 0.0.0.0 lets tablets join.")
 @click.option("--port", type=click.IntRange(0, 65535), help="Default: 8654; 0 takes any free port.")
-@click.option("--data", type=click.Path(file_okay=False, path_type=Path), help="The folder to keep games in.")
+@data_option
 @click.option("--config", type=click.Path(path_type=Path), help="A settings file.")
-def run(camera: str | None, host: str | None, port: int | None, data: Path | None, config: Path | None) -> None:
+def run(camera: str | None, host: str | None, port: int | None, data: Path, config: Path | None) -> None:
     """Watch the tray, drive the panel and serve the scoreboard."""
-    tuning.stay_responsive()
-    tuning.stay_small()
+    process.stay_responsive()
+    process.stay_small()
     logging.basicConfig(level=logging.INFO, format="%(levelname)s: %(message)s")
     # Collecting garbage on the way out would take a slow Pi longer than all the rest of stopping.
     atexit.register(gc.freeze)
@@ -62,7 +64,7 @@ def run(camera: str | None, host: str | None, port: int | None, data: Path | Non
     try:
         settings = load_settings(config)
         settings = replace(settings, host=host or settings.host, port=settings.port if port is None else port)
-        failure = _run_until_stopped(settings, (data or default_data_dir()).absolute(), camera, endings)
+        failure = _run_until_stopped(settings, data.absolute(), camera, endings)
     except (SettingsError, CameraError, StorageError, ListenError) as error:
         raise click.ClickException(str(error)) from error
     if any(thread.name in THREADS for thread in threading.enumerate()):

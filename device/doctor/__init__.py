@@ -5,12 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from device.cameras import without_secrets
-from device.doctor import health, system
+from device.doctor import system
 from device.doctor.finding import Finding, Grade
-from device.settings import SettingsError, load_settings
 from device.settings.chosen_camera import chosen_camera
-
-__all__ = ["Finding", "Grade", "examine"]
+from device.settings.load import load_settings
+from device.settings.values import SettingsError
 
 
 def examine(config: Path | None, data: Path, camera: str | None = None) -> Iterator[Finding]:
@@ -19,8 +18,8 @@ def examine(config: Path | None, data: Path, camera: str | None = None) -> Itera
     yield versions
     yield system.check_groups()
     yield system.check_disk(data)
-    yield health.check_temperature()
-    yield health.check_power()
+    yield system.check_temperature()
+    yield system.check_power()
     try:
         settings = load_settings(config)
     except SettingsError as error:

@@ -10,11 +10,11 @@ import numpy as np
 
 from device.cameras import Camera, CameraError
 from device.cameras.choose import CameraKind, choose_camera
-from device.cameras.focus import FocusKeeper
+from device.cameras.focus import FocusControl
 from device.cameras.pi import PiCamera
 from device.doctor.finding import Finding, Grade
-from device.settings import Settings
-from device.virtual import VirtualTray
+from device.settings.values import Settings
+from device.virtual.tray import VirtualTray
 from vision.frame import Image, Outline
 from vision.quality import picture_fault
 from vision.reader import read
@@ -67,7 +67,9 @@ def check_camera(settings: Settings) -> Iterator[Finding]:
     yield from check_picture(picture, lens=module.focus if module else None)
 
 
-def check_picture(picture: Image, outline: Outline | None = None, lens: FocusKeeper | None = None) -> Iterator[Finding]:
+def check_picture(
+    picture: Image, outline: Outline | None = None, lens: FocusControl | None = None
+) -> Iterator[Finding]:
     light = _check_light(picture)
     yield light
     if light.grade is not Grade.FAILED and light.cure != DARK_FELT_CURE:
@@ -114,7 +116,7 @@ def _check_light(picture: Image) -> Finding:
     return Finding("light", Grade.OK, text)
 
 
-def _check_focus(picture: Image, outline: Outline | None, lens: FocusKeeper | None) -> Finding:
+def _check_focus(picture: Image, outline: Outline | None, lens: FocusControl | None) -> Finding:
     cure = (
         "Check again with dice in the middle of the tray, or set focus_mm under [camera] to the lens's height."
         if lens
@@ -153,7 +155,7 @@ def time_reader() -> Finding:
     for _ in range(TIMED_READINGS):
         start = time.perf_counter()
         try:
-            reading = read(picture, outline=tray.outline, die_size=tray.look.dice.size)
+            reading = read(picture, outline=tray.outline, die_size=tray.appearance.dice.size)
         except (OSError, cv2.error) as error:
             return Finding("reader", Grade.FAILED, " ".join(str(error).split()), READER_CURE)
         seconds.append(time.perf_counter() - start)

@@ -3,32 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Protocol
 
-from device.doctor import camera_checks, health, system
+from device.doctor import camera_checks, system
 from device.doctor.finding import Finding, Grade
-from device.status import TrayState, TrayStatus
-from vision.frame import Image, Outline
+from device.live.live_tray import LiveTray
+from device.status import TrayState
 
 DISK_CURE = "Download a backup now, then make room or move to a new card."
 NO_REAL_CAMERA = {"none": "Games are scored by hand.", "virtual": "The virtual tray is in use."}
 
 
-class Tray(Protocol):
-    @property
-    def camera(self) -> str: ...
-
-    @property
-    def status(self) -> TrayStatus: ...
-
-    @property
-    def view(self) -> tuple[Image, Outline | None] | None: ...
-
-
-def examine_running(tray: Tray, data: Path, save_fault: str | None = None) -> Iterator[Finding]:
+def examine_running(tray: LiveTray, data: Path, save_fault: str | None = None) -> Iterator[Finding]:
     yield from _check_camera(tray)
-    yield health.check_temperature()
-    yield health.check_power()
+    yield system.check_temperature()
+    yield system.check_power()
     disk = system.check_disk(data)
     if save_fault:
         disk = Finding("disk", Grade.FAILED, f"The last move could not be saved. {save_fault}", DISK_CURE)
@@ -36,7 +24,7 @@ def examine_running(tray: Tray, data: Path, save_fault: str | None = None) -> It
     yield system.check_versions()
 
 
-def _check_camera(tray: Tray) -> Iterator[Finding]:
+def _check_camera(tray: LiveTray) -> Iterator[Finding]:
     status, view = tray.status, tray.view
     is_blind = status.state is TrayState.NO_CAMERA and view is None
     if tray.camera in NO_REAL_CAMERA:

@@ -3,10 +3,9 @@
 from contextlib import closing
 
 from device.doctor.finding import Finding, Grade
-from device.host.pi_model import pi_model
-from device.panel.parts import Parts
-from device.panel.pins import GpioError, header_pins
-from device.settings import Settings
+from device.host.pi import pi_model
+from device.panel.gpio import GpioDevices, GpioError, header_pins
+from device.settings.values import Settings
 
 
 def check_pins(settings: Settings) -> Finding:
@@ -18,7 +17,7 @@ def check_pins(settings: Settings) -> Finding:
         factory = header_pins()
     except GpioError as error:
         return Finding("pins", Grade.FAILED, "The header cannot be reached.", str(error))
-    with closing(Parts(settings.pins, factory, lambda button, is_down: None)) as parts:
+    with closing(GpioDevices(settings.pins, factory, lambda button, is_down: None)) as parts:
         if parts.fault:
             cure = "Stop the other program, remove the overlay from /boot/firmware/config.txt, or choose other pins."
             return Finding("pins", Grade.FAILED, parts.fault, cure)

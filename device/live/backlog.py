@@ -4,7 +4,7 @@ import threading
 from typing import TypeAlias
 
 from device.cameras import CameraError
-from device.press import Press
+from device.status import Press
 from vision.frame import Frame
 
 Item: TypeAlias = Frame | CameraError | Press

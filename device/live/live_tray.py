@@ -1,4 +1,4 @@
-"""The live tray as the scoreboard sees it: see `device.scoreboard.Tray`."""
+"""The running tray, as the scoreboard and the care screen use it."""
 
 import threading
 import time
@@ -8,31 +8,32 @@ from dataclasses import replace
 from typing import Literal
 
 from device.live.backlog import Backlog, Item
-from device.live.feeder import Feeder
-from device.live.framing import Corners, Framing
 from device.live.panel_driver import OpenPanel, PanelDriver
-from device.live.viewfinder import Viewfinder
+from device.live.pipeline_driver import PipelineDriver
+from device.live.preview import Preview
+from device.live.tray_outline import Corners, TrayOutline
 from device.panel.pages import Screen
 from device.recorder import Recorder
 from device.referee.stand import HELD_LONGEST_S, dice_may_be_coming
 from device.referee.wanted import wanted_by
-from device.rules import IllegalMove
+from device.rules.errors import IllegalMove
 from device.status import TrayState, TrayStatus
-from device.table import Source, Table
-from device.virtual import VirtualCamera
+from device.storage.record import Source
+from device.table.table import Table
+from device.virtual.camera import VirtualCamera
 from vision.frame import Image, Outline
 
 _LONGEST_LANDING_S = HELD_LONGEST_S + 3  # in real time, should frames stop. The page's own patience must be longer
 
 
 class LiveTray:
-    """One thread calls `work` over and over. Any thread may call the rest."""
+    """One thread calls `work` over and over. Any thread may call the rest, which refuse as the table does."""
 
     def __init__(
         self,
         table: Table,
         open_panel: OpenPanel,
-        framing: Framing,
+        tray_outline: TrayOutline,
         *,
         camera: str,
         virtual: VirtualCamera | None = None,
@@ -42,22 +43,22 @@ class LiveTray:
         self.camera = camera
         self.backlog = Backlog()
         self.status = TrayStatus()
-        self._table, self._framing, self._virtual = table, framing, virtual
+        self._table, self._tray_outline, self._virtual = table, tray_outline, virtual
         self._lock = threading.Condition()
         self._subscribers: list[Callable[[], None]] = []
         self._published: object = None
         self._stands_waiting = 0
-        self._viewfinder = Viewfinder(framing, shows_room=virtual is not None)
+        self._preview = Preview(tray_outline, shows_room=virtual is not None)
         self._driver = PanelDriver(table, open_panel, self.backlog, clock)
         self.panel = self._driver.panel
         source = Source.VIRTUAL if virtual else Source.CAMERA
-        self._feeder = Feeder(table, source, self._viewfinder, self.panel, recorder, clock)
+        self._pipeline_driver = PipelineDriver(table, source, self._preview, self.panel, recorder, clock)
         self._publish()
 
     def work(self, item: Item | None) -> None:
         """Deals with an item from the backlog, and brings the lights and the status up to date."""
         with self._changing():
-            self._feeder.feed(item)
+            self._pipeline_driver.feed(item)
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
@@ -67,9 +68,9 @@ class LiveTray:
             self._lock.notify_all()
 
     def _publish(self) -> None:
-        status = self._feeder.status
+        status = self._pipeline_driver.status
         self.status = replace(status, stand_waits=True) if self._stands_waiting else status
-        self._driver.show(self.status, self._feeder.starter.offer)
+        self._driver.show(self.status, self._pipeline_driver.setup.offer)
         if (shown := (self.status, self.lights, self.presses, self.outline, self.screen)) != self._published:
             self._published = shown
             for subscriber in self._subscribers:
@@ -77,13 +78,13 @@ class LiveTray:
 
     @property
     def outline(self) -> Corners | None:
-        return self._framing.corners
+        return self._tray_outline.corners
 
     @property
     def view(self) -> tuple[Image, Outline | None] | None:
         """The latest picture, and the tray's outline in it."""
-        frame = self._viewfinder.frame
-        return (frame.picture, self._framing.outline(frame.picture)) if frame else None
+        frame = self._preview.frame
+        return (frame.picture, self._tray_outline.outline(frame.picture)) if frame else None
 
     @property
     def lights(self) -> dict[str, str]:
@@ -106,23 +107,30 @@ class LiveTray:
         return self.panel.has_button("undo")
 
     def subscribe(self, callback: Callable[[], None]) -> None:
+        """It is called when the status, the lights, the presses, the outline or the display have changed."""
         self._subscribers.append(callback)
 
     def picture(self, *, whole: bool, annotated: bool) -> bytes | None:
-        return self._viewfinder.jpeg(self.status.state, whole=whole, annotated=annotated)
+        """A JPEG of the full frame. Unless `whole`, everything outside the tray is blanked."""
+        return self._preview.jpeg(self.status.state, whole=whole, annotated=annotated)
 
     def question_picture(self) -> bytes | None:
-        return self._feeder.pipeline.scorer.picture if self.status.question and not self._framing.has_moved else None
+        return (
+            self._pipeline_driver.pipeline.scorer.picture
+            if self.status.question and not self._tray_outline.has_moved
+            else None
+        )
 
     def answer(self, question_id: int, faces: Sequence[int] | None) -> None:
         with self._changing():
-            self._feeder.pipeline.answer(question_id, faces)
+            self._pipeline_driver.pipeline.answer(question_id, faces)
 
     def dismiss(self, question_id: int) -> None:
         self.answer(question_id, None)
 
     def wait_for_dice(self) -> None:
-        pipeline, question = self._feeder.pipeline, self.status.question
+        """Returns once no throw is landing."""
+        pipeline, question = self._pipeline_driver.pipeline, self.status.question
         pressed_at = pipeline.referee.t
 
         def have_landed() -> bool:
@@ -138,14 +146,14 @@ class LiveTray:
 
     def reread(self) -> None:
         with self._changing():
-            self._feeder.pipeline.reread()
+            self._pipeline_driver.pipeline.reread()
 
     def propose_outline(self) -> Corners | None:
-        return self._viewfinder.propose_outline()
+        return self._preview.propose_outline()
 
     def set_outline(self, corners: Corners | None) -> None:
         with self._changing():
-            self._viewfinder.set_outline(corners)
+            self._preview.set_outline(corners)
 
     def test_light(self, name: str) -> None:
         self.panel.test_light(name)
@@ -160,6 +168,7 @@ class LiveTray:
         self._driver.presses.claim_next_press(on_press, seconds, both=both)
 
     def virtual_throw(self, keep: int | None = None) -> None:
+        """With `keep`, that cargo die stays and the other is thrown."""
         snapshot = self._table.snapshot
         wanted = wanted_by(None if snapshot.paused else snapshot.game)
         if self._virtual is None:
@@ -171,7 +180,7 @@ class LiveTray:
         count, kept = (wanted.sizes[0], wanted.crew) if keep is None else (1, (*wanted.crew, keep))
         if self.status.question:
             raise IllegalMove("The tray has a question about the last throw. Answer it first.")
-        referee = self._feeder.pipeline.referee
+        referee = self._pipeline_driver.pipeline.referee
         if self.status.state is TrayState.ROLLING or referee.is_waiting or not self._virtual.throw(count, kept):
             raise IllegalMove("The dice are still rolling.")
         referee.dice_due_at = self._virtual.rests_at

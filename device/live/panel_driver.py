@@ -3,13 +3,15 @@
 from collections.abc import Callable
 
 from device.live.backlog import Backlog
-from device.panel import Cue, Panel, Press, lights_for
-from device.panel.controls import PressFilter, cue_for
-from device.panel.lights import lights_for_count
+from device.panel.buttons import PressFilter
+from device.panel.game_setup import Offer
+from device.panel.lights import lights_for, lights_for_count
 from device.panel.pages import Screen, screen_for
-from device.panel.starter import Offer
-from device.status import TrayStatus
-from device.table import Snapshot, Table
+from device.panel.panel import Panel
+from device.panel.sounds import Cue, cue_for
+from device.status import Press, TrayStatus
+from device.table.snapshot import Snapshot
+from device.table.table import Table
 
 OpenPanel = Callable[[Callable[[Press], None], Callable[[], None]], Panel]
 

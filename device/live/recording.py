@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from device.live.viewfinder import Viewfinder
+from device.live.preview import Preview
 from device.recorder import Recorder
 from device.recorder.detections import follower_to_json, observations_to_json
 from device.referee.referee import Referee
-from device.rules import Move, Throw, move_to_json
-from device.table import ChangeKind, Snapshot, Source
+from device.rules.moves import Move, Throw, move_to_json
+from device.storage.record import Source
+from device.table.snapshot import ChangeKind, Snapshot
 from vision.frame import Frame
 from vision.watch.detection import Observation
 
@@ -17,7 +18,7 @@ _MOST_OBSERVATIONS = 900  # half a minute or more
 
 
 @dataclass
-class _Stretch:
+class _Segment:
     """All that was seen while the game stayed as it was."""
 
     version: int
@@ -28,21 +29,21 @@ class _Stretch:
 class Recording:
     """`changed` may be called from any thread, and the rest from the pipeline's."""
 
-    def __init__(self, recorder: Recorder, viewfinder: Viewfinder, snapshot: Snapshot) -> None:
-        self._recorder, self._viewfinder, self._before = recorder, viewfinder, snapshot
+    def __init__(self, recorder: Recorder, preview: Preview, snapshot: Snapshot) -> None:
+        self._recorder, self._preview, self._before = recorder, preview, snapshot
         self._read_again = self._put_right = False
         self._last_game: object = None
-        self._stretch: _Stretch | None = None
-        self._noted: list[_Stretch] = []
+        self._segment: _Segment | None = None
+        self._noted: list[_Segment] = []
 
     def see(self, frame: Frame) -> None:
         self._recorder.see(frame)
 
     def observed(self, observation: Observation, frame: Frame | None, referee: Referee) -> None:
-        stretch, snapshot = self._stretch, referee.scorer.snapshot
-        if stretch is None or stretch.version != snapshot.version or len(stretch.observations) > _MOST_OBSERVATIONS:
-            stretch = self._stretch = _Stretch(snapshot.version, follower_to_json(referee.follower))
-        stretch.observations.append(observation)
+        segment, snapshot = self._segment, referee.scorer.snapshot
+        if segment is None or segment.version != snapshot.version or len(segment.observations) > _MOST_OBSERVATIONS:
+            segment = self._segment = _Segment(snapshot.version, follower_to_json(referee.follower))
+        segment.observations.append(observation)
         if frame and observation.detections is not None and (referee.is_waiting or referee.rereading):
             self._recorder.keep_read(frame)
         if referee.rereading and observation.detections is not None:
@@ -60,7 +61,7 @@ class Recording:
         asked = before.record and before.record.question
         if change.camera_step is not None:
             self._put_right = True
-            self._recorder.save(change.camera_step, list(change.mending.now.faces) if change.mending else [])
+            self._recorder.save(change.camera_step, list(change.correction.now.faces) if change.correction else [])
         elif record and change.kind is ChangeKind.MOVE and change.source is Source.TABLET and _faces(change.moves):
             redone = record.played[-1].step != snapshot.version
             if not redone:
@@ -70,8 +71,8 @@ class Recording:
 
     def _note(self, snapshot: Snapshot, made: Sequence[Move], faces: Sequence[int], why: str | None = None) -> None:
         """Notes all that is needed to replay the throw from before the moves just `made`. With a reason, saves it."""
-        record, stretch = snapshot.record, self._stretch
-        if record is None or stretch is None or self._viewfinder.frame is None:
+        record, segment = snapshot.record, self._segment
+        if record is None or segment is None or self._preview.frame is None:
             return
         game: dict[str, Any] = {
             "players": record.names,
@@ -82,9 +83,9 @@ class Recording:
         same_throw = game == self._last_game and bool(why or self._read_again or not self._put_right)
         self._last_game, self._put_right, self._read_again = game, why is not None, False
         earlier = self._noted[-3:] if same_throw else []
-        self._noted = earlier if earlier and earlier[-1] is stretch else [*earlier, stretch]
+        self._noted = earlier if earlier and earlier[-1] is segment else [*earlier, segment]
         seen = [observation for each in self._noted for observation in each.observations]
-        context = {**game, "outline": self._viewfinder.outline, "faces": list(faces), "why": why or "corrected"}
+        context = {**game, "outline": self._preview.outline, "faces": list(faces), "why": why or "corrected"}
         context["game"], context["detections"] = record.id, observations_to_json(seen)
         dice = {
             each
@@ -92,7 +93,7 @@ class Recording:
             for each in observation.detections or ()
             if each.checked and each.presence > 1 / 2
         }
-        context["shown"] = self._viewfinder.tray([each.die for each in dice])
+        context["shown"] = self._preview.tray([each.die for each in dice])
         context["follower"], context["logo"] = self._noted[0].follower, record.logo
         self._recorder.mark(snapshot.version, context, same_throw=same_throw)
         if why:

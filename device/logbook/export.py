@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from device.rules import DICE
+from device.rules.house import DICE
 
 EXPORT_VERSION = 1
 

@@ -5,22 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from device.rules import (
-    Ending,
-    Game,
-    HouseRules,
-    Move,
-    RoundState,
-    Stand,
-    Throw,
-    Turn,
-    TurnEnd,
-    name_key,
-    new_game,
-    play,
-)
 from device.rules.advice import best_choices
+from device.rules.engine import play
+from device.rules.game import Ending, Game, RoundState
+from device.rules.house import HouseRules
+from device.rules.moves import Move, Stand, Throw
+from device.rules.names import name_key
 from device.rules.odds import STAND, Choice, Position, TurnRules, plan_for_points
+from device.rules.seating import new_game
+from device.rules.turn import Turn, TurnEnd
 
 SUMMARY_VERSION = 3
 """Rises whenever `summarise` would give other sums for the same game, so that stored ones are rebuilt."""

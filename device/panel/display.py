@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import Any
 
-from device.host import hotspot
+from device.host import pi
 from device.panel.pages import Page, Screen, joining_pages
 
 log = logging.getLogger(__name__)
@@ -105,7 +105,7 @@ class Display:
         elif self._clock() < self._turn_at:
             return
         if not self._to_come:
-            joining = joining_pages(self._urls(), hotspot.NETWORK, hotspot.password()) if wanted.is_idle else []
+            joining = joining_pages(self._urls(), pi.HOTSPOT, pi.hotspot_password()) if wanted.is_idle else []
             self._to_come = [(page, PAGE_SECONDS) for page in wanted.pages]
             self._to_come += [(page, JOINING_SECONDS) for page in joining]
         if self._to_come:

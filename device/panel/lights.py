@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import TYPE_CHECKING, TypeAlias
 
-from device.rules import Game, Phase
+from device.rules.game import Game, Phase
 from device.status import TrayStatus
 
 if TYPE_CHECKING:
-    from device.table import Snapshot
+    from device.table.snapshot import Snapshot
 
 ROLE_LIGHTS = ("ship", "captain", "crew", "mate")
 THROW_LIGHTS = ("throw_1", "throw_2", "throw_3")

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
-from device.panel.starter import Offer, is_idle
-from device.rules import Game, Phase, Seat, Turn, stand_score
+from device.panel.game_setup import Offer, is_idle
+from device.rules.game import Game, Phase, Seat
+from device.rules.legal_moves import stand_score
+from device.rules.turn import Turn
 from device.status import Question, TrayStatus
-from device.table import ChangeKind, Snapshot
+from device.table.snapshot import ChangeKind, Snapshot
 
 COLUMNS, ROWS = 16, 4
 

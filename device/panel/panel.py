@@ -10,14 +10,13 @@ from collections.abc import Callable
 from gpiozero import Factory
 from gpiozero.pins.mock import MockFactory
 
-from device.host.pi_model import pi_model
+from device.host.pi import pi_model
+from device.panel.buttons import HOLD_SECONDS, PressReader
+from device.panel.gpio import GpioDevices, GpioError, header_pins, mock_pins
 from device.panel.lights import LIGHT_NAMES, Light, Lights, only
-from device.panel.parts import Parts
-from device.panel.pins import GpioError, header_pins, mock_pins
-from device.panel.presses import HOLD_SECONDS, PressReader
 from device.panel.sounds import Cue, pitch_at
-from device.press import Press
-from device.settings import Pins, Settings
+from device.settings.values import Pins, Settings
+from device.status import Press
 
 log = logging.getLogger(__name__)
 
@@ -71,7 +70,7 @@ class Panel:
         self._edges: queue.SimpleQueue[tuple[str, bool, float]] = queue.SimpleQueue()
         self._presses = PressReader()
         self._wake = threading.Event()
-        self._parts = Parts(pins, factory, self._queue_edge) if factory else None
+        self._parts = GpioDevices(pins, factory, self._queue_edge) if factory else None
         self._lights: Lights = only([])
         self._started_at = clock()
         self._refused_at = -math.inf

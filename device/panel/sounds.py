@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from device.table.snapshot import ChangeKind, Snapshot
+
 
 class Cue(StrEnum):
     THROW = "throw"
@@ -30,3 +32,12 @@ def pitch_at(cue: Cue, elapsed: float) -> int | None:
     notes = TUNES[cue]
     index = int(elapsed / NOTE_SECONDS)
     return notes[index] if index < len(notes) else None
+
+
+def cue_for(snapshot: Snapshot) -> Cue | None:
+    game, change = snapshot.game, snapshot.change
+    if change.kind is not ChangeKind.MOVE or game is None or change.before is None:
+        return None
+    if game.turn is None:
+        return Cue.WIN
+    return Cue.THROW if game.last_turn == change.before.last_turn else Cue.TURN

@@ -7,11 +7,9 @@ from pathlib import Path
 from queue import Queue
 from typing import Any
 
-from device.recorder.reel import Reel
-from device.recorder.shelf import shelve
+from device.recorder.files import save_clip
+from device.recorder.frame_buffer import FrameBuffer
 from vision.frame import Frame
-
-__all__ = ["Recorder"]
 
 _CLOSE_S = 0.4
 _MOST_JOBS = 3  # a stalled disk must not leave raw frames piling up
@@ -24,7 +22,7 @@ class Recorder:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
-        self._reel = Reel()
+        self._buffer = FrameBuffer()
         self._jobs: Queue[Callable[[], None] | None] = Queue()
         self._frame_waits = False
         self._t = 0.0
@@ -36,7 +34,7 @@ class Recorder:
 
         def film() -> None:
             self._frame_waits = False
-            self._reel.see(frame)
+            self._buffer.see(frame)
 
         self._t = frame.t
         if not self._frame_waits:
@@ -46,7 +44,7 @@ class Recorder:
     def keep_read(self, frame: Frame) -> None:
         """Dice were read from the latest frame, so it is kept even if `see` passed over it."""
         if self._jobs.qsize() < _MOST_JOBS:
-            self._jobs.put(lambda: self._reel.keep_read(frame))
+            self._jobs.put(lambda: self._buffer.keep_read(frame))
 
     def mark(self, step: int, context: Mapping[str, Any], *, same_throw: bool = False) -> None:
         """The frames so far have led to a throw, played as table version `step`. `context` is saved with them.
@@ -54,7 +52,7 @@ class Recorder:
         With `same_throw`, the frames of the mark before belong to this throw too.
         """
         t, noted = self._t, dict(context)
-        self._jobs.put(lambda: self._reel.mark(step, t, noted, same_throw))
+        self._jobs.put(lambda: self._buffer.mark(step, t, noted, same_throw))
 
     def save(self, step: int, corrected_to: list[int] | None = None) -> None:
         """Writes out that throw, unless it is too old or saved already. A failure is only logged."""
@@ -71,11 +69,11 @@ class Recorder:
         self._thread.join(_CLOSE_S)
 
     def _save(self, step: int, corrected_to: list[int] | None) -> None:
-        if take := self._reel.cut(step):
+        if clip := self._buffer.cut(step):
             if corrected_to is not None:
-                take.context = {**take.context, "corrected_to": corrected_to}
+                clip.context = {**clip.context, "corrected_to": corrected_to}
             try:
-                _log.info("Saved a recording as %s", shelve(take, self._folder))
+                _log.info("Saved a recording as %s", save_clip(clip, self._folder))
             except OSError as error:
                 _log.warning("A recording was not saved in %s: %s", self._folder, error.strerror)
 

@@ -6,7 +6,10 @@ from typing import NamedTuple
 
 from device.referee.landing import Landing
 from device.referee.wanted import is_fourth_throw, moves_of, stand_in, wanted_by
-from device.rules import DICE, Game, Move, Phase, Throw, replay
+from device.rules.correction import replay
+from device.rules.game import Game, Phase
+from device.rules.house import DICE
+from device.rules.moves import Move, Throw
 
 _MISSED = 6.0  # the tray did not see a throw
 _MISREAD = 3.0  # a doubtful die shows another face

@@ -1,16 +1,103 @@
-"""Why dice do not count. A legal number of new dice is never met with silence."""
+"""Why dice do not count, and the tray's questions, worded for a child at the table."""
 
 from collections import Counter
+from collections.abc import Sequence
 
-from device.referee import words
 from device.referee.landing import Landing
 from device.referee.wanted import is_fourth_throw, wanted_by
-from device.rules import Game
+from device.rules.game import Game, Phase
+from device.rules.house import DICE
+from device.rules.turn import ROLE_NAMES
+from vision.reading import Reason
 from vision.watch.follower import Verdict
 from vision.watch.tracker import Track, Tracker, faces_of
 
+_NUMBERS = ("no", "one", "two", "three", "four", "five")
+
+TAKEN_BACK = "That throw is taken back. Throw again, or press Stand on the tray to read these dice again."
+NOT_COUNTED = "That throw could not be counted. Throw again, or press Stand on the tray to read these dice again."
+CANNOT_REREAD = "I can't tell which dice were thrown. Throw them again, or tap them in."
+NOT_THROWN = "Those dice did not look thrown. If they were, tap Read the dice again."
+PASSED_OVER = "I did not count those dice. If they were a throw, tap it in."
+PARTLY_HIDDEN = "I can't see all the dice. Move your hand, or tap the throw in."
+COULD_NOT_SEE = "I could not see for a while, and the dice have changed. If a throw is missing, tap it in."
+THROWN_AGAIN = "I counted these dice in place of the throw that I asked about."
+LOOKED_BACK = "These dice showed that I had gone wrong. Check the throws marked ? on the sheet."
+NOT_AS_TOLD = "The dice no longer show that throw. If the sheet is wrong, correct it there."
+OVERTAKEN = "The game was changed as those dice landed, so they did not count."
 _STEADY_S, _HIDDEN_S = 0.25, 1.0
 _WORTH_SAYING = 0.1  # the chance of a throw that was passed over
+
+
+def _dice(count: int) -> str:
+    return "one die" if count == 1 else f"{_NUMBERS[count]} dice"
+
+
+def _more(count: int) -> str:
+    return _dice(count).replace(" ", " more ")
+
+
+def _listed(faces: Sequence[int]) -> str:
+    *most, last = map(str, faces)
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def too_few(count: int, game: Game) -> str:
+    turn = game.turn
+    assert turn
+    if count > turn.to_throw:
+        return (
+            f"Waiting for {_more(DICE - count)} to start the next turn. Or {turn.player} throws {_dice(turn.to_throw)}."
+        )
+    if turn.can_stand:
+        return "Both cargo dice go together: throw the other one too."
+    short, to_come = turn.to_throw - count, game.rules.roles[len(turn.crew) + 1 :]
+    early = [role for role in to_come if role in turn.throws[-1].faces] if turn.throws else []
+    if short <= len(early):
+        needs, them = ("needs", "it") if short == 1 else ("need", "them")
+        return f"The {_listed(early[:short])} {needs} a {ROLE_NAMES[len(turn.crew)]} first: throw {them} too."
+    return f"Waiting for {_more(short)}."
+
+
+def too_many(game: Game) -> str:
+    turn = game.turn
+    assert turn
+    if turn.crew:
+        return f"That was too many dice. Keep your {_listed(turn.crew)} and throw {_NUMBERS[turn.to_throw]}."
+    count = DICE if game.phase is Phase.CHOOSING else turn.to_throw
+    return f"That was too many dice. {turn.player} throws {_dice(count)}."
+
+
+def turn_is_over(game: Game) -> str:
+    assert game.turn
+    assert game.last_turn
+    return f"{game.last_turn.player}'s turn is over. {game.turn.player} throws all five."
+
+
+def amended(faces: Sequence[int]) -> str:
+    return f"I looked again, and changed that throw to {_listed(sorted(faces, reverse=True))}."
+
+
+def missed(game: Game, player: str) -> str:
+    assert game.turn
+    due = f"{game.turn.player} should throw {_dice(game.turn.to_throw)}"
+    return f"Did I miss a throw? If so, these are {player or 'nobody'}'s dice. If not, they do not count: {due}."
+
+
+def question(landing: Landing, player: str) -> str:
+    reasons = {doubt for doubt in landing.doubts if doubt}
+    doubtful = [face for face, doubt in zip(landing.faces, landing.doubts, strict=True) if doubt]
+    if Reason.STACKED in reasons:
+        return "One die is on top of another. Throw those two again, or tell me what they are."
+    if Reason.COCKED in reasons:
+        return "A die is leaning. Lay it flat or throw it again, or tell me what it is."
+    if reasons == {Reason.LOGO}:
+        return "Does the picture on these dice count as a 1? Tell me once, and I will remember."
+    if len(doubtful) == 1:
+        return f"I can't see the ringed die well. Is it a {doubtful[0]}?"
+    if reasons:
+        return "I can't see the ringed dice well. Are these right?"
+    return f"Is this {player}'s throw?"
 
 
 def new_dice(tracker: Tracker) -> list[Track]:
@@ -19,22 +106,22 @@ def new_dice(tracker: Tracker) -> list[Track]:
 
 def wrong_number(count: int, game: Game) -> str:
     if is_fourth_throw(count, game):
-        return words.turn_is_over(game)
-    return words.too_few(count, game) if count < max(wanted_by(game).sizes, default=0) else words.too_many(game)
+        return turn_is_over(game)
+    return too_few(count, game) if count < max(wanted_by(game).sizes, default=0) else too_many(game)
 
 
 def not_thrown(tracker: Tracker, game: Game | None, verdict: Verdict, passed_over: Landing | None) -> str | None:
     """`passed_over` is the likeliest legal throw since the mark."""
     wanted, new, steady = wanted_by(game), faces_of(new_dice(tracker)), tracker.t - tracker.changed
     if verdict.busy > 1 / 2:
-        return words.PARTLY_HIDDEN if steady > _HIDDEN_S else None
+        return PARTLY_HIDDEN if steady > _HIDDEN_S else None
     if verdict.revised > _WORTH_SAYING and steady > _STEADY_S:
-        return words.NOT_AS_TOLD
+        return NOT_AS_TOLD
     old = faces_of(track for track in tracker.lost if track.born <= tracker.mark <= track.seen + 1)
     strangers = new - old - Counter(wanted.crew)
     if tracker.woke > tracker.mark and strangers:
-        return words.COULD_NOT_SEE
+        return COULD_NOT_SEE
     legal = strangers and {new.total(), strangers.total()} & {*wanted.sizes}
     if new and steady > _STEADY_S and (legal or (passed_over and passed_over.in_view)):
-        return words.NOT_THROWN
-    return words.PASSED_OVER if passed_over and passed_over.chance > _WORTH_SAYING and not passed_over.in_view else None
+        return NOT_THROWN
+    return PASSED_OVER if passed_over and passed_over.chance > _WORTH_SAYING and not passed_over.in_view else None

@@ -5,12 +5,15 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from device.referee import hints, words
+from device.referee import hints
 from device.referee.landing import FAIR, SURE, WORTH_ASKING, Landing, landing_of
 from device.referee.scorer import Scorer
 from device.referee.wanted import UNSEEN, is_fourth_throw, wanted_by
-from device.rules import DICE, Game, Throw, replay
-from device.table import ChangeKind, Snapshot
+from device.rules.correction import replay
+from device.rules.game import Game
+from device.rules.house import DICE
+from device.rules.moves import Throw
+from device.table.snapshot import ChangeKind, Snapshot
 from vision.reading import Reason
 from vision.watch.detection import Observation
 from vision.watch.follower import Follower, Verdict
@@ -53,7 +56,7 @@ class Referee:
 
     @property
     def can_reread(self) -> bool:
-        return self.undone is not None or self.hint == words.NOT_THROWN
+        return self.undone is not None or self.hint == hints.NOT_THROWN
 
     @property
     def is_waiting(self) -> bool:
@@ -79,7 +82,7 @@ class Referee:
         guess, asked, game = self.scorer.guess, self.scorer.asked, self.scorer.game
         self.scorer.answer(faces)
         if faces is None:
-            self._mark(self.follower.tracker.mark, notice=words.too_many(game) if game and UNSEEN in guess else None)
+            self._mark(self.follower.tracker.mark, notice=hints.too_many(game) if game and UNSEEN in guess else None)
         elif asked and sorted(faces) != sorted(asked.faces) and not asked.in_view:
             self._tell(faces)  # a die has been thrown again
         self._expect()
@@ -91,7 +94,7 @@ class Referee:
     def refuse(self, reason: str) -> None:
         """The table would not take a move."""
         self.undone = self.landing
-        self._mark(self.t, notice=words.NOT_COUNTED if self.undone else reason)
+        self._mark(self.t, notice=hints.NOT_COUNTED if self.undone else reason)
 
     def changed(self, snapshot: Snapshot) -> None:
         """A person has changed the game."""
@@ -104,16 +107,16 @@ class Referee:
             scorer.set_logo(None)  # the answer about the logo may have been the mistake
         earlier = lying and typed and (Counter(lying.faces) - Counter(typed[-1])).total() > 1
         if (typed and not earlier) or change.kind in (ChangeKind.NEW_GAME, ChangeKind.PAUSE, ChangeKind.RESUME):
-            cut_short = change.kind is not ChangeKind.NEW_GAME and (self.is_waiting or self._notice == words.OVERTAKEN)
+            cut_short = change.kind is not ChangeKind.NEW_GAME and (self.is_waiting or self._notice == hints.OVERTAKEN)
             self._tell(typed[-1] if typed else ())
-            self._notice = words.OVERTAKEN if cut_short and not typed else None
+            self._notice = hints.OVERTAKEN if cut_short and not typed else None
         elif earlier or change.kind is ChangeKind.UNDO or (asked and not scorer.asked):
             undone = change.camera_step == was.version and last
-            self._mark(self.follower.tracker.mark, notice=words.TAKEN_BACK if undone else None)
+            self._mark(self.follower.tracker.mark, notice=hints.TAKEN_BACK if undone else None)
             self.undone = self._landing(last, 1, Wanted()) if undone else None
         if scorer.asked and not scorer.guess:
             self.answer(None)
-            self._notice = words.OVERTAKEN
+            self._notice = hints.OVERTAKEN
         self._expect()
         self.follower.memory.last_sizes = ()
         if lying and (earlier or (self.wanted.sizes != wanted.sizes and change.kind is not ChangeKind.MOVE)):
@@ -211,12 +214,12 @@ class Referee:
         elif revises and last is None:
             record = self.scorer.snapshot.record
             said = [sorted(move.faces) for move in (record.moves[-2:] if record else ()) if isinstance(move, Throw)]
-            hint = None if sorted(landing.faces) in said else words.NOT_AS_TOLD
+            hint = None if sorted(landing.faces) in said else hints.NOT_AS_TOLD
         else:
             suspect = [track in self._suspect for track in tracks]
             odd = all(suspect) or (any(suspect) and apart > _TOGETHER_S) or any(each.after_blind for each in tracks)
             game, hint = self.scorer.take(landing, revises=revises, ask=odd and not asked_for)
-            hint = hint or (words.too_many(self._game) if game is None and self._game and self._game.turn else None)
+            hint = hint or (hints.too_many(self._game) if game is None and self._game and self._game.turn else None)
         self._mark(landing.t, landing, game, hint)
         self._told, self._suspect, self.undone = (), (), None
         self._expect()
@@ -254,4 +257,4 @@ class Referee:
         if tracks:
             self._take(self._landing(tracks, 1, self.wanted), asked_for=True)
         else:
-            self.undone, self._notice = None, words.CANNOT_REREAD
+            self.undone, self._notice = None, hints.CANNOT_REREAD

@@ -5,13 +5,19 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Protocol
 
-from device.referee import words
+from device.referee import hints
 from device.referee.hindsight import History, Step, histories
 from device.referee.landing import FAIR, SURE, Landing
 from device.referee.wanted import UNSEEN, guessed, wanted_by
-from device.rules import DICE, Game, Move, Throw, replay
+from device.rules.correction import replay
+from device.rules.game import Game
+from device.rules.house import DICE
+from device.rules.moves import Move, Throw
 from device.status import Question
-from device.table import Asked, Snapshot, Source, StorageError, Table
+from device.storage.failures import StorageError
+from device.storage.record import Source, StoredQuestion
+from device.table.snapshot import Snapshot
+from device.table.table import Table
 from vision.reading import Reason
 
 _GUESS = 0.75  # the chance that a guess is right, when nobody objects to it
@@ -19,7 +25,7 @@ _BETTER = 0.5  # how much less another history must cost, to take the place of t
 _LOOKS_BACK = 7
 
 
-class Witness(Protocol):
+class ScorerListener(Protocol):
     def picture(self, landing: Landing, *, ringed: bool) -> bytes | None:
         """Of the dice, when they were last all in view."""
 
@@ -29,8 +35,8 @@ class Witness(Protocol):
 class Scorer:
     """Its commands raise as the table's do."""
 
-    def __init__(self, table: Table, source: Source, witness: Witness) -> None:
-        self._table, self._source, self._witness = table, source, witness
+    def __init__(self, table: Table, source: Source, listener: ScorerListener) -> None:
+        self._table, self._source, self._listener = table, source, listener
         self._questions = 0
         self._before_last: Game | None = None
         self.asked: Landing | None = None
@@ -71,7 +77,7 @@ class Scorer:
             return None
         turn, faces = replay(self.game, [each for each in guess if not isinstance(each, Throw)]).turn, self.asked.faces
         player, doubtful = turn.player if turn else "", tuple(n for n, doubt in enumerate(self.asked.doubts) if doubt)
-        text = words.missed(self.game, player) if UNSEEN in guess else words.question(self.asked, player)
+        text = hints.missed(self.game, player) if UNSEEN in guess else hints.question(self.asked, player)
         return Question(self._questions, text, player, faces, doubtful, self.picture is not None)
 
     @property
@@ -126,16 +132,16 @@ class Scorer:
                 landing := replace(landing, chance=_GUESS), missed=UNSEEN in moves, again=old is asked is not None
             )
         else:
-            picture = self._witness.picture(landing, ringed=False)
+            picture = self._listener.picture(landing, ringed=False)
             self._play(
                 steps[-1], len(steps) - 1, unconfirmed=unsure or landing.chance < SURE or implies_stand, picture=picture
             )
         self.landings = [*before, landing]
         if rewrites or any(step.landing is not asked for step in steps[same:-1]):
-            return game, words.LOOKED_BACK
+            return game, hints.LOOKED_BACK
         if asked and not old and all(step.landing is not asked for step in steps):
-            return game, words.THROWN_AGAIN
-        return game, words.amended(landing.faces) if old and old is not asked else None
+            return game, hints.THROWN_AGAIN
+        return game, hints.amended(landing.faces) if old and old is not asked else None
 
     def answer(self, faces: Sequence[int] | None) -> None:
         """A person says what the dice in question are or, with None, that they were no throw."""
@@ -147,7 +153,7 @@ class Scorer:
         faces, source = (asked.faces, self._source) if agreed else (tuple(faces), Source.TABLET)
         moves = guessed(self._stored and replace(self._stored, faces=faces), self.snapshot.game)
         self.restart(self._table.play(moves, source, version=version, picture=self.picture))
-        self._witness.counted(self.snapshot)
+        self._listener.counted(self.snapshot)
         logos = {face for face, doubt in zip(faces, asked.doubts, strict=True) if doubt is Reason.LOGO}
         if logos in ({1}, {6}):  # makers replace no other face
             self.set_logo(logos.pop())
@@ -182,12 +188,12 @@ class Scorer:
         self._played, self.asked = (*self._played[:number], step), None
         self._before_last = self.snapshot.change.before
         self.times = dict([*self.times.items(), (self.snapshot.version, step.landing.t)][-_LOOKS_BACK:])
-        self._witness.counted(self.snapshot)
+        self._listener.counted(self.snapshot)
 
     def _ask(self, landing: Landing, *, missed: bool, again: bool) -> None:
         number = self._questions + (not again)
-        stored = Asked(number, landing.faces, landing.doubts, landing.keep, missed)
+        stored = StoredQuestion(number, landing.faces, landing.doubts, landing.keep, missed)
         with suppress(StorageError):  # it can still be answered
             self.snapshot = self._table.ask(stored, version=self.snapshot.version)
         self.asked, self._stored, self._questions = landing, stored, number
-        self.picture = self._witness.picture(landing, ringed=True)
+        self.picture = self._listener.picture(landing, ringed=True)

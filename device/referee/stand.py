@@ -5,7 +5,9 @@ import math
 from device.referee.landing import WORTH_ASKING, Landing
 from device.referee.referee import Referee
 from device.referee.wanted import stand_in, turn_key
-from device.rules import IllegalMove, Move, Phase
+from device.rules.errors import IllegalMove
+from device.rules.game import Phase
+from device.rules.moves import Move
 
 HELD_LONGEST_S = 12.0
 _DOUBLE_PRESS_S = 1.5

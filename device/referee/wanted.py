@@ -1,7 +1,11 @@
 """What the rules expect of the next throw, and which moves a throw makes."""
 
-from device.rules import DICE, ChooseStarter, Game, Move, Phase, Skip, Stand, Throw, legal, play
-from device.table import Asked
+from device.rules.engine import play
+from device.rules.game import Game, Phase
+from device.rules.house import DICE
+from device.rules.legal_moves import legal
+from device.rules.moves import ChooseStarter, Move, Skip, Stand, Throw
+from device.storage.record import StoredQuestion
 from vision.watch.inputs import Wanted
 
 UNSEEN = Skip(unseen=True)
@@ -33,7 +37,7 @@ def moves_of(throw: Throw, game: Game, *, missed: bool = False) -> tuple[Move, .
     return (before, throw) if play(game, before).phase is Phase.PLAYING else (before,)
 
 
-def guessed(asked: Asked | None, game: Game | None) -> tuple[Move, ...]:
+def guessed(asked: StoredQuestion | None, game: Game | None) -> tuple[Move, ...]:
     """The moves that a question stands for: none if there is none, or if its dice no longer fit the game."""
     wanted = wanted_by(game)
     if not (asked and game and len(asked.faces) in (*wanted.sizes, DICE * (game.phase is Phase.PLAYING))):
@@ -42,7 +46,7 @@ def guessed(asked: Asked | None, game: Game | None) -> tuple[Move, ...]:
     return moves_of(throw, game, missed=asked.missed or len(asked.faces) not in wanted.sizes)
 
 
-def handed_over_too(asked: Asked | None, game: Game | None) -> tuple[Move, ...]:
+def handed_over_too(asked: StoredQuestion | None, game: Game | None) -> tuple[Move, ...]:
     """Five dice in question begin a turn, so it is that turn which somebody else threw."""
     return guessed(asked, game) if asked and len(asked.faces) == DICE else ()
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from device.rules.game import Game, Phase
 from device.rules.house import Ties
 from device.rules.odds import Choice, Plan, Position, TurnRules, plan_for_points, plan_to_beat
-from device.rules.rivals import ROUND, field
+from device.rules.rivals import ROUND, rivals_under
 from device.rules.turn import Turn, after_stand
 
 # Two figures closer than this differ only by rounding.
@@ -134,7 +134,7 @@ def _plan_for_prizes(game: Game, turn: Turn, prizes: tuple[int, ...]) -> Plan:
     @cache
     def payoff(score: int, left: int) -> float:
         later_allowed = turn.rolls_allowed - left if sets_limit else turn.rolls_allowed
-        return field(game.rules, later_allowed).prize(score, posted, to_come, prizes)
+        return rivals_under(game.rules, later_allowed).prize(score, posted, to_come, prizes)
 
     return Plan(TurnRules.of(game.rules), payoff)
 

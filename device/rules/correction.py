@@ -34,7 +34,7 @@ class Dropped:
 
 
 @dataclass(frozen=True)
-class Correction:
+class CorrectedGame:
     game: Game
     moves: tuple[Move, ...]
     """The moves that make `game`."""
@@ -48,7 +48,7 @@ def replay(start: Game, moves: Iterable[Move]) -> Game:
     return reduce(play, moves, start)
 
 
-def correct(start: Game, moves: Sequence[Move], index: int, throw: Throw) -> Correction:
+def correct(start: Game, moves: Sequence[Move], index: int, throw: Throw) -> CorrectedGame:
     """Replays `moves` with `throw` in place of the throw at `index`.
 
     A later move is kept if it is still legal and still falls to the same player at the same point of the same
@@ -66,7 +66,7 @@ def correct(start: Game, moves: Sequence[Move], index: int, throw: Throw) -> Cor
         else:
             dropped.append(Dropped(later, move, f"Round {was.round}: {_describe(was, move)}"))
         was = play(was, move)
-    return Correction(game, tuple(kept.values()), tuple(kept), tuple(dropped))
+    return CorrectedGame(game, tuple(kept.values()), tuple(kept), tuple(dropped))
 
 
 def _keeping_the_same_die(game: Game, move: Move, was: Game) -> Move:

@@ -53,60 +53,51 @@ class EndEarly:
 
 
 @dataclass(frozen=True)
-class ChooseStarter:
+class _TurnMove:
+    player: str
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "player", clean_name(self.player))
+
+
+@dataclass(frozen=True)
+class _SeatMove:
+    name: str
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", clean_name(self.name))
+
+
+@dataclass(frozen=True)
+class ChooseStarter(_TurnMove):
     """The admiral names who opens the next round."""
 
-    player: str
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "player", clean_name(self.player))
-
 
 @dataclass(frozen=True)
-class HandTurn:
+class HandTurn(_TurnMove):
     """Gives a turn to the player who really threw it. `handover` says which turn, and who may have it."""
 
-    player: str
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "player", clean_name(self.player))
-
 
 @dataclass(frozen=True)
-class Join:
-    name: str
+class Join(_SeatMove):
     must_throw: bool = False
     """They cannot win before they have thrown. Games stored without this key let them."""
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "name", clean_name(self.name))
+
+@dataclass(frozen=True)
+class Leave(_SeatMove):
+    """Their total stays on the sheet."""
 
 
 @dataclass(frozen=True)
-class Leave:
-    name: str
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "name", clean_name(self.name))
-
-
-@dataclass(frozen=True)
-class SitOut:
-    name: str
+class SitOut(_SeatMove):
     away: bool = True
     """False to come back."""
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "name", clean_name(self.name))
-
 
 @dataclass(frozen=True)
-class Rebuy:
-    name: str
+class Rebuy(_SeatMove):
     must_throw: bool = False
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "name", clean_name(self.name))
 
 
 @dataclass(frozen=True)

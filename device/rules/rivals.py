@@ -18,7 +18,7 @@ ROUND = (1,)
 # A rival with equal chances either way goes for the higher score. Far too small to outweigh a real difference.
 _PREFER_POINTS = 1e-12
 # Enough for one game's rules under each limit on throws, and those of the game before.
-_FIELDS_KEPT = 2 * THROWS
+_RIVALS_KEPT = 2 * THROWS
 
 
 class _Lead(NamedTuple):
@@ -33,7 +33,7 @@ class _Lead(NamedTuple):
         return _Lead(score, self.holders + 1) if score and score == self.score else self
 
 
-class Field:
+class Rivals:
     """The later players of a round, each allowed the same number of throws."""
 
     def __init__(self, rules: TurnRules, ties: Ties, allowed: int) -> None:
@@ -92,11 +92,11 @@ class Field:
         return self._replies[key]
 
 
-_field = lru_cache(_FIELDS_KEPT)(Field)
+_rivals = lru_cache(_RIVALS_KEPT)(Rivals)
 
 
-def field(rules: HouseRules, allowed: int) -> Field:
+def rivals_under(rules: HouseRules, allowed: int) -> Rivals:
     """Shared between calls, since nearly all the work is done for the first question asked of it."""
     # An equal part of a pot is worth the same as an equal chance of all of it.
     ties = Ties.ROLL_OFF if rules.scheme.has_pot and rules.ties is Ties.SPLIT else rules.ties
-    return _field(TurnRules.of(rules), ties, allowed)
+    return _rivals(TurnRules.of(rules), ties, allowed)

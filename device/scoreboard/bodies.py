@@ -7,9 +7,9 @@ from typing import Any, Literal
 
 from voluptuous import All, Coerce, ExactSequence, In, Invalid, Length, Msg, Optional, Range, Required, Schema, truth
 
-from device.rules import BadInput, HouseRules
-from device.rules.errors import quote
-from device.scoreboard.tray_interface import Corners
+from device.live.tray_outline import Corners
+from device.rules.errors import BadInput, quote
+from device.rules.house import HouseRules
 from web.api import Code, Json, RefusalError
 
 MOST_CORNERS = 64
@@ -59,7 +59,8 @@ def call_with_body(write: Callable[..., object], body: Json) -> None:
 
 
 def _schema(write: Callable[..., object]) -> tuple[list[str], Schema]:
-    keys = inspect.signature(write).parameters
+    """A `source` is not the sender's to choose."""
+    keys = {key: each for key, each in inspect.signature(write).parameters.items() if key != "source"}
     return list(keys), Schema(
         {
             (Required if each.default is each.empty else Optional)(key): _CHECKS.get(each.annotation, object)

@@ -4,26 +4,24 @@ from collections.abc import Iterable, Iterator
 from heapq import merge
 from itertools import chain
 
-from device.rules import (
+from device.rules.engine import play
+from device.rules.game import Game, Phase, RoundState
+from device.rules.moves import (
     CallLastRound,
     ChooseStarter,
     EndEarly,
-    Game,
     HandTurn,
     Join,
     Leave,
     Move,
-    Phase,
     Rebuy,
-    RoundState,
     SitOut,
     Skip,
     Stand,
     Throw,
-    play,
 )
 from device.scoreboard.sheet import outcome, throw_id
-from device.table import ChangeKind, Mending, Snapshot
+from device.table.snapshot import ChangeKind, Correction, Snapshot
 from web.api import Json
 
 _NAMED = {ChooseStarter: "starter", HandTurn: "hand_turn", Join: "join", Leave: "leave", Rebuy: "rebuy"}
@@ -38,8 +36,8 @@ def _events(snapshot: Snapshot) -> Iterator[Json]:
     change, game = snapshot.change, snapshot.change.before
     if game is None or snapshot.game is None:
         return
-    if change.mending:
-        yield _corrected(change.mending, game)
+    if change.correction:
+        yield _corrected(change.correction, game)
         if change.kind is ChangeKind.CORRECTION:
             yield from _game_over(game, snapshot.game)
     for move in change.moves:
@@ -100,12 +98,12 @@ def _latest_throws(game: Game) -> Iterable[tuple[int, str]]:
     return merge(rolls, ((toss.move, toss.player) for toss in reversed(game.tosses)), reverse=True)
 
 
-def _corrected(mending: Mending, before: Game) -> Json:
+def _corrected(correction: Correction, before: Game) -> Json:
     return {
         "type": "corrected",
-        "player": next((player for move, player in _latest_throws(before) if move == mending.position), None),
-        "id": throw_id(mending.position),
-        "faces": list(mending.now.faces),
-        "was": list(mending.was.faces),
-        "dropped": mending.dropped,
+        "player": next((player for move, player in _latest_throws(before) if move == correction.position), None),
+        "id": throw_id(correction.position),
+        "faces": list(correction.now.faces),
+        "was": list(correction.was.faces),
+        "dropped": correction.dropped,
     }

@@ -6,19 +6,24 @@ from collections.abc import Callable, Iterator, Set
 from contextlib import suppress
 from pathlib import Path
 
-from device.logbook import export_csv, export_json, period_start, statistics
-from device.rules import Game, HouseRules, Seat
+from device.logbook.export import export_csv, export_json
+from device.logbook.statistics import period_start, statistics
+from device.rules.game import Game, Seat
+from device.rules.house import HouseRules
 from device.scoreboard.sheet import Sheet, throw_position
 from device.scoreboard.state import rules_state
+from device.storage.data_folder import read_games
+from device.storage.failures import DamageError, StorageError
 from device.storage.journal import result
-from device.table import DamageError, GameRecord, StorageError, Table, read_games
+from device.storage.record import GameRecord
+from device.table.table import Table
 from web.api import Json
 
 log = logging.getLogger(__name__)
 
 PAGE = 50
 NAMES_OFFERED = 200
-_TALLY_SECONDS = 0.05  # spent on the latest games as the logbook opens; the housekeeper does any others
+_TALLY_SECONDS = 0.05  # spent on the latest games as the logbook opens; a background task does any others
 
 
 def stored_games(data_dir: Path, on_damage: Callable[[DamageError], None]) -> Iterator[Json]:

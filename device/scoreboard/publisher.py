@@ -1,24 +1,83 @@
 """Joins the table, the tray and the advice into one feed of states."""
 
+import logging
 import threading
 from collections.abc import Callable
+from dataclasses import asdict
 from functools import cache, lru_cache, partial
 
-from device.scoreboard.advisor import Advisor
-from device.scoreboard.state import game_state, tray_state
-from device.scoreboard.tray_interface import Tray
-from device.table import Snapshot, Table
+from device.live.live_tray import LiveTray
+from device.rules.advice import advise
+from device.rules.game import Game, Phase
+from device.scoreboard.state import game_state
+from device.table.snapshot import Snapshot
+from device.table.table import Table
 from web.api import Json
 from web.feed import Feed
 from web.proof import Level, Proofs
 
+log = logging.getLogger(__name__)
 # How long an answer waits to carry the advice. A move is on the lights and on every page before its answer waits.
 _WRITE_WAITS_SECONDS = 0.025
 _READ_WAITS_SECONDS = 0.5
 
 
+class Advisor:
+    """Only ever works on the latest game that it was shown."""
+
+    def __init__(self, on_advice: Callable[[], None]) -> None:
+        self._on_advice = on_advice
+        self._changed = threading.Condition()
+        self._wanted: Game | None = None
+        self._found: tuple[Game | None, Json | None] = (None, None)
+        self._announced: Game | None = None
+        self._closed = False
+        threading.Thread(target=self._run, name="advisor", daemon=True).start()
+
+    def consider(self, game: Game | None) -> None:
+        with self._changed:
+            self._wanted = game if game and game.phase is Phase.PLAYING else None
+            self._changed.notify_all()
+
+    def advice(self, game: Game | None) -> Json | None:
+        """None unless it is ready, and is for this very game."""
+        advised, advice = self._found
+        return advice if advised is game else None
+
+    def wait(self, seconds: float) -> None:
+        """Returns when the latest game's advice has been announced, or the time is up."""
+        with self._changed:
+            self._changed.wait_for(lambda: not self._has_work(), seconds)
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
+
+    def _has_work(self) -> bool:
+        return self._wanted is not None and self._wanted is not self._announced
+
+    def _run(self) -> None:
+        while game := self._next():
+            try:
+                advice = advise(game)
+                self._found = (game, advice.to_json() if advice else None)
+                if game is self._wanted:
+                    self._on_advice()
+            except Exception:
+                log.exception("No advice could be worked out")
+            with self._changed:
+                self._announced = game
+                self._changed.notify_all()
+
+    def _next(self) -> Game | None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._closed or self._has_work())
+            return None if self._closed else self._wanted
+
+
 class Publisher:
-    def __init__(self, table: Table, tray: Tray, proofs: Proofs) -> None:
+    def __init__(self, table: Table, tray: LiveTray, proofs: Proofs) -> None:
         self._table, self._tray, self._proofs = table, tray, proofs
         self._in_order = threading.Lock()
         self._advisor = Advisor(self._publish)
@@ -59,7 +118,19 @@ class Publisher:
             "flags": self._flags(names, (snapshot.record and snapshot.record.id, snapshot.logbook_edits)),
             "logbook_edits": snapshot.logbook_edits,
             "advice": self._advisor.advice(snapshot.game),
-            "tray": tray_state(self._tray),
+            "tray": _tray_state(self._tray),
             "proof_asked": self._proofs.asked is Level.PLAYER,
             "host_asked": self._proofs.asked is Level.HOST,
         }
+
+
+def _tray_state(tray: LiveTray) -> Json:
+    return {
+        "camera": tray.camera,
+        **asdict(tray.status),
+        "outline": tray.outline,
+        "lights": [{"name": name, "state": state} for name, state in tray.lights.items()],
+        "display": tray.screen.pages if tray.camera == "virtual" else [],
+        "presses": dict(tray.presses),
+        "has_stand_button": tray.has_stand_button,
+    }

@@ -4,8 +4,10 @@ from bisect import bisect_left
 from collections.abc import Set
 from dataclasses import dataclass
 
-from device.rules import Game, Phase, Round, RoundState, Stake, Turn, TurnEnd
-from device.table import GameRecord
+from device.rules.game import Game, Phase, Round, RoundState
+from device.rules.ranking import Stake
+from device.rules.turn import Turn, TurnEnd
+from device.storage.record import GameRecord
 from web.api import Json
 
 _ENDINGS = {TurnEnd.STOOD: "stood", TurnEnd.LAST_THROW: "thrown_out", TurnEnd.SKIPPED: "skipped", None: None}

@@ -3,11 +3,15 @@
 from dataclasses import asdict
 
 from device.referee.wanted import handed_over_too
-from device.rules import Game, HouseRules, Seat, Turn, legal, no_round_follows, replay, stand_score, standing_wins
+from device.rules.correction import replay
+from device.rules.game import Game, Seat
+from device.rules.house import HouseRules
+from device.rules.legal_moves import legal, stand_score, standing_wins
+from device.rules.seating import no_round_follows
+from device.rules.turn import Turn
 from device.scoreboard import change
 from device.scoreboard.sheet import Sheet
-from device.scoreboard.tray_interface import Tray
-from device.table import Snapshot
+from device.table.snapshot import Snapshot
 from web.api import Json
 
 _SHEET_TURNS = 16
@@ -29,18 +33,6 @@ def game_state(snapshot: Snapshot) -> Json:
             "refusing": storage.fault is not None and not storage.unsaved,
             "unsaved": storage.unsaved,
         },
-    }
-
-
-def tray_state(tray: Tray) -> Json:
-    return {
-        "camera": tray.camera,
-        **asdict(tray.status),
-        "outline": tray.outline,
-        "lights": [{"name": name, "state": state} for name, state in tray.lights.items()],
-        "display": tray.screen.pages if tray.camera == "virtual" else [],
-        "presses": dict(tray.presses),
-        "has_stand_button": tray.has_stand_button,
     }
 
 

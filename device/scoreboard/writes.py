@@ -4,14 +4,17 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from device.live.live_tray import LiveTray
+from device.live.tray_outline import Corners
 from device.referee.wanted import handed_over_too, turn_key
-from device.rules import (
-    BadInput,
+from device.rules.engine import play
+from device.rules.errors import BadInput, IllegalMove, quote
+from device.rules.legal_moves import legal
+from device.rules.moves import (
     CallLastRound,
     ChooseStarter,
     EndEarly,
     HandTurn,
-    IllegalMove,
     Join,
     Leave,
     Move,
@@ -20,27 +23,24 @@ from device.rules import (
     Skip,
     Stand,
     Throw,
-    clean_name,
-    legal,
-    name_key,
-    play,
 )
-from device.rules.errors import quote
+from device.rules.names import name_key
 from device.scoreboard.bodies import Button, Version, house_rules, sides_cross
 from device.scoreboard.sheet import throw_position
-from device.scoreboard.tray_interface import Corners, Tray
-from device.table import Source, Table
+from device.storage.record import Source
+from device.table.table import Table
 from web.proof import Level, Proofs
 
 
 class Writes:
-    def __init__(self, table: Table, tray: Tray, proofs: Proofs) -> None:
+    def __init__(self, table: Table, tray: LiveTray, proofs: Proofs) -> None:
         self._table, self._tray, self._proofs = table, tray, proofs
 
     def by_path(self) -> dict[str, Callable[..., object]]:
+        table, history = self._table, self._table.history
         return {
             "game": self.start,
-            "rematch": self.rematch,
+            "rematch": table.rematch,
             "throw": self.throw,
             "stand": self.stand,
             "skip": partial(self.play, Skip()),
@@ -52,18 +52,18 @@ class Writes:
             "hand-turn": self.hand_turn,
             "join": partial(self.play_for, partial(Join, must_throw=True)),
             "leave": partial(self.play_for, Leave),
-            "undo": self.undo,
-            "redo": self.redo,
+            "undo": table.undo,
+            "redo": table.redo,
             "correct": self.correct,
-            "pause": self.pause,
+            "pause": table.set_paused,
             "coach": self.coach,
-            "unsaved": self._table.play_unsaved,
-            "notices/dismiss": self._table.dismiss_notices,
-            "games/resume": self.resume,
-            "games/reopen": self.reopen,
-            "players/rename": self.rename_player,
-            "games/delete": self.delete_game,
-            "players/delete": self.delete_player,
+            "unsaved": table.play_unsaved,
+            "notices/dismiss": table.dismiss_notices,
+            "games/resume": history.resume,
+            "games/reopen": history.reopen,
+            "players/rename": history.rename_player,
+            "games/delete": history.delete_game,
+            "players/delete": history.delete_player,
             "question/answer": self.answer,
             "question/dismiss": self.dismiss,
             "reread": self.reread,
@@ -76,9 +76,6 @@ class Writes:
 
     def start(self, players: Any, rules: Any = None, coach: bool = False, version: Version = None) -> None:
         self._table.new_game(players, house_rules(rules), coach=coach, version=version)
-
-    def rematch(self, version: Version = None) -> None:
-        self._table.rematch(version=version)
 
     def play(self, move: Move, version: Version = None) -> None:
         self._table.play([move], Source.TABLET, version=version)
@@ -123,35 +120,11 @@ class Writes:
         stand = [Stand()] if stand_first else []
         self._table.play([*stand, Throw(faces, keep)], Source.TABLET, version=version)
 
-    def undo(self, version: Version = None) -> None:
-        self._table.undo(version=version)
-
-    def redo(self, version: Version = None) -> None:
-        self._table.redo(version=version)
-
     def correct(self, throw: int, faces: Any, keep: Any = None, confirm: bool = False, version: Version = None) -> None:
         self._table.correct(throw_position(throw), Throw(faces, keep), confirm=confirm, version=version)
 
-    def pause(self, paused: bool, version: Version = None) -> None:
-        self._table.set_paused(paused, version=version)
-
     def coach(self, on: bool, version: Version = None) -> None:
         self._table.set_coach(on, version=version)
-
-    def resume(self, game: int, version: Version = None) -> None:
-        self._table.history.resume(game, version=version)
-
-    def reopen(self, game: int, version: Version = None) -> None:
-        self._table.history.reopen(game, version=version)
-
-    def rename_player(self, player: str, to: str, merge: bool = False, version: Version = None) -> None:
-        self._table.history.rename_player(clean_name(player), to, merge=merge, version=version)
-
-    def delete_game(self, game: int, version: Version = None) -> None:
-        self._table.history.delete_game(game, version=version)
-
-    def delete_player(self, player: str, version: Version = None) -> None:
-        self._table.history.delete_player(clean_name(player), version=version)
 
     def answer(self, id: int, faces: Any, version: Version = None) -> None:
         checked = Throw(faces).faces
@@ -188,6 +161,6 @@ class Writes:
         else:  # stopping is never out of date
             self._tray.stop_button_test()
 
-    def _tray_at(self, version: Version) -> Tray:
+    def _tray_at(self, version: Version) -> LiveTray:
         self._table.check_version(version)
         return self._tray

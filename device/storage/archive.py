@@ -21,7 +21,7 @@ from device.storage.data_folder import (
     JOURNAL,
     LAST_SAVED,
     RECORDINGS,
-    Folder,
+    DataFolder,
     latest_serial,
     move_version_on,
     new_folder,
@@ -201,7 +201,7 @@ def _settle(folder: Path) -> int:
     """Opens it as the tray would at a start, which takes in the write-ahead log. Gives the number of games."""
     if not (folder / JOURNAL).exists() or not (folder / JOURNAL).stat().st_size:
         raise DamageError("There is no journal.")
-    with closing(Folder(folder)) as opened:
+    with closing(DataFolder(folder)) as opened:
         if opened.notices:
             raise DamageError(*opened.notices)
         return opened.journal.count()

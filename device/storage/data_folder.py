@@ -10,7 +10,7 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
-from device.rules import Game
+from device.rules.game import Game
 from device.storage.database import NewerDataError, check, connect, reading, reading_anywhere, roll_back
 from device.storage.disk import (
     NEARLY_FULL_BYTES,
@@ -44,7 +44,7 @@ _BACKUP_BREATH_SECONDS = 0.001
 _VERSIONS_LOST = 100_000
 
 
-class Folder:
+class DataFolder:
     """Holds the folder against a second instance until it is closed."""
 
     def __init__(self, path: Path) -> None:

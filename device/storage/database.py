@@ -10,7 +10,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from device.storage import schema
-from device.storage.failures import DamageError, NoSuchThing, StorageError
+from device.storage.failures import DamageError, NotFound, StorageError
 from device.storage.journal import Journal, explain
 from device.storage.schema import APPLICATION_ID, FORMAT
 
@@ -48,7 +48,7 @@ def reading(path: Path, *, alone: bool = False) -> Iterator[Journal | None]:
             yield Journal(connection) if found else None
     except sqlite3.Error as error:
         raise explain(error) from error
-    except (NoSuchThing, ValueError, TypeError, IndexError) as error:
+    except (NotFound, ValueError, TypeError, IndexError) as error:
         raise DamageError("What the journal holds makes no sense.") from error
 
 

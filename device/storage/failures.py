@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from device.rules import IllegalMove
+from device.rules.errors import IllegalMove
 
 
 class StorageError(Exception):
@@ -13,7 +13,7 @@ class DamageError(StorageError):
     """What is stored makes no sense."""
 
 
-class NoSuchThing(IllegalMove):
+class NotFound(IllegalMove):
     """A game or player that the logbook does not have."""
 
 

@@ -9,10 +9,10 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
-from device.rules import Game, Phase, name_key
-from device.rules.names import spelt_as_known
+from device.rules.game import Game, Phase
+from device.rules.names import name_key, spelt_as_known
 from device.storage import schema
-from device.storage.failures import DamageError, NoSuchThing, StorageError
+from device.storage.failures import DamageError, NotFound, StorageError
 from device.storage.record import GameRecord
 
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)  # the last: a table is missing
@@ -126,7 +126,7 @@ class Journal:
             game=game_id,
         )
         if not rows:
-            raise NoSuchThing("That game is not in the logbook.")
+            raise NotFound("That game is not in the logbook.")
         return GameRecord.unpack(game_id, rows[0][1], [line for _, line in rows[1:]])
 
     def games(self, on_damage: Callable[[DamageError], None]) -> Iterator[tuple[GameRecord, Game]]:
@@ -139,7 +139,7 @@ class Journal:
             try:
                 record = self.record(game_id)
                 game = record.replay()
-            except NoSuchThing:  # deleted meanwhile
+            except NotFound:  # deleted meanwhile
                 continue
             except DamageError as error:
                 on_damage(error)
@@ -174,7 +174,7 @@ class Journal:
         lines = [{"id": game_id, **json.loads(text)} for game_id, text in rows]
         for line in (each for each in lines if "practice" not in each):  # written in format 1 or 2
             line["practice"] = False
-            with suppress(DamageError, NoSuchThing):
+            with suppress(DamageError, NotFound):
                 line["practice"] = self.record(line["id"]).is_practice
         return lines
 

@@ -12,19 +12,13 @@ from enum import StrEnum
 from functools import cached_property
 from typing import Any, Self
 
-from device.rules import (
-    Game,
-    HouseRules,
-    IllegalMove,
-    Join,
-    Move,
-    Throw,
-    move_from_json,
-    move_to_json,
-    name_key,
-    new_game,
-    replay,
-)
+from device.rules.correction import replay
+from device.rules.errors import IllegalMove
+from device.rules.game import Game
+from device.rules.house import HouseRules
+from device.rules.moves import Join, Move, Throw, move_from_json, move_to_json
+from device.rules.names import name_key
+from device.rules.seating import new_game
 from device.storage.failures import DamageError
 
 FORMER_PLAYER = "Former player"
@@ -104,7 +98,7 @@ class Fix:
 
 
 @dataclass(frozen=True)
-class Asked:
+class StoredQuestion:
     """Dice that wait outside the log, because the tray has a question about them."""
 
     id: int
@@ -135,7 +129,7 @@ class GameRecord:
     former: tuple[str, ...] = ()
     """The stand-in names of players who have been deleted."""
     log: tuple[Step | Fix, ...] = ()
-    question: Asked | None = None
+    question: StoredQuestion | None = None
     logo: int | None = None
     """The face that a person has said the picture on the dice stands for."""
     finish: Finish | None = None
@@ -281,8 +275,8 @@ def rename_in_move(move: dict[str, Any], name: str, to: str) -> dict[str, Any]:
     return move | {key: to for key in ("name", "player") if key in move and name_key(move[key]) == name_key(name)}
 
 
-def _asked(data: dict[str, Any]) -> Asked:
-    return Asked(data["id"], Throw(data["faces"]).faces, tuple(data["doubts"]), data["keep"], data["missed"])
+def _asked(data: dict[str, Any]) -> StoredQuestion:
+    return StoredQuestion(data["id"], Throw(data["faces"]).faces, tuple(data["doubts"]), data["keep"], data["missed"])
 
 
 def _entry(data: dict[str, Any]) -> Step | Fix:

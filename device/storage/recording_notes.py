@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from device.rules import name_key
+from device.rules.names import name_key
 from device.storage.disk import put_in_place
 from device.storage.record import rename_in_move
 

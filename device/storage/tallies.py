@@ -10,8 +10,9 @@ from collections.abc import Callable
 from dataclasses import astuple
 from datetime import UTC, datetime
 
-from device.logbook import SUMMARY_VERSION, Tally, summarise
-from device.rules import IllegalMove, name_key
+from device.logbook.tally import SUMMARY_VERSION, Tally, summarise
+from device.rules.errors import IllegalMove
+from device.rules.names import name_key
 from device.storage.failures import DamageError
 from device.storage.journal import Journal
 from device.storage.record import GameRecord, Source

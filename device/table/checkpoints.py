@@ -1,6 +1,7 @@
 """The game as it stood at points along its log, so that going back never replays all of it."""
 
-from device.rules import Game, replay
+from device.rules.correction import replay
+from device.rules.game import Game
 from device.storage.record import Fix, GameRecord, Step
 
 _SPACING = 32  # the latest this many are kept, and one in this many before them

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
-from device.host.pi_model import pi_model
+from device.host.pi import pi_model
 
 TIMESYNC = Path("/run/systemd/timesync")
 _BELIEVABLE_MS = range(1_700_000_000_000, 4_100_000_000_000)  # the years 2023 to 2099
@@ -21,7 +21,7 @@ class Clock:
     def is_known(self) -> bool:
         return self._booted is not None or _is_synchronised()
 
-    def hear(self, milliseconds: int) -> None:
+    def set(self, milliseconds: int) -> None:
         if milliseconds in _BELIEVABLE_MS:
             self._booted = milliseconds / 1000 - self.uptime()
 

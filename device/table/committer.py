@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from device.rules import EndEarly, Ending, Game, IllegalMove, Leave, Phase
+from device.rules.errors import IllegalMove
+from device.rules.game import Ending, Game, Phase
+from device.rules.moves import EndEarly, Leave
 from device.storage.failures import StaleVersion, StorageError
 from device.storage.journal import Head, Journal, Writes
 from device.storage.record import Fix, GameRecord, Source, Step

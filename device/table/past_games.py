@@ -6,8 +6,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from device.rules import IllegalMove, Phase, clean_name, name_key
-from device.storage.failures import DamageError, NoSuchThing
+from device.rules.errors import IllegalMove
+from device.rules.game import Phase
+from device.rules.names import clean_name, name_key
+from device.storage.failures import DamageError, NotFound
 from device.storage.journal import Journal, Writes
 from device.storage.record import FORMER_PLAYER, GameRecord, Source
 from device.storage.recording_notes import delete_recordings, rename_in_notes
@@ -32,29 +34,29 @@ class PastGames:
         self._committer = committer
         self._one_at_a_time = threading.Lock()
 
-    def resume(self, game_id: int, *, version: int | None = None) -> Snapshot:
+    def resume(self, game: int, *, version: int | None = None) -> Snapshot:
         """Puts an unfinished game from the logbook back on the table."""
-        return self._take_up(game_id, version, may_be_finished=False)
+        return self._take_up(game, version, may_be_finished=False)
 
-    def reopen(self, game_id: int, *, version: int | None = None) -> Snapshot:
+    def reopen(self, game: int, *, version: int | None = None) -> Snapshot:
         """Puts any game back on the table, so that it can be corrected. The one that was there goes to the logbook."""
-        return self._take_up(game_id, version, may_be_finished=True)
+        return self._take_up(game, version, may_be_finished=True)
 
-    def delete_game(self, game_id: int, *, version: int | None = None) -> Snapshot:
+    def delete_game(self, game: int, *, version: int | None = None) -> Snapshot:
         with self._one_at_a_time, self._committer.command() as now:
             self._committer.require_saved()
-            if [each["id"] for each in self._journal.results(game_id + 1, 1)] != [game_id]:
-                raise NoSuchThing("That game is not in the logbook.")
-            seated = self._journal.seated_in(game_id)
-            if now.record and now.record.id == game_id:
+            if [each["id"] for each in self._journal.results(game + 1, 1)] != [game]:
+                raise NotFound("That game is not in the logbook.")
+            seated = self._journal.seated_in(game)
+            if now.record and now.record.id == game:
                 self._committer.switch_to(None, None, Source.TABLET, keep_old=False)
-            self._edit({game_id: None})
-        self._delete_recordings(lambda game, players: game == game_id if game else players <= seated)
+            self._edit({game: None})
+        self._delete_recordings(lambda its, players: its == game if its else players <= seated)
         return self._committer.snapshot
 
-    def delete_player(self, name: str, *, version: int | None = None) -> Snapshot:
+    def delete_player(self, player: str, *, version: int | None = None) -> Snapshot:
         """Games that they played alone go. The others keep theirs, with a stand-in for the name."""
-        name = self._known(name)
+        name = self._known(player)
 
         def without(record: GameRecord) -> GameRecord | None:
             return None if set(map(name_key, record.everyone)) == {name_key(name)} else record.without(name)
@@ -70,9 +72,9 @@ class PastGames:
         self._delete_recordings(lambda _, players: name_key(name) in players or not players)
         return self._committer.snapshot
 
-    def rename_player(self, name: str, to: str, *, merge: bool = False, version: int | None = None) -> Snapshot:
+    def rename_player(self, player: str, to: str, *, merge: bool = False, version: int | None = None) -> Snapshot:
         """In every game, past and current. With `merge`, `to` may be a known player who never played against them."""
-        name, to = self._known(name), clean_name(to)
+        name, to = self._known(player), clean_name(to)
         if name_key(known := self._journal.spelling(to)) != name_key(name):
             to = known
         if name_key(to).startswith(name_key(FORMER_PLAYER)):
@@ -124,7 +126,7 @@ class PastGames:
             try:
                 record = rewrite(self._journal.record(game_id))
                 return {game_id: (record, record.replay()) if record else None}
-            except NoSuchThing:
+            except NotFound:
                 return {}
             except DamageError:
                 if not drop_damaged:
@@ -166,7 +168,7 @@ class PastGames:
         self._committer.require_saved()
         name = self._journal.spelling(name)
         if not self._journal.games_of(name):
-            raise NoSuchThing("Nobody of that name is in the logbook.")
+            raise NotFound("Nobody of that name is in the logbook.")
         return name
 
     def _edit(self, writes: Writes) -> Snapshot:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from device.rules import Game, Move, Throw
+from device.rules.game import Game
+from device.rules.moves import Move, Throw
 from device.storage.record import GameRecord, Source
 
 
@@ -21,7 +22,7 @@ class ChangeKind(StrEnum):
 
 
 @dataclass(frozen=True)
-class Mending:
+class Correction:
     position: int
     was: Throw
     now: Throw
@@ -37,8 +38,8 @@ class Change:
     moves: tuple[Move, ...] = ()
     """The moves just made or, after an undo, just taken back."""
     before: Game | None = None
-    """The game without those moves, or without `mending`."""
-    mending: Mending | None = None
+    """The game without those moves, or without `correction`."""
+    correction: Correction | None = None
     """The correction just made or taken back."""
 
 

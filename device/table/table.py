@@ -6,39 +6,34 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
-from device.rules import (
+from device.rules.correction import correct, replay
+from device.rules.errors import IllegalMove
+from device.rules.game import Game, Phase, Seat
+from device.rules.house import HouseRules
+from device.rules.moves import (
     ChooseStarter,
-    Game,
-    HouseRules,
-    IllegalMove,
     Join,
     Move,
-    Phase,
     Rebuy,
-    Seat,
     SitOut,
     Skip,
     Stand,
     Throw,
-    correct,
     move_from_json,
     move_to_json,
-    name_key,
-    new_game,
-    no_round_follows,
-    replay,
 )
-from device.rules.names import spelt_as_known
-from device.storage.data_folder import Folder
+from device.rules.names import name_key, spelt_as_known
+from device.rules.seating import new_game, no_round_follows
+from device.storage.data_folder import DataFolder
 from device.storage.failures import StorageError, WouldDrop
 from device.storage.journal import Head, Journal, Writes
-from device.storage.record import Asked, Fix, GameRecord, Source, Step
+from device.storage.record import Fix, GameRecord, Source, Step, StoredQuestion
 from device.storage.tallies import Tallies
+from device.table.background import BackgroundTasks
 from device.table.clock import Clock
 from device.table.committer import Committer
-from device.table.housekeeper import Housekeeper
 from device.table.past_games import PastGames
-from device.table.snapshot import Change, ChangeKind, Mending, Snapshot
+from device.table.snapshot import Change, ChangeKind, Correction, Snapshot
 
 _PLAY = Throw | Stand | Skip | ChooseStarter
 
@@ -52,7 +47,7 @@ class Table:
 
     def __init__(self, journal: Journal, notices: Sequence[str] = (), recordings: Path | None = None) -> None:
         self._committer = Committer(journal, notices)
-        self._housekeeper: Housekeeper | None = None
+        self._background: BackgroundTasks | None = None
         self._undated: dict[int, float] = {}
         """The clock's uptime at the start of each game that began before the time was known."""
         self.clock = Clock()
@@ -67,19 +62,19 @@ class Table:
     @classmethod
     def open(cls, data_dir: Path) -> Self:
         """Takes up the game that was last on the table."""
-        folder = Folder(Path(data_dir))
+        folder = DataFolder(Path(data_dir))
         try:
             table = cls(folder.journal, folder.notices, folder.recordings)
         except BaseException:
             folder.close()
             raise
-        table._housekeeper = Housekeeper(folder, table.tallies, table._committer)
+        table._background = BackgroundTasks(folder, table.tallies, table._committer)
         return table
 
     def close(self) -> None:
         self._committer.save_if_possible()
-        if self._housekeeper:
-            self._housekeeper.close()
+        if self._background:
+            self._background.close()
         self.journal.close()
 
     @property
@@ -136,9 +131,9 @@ class Table:
             used = now.record and (now.record.log or now.record.question or now.record.finish)
             return self._committer.switch_to(record, game, source, keep_old=bool(used))
 
-    def hear_time(self, milliseconds: int) -> None:
+    def set_time(self, milliseconds: int) -> None:
         """A page's clock. Games that began before the time was known get their dates now."""
-        self.clock.hear(milliseconds)
+        self.clock.set(milliseconds)
         with self._committer.command():
             undated, self._undated = (self._undated, {}) if self.clock.is_known else ({}, self._undated)
         for game_id, uptime in undated.items():
@@ -206,7 +201,7 @@ class Table:
             record, game = self._committer.checkpoints.before_last_entry(record)
             change = Change(ChangeKind.UNDO, source, before=game)
             if isinstance(last, Fix):
-                change = replace(change, mending=_mending(record, last))
+                change = replace(change, correction=_correction(record, last))
             else:
                 filmed = last.source.is_filmed and any(isinstance(move, Throw) for move in last.moves)
                 change = replace(change, moves=last.moves, camera_step=last.version if filmed else None)
@@ -222,7 +217,7 @@ class Table:
             after = replace(record, question=None).with_entry(entry)
             if isinstance(entry, Fix):
                 game = after.replay()
-                change = Change(ChangeKind.CORRECTION, source, before=before, mending=_mending(record, entry))
+                change = Change(ChangeKind.CORRECTION, source, before=before, correction=_correction(record, entry))
                 self._committer.checkpoints.add_fix(entry, record, before)
             else:
                 game = replay(before, entry.moves)
@@ -248,7 +243,7 @@ class Table:
                 return now
             (fix, game), old = checked, record.played[position]
             misread = old.step if old.source.is_filmed and fix.throw != old.move else None
-            change = Change(ChangeKind.CORRECTION, source, misread, before=before, mending=_mending(record, fix))
+            change = Change(ChangeKind.CORRECTION, source, misread, before=before, correction=_correction(record, fix))
             with self._committer.command(version) as latest:
                 if latest.record is record:
                     self._committer.checkpoints.add_fix(fix, record, before)
@@ -267,7 +262,7 @@ class Table:
         with self._committer.command(version):
             return self._restate(replace(self._current()[0], coach=coach))
 
-    def ask(self, question: Asked | None, *, version: int | None = None) -> Snapshot:
+    def ask(self, question: StoredQuestion | None, *, version: int | None = None) -> Snapshot:
         """Stores the tray's question with the game. None dismisses it, which is a new version, as Undo is."""
         with self._committer.command(version):
             return self._restate(replace(self._current()[0], question=question), later=question is None)
@@ -333,7 +328,7 @@ def _check_correction(record: GameRecord, position: int, throw: Throw, confirm: 
     return Fix(position, throw, tuple(each.index for each in correction.dropped), keeps), correction.game
 
 
-def _mending(record: GameRecord, fix: Fix) -> Mending:
+def _correction(record: GameRecord, fix: Fix) -> Correction:
     was = record.played[fix.position].move
     assert isinstance(was, Throw)
-    return Mending(fix.position, was, fix.throw, len(fix.dropped))
+    return Correction(fix.position, was, fix.throw, len(fix.dropped))

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
 from device.virtual.die import Die
-from device.virtual.virtual_tray import VirtualTray
+from device.virtual.tray import VirtualTray
 from vision.frame import Frame
 
-ADMIRE_S = 0.6
+LYING_S = 0.6
 """Dice are left lying at least this long."""
 
 
@@ -53,7 +53,7 @@ class VirtualCamera:
             tray, now = self._tray, self._clock() - self._began
             if now < tray.now:
                 return False
-            tray.wait(max(now, tray.rested_at + ADMIRE_S) - tray.now)
+            tray.wait(max(now, tray.rested_at + LYING_S) - tray.now)
             kept = self._showing(keep)
             if rest := [die for die in tray.dice if die not in kept]:
                 tray.pick_up(*rest)

@@ -4,9 +4,9 @@ from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
-from typing import Generic, Literal, TypeVar
+from typing import Generic, TypeVar
 
-from device.virtual.look import Colour, DiceSet, Light, Player
+from device.virtual.appearance import DiceSet, Player
 from vision.frame import Image, Point
 
 T = TypeVar("T")
@@ -15,7 +15,7 @@ PALM_SCALE = 1.33
 """How much larger things look on a hand held over the tray, being nearer the lens."""
 
 
-class Track(Generic[T]):
+class Timeline(Generic[T]):
     """One thing's state through time, as a list of pieces that each last until the next begins."""
 
     def __init__(self, first: T) -> None:
@@ -50,7 +50,7 @@ class Track(Generic[T]):
 
 @dataclass(frozen=True, eq=False)
 class Pose:
-    """Where a die is. A die at rest keeps one and the same `Pose`, which is how the painter knows it is still."""
+    """Where a die is. A die at rest keeps one and the same `Pose`, which is how the renderer knows it is still."""
 
     dice_set: DiceSet
     place: Point
@@ -76,17 +76,6 @@ class Grip(Enum):
 
 
 @dataclass(frozen=True)
-class Clutter:
-    """A small flat thing that is no die."""
-
-    kind: Literal["coin", "button", "note"]
-    place: Point
-    radius: float
-    colour: Colour
-    yaw: float
-
-
-@dataclass(frozen=True)
 class HandPose:
     player: Player
     place: Point
@@ -96,18 +85,10 @@ class HandPose:
 
 @dataclass(frozen=True)
 class Scene:
-    """Everything that decides a picture, but for the sensor's noise and the flicker of the mains."""
+    """Everything that decides a picture, but for the sensor's noise."""
 
     dice: tuple[Pose, ...]
     hand: HandPose | None
-    light: Light
-    shadow: Point | None
-    leds_lit: bool
-    shift: tuple[int, int]
-    """Of the whole picture."""
-    shove: tuple[int, int]
-    """Of the tray on the table."""
-    clutter: Clutter | None
 
 
 def between(start: Point, end: Point, share: float) -> Point:

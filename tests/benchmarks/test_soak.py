@@ -17,9 +17,11 @@ from benchmarks.soak.habits import HABITS
 from benchmarks.soak.judge import judge
 from benchmarks.soak.players import EVERYTHING, film
 from device.cameras.video import VideoFile
-from device.rules import Throw, new_game, replay
+from device.rules.correction import replay
+from device.rules.moves import Throw
+from device.rules.seating import new_game
 from device.status import Question, TrayState, TrayStatus
-from device.table import Source
+from device.storage.record import Source
 
 # These often leave the tray unsure, and it may then ask.
 AWKWARD = {"same_from_cup", "pour", "palm", "drop", "fingertip", "shake", "snatch", "bounce", "unseen", "late_die"}

@@ -9,14 +9,14 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import pytest
 
+from benchmarks.scripted.tray import ScriptedTray
 from device.appliance import running
 from device.cameras.pi import NO_CAMERA, PiCamera
-from device.panel import Press
 from device.pipeline import Pipeline
-from device.rules import HouseRules
-from device.settings import Settings
-from device.table import Table
-from device.virtual import VirtualTray
+from device.rules.house import HouseRules
+from device.settings.values import Settings
+from device.status import Press
+from device.table.table import Table
 from tests.device.cameras.fake_libcamera import Module
 
 PATIENCE_SECONDS = 60
@@ -26,7 +26,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:setDaemon")
 
 @pytest.mark.parametrize("model", ["imx708", "imx219"])
 def test_a_turn_is_scored_from_a_camera_modules_two_streams(plug_in, model):
-    tray = VirtualTray(7)
+    tray = ScriptedTray(7)
     tray.wait(3)
     tray.throw(6, 5, 4, 1, 2)
     tray.wait()

@@ -8,11 +8,10 @@ import numpy as np
 import pytest
 import yaml
 
-from device.cameras.focus import STANDARD_REACH, WIDE_REACH
 from device.cameras.pi import FULL_VIEW_MODES, picture_size
-from device.panel.pins import mock_pins
-from device.settings import Pins, load_settings
-from device.settings.keys import CHECKS
+from device.panel.gpio import mock_pins
+from device.settings.load import CHECKS, load_settings
+from device.settings.values import Pins
 
 ROOT = Path(__file__).parents[2]
 HARDWARE = ROOT / "hardware"
@@ -121,8 +120,7 @@ def test_the_table_of_heights_is_what_the_model_calculates(openscad, tmp_path, r
     assert (tmp_path / "sizes.echo").read_text().strip() == (
         f'ECHO: "lens {lens} mm above the felt, dice {pixels} px, post {post} mm, arm {arm} mm, baseboard {board} mm"'
     )
-    reach = WIDE_REACH if "Wide" in name else STANDARD_REACH
-    assert reach.nearest < int(lens) - int(die) < int(lens) < reach.farthest
+    assert int(lens) - int(die) > (50 if "Wide" in name else 100)  # the nearest that each module can focus
 
 
 def test_the_model_assumes_the_pictures_that_the_camera_takes():

@@ -1,10 +1,12 @@
 """The real table and server, behind a tray that is steered by hand."""
 
+from benchmarks._chromium import HOST
 from device.care.care import Care
-from device.rules import HouseRules, Stand, Throw
-from device.scoreboard import serve
-from device.table import Source, Table
-from tests.page.browser import HOST
+from device.rules.house import HouseRules
+from device.rules.moves import Stand, Throw
+from device.scoreboard.server import serve
+from device.storage.record import Source
+from device.table.table import Table
 from tests.web.fake_tray import FakeTray
 
 

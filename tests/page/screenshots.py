@@ -12,16 +12,16 @@ import click
 import cv2
 from PIL import Image
 
+from benchmarks.scripted.tray import ScriptedTray
 from device.panel.lights import lights_for
-from device.rules import Throw
-from device.table import Source
-from device.virtual import VirtualTray
+from device.rules.moves import Throw
+from device.storage.record import Source
 from tests.page.browser import LANDSCAPE, LAPTOP, PHONE, PORTRAIT, TELEVISIONS, Tablet
 from tests.page.rig import Rig
 from tests.page.tour import EIGHT, TWENTY, TWO, play_at_random, tour
 from tests.web.fake_tray import FakeTray
-from vision.annotate import annotate
 from vision.reading import Doubt, Reading, Reason
+from vision.views import annotate
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
 SIZES = (LANDSCAPE, PORTRAIT, LAPTOP, PHONE)
@@ -40,7 +40,7 @@ class PicturedTray(FakeTray):
 
     def __init__(self, table, camera):
         super().__init__(table, camera)
-        self._scene = VirtualTray(seed=3)
+        self._scene = ScriptedTray(seed=3)
         table.subscribe(self._light_up)
 
     def _light_up(self, snapshot):
@@ -49,7 +49,7 @@ class PicturedTray(FakeTray):
 
     def _throw(self, faces, **how):
         crew = self.table.snapshot.game.turn.crew
-        self._scene = VirtualTray(seed=3)
+        self._scene = ScriptedTray(seed=3)
         if crew:
             self._scene.throw(*crew)
             self._scene.set_aside(*crew)
@@ -63,7 +63,7 @@ class PicturedTray(FakeTray):
 
     def asks(self, *faces, **question):
         leaning = self._throw(faces, lands="cocked")[-1]
-        self._doubt = Doubt(Reason.COCKED, *leaning.place, self._scene.look.dice.size)
+        self._doubt = Doubt(Reason.COCKED, *leaning.place, self._scene.appearance.dice.size)
         super().asks(*faces, **question)
 
     def picture(self, **kind):

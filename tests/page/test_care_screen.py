@@ -8,9 +8,9 @@ import pytest
 from playwright.sync_api import expect
 
 from device.care import care
-from device.doctor import health
-from device.storage import write_backup
-from device.table import StorageError
+from device.doctor import system
+from device.storage.archive import write_backup
+from device.storage.failures import StorageError
 from tests.page.browser import PHONE
 
 pytestmark = pytest.mark.browser
@@ -32,10 +32,10 @@ def choose_file(tablet, path):
 def test_a_hot_pi_is_told_what_to_do_and_is_shut_down_after_proof(rig, tablet, monkeypatch, tmp_path):
     switched = []
     (tmp_path / "temp").write_text("83200\n")
-    monkeypatch.setattr(health, "THERMOMETER", tmp_path / "temp")
-    monkeypatch.setattr(health, "ASK_FIRMWARE", ("echo", "throttled=0x50000"))
+    monkeypatch.setattr(system, "THERMOMETER", tmp_path / "temp")
+    monkeypatch.setattr(system, "ASK_FIRMWARE", ("echo", "throttled=0x50000"))
     monkeypatch.setattr(care, "power_off", lambda: switched.append("off"))
-    for module in (health, care):
+    for module in (system, care):
         monkeypatch.setattr(module, "pi_model", lambda: "Raspberry Pi 4")
     tablet.open("Tray")
     tablet.open("Care and backups")

@@ -6,7 +6,7 @@ import pytest
 from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
-from device.rules import EndEarly, Skip
+from device.rules.moves import EndEarly, Skip
 from tests.page.browser import LANDSCAPE, PHONE, PORTRAIT, TELEVISIONS, stop_the_clock
 from tests.page.test_every_screen import AXE_FAULTS, LANDSCAPE_IN_SAFARI, LAYOUT_FAULTS
 from tests.page.tour import TWENTY

@@ -6,7 +6,7 @@ from dataclasses import fields
 import pytest
 from playwright.sync_api import expect
 
-from device.rules import HouseRules
+from device.rules.house import HouseRules
 from tests.page.browser import PHONE
 
 pytestmark = pytest.mark.browser

@@ -6,7 +6,7 @@ import pytest
 import segno
 from playwright.sync_api import expect
 
-from device.scoreboard import serving
+from device.scoreboard import server
 from device.scoreboard.one_time_code import issue
 from tests.page.browser import LAPTOP
 from tests.web.fake_tray import PROPOSAL
@@ -69,7 +69,7 @@ def reads_qr_codes():
 @pytest.mark.skipif(not reads_qr_codes(), reason="this OpenCV cannot read QR codes")
 def test_the_qr_code_on_the_screen_scans_as_the_address(rig, open_tablet, monkeypatch):
     address = "http://192.0.2.7:8654/"  # only shown: nothing is sent to it
-    monkeypatch.setattr(serving, "urls_for", lambda *_: [address])
+    monkeypatch.setattr(server, "urls_for", lambda *_: [address])
     rig.stop()
     rig.start()
     tablet = open_tablet(color_scheme="dark", device_scale_factor=2)

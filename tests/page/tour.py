@@ -5,9 +5,10 @@ import re
 
 from playwright.sync_api import expect
 
-from device.rules import ChooseStarter, Phase, Stand, Throw
+from device.rules.game import Phase
+from device.rules.moves import ChooseStarter, Stand, Throw
 from device.status import TrayState
-from device.table import Source
+from device.storage.record import Source
 
 TWO = ("Red", "Blue")
 EIGHT = (

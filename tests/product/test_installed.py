@@ -12,7 +12,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import cv2
 import pytest
 
-from device.virtual import VirtualTray
+from benchmarks.scripted.tray import ScriptedTray
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("device", "vision", "web")
@@ -64,7 +64,7 @@ def test_every_file_of_the_product_is_installed_and_nothing_else(venv, repositor
 
 
 def test_it_reads_a_rendered_photo(venv, tmp_path):
-    tray = VirtualTray()
+    tray = ScriptedTray()
     tray.throw(6, 5, 4, 2, 1)
     tray.wait()
     cv2.imwrite(str(tmp_path / "throw.jpg"), tray.picture())

@@ -8,12 +8,13 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.scripted.tray import ScriptedTray
 from device.cli import cargotray
-from device.live.framing import Framing
-from device.rules import HouseRules, Throw, move_from_json
-from device.settings import load_settings
-from device.table import Table
-from device.virtual import VirtualTray
+from device.live.tray_outline import TrayOutline
+from device.rules.house import HouseRules
+from device.rules.moves import Throw, move_from_json
+from device.settings.load import load_settings
+from device.table.table import Table
 from tests.web.fake_tray import PROPOSAL
 from tests.web.site import Site
 
@@ -137,15 +138,18 @@ def test_every_settings_key_is_read(tmp_path):
 
 
 def test_outline_file_1_opens_with_its_corners_and_its_picture():
-    path, scene = RELEASED / "outline-1.json", VirtualTray(seed=1)
-    framing = Framing(path)
-    assert (framing.fault, framing.corners) == (None, [tuple(xy) for xy in json.loads(path.read_text())["corners"]])
-    framing.check(scene.picture())
-    assert not framing.has_moved
+    path, scene = RELEASED / "outline-1.json", ScriptedTray(seed=1)
+    tray_outline = TrayOutline(path)
+    assert (tray_outline.fault, tray_outline.corners) == (
+        None,
+        [tuple(xy) for xy in json.loads(path.read_text())["corners"]],
+    )
+    tray_outline.check(scene.picture())
+    assert not tray_outline.has_moved
     scene.bump_camera(150, 90)
     *_, last = scene.frames()
-    framing.check(last.picture)
-    assert framing.has_moved
+    tray_outline.check(last.picture)
+    assert tray_outline.has_moved
 
 
 def test_recording_note_1_gives_back_its_game():

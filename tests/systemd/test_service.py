@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 import segno
 
-from device.host.systemd import Notifier
+from device.host.process import Notifier
 
 ROOT = Path(__file__).parents[2]
 UNIT = (ROOT / "systemd/cargotray.service").read_text()

@@ -8,9 +8,10 @@ import pytest
 from benchmarks.following import simulated
 from benchmarks.soak.judge import judge
 from device.pipeline import Pipeline
-from device.rules import new_game, replay
+from device.rules.correction import replay
+from device.rules.seating import new_game
 from training.following.game import EVERYTHING, play_game
-from training.following.teacher import examples, moments
+from training.following.labels import examples, moments
 from vision.watch.follower import BUSY, NOTHING, THROWS, chances_of
 from vision.watch.inputs import DICE
 
@@ -62,6 +63,6 @@ def test_the_model_fits_the_inputs_and_the_order_of_tracks_means_nothing():
 
 
 def test_nearly_all_simulated_throws_are_followed():
-    tallies = [judge(*simulated(seed), Pipeline.hear) for seed in range(6)]
+    tallies = [judge(*simulated(seed), Pipeline.observe) for seed in range(6)]
     assert sum(each.throws for each in tallies) > 50
     assert sum(each.silent for each in tallies) < 0.08 * sum(each.throws for each in tallies)

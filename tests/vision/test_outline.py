@@ -5,8 +5,10 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.scripted.tray import ScriptedTray
+from benchmarks.scripted.variety import random_appearance
 from device.cameras.video import VideoFile
-from device.virtual import Look, Shape, VirtualTray, random_look
+from device.virtual.appearance import Appearance, Shape
 from vision.outline import Shift, camera_shift, propose_outline
 
 SHARED = Path(__file__).parents[3] / "shared"
@@ -24,14 +26,14 @@ def grey(picture):
 
 @pytest.mark.parametrize("seed", range(16, 28))
 def test_the_proposal_holds_the_floor_and_stays_on_the_rim(seed):
-    look = random_look(seed)
-    tray = VirtualTray(seed, look)
+    appearance = random_appearance(seed)
+    tray = ScriptedTray(seed, appearance)
     if seed % 2:
         tray.throw(count=3)
     outline = propose_outline(tray.picture())
-    assert len(outline) == CORNERS[look.shape]
-    assert depth(outline, look.floor) > -5
-    assert depth(look.ring(look.rim_width), outline) > -12
+    assert len(outline) == CORNERS[appearance.shape]
+    assert depth(outline, appearance.floor) > -5
+    assert depth(appearance.ring(appearance.rim_width), outline) > -12
 
 
 @pytest.mark.parametrize("shadow", [20, 70, 130])
@@ -52,7 +54,7 @@ def test_a_picture_with_no_tray_has_no_proposal(shape, level):
 
 @pytest.mark.parametrize("seed", [0, 3, 23])
 def test_a_small_bump_is_measured_despite_new_dice_a_hand_a_shadow_and_other_light(seed):
-    tray = VirtualTray(seed, random_look(seed))
+    tray = ScriptedTray(seed, random_appearance(seed))
     tray.throw(count=5)
     before = grey(tray.picture())
     tray.pick_up()
@@ -68,7 +70,7 @@ def test_a_small_bump_is_measured_despite_new_dice_a_hand_a_shadow_and_other_lig
 
 @pytest.mark.parametrize(("dx", "dy", "degrees"), [(90, 0, 0), (0, -90, 0), (300, 200, 0), (0, 0, 10)])
 def test_a_camera_knocked_far_or_turned_is_a_large_shift(dx, dy, degrees):
-    before = grey(VirtualTray(look=Look()).picture())
+    before = grey(ScriptedTray(appearance=Appearance()).picture())
     matrix = cv2.getRotationMatrix2D((480, 360), degrees, 1) + np.array([[0, 0, dx], [0, 0, dy]])
     assert camera_shift(before, cv2.warpAffine(before, matrix, (960, 720), borderMode=cv2.BORDER_REPLICATE)).large
 
@@ -77,7 +79,7 @@ def test_dice_on_bare_cloth_or_a_light_switched_off_do_not_move_the_camera():
     first, second = np.full((2, 480, 640), 80, np.uint8)
     first[100:140, 100:140] = second[110:150, 125:165] = 240
     assert camera_shift(first, second) == Shift()
-    lit = grey(VirtualTray().picture())
+    lit = grey(ScriptedTray().picture())
     assert camera_shift(lit, lit // 40) == Shift()
 
 

@@ -4,8 +4,10 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.scripted.tray import ScriptedTray
+from benchmarks.scripted.variety import random_appearance
 from device.cameras.video import VideoFile
-from device.virtual import Look, VirtualTray, random_look
+from device.virtual.appearance import Appearance
 from vision.quality import BLURRED, TOO_DARK, picture_fault
 
 SHARED = Path(__file__).parents[3] / "shared"
@@ -13,7 +15,7 @@ SHARED = Path(__file__).parents[3] / "shared"
 
 @pytest.mark.parametrize("seed", range(4))
 def test_a_tray_is_fit_until_the_lens_is_smeared_or_the_light_goes_out(seed):
-    tray = VirtualTray(seed, random_look(seed))
+    tray = ScriptedTray(seed, random_appearance(seed))
     assert picture_fault(tray.picture(), tray.outline) is None
     tray.throw(count=5)
     assert picture_fault(tray.picture(), tray.outline) is None
@@ -24,12 +26,12 @@ def test_a_tray_is_fit_until_the_lens_is_smeared_or_the_light_goes_out(seed):
 
 
 def test_an_empty_black_tray_in_a_lit_room_is_not_too_dark():
-    tray = VirtualTray(look=Look(cloth=(12, 12, 12), rim=(15, 15, 15)))
+    tray = ScriptedTray(appearance=Appearance(cloth=(12, 12, 12), rim=(15, 15, 15)))
     assert picture_fault(tray.picture(), tray.outline) is None
 
 
 def test_bare_felt_under_a_soft_shadow_is_not_blurred():
-    tray = VirtualTray()
+    tray = ScriptedTray()
     tray.pass_shadow(2)
     assert picture_fault(tray.picture(0.8)[150:570, 200:760]) is None
 

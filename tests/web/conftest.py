@@ -1,7 +1,7 @@
 import pytest
 
-from device.scoreboard import serve
-from device.table import Table
+from device.scoreboard.server import serve
+from device.table.table import Table
 from tests.web.fake_tray import FakeTray
 from tests.web.site import Site
 

@@ -7,9 +7,10 @@ import cv2
 import numpy as np
 
 from device.panel.pages import screen_for
-from device.rules import IllegalMove, Stand, Throw
+from device.rules.errors import IllegalMove
+from device.rules.moves import Stand, Throw
 from device.status import Question, TrayState, TrayStatus
-from device.table import Source
+from device.storage.record import Source
 
 LIGHTS = ("ship", "captain", "crew", "mate", "throw_1", "throw_2", "throw_3", "stand", "attention")
 PROPOSAL = [(0.2, 0.1), (0.8, 0.1), (0.8, 0.9), (0.2, 0.9)]

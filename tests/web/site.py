@@ -1,10 +1,10 @@
 """The app with no network under it, and visitors who speak of the game."""
 
 from device.care.care import Care
-from device.scoreboard.api import build_api
 from device.scoreboard.one_time_code import Codes
 from device.scoreboard.publisher import Publisher
-from device.table import Table
+from device.scoreboard.server import build_api
+from device.table.table import Table
 from tests.web.fake_tray import FakeTray
 from web.access import Access
 from web.app import create_app

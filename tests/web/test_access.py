@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from device.scoreboard.one_time_code import CODE_SECONDS, TRIES, Codes, issue
-from device.table import Table
+from device.table.table import Table
 from tests.web import fake_tray
 from tests.web.site import PHONE, STRANGER
 from web.proof import PRESS_SECONDS, PROOF_SECONDS, UNANSWERED_ASKS, UNANSWERED_SECONDS

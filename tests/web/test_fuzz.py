@@ -7,7 +7,7 @@ import re
 
 import pytest
 
-from device.table import Table
+from device.table.table import Table
 
 NAMES = ["Red", "blue", "Green", "Gold", "海", "=1+1", "<b>", "'; --"]
 JUNK = [

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from device.rules import Ending
+from device.rules.game import Ending
 from tests.web.site import PHONE, Site
 
 MANUAL = (Path(__file__).parents[2] / "docs/access.md").read_text(encoding="utf-8")

@@ -11,12 +11,10 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from device.scoreboard import ListenError
 from tests.web.site import PHONE, STRANGER
-from web import event_stream, limits
-from web.addresses import is_local_only, urls_for
+from web import feed, limits
 from web.feed import BACKLOG, Feed
-from web.server import free_address
+from web.server import ListenError, free_address, is_local_only, urls_for
 
 PATIENCE = 20  # seconds; only ever waited out when a test fails
 JSON = {"Content-Type": "application/json"}
@@ -71,11 +69,11 @@ def test_two_pages_get_the_state_at_once_and_every_move_after(server):
 
 
 def test_a_quiet_stream_has_heartbeats_and_ends_after_a_while(monkeypatch):
-    monkeypatch.setattr(event_stream, "HEARTBEAT_SECONDS", 0)
-    sent = list(event_stream.stream(Feed(dict), itertools.count(0, 4).__next__))
+    monkeypatch.setattr(feed, "HEARTBEAT_SECONDS", 0)
+    sent = list(feed.stream(Feed(dict), itertools.count(0, 4).__next__))
     assert sent[0].startswith(b"data: {")
     assert set(sent[1:]) == {b"event: heartbeat\ndata: {}\n\n"}
-    assert len(sent) == event_stream.STREAM_SECONDS / 4
+    assert len(sent) == feed.STREAM_SECONDS / 4
 
 
 def test_a_stream_far_behind_skips_ahead_and_nobody_writes_out_what_it_missed():
@@ -113,7 +111,7 @@ def test_a_device_exports_one_file_at_a_time_and_is_told_the_limit(site):
         assert again.status_code == 200
 
 
-class StillTime:
+class FrozenClock:
     now = 0.0
 
     def monotonic(self):
@@ -125,7 +123,7 @@ class StillTime:
 
 @pytest.fixture
 def still(monkeypatch):
-    monkeypatch.setattr(limits, "time", StillTime())
+    monkeypatch.setattr(limits, "time", FrozenClock())
     return limits.time
 
 
@@ -267,6 +265,6 @@ def test_a_busy_port_is_named(server):
 
 def test_addresses_say_whether_another_device_can_join(monkeypatch):
     assert (urls_for("::1", 80), is_local_only(urls_for("127.0.0.1", 8654))) == (["http://[::1]/"], True)
-    monkeypatch.setattr("web.addresses._own_addresses", lambda: ["127.0.0.1", PHONE])
+    monkeypatch.setattr("web.server._own_addresses", lambda: ["127.0.0.1", PHONE])
     monkeypatch.setattr(socket, "gethostname", lambda: "dice")
     assert urls_for("0.0.0.0", 8654) == [f"http://{PHONE}:8654/", "http://dice.local:8654/"]

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from device import settings
 from device.care import report
-from device.recorder import shelf
+from device.recorder import files
 from device.rules.game import MOST_PLAYERS
 from device.rules.names import LONGEST_NAME
 from device.scoreboard.bodies import MOST_CORNERS
 from device.scoreboard.games import NAMES_OFFERED
 from device.table.committer import PICTURES_KEPT
 from vision import pictures
-from web import event_stream, limits
+from web import feed, limits
 
 PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
 ENFORCED = {
@@ -31,10 +31,10 @@ ENFORCED = {
     "Requests being": [limits.THREADS],
     "Requests from one": [limits.REQUESTS_AT_ONCE, limits.REQUESTS_PER_SECOND],
     "Pictures of throws": [PICTURES_KEPT],
-    "Recordings": [shelf.MOST_RECORDINGS, shelf.MOST_BYTES / 1e6],
+    "Recordings": [files.MOST_RECORDINGS, files.MOST_BYTES / 1e6],
     "Names offered": [NAMES_OFFERED],
     "sends nothing": [limits.STALLED_SECONDS],
-    "is an event stream": [event_stream.STREAM_SECONDS / 60],
+    "is an event stream": [feed.STREAM_SECONDS / 60],
 }
 
 

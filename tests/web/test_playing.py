@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from device.rules import Stand, Throw
-from device.scoreboard import advisor
+from device.rules.moves import Stand, Throw
+from device.scoreboard import publisher
 from device.status import TrayState
-from device.table import Source
+from device.storage.record import Source
 from tests.device.table.playing import Disk
 from tests.web import fake_tray
 
@@ -191,8 +191,8 @@ def test_advice_is_in_the_state(tablet):
 
 
 def test_slow_advice_holds_up_no_throw_and_is_never_shown_for_the_wrong_one(site, tablet, monkeypatch):
-    release, real = threading.Event(), advisor.advise
-    monkeypatch.setattr(advisor, "advise", lambda game: release.wait(30) and real(game))
+    release, real = threading.Event(), publisher.advise
+    monkeypatch.setattr(publisher, "advise", lambda game: release.wait(30) and real(game))
     tablet.start()
     state = tablet.throw(6, 5, 4, 6, 6)
     assert (state["turn"]["cargo"], state["advice"]) == ([6, 6], None)
@@ -202,7 +202,7 @@ def test_slow_advice_holds_up_no_throw_and_is_never_shown_for_the_wrong_one(site
 
 def test_advice_that_fails_is_logged_and_the_next_still_comes(tablet, monkeypatch, caplog):
     with monkeypatch.context() as patch:
-        patch.setattr(advisor, "advise", lambda _: 1 / 0)
+        patch.setattr(publisher, "advise", lambda _: 1 / 0)
         tablet.start()
         assert tablet.get("state")["advice"] is None
     assert "No advice could be worked out" in caplog.text

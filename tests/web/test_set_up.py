@@ -2,7 +2,7 @@
 
 import pytest
 
-from device.rules import HouseRules
+from device.rules.house import HouseRules
 
 SQUARE = [[0.1, 0.1], [0.9, 0.1], [0.9, 0.9], [0.1, 0.9]]
 SIMPLE = [

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from device.rules import DICE, Phase
+from device.rules.game import Phase
+from device.rules.house import DICE
 from training.following.habits import Act
 from training.following.hands import middle
 from training.following.players import Players

@@ -17,8 +17,8 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from training.following.teacher import FACTS, Examples, examples
-from training.optimiser import muon_step
+from training.following.labels import FACTS, Examples, examples
+from training.optimiser import Optimisers
 from vision.watch.follower import BUSY, STACKED, THROWS, load_weights
 from vision.watch.inputs import ALONE, DICE
 from vision.watch.network import HEADS, LAYERS, Operations, forward
@@ -77,14 +77,14 @@ def losses(weights: dict[str, Any], batch: Any) -> tuple[Any, Any]:
     """For each example: the loss on what the referee uses, and that on what only helps the network to learn."""
     outcome_logits, logits = forward(weights, batch.scenes.float(), batch.tracks.float(), TorchOperations())
     member_logits, fact_logits, places = logits.split([STACKED, FACTS, IDENTITY], -1)
-    facts = _surprise(fact_logits, batch.facts[..., None] >> torch.arange(FACTS, device=_DEVICE) & 1).sum(1)
+    facts = _cross_entropy(fact_logits, batch.facts[..., None] >> torch.arange(FACTS, device=_DEVICE) & 1).sum(1)
     same = batch.identities[:, :, None] == batch.identities[:, None]
-    identities = _surprise(places @ places.swapaxes(1, 2) / 4 - 2, same).triu(1).sum((1, 2))
+    identities = _cross_entropy(places @ places.swapaxes(1, 2) / 4 - 2, same).triu(1).sum((1, 2))
     throws = _throw_losses(outcome_logits, member_logits, batch.outcomes, batch.members)
     return throws + _STACKS * facts[:, 0], _FACTS * facts[:, 1:].sum(1) + 2 * _IDENTITIES * identities
 
 
-def _surprise(logits: Any, truth: Any) -> Any:
+def _cross_entropy(logits: Any, truth: Any) -> Any:
     return functional.binary_cross_entropy_with_logits(logits, truth.float(), reduction="none")
 
 
@@ -99,11 +99,11 @@ def _throw_losses(outcome_logits: Any, member_logits: Any, outcomes: Any, member
     all_sets = torch.stack([each[:, -1] for each in sums], 1).take_along_dim((kinds % DICE)[:, None], 1)[:, 0]
     which = (all_sets - (logits * members).sum(1)) * (outcomes >= THROWS)
     busy, others = outcome_logits[:, BUSY], outcome_logits.index_fill(1, outcomes.new_tensor([BUSY]), -1e4)
-    when = _surprise(busy - others.logsumexp(1), outcomes == BUSY)
+    when = _cross_entropy(busy - others.logsumexp(1), outcomes == BUSY)
     return _TIMING * when + (functional.cross_entropy(others, outcomes, reduction="none") + which) * (outcomes != BUSY)
 
 
-class Store:
+class ReplayBuffer:
     """The latest examples that were kept, in chunks with one number of tracks. The last column is their weight."""
 
     def __init__(self) -> None:
@@ -146,28 +146,21 @@ class Store:
             yield [torch.cat(column) for column in zip(*chosen, strict=True)]
 
 
-class Learner:
+class Trainer:
     def __init__(self, weights: dict[str, Any]) -> None:
         self.weights = {name: each.to(_DEVICE).requires_grad_() for name, each in weights.items()}
         inner = [name for name, each in weights.items() if each.dim() == 2 and name not in ("outcomes", "members")]
-        self._velocities = {name: torch.zeros_like(self.weights[name]) for name in inner}
         rest = [each for name, each in self.weights.items() if name not in inner]
-        self._adam = torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0.0, fused=True)
+        self._optimisers = Optimisers([self.weights[name] for name in inner], rest, MUON_RATE, ADAM_RATE)
 
-    def learn(self, store: Store, steps: int, pace: float) -> None:
-        batches = store.batches()
-        self._adam.param_groups[0]["lr"] = ADAM_RATE * pace
+    def learn(self, buffer: ReplayBuffer, steps: int, pace: float) -> None:
+        batches = buffer.batches()
         for _ in range(steps):
             for *batch, importance in islice(batches, PARTS):
                 loss, helping = losses(self.weights, Examples(*batch))
                 ((loss * importance + helping).mean() / PARTS).backward()
             torch.nn.utils.clip_grad_norm_(self.weights.values(), 4.0, foreach=True)
-            self._adam.step()
-            with torch.no_grad():
-                for name, velocity in self._velocities.items():
-                    muon_step(self.weights[name], velocity, MUON_RATE * pace)
-            for each in self.weights.values():
-                each.grad = None
+            self._optimisers.step(pace)
 
 
 def train(
@@ -184,13 +177,13 @@ def train(
     saved: dict[str, Any] = torch.load(checkpoint, map_location="cpu") if checkpoint.exists() else {"round": 0}
     torch.manual_seed(saved["round"])
     first = {name: torch.tensor(each) for name, each in load_weights().items()} if fine_tune else None
-    learner = Learner(saved.get("weights") or first or new_weights(examples([seed])[0]))
-    store, recent = Store(), deque[float](maxlen=10)
+    learner = Trainer(saved.get("weights") or first or new_weights(examples([seed])[0]))
+    buffer, recent = ReplayBuffer(), deque[float](maxlen=10)
     for done, fresh in enumerate(_fresh_games(seed, range(saved["round"], rounds), without, workers), 1):
         number = saved["round"] + done
-        recent.append(store.add(fresh, learner.weights))
+        recent.append(buffer.add(fresh, learner.weights))
         steps = round(STEPS_A_ROUND * min(done / 10, 1))  # a small store would be learned by heart
-        learner.learn(store, steps, min(done / 4, 1, 1.6 * (1 - (number - 1) / rounds)))
+        learner.learn(buffer, steps, min(done / 4, 1, 1.6 * (1 - (number - 1) / rounds)))
         weights = {name: each.detach().cpu() for name, each in learner.weights.items()}
         torch.save({"round": number, "weights": weights}, draft := checkpoint.with_suffix(".new"))
         draft.replace(checkpoint)

@@ -3,8 +3,10 @@
 from collections.abc import Callable, Collection
 
 from device.referee.wanted import stand_in
-from device.rules import HouseRules, Phase, new_game, play
-from training.chance import Chance
+from device.rules.engine import play
+from device.rules.game import Phase
+from device.rules.house import HouseRules
+from device.rules.seating import new_game
 from training.following.detector import Detector, Watcher
 from training.following.fidgets import FIDGETS
 from training.following.habits import HABITS
@@ -13,6 +15,7 @@ from training.following.players import Players
 from training.following.room import choose_room
 from training.following.styles import STYLES
 from training.following.world import Die, World
+from training.randomness import RandomGenerator
 
 EVERYTHING = (*STYLES, *HABITS, *FIDGETS)
 THROWS_A_GAME = 16
@@ -24,7 +27,7 @@ def play_game(
     seed: str, watch: Callable[[Players], Watcher], without: Collection[str] = (), favouring: Collection[str] = ()
 ) -> Players:
     """`without` and `favouring` name styles, habits and fidgets that are left out, or are common."""
-    rng = Chance(seed)
+    rng = RandomGenerator(seed)
     favouring = favouring or rng.sample(EVERYTHING, rng.randint(0, 3))
     taste = {
         name: (name not in without) * (_FAVOURED if name in favouring else rng.scale(0.4, 1.8)) for name in EVERYTHING
@@ -53,7 +56,7 @@ def play_game(
     return players
 
 
-def _house_rules(rng: Chance) -> HouseRules:
+def _house_rules(rng: RandomGenerator) -> HouseRules:
     chances = {"mate": 0.12, "shifting_cargo": 0.25, "dropping_anchor": 0.1, "first_sets_limit": 0.15}
     choices = {
         "order": ["classic", "classic", "bow_to_stern"],

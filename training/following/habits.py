@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
-from device.rules import DICE, Phase
+from device.rules.game import Phase
+from device.rules.house import DICE
 from training.following.players import Players
 from training.following.world import Die
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from math import hypot
 
-from training.chance import Chance
 from training.following.world import Die, World
+from training.randomness import RandomGenerator
 
 
 @dataclass(frozen=True)
@@ -194,7 +194,7 @@ def middle(dice: Sequence[Die]) -> tuple[float, float]:
     return sum(die.x for die in dice) / len(dice), sum(die.y for die in dice) / len(dice)
 
 
-def choose_person(rng: Chance, styles: dict[str, float], die_size: float) -> Person:
+def choose_person(rng: RandomGenerator, styles: dict[str, float], die_size: float) -> Person:
     favourite = rng.choices(list(styles), list(styles.values()))[0]
     loyalty = rng.choice([0.5, 3, 20, 100]) * sum(styles.values())
     return Person(

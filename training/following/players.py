@@ -6,7 +6,11 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from device.referee.wanted import moves_of
-from device.rules import DICE, Game, Move, Phase, Throw, Turn, replay, take_aboard
+from device.rules.correction import replay
+from device.rules.game import Game, Phase
+from device.rules.house import DICE
+from device.rules.moves import Move, Throw
+from device.rules.turn import Turn, take_aboard
 from training.following.hands import Hands, Person
 from training.following.styles import STYLES
 from training.following.world import Die, World

@@ -5,7 +5,7 @@ Lengths are in sides of a die. The detector's errors span those that `benchmarks
 
 from dataclasses import dataclass
 
-from training.chance import Chance
+from training.randomness import RandomGenerator
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ class Room:
     """How far a camera that is held in the hand wanders."""
 
 
-def choose_room(rng: Chance) -> Room:
+def choose_room(rng: RandomGenerator) -> Room:
     def sometimes(chance: float, low: float, high: float) -> float:
         return rng.scale(low, high) if rng.happens(chance) else 0.0
 

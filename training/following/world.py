@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from math import hypot
 from typing import Literal
 
-from training.chance import Chance
 from training.following.room import Room
+from training.randomness import RandomGenerator
 
 _STEP_S = 0.025
 _STOPS_AT, _SLIDES_AT = 1.2, 8.0  # sides a second
@@ -81,7 +81,7 @@ class Cover:
 
 
 class World:
-    def __init__(self, room: Room, rng: Chance) -> None:
+    def __init__(self, room: Room, rng: RandomGenerator) -> None:
         self.room, self.rng, self.t = room, rng, 0.0
         self.dice: list[Die] = []
         """Those that are in the picture, unless something hides them."""

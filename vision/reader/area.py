@@ -22,7 +22,7 @@ class Place(Protocol):
     def size(self) -> float: ...
 
 
-class Area:
+class SearchArea:
     def __init__(self, picture: Image, outline: Outline | None, changed: Image | None) -> None:
         self._picture = picture
         self._extent = np.array(picture.shape[1::-1])

@@ -1,4 +1,4 @@
-"""Chooses among the finds in a picture, using what dice in one tray have in common."""
+"""Chooses among the candidates in a picture, using what dice in one tray have in common."""
 
 import math
 from collections.abc import Sequence
@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from vision.reader.area import Place
-from vision.reader.evidence import LIKELY, PLAIN, SURE, SUSPECT, Find
-from vision.reader.inspector import LOGO, NUMERAL, Look
+from vision.reader.evidence import LIKELY, PLAIN, SURE, SUSPECT, Candidate
+from vision.reader.inspector import LOGO, NUMERAL, Prediction
 from vision.reader.perspective import misfits
 from vision.reading import Die, Reason
 
@@ -26,33 +26,43 @@ PLAINLY_FLAT = 0.85
 BROAD_SIDE = 0.4  # a side face narrower than this, in sides, does not pass for a die
 
 
-def clash(one: Place, other: Place) -> bool:
-    """Whether two finds are too close to be two dice."""
+def overlap(one: Place, other: Place) -> bool:
+    """Whether two candidates are too close to be two dice."""
     reach = max(SAME_DIE * (one.size + other.size) / 2, max(one.size, other.size) / 2)
     return math.hypot(one.x - other.x, one.y - other.y) < reach
 
 
-def survivors(finds: Sequence[Find], known: Sequence[Die], die_size: float | None = None) -> list[Find]:
-    """One find for each die or suspect place that is not among the known dice, the most believable first."""
-    finds = _in_context(finds, die_size)
-    finds = [find for find in finds if find.odds > SUSPECT]
-    plain: list[Die | Look] = [*known, *(find.look for find in finds if find.odds > SURE)]
-    finds = [find for find in finds if not _is_huddle(find, plain)]
-    faces = [find.look for find in finds if find.odds > SURE and find.value > 1]
-    finds = [find for find in finds if not _is_pip(find.look, faces)]
-    if not finds:
+def suppress(candidates: Sequence[Candidate], known: Sequence[Die], die_size: float | None = None) -> list[Candidate]:
+    """One candidate for each die or suspect place that is not among the known dice, the most believable first."""
+    candidates = _in_context(candidates, die_size)
+    candidates = [candidate for candidate in candidates if candidate.odds > SUSPECT]
+    plain: list[Die | Prediction] = [
+        *known,
+        *(candidate.prediction for candidate in candidates if candidate.odds > SURE),
+    ]
+    candidates = [candidate for candidate in candidates if not _is_huddle(candidate, plain)]
+    faces = [candidate.prediction for candidate in candidates if candidate.odds > SURE and candidate.value > 1]
+    candidates = [candidate for candidate in candidates if not _is_pip(candidate.prediction, faces)]
+    if not candidates:
         return []
-    usual = _usual_size(_apart(finds, known), known)
-    compared = [replace(find, company=find.company + _size_odds(find, usual, len(plain))) for find in finds]
-    return _apart([find for find in compared if find.odds > SUSPECT], known)
+    usual = _usual_size(_apart(candidates, known), known)
+    compared = [
+        replace(candidate, context_odds=candidate.context_odds + _size_odds(candidate, usual, len(plain)))
+        for candidate in candidates
+    ]
+    return _apart([candidate for candidate in compared if candidate.odds > SUSPECT], known)
 
 
-def readable(finds: Sequence[Find]) -> list[Find]:
-    """The finds that show pips or a logo. Among numeral dice, what seems a logo or a blurred 1 is another numeral."""
-    faces = [find.face for find in finds if find.odds > LIKELY]
+def readable(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """The candidates that show pips or a logo. Among numeral dice, a seeming logo or blurred 1 is a numeral."""
+    faces = [candidate.face for candidate in candidates if candidate.odds > LIKELY]
     if faces.count(NUMERAL) > 1:
-        return [find for find in finds if find.face < LOGO and (find.face > 1 or not find.doubt)]
-    return [find for find in finds if find.face < LOGO or find.is_plain_logo]
+        return [
+            candidate
+            for candidate in candidates
+            if candidate.face < LOGO and (candidate.face > 1 or not candidate.doubt)
+        ]
+    return [candidate for candidate in candidates if candidate.face < LOGO or candidate.is_plain_logo]
 
 
 def with_lean_judged(dice: Sequence[Die], known: Sequence[Die], long_side: float) -> list[Die]:
@@ -69,67 +79,84 @@ def with_lean_judged(dice: Sequence[Die], known: Sequence[Die], long_side: float
     ]
 
 
-def _in_context(finds: Sequence[Find], die_size: float | None) -> list[Find]:
-    marked = [find for find in finds if find.score > 0.5 and find.value == 1 and find.look.presence < DOUBTFUL]
+def _in_context(candidates: Sequence[Candidate], die_size: float | None) -> list[Candidate]:
+    marked = [
+        candidate
+        for candidate in candidates
+        if candidate.score > 0.5 and candidate.value == 1 and candidate.prediction.presence < DOUBTFUL
+    ]
     places = _apart(marked, ()) if len(marked) >= MANY else []
-    best = max(finds, key=lambda find: find.odds, default=None)
+    best = max(candidates, key=lambda candidate: candidate.odds, default=None)
 
-    def odds(find: Find) -> float:
-        alike = sum(abs(math.log(other.look.size / find.look.size)) < math.log(SAME_SET) for other in places)
-        tiled = ONE_OF_MANY * (alike >= MANY and len(find.pips) < 2 and find.look.presence < DOUBTFUL)
+    def odds(candidate: Candidate) -> float:
+        alike = sum(
+            abs(math.log(other.prediction.size / candidate.prediction.size)) < math.log(SAME_SET) for other in places
+        )
+        tiled = ONE_OF_MANY * (alike >= MANY and len(candidate.pips) < 2 and candidate.prediction.presence < DOUBTFUL)
         if die_size:
-            return tiled + OFF_SIZE * max(abs(math.log(find.look.size / die_size)) - math.log(SIZE_SLACK), 0)
-        return tiled + ALL_ALONE * (find is best and find.agreed)
+            return tiled + OFF_SIZE * max(abs(math.log(candidate.prediction.size / die_size)) - math.log(SIZE_SLACK), 0)
+        return tiled + ALL_ALONE * (candidate is best and candidate.agreed)
 
-    return [replace(find, company=change) if (change := odds(find)) else find for find in finds]
+    return [
+        replace(candidate, context_odds=change) if (change := odds(candidate)) else candidate
+        for candidate in candidates
+    ]
 
 
-def _usual_size(finds: Sequence[Find], known: Sequence[Die]) -> float:
+def _usual_size(candidates: Sequence[Candidate], known: Sequence[Die]) -> float:
     """The median size, in which one plain die outweighs many faint ones. A lone spot says least about size."""
-    sizes = np.array([*(die.size for die in known), *(find.look.size for find in finds)])
-    odds = [2 * PLAIN] * len(known) + [find.odds - SURE * (find.value == 1) for find in finds]
+    sizes = np.array([*(die.size for die in known), *(candidate.prediction.size for candidate in candidates)])
+    odds = [2 * PLAIN] * len(known) + [candidate.odds - SURE * (candidate.value == 1) for candidate in candidates]
     order = sizes.argsort()
     weights = np.exp(np.array(odds) / 2)[order].cumsum()
     return float(sizes[order][weights.searchsorted(weights[-1] / 2)])
 
 
-def _size_odds(find: Find, usual: float, plain: int) -> float:
-    misfit = abs(math.log(find.look.size / usual))
-    matches = plain > 1 and misfit < math.log(SAME_SET) / 2 and find.look.presence > DOUBTFUL
+def _size_odds(candidate: Candidate, usual: float, plain: int) -> float:
+    misfit = abs(math.log(candidate.prediction.size / usual))
+    matches = plain > 1 and misfit < math.log(SAME_SET) / 2 and candidate.prediction.presence > DOUBTFUL
     return ODD_SIZE * max(misfit - math.log(SAME_SET), 0) + ONE_OF_THE_SET * matches
 
 
-def _apart(finds: Sequence[Find], known: Sequence[Die]) -> list[Find]:
-    kept: list[Find] = []
-    for find in sorted(finds, key=_precedence, reverse=True):
-        taken: list[Die | Look] = [*known, *(other.look for other in kept)]
-        if not any(clash(find.look, other) or _is_side_face(find.look, other) for other in taken):
-            kept.append(find)
+def _apart(candidates: Sequence[Candidate], known: Sequence[Die]) -> list[Candidate]:
+    kept: list[Candidate] = []
+    for candidate in sorted(candidates, key=_precedence, reverse=True):
+        taken: list[Die | Prediction] = [*known, *(other.prediction for other in kept)]
+        if not any(
+            overlap(candidate.prediction, other) or _is_side_face(candidate.prediction, other) for other in taken
+        ):
+            kept.append(candidate)
     return kept
 
 
-def _is_side_face(look: Look, die: Die | Look) -> bool:
-    """Whether a find lies where one of a die's sides shows, and faces the way that side would."""
-    if die.rise is None or look.troubles[0] > PLAINLY_FLAT or look.rise @ die.rise > 0:
+def _is_side_face(prediction: Prediction, die: Die | Prediction) -> bool:
+    """Whether a candidate lies where one of a die's sides shows, and faces the way that side would."""
+    if die.rise is None or prediction.pose_probs[0] > PLAINLY_FLAT or prediction.rise @ die.rise > 0:
         return False
     (across, down), steepness = die.rise, math.hypot(*die.rise)
     if steepness < BROAD_SIDE:
         return False
     reach = die.size * (1 + steepness) / 2 / steepness
-    return math.hypot(die.x - across * reach - look.x, die.y - down * reach - look.y) < die.size * 0.55
+    return math.hypot(die.x - across * reach - prediction.x, die.y - down * reach - prediction.y) < die.size * 0.55
 
 
-def _precedence(find: Find) -> float:
+def _precedence(candidate: Candidate) -> float:
     """A side face can pass for a cocked die, so one that lies flat comes first."""
-    return find.odds + 3 * float(find.look.troubles[0])
+    return candidate.odds + 3 * float(candidate.prediction.pose_probs[0])
 
 
-def _is_pip(look: Look, faces: Sequence[Look]) -> bool:
-    """Whether a find is a tiny one that is really the pip of another die."""
-    return look.value == 1 and any(look.size * SAME_SET < other.size and clash(look, other) for other in faces)
+def _is_pip(prediction: Prediction, faces: Sequence[Prediction]) -> bool:
+    """Whether a candidate is a tiny one that is really the pip of another die."""
+    return prediction.value == 1 and any(
+        prediction.size * SAME_SET < other.size and overlap(prediction, other) for other in faces
+    )
 
 
-def _is_huddle(find: Find, plain: Sequence[Die | Look]) -> bool:
-    """Whether a find is a giant whose pips are really dice: they have pips of their own."""
-    inside = [other for other in plain if other.size * SIZE_SPREAD < find.look.size and clash(find.look, other)]
-    return len(inside) >= min(find.value, 2) and any(other.value > 1 for other in inside)
+def _is_huddle(candidate: Candidate, plain: Sequence[Die | Prediction]) -> bool:
+    """Whether a candidate is a giant whose pips are really dice: they have pips of their own."""
+    inside = [
+        other
+        for other in plain
+        if other.size * SIZE_SPREAD < candidate.prediction.size and overlap(candidate.prediction, other)
+    ]
+    return len(inside) >= min(candidate.value, 2) and any(other.value > 1 for other in inside)

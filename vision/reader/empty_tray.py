@@ -5,7 +5,7 @@ import numpy as np
 
 from vision.frame import Image
 from vision.reader.area import Place
-from vision.reader.inspector import close_up
+from vision.reader.inspector import square_crop
 
 PIXELS = 20  # across a die's side
 NUDGE = 2  # of those pixels, by which the tray may have shifted
@@ -28,13 +28,15 @@ def floor_likeness(picture: Image, floor: Image | None, place: Place) -> float:
 
 
 def _detail(picture: Image, place: Place, pixels: int) -> Image:
-    return cv2.cvtColor(close_up(picture, place.x, place.y, place.size / PIXELS, _UPRIGHT, pixels), cv2.COLOR_BGR2GRAY)
+    return cv2.cvtColor(
+        square_crop(picture, place.x, place.y, place.size / PIXELS, _UPRIGHT, pixels), cv2.COLOR_BGR2GRAY
+    )
 
 
 def repeats(picture: Image, place: Place) -> int:
     """How many times the marks at a place, with a little of their surroundings, come again close by."""
     step = place.size / COARSE_PIXELS
-    wide = cv2.cvtColor(close_up(picture, place.x, place.y, step, _UPRIGHT, NEIGHBOURHOOD), cv2.COLOR_BGR2GRAY)
+    wide = cv2.cvtColor(square_crop(picture, place.x, place.y, step, _UPRIGHT, NEIGHBOURHOOD), cv2.COLOR_BGR2GRAY)
     border = (NEIGHBOURHOOD - PATCH) // 2
     likeness = cv2.matchTemplate(wide, wide[border:-border, border:-border], cv2.TM_CCOEFF_NORMED)
     return max(int(cv2.connectedComponents((likeness > LIKE_MARKS).astype(np.uint8))[0]) - 2, 0)

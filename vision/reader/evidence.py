@@ -11,7 +11,7 @@ from typing import NamedTuple
 from vision.frame import Image
 from vision.reader.empty_tray import repeats
 from vision.reader.finder import Proposal
-from vision.reader.inspector import LOGO, NUMERAL, TROUBLES, Look, inspect, pooled
+from vision.reader.inspector import LOGO, NUMERAL, POSES, Prediction, averaged, inspect
 from vision.reader.pips import clarity, count_pips
 from vision.reading import Die, Pip, Reason
 
@@ -47,26 +47,26 @@ COUNTER_ALONE = 0.05  # the chance that the counter is right, however sure the i
 CERTAIN, PLAIN, SURE, LIKELY, SUSPECT = 9.0, 5.0, 1.5, 0.0, -1.7  # log-odds that a die is there
 SURE_VALUE, SURE_LOGO = 0.985, 0.75  # some logos look a little like numerals
 UNWITNESSED = 3.0  # the log-odds that a logo needs, since no pips vouch for it
-TROUBLED = 0.5
+ODD_POSE = 0.5
 
-# Turns (radians) and mirrorings of further looks, taken in rounds while the chance of trouble is this near TROUBLED.
-FURTHER_LOOKS = (((0.8, True),), ((3.5, False), (2.7, True)), ((1.6, False), (4.4, True), (5.5, False)))
-TROUBLE_MARGINS = (0.3, 0.22, 0.1)
-HOPELESS = -3.0  # log-odds at which no more looks are spent
-WELL_PLACED = 0.15  # sides; a look from further off is only good for finding the centre
+# Turns (radians) and mirrorings of further crops, tried in rounds while an odd pose's chance is this near ODD_POSE.
+AUGMENTATIONS = (((0.8, True),), ((3.5, False), (2.7, True)), ((1.6, False), (4.4, True), (5.5, False)))
+POSE_MARGINS = (0.3, 0.22, 0.1)
+HOPELESS = -3.0  # log-odds at which no more predictions are spent
+WELL_PLACED = 0.15  # sides; a prediction from further off is only good for finding the centre
 
 
 @dataclass(frozen=True)
-class Find:
+class Candidate:
     """What the inspector, the counter and the finder say of one place."""
 
-    look: Look
+    prediction: Prediction
     pips: tuple[Pip, ...]
     score: float
     clarity: float = USUAL_CLARITY
     repeats: int = 0
     """How often the same marks come again close by."""
-    company: float = 0.0
+    context_odds: float = 0.0
     """Log-odds from how it compares with the other dice."""
     like_floor: float = 0.0
 
@@ -77,17 +77,19 @@ class Find:
         counter *= 1 if self.agreed else DISPUTED
         finder = FINDER.of(self.score)
         finder -= max(finder, 0) * float(self.faces[LOGO - 1 :].sum())  # it takes any key or counter for a marked die
-        witnesses = finder + INSPECTOR.of(self.look.presence) + counter
+        witnesses = finder + INSPECTOR.of(self.prediction.presence) + counter
         pattern = REPEAT * max(min(self.repeats, MOST_REPEATS) - FREE_REPEATS, 0)
         pattern += LIKE_FLOOR * max(self.like_floor - CHANCE_LIKENESS, 0)
-        return PRIOR + witnesses + PART_OF_SOMETHING * float(self.look.troubles[3]) + pattern + self.company
+        return (
+            PRIOR + witnesses + PART_OF_SOMETHING * float(self.prediction.pose_probs[3]) + pattern + self.context_odds
+        )
 
     @cached_property
     def faces(self) -> Image:
         """The chances of 1 to 6 pips, a logo and a numeral."""
         if not (counted := len(self.pips)):
-            return self.look.values
-        chances = self.look.values.copy()
+            return self.prediction.values
+        chances = self.prediction.values.copy()
         chances[counted - 1] *= COUNTED
         if counted in (2, 4):  # glare on the middle pip of a three or a five fools both witnesses alike
             chances[counted] *= COUNTED
@@ -122,30 +124,30 @@ class Find:
     def doubt(self) -> Reason | None:
         if self.face == NUMERAL:
             return Reason.NUMERAL
-        troubles = self.look.troubles
-        trouble = TROUBLES[1 + int(troubles[1:].argmax())] if 1 - troubles[0] > TROUBLED else None
-        if trouble and not (trouble is Reason.COCKED and self.agreed):
-            return trouble
+        pose_probs = self.prediction.pose_probs
+        pose = POSES[1 + int(pose_probs[1:].argmax())] if 1 - pose_probs[0] > ODD_POSE else None
+        if pose and not (pose is Reason.COCKED and self.agreed):
+            return pose
         if self.odds < LIKELY and len(self.pips) > 1:
             return Reason.STRAY_PIPS
         if self.is_plain_logo:
             return Reason.LOGO
         # A counted die is called cocked last, because the other dice may yet show that it is the camera that leans.
-        return trouble if self.odds > SURE and self.faces.max() > SURE_VALUE else Reason.UNCLEAR
+        return pose if self.odds > SURE and self.faces.max() > SURE_VALUE else Reason.UNCLEAR
 
     @property
     def die(self) -> Die:
-        look, presence = self.look, 1 / (1 + math.exp(-self.odds))
-        untroubled, cocked, stacked, hidden = look.troubles.tolist()
+        prediction, presence = self.prediction, 1 / (1 + math.exp(-self.odds))
+        normal, cocked, stacked, hidden = prediction.pose_probs.tolist()
         return Die(
             self.value,
-            look.x,
-            look.y,
-            look.size,
-            confidence=presence * float(self.chances.max()) * min(1, untroubled / (1 - TROUBLED)),
+            prediction.x,
+            prediction.y,
+            prediction.size,
+            confidence=presence * float(self.chances.max()) * min(1, normal / (1 - ODD_POSE)),
             pips=self.pips if self.agreed else (),
             doubt=self.doubt,
-            rise=(float(look.rise[0]), float(look.rise[1])),
+            rise=(float(prediction.rise[0]), float(prediction.rise[1])),
             chances=tuple(self.chances.tolist()),
             presence=presence * float(1 - self.faces[NUMERAL - 1]),
             flat=max(1 - cocked - stacked, 0.0),
@@ -154,35 +156,42 @@ class Find:
         )
 
 
-def examine(picture: Image, proposal: Proposal, like_floor: float = 0.0) -> Find:
-    """What is at a proposed place. One look settles most dice, and further ones are spent only on the rest."""
+def examine(picture: Image, proposal: Proposal, like_floor: float = 0.0) -> Candidate:
+    """What is at a proposed place. One prediction settles most dice, and further ones are spent only on the rest."""
 
-    def heard(look: Look) -> Find:
-        pips = count_pips(picture, look.x, look.y, look.size)
-        find = Find(look, pips, proposal.score, repeats=repeated, like_floor=like_floor)
-        if not find.pips or find.odds + CLARITY.least > CERTAIN:
-            return find
-        return replace(find, clarity=clarity(picture, look.x, look.y, look.size, find.pips))
+    def combined(prediction: Prediction) -> Candidate:
+        pips = count_pips(picture, prediction.x, prediction.y, prediction.size)
+        candidate = Candidate(prediction, pips, proposal.score, repeats=repeated, like_floor=like_floor)
+        if not candidate.pips or candidate.odds + CLARITY.least > CERTAIN:
+            return candidate
+        return replace(candidate, clarity=clarity(picture, prediction.x, prediction.y, prediction.size, candidate.pips))
 
     repeated = 0
-    look = inspect(picture, proposal.x, proposal.y, proposal.size)
-    moved = math.hypot(look.x - proposal.x, look.y - proposal.y) / look.size
-    looks = [look] if max(moved, abs(math.log(look.size / proposal.size))) < WELL_PLACED else []
-    first = find = heard(look)
-    if HOPELESS < find.odds < CERTAIN:
-        repeated = repeats(picture, look)
-        find = replace(find, repeats=repeated)
-    for poses, margin in zip(FURTHER_LOOKS, TROUBLE_MARGINS, strict=True):
-        if find.odds < HOPELESS or _is_settled(find, len(looks), margin):
+    prediction = inspect(picture, proposal.x, proposal.y, proposal.size)
+    moved = math.hypot(prediction.x - proposal.x, prediction.y - proposal.y) / prediction.size
+    predictions = [prediction] if max(moved, abs(math.log(prediction.size / proposal.size))) < WELL_PLACED else []
+    first = candidate = combined(prediction)
+    if HOPELESS < candidate.odds < CERTAIN:
+        repeated = repeats(picture, prediction)
+        candidate = replace(candidate, repeats=repeated)
+    for augmentations, margin in zip(AUGMENTATIONS, POSE_MARGINS, strict=True):
+        if candidate.odds < HOPELESS or _is_settled(candidate, len(predictions), margin):
             break
-        looks += [inspect(picture, find.look.x, find.look.y, find.look.size, *pose) for pose in poses]
-        find = heard(pooled(looks))
-    # Further looks can wander off a die with no outline, and that is no evidence against it.
-    return replace(first, repeats=repeated) if find.odds < SUSPECT and first.pips and first.odds > find.odds else find
+        predictions += [
+            inspect(picture, candidate.prediction.x, candidate.prediction.y, candidate.prediction.size, *pose)
+            for pose in augmentations
+        ]
+        candidate = combined(averaged(predictions))
+    # Further crops can wander off a die with no outline, and that is no evidence against it.
+    return (
+        replace(first, repeats=repeated)
+        if candidate.odds < SUSPECT and first.pips and first.odds > candidate.odds
+        else candidate
+    )
 
 
-def _is_settled(find: Find, looks: int, margin: float) -> bool:
-    flatness = find.look.troubles[0] - (1 - TROUBLED)
-    decided = flatness > margin or (looks > 1 and flatness < -margin)
-    witnessed = looks > 1 or (looks == 1 and find.agreed)
-    return bool(witnessed and decided and find.odds > PLAIN and find.look.values.max() > SURE_VALUE)
+def _is_settled(candidate: Candidate, predictions: int, margin: float) -> bool:
+    flatness = candidate.prediction.pose_probs[0] - (1 - ODD_POSE)
+    decided = flatness > margin or (predictions > 1 and flatness < -margin)
+    witnessed = predictions > 1 or (predictions == 1 and candidate.agreed)
+    return bool(witnessed and decided and candidate.odds > PLAIN and candidate.prediction.values.max() > SURE_VALUE)

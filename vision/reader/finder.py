@@ -10,9 +10,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.frame import Image
+from vision.frame import Image, resized
 from vision.reader.network import MODELS, Network
-from vision.scaling import resized
 
 STRIDE = 8  # pixels from one of the network's cells to the next
 BEST_SIZE = 15.0  # it knows dice of 9 to 26 pixels, so one sweep covers an octave with room to spare

@@ -10,24 +10,23 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from vision.frame import Image
+from vision.frame import Image, resized
 from vision.reader.network import MODELS, Network
 from vision.reading import Reason
-from vision.scaling import resized
 
 CROP = 40
 SIDE = 22  # a die's side within the crop, which leaves room for its side faces and what it leans on
 CONTRAST_FLOOR = 6.0  # grey levels
-TROUBLES = (None, Reason.COCKED, Reason.STACKED, Reason.HIDDEN)
+POSES = (None, Reason.COCKED, Reason.STACKED, Reason.HIDDEN)
 
 # The network's outputs.
-PRESENCE, VALUE, TROUBLE, SHIFT, GROWTH, RISE = 0, slice(1, 9), slice(9, 13), slice(13, 15), 15, slice(16, 18)
+PRESENCE, VALUE, POSE, SHIFT, GROWTH, RISE = 0, slice(1, 9), slice(9, 13), slice(13, 15), 15, slice(16, 18)
 OUTPUTS = 18
 LOGO, NUMERAL = 7, 8  # what a face may show besides 1 to 6 pips
 SHIFT_UNIT = 0.2  # of a side; SHIFT, GROWTH and RISE are counted in these, to be near 1
 
-# Training dwells on trouble and on symbols, so these logarithms say how much rarer each is at a table.
-TROUBLE_PRIOR = np.array([0.0, -0.5, -1.0, 0.0])
+# Training dwells on odd poses and on symbols, so these logarithms say how much rarer each is at a table.
+POSE_PRIOR = np.array([0.0, -0.5, -1.0, 0.0])
 FACE_PRIOR = np.array([0.0] * 6 + [-1.0, -1.0])
 
 _LEVELS = np.arange(256.0)[:, None]
@@ -35,7 +34,7 @@ _network = Network(MODELS / "inspector.onnx")
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
+class Prediction:
     """The inspector's opinion of one place. Its beliefs are probabilities."""
 
     x: float
@@ -44,7 +43,7 @@ class Look:
     presence: float
     values: Image
     """For 1 to 6 pips, LOGO and NUMERAL."""
-    troubles: Image
+    pose_probs: Image
     """In the order of TROUBLES."""
     rise: Image
     """From the centre of the die's bottom to that of its top, in sides."""
@@ -60,7 +59,7 @@ def axes(angle: float, mirrored: bool) -> Image:
     return np.array([[cos * flip, -sin], [sin * flip, cos]])
 
 
-def close_up(picture: Image, x: float, y: float, step: float, directions: Image, pixels: int = CROP) -> Image:
+def square_crop(picture: Image, x: float, y: float, step: float, directions: Image, pixels: int = CROP) -> Image:
     """A square crop centred on a point, each of whose pixels spans `step` of the picture's."""
     fine = 1 if step < 1.5 else 2 if step < 4 else 4  # sampled finer and then averaged, or small pips would alias
     (a, b), (c, d) = (directions * (step / fine)).tolist()
@@ -80,28 +79,32 @@ def normalise(crop: Image) -> Image:
     return cv2.LUT(crop, levels[None])
 
 
-def inspect(picture: Image, x: float, y: float, size: float, angle: float = 0.0, mirrored: bool = False) -> Look:
-    """One look. Turning or mirroring the crop gives a partly independent opinion."""
+def inspect(picture: Image, x: float, y: float, size: float, angle: float = 0.0, mirrored: bool = False) -> Prediction:
+    """Turning or mirroring the crop gives a partly independent opinion."""
     directions = axes(angle, mirrored)
-    output = _network(normalise(close_up(picture, x, y, size / SIDE, directions))).ravel().astype(float)
+    output = _network(normalise(square_crop(picture, x, y, size / SIDE, directions))).ravel().astype(float)
     shift = directions @ output[SHIFT] * SHIFT_UNIT * size
-    return Look(
+    return Prediction(
         x=x + float(shift[0]),
         y=y + float(shift[1]),
         size=size * math.exp(min(max(output[GROWTH] * SHIFT_UNIT, -0.5), 0.5)),
         presence=0.5 + math.tanh(output[PRESENCE] / 2) / 2,
         values=_softmax(output[VALUE] + FACE_PRIOR),
-        troubles=_softmax(output[TROUBLE] + TROUBLE_PRIOR),
+        pose_probs=_softmax(output[POSE] + POSE_PRIOR),
         rise=directions @ output[RISE] * SHIFT_UNIT,
     )
 
 
-def pooled(looks: Sequence[Look]) -> Look:
-    """The mean opinion of several looks at one place."""
-    x, y, size, presence = np.mean([(look.x, look.y, look.size, look.presence) for look in looks], axis=0).tolist()
-    values = np.mean([look.values for look in looks], axis=0)
-    troubles = np.mean([look.troubles for look in looks], axis=0)
-    return Look(x, y, size, presence, values, troubles, np.mean([look.rise for look in looks], axis=0))
+def averaged(predictions: Sequence[Prediction]) -> Prediction:
+    """The mean opinion of several crops of one place."""
+    x, y, size, presence = np.mean(
+        [(prediction.x, prediction.y, prediction.size, prediction.presence) for prediction in predictions], axis=0
+    ).tolist()
+    values = np.mean([prediction.values for prediction in predictions], axis=0)
+    pose_probs = np.mean([prediction.pose_probs for prediction in predictions], axis=0)
+    return Prediction(
+        x, y, size, presence, values, pose_probs, np.mean([prediction.rise for prediction in predictions], axis=0)
+    )
 
 
 def _softmax(logits: Image) -> Image:

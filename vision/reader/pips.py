@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 
 from vision.frame import Image
-from vision.reader.inspector import close_up
+from vision.reader.inspector import square_crop
 from vision.reading import Pip
 
 SIDE = 36  # pixels across the face in the crop
@@ -48,7 +48,7 @@ class Spot(NamedTuple):
 
 def count_pips(picture: Image, x: float, y: float, size: float) -> tuple[Pip, ...]:
     """The pips of the face centred at a point, or none if they do not plainly form a layout."""
-    crop = close_up(picture, x, y, size / SIDE, _UPRIGHT, CROP)
+    crop = square_crop(picture, x, y, size / SIDE, _UPRIGHT, CROP)
     clearest = int(cv2.meanStdDev(crop, mask=_FACE)[1].argmax())  # yellow pips on red hardly show in grey
     face = cv2.GaussianBlur(cv2.extractChannel(crop, clearest), (3, 3), 0)
     shades = np.sort(face.take(_FACE_AND_RIM), kind="stable")
@@ -64,7 +64,7 @@ def count_pips(picture: Image, x: float, y: float, size: float) -> tuple[Pip, ..
 
 def clarity(picture: Image, x: float, y: float, size: float, pips: tuple[Pip, ...]) -> float:
     """How far counted pips stand out from their face, over how uneven the rest of it is. Specks have little."""
-    crop = close_up(picture, x, y, size / SIDE, _UPRIGHT, CROP)
+    crop = square_crop(picture, x, y, size / SIDE, _UPRIGHT, CROP)
     ink, body = np.zeros_like(_FACE), _FACE.copy()
     for pip in pips:
         centre = round((pip.x - x) / size * SIDE + _MIDDLE), round((pip.y - y) / size * SIDE + _MIDDLE)

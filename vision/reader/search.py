@@ -9,13 +9,13 @@ from statistics import median
 import numpy as np
 
 from vision.frame import Image, Outline
-from vision.reader.area import Area, Place
-from vision.reader.choice import SIZE_SPREAD, clash, readable, survivors, with_lean_judged
+from vision.reader.area import Place, SearchArea
+from vision.reader.choice import SIZE_SPREAD, overlap, readable, suppress, with_lean_judged
 from vision.reader.empty_tray import SAME_MARKS, floor_likeness
-from vision.reader.evidence import CERTAIN, LIKELY, PLAIN, SURE, Find, examine
+from vision.reader.evidence import CERTAIN, LIKELY, PLAIN, SURE, Candidate, examine
 from vision.reader.finder import Proposal, propose
 from vision.reader.pips import count_pips
-from vision.reader.spots import seek_pips
+from vision.reader.spots import propose_from_pips
 from vision.reading import Die, Doubt, Reading, Reason
 
 LEAST_PIXELS = 16  # a smaller picture cannot hold a readable die
@@ -55,7 +55,7 @@ def read(
     if changed is not None and (changed.ndim != 2 or not changed.size):
         raise ValueError(f"the mask of changes must have rows and columns only, not shape {changed.shape}")
 
-    search = _Search(picture, Area(picture, outline, changed), count, known, floor, die_size)
+    search = _Search(picture, SearchArea(picture, outline, changed), count, known, floor, die_size)
     if die_size:
         search.sweep([max(die_size, LEAST_PIXELS)], WORTH_A_CLOSE_SEARCH)
     else:
@@ -74,12 +74,12 @@ def read(
 
 
 class _Search:
-    """The finds so far on one picture."""
+    """The candidates so far on one picture."""
 
     def __init__(
         self,
         picture: Image,
-        area: Area,
+        area: SearchArea,
         count: int | None,
         known: Sequence[Die],
         floor: Image | None,
@@ -91,7 +91,7 @@ class _Search:
         self._die_size = None if count else die_size
         self._count = count
         self._known = tuple(known)
-        self._finds: list[Find] = []
+        self._candidates: list[Candidate] = []
 
     def every_size(self) -> list[float]:
         """Die sizes an octave apart, up to one that nearly fills the picture."""
@@ -102,14 +102,14 @@ class _Search:
     def sweep(self, sizes: list[float], least_score: float, *, pips: bool = True) -> None:
         self._examine(self._proposed(partial(propose, sizes=sizes, least_score=least_score), min(sizes)))
         if pips:
-            plain = [find.look for find in self._finds if find.odds > PLAIN]
-            self._examine(self._proposed(partial(seek_pips, sizes=sizes), min(sizes), plain))
+            plain = [candidate.prediction for candidate in self._candidates if candidate.odds > PLAIN]
+            self._examine(self._proposed(partial(propose_from_pips, sizes=sizes), min(sizes), plain))
 
     def _proposed(
-        self, witness: Callable[[Image], list[Proposal]], size: float, found: Sequence[Place] = ()
+        self, proposer: Callable[[Image], list[Proposal]], size: float, found: Sequence[Place] = ()
     ) -> list[Proposal]:
         left, top, region = self._area.to_search(size, found)
-        proposals = witness(region) if min(region.shape[:2]) >= LEAST_PIXELS else []
+        proposals = proposer(region) if min(region.shape[:2]) >= LEAST_PIXELS else []
         return [Proposal(each.x + left, each.y + top, each.size, each.score) for each in proposals]
 
     def _examine(self, proposals: list[Proposal]) -> None:
@@ -125,20 +125,24 @@ class _Search:
                 continue
             if not proposal.score and not count_pips(self._picture, proposal.x, proposal.y, proposal.size):
                 continue  # the counter withdraws its own proposal on a closer look
-            self._finds.append(examine(self._picture, proposal, like_floor))
-            false_leads += self._finds[-1].odds < LIKELY
+            self._candidates.append(examine(self._picture, proposal, like_floor))
+            false_leads += self._candidates[-1].odds < LIKELY
 
     def reading(self) -> Reading:
         count = self._count
-        finds = self._chosen()
-        ranked = sorted(readable(finds), key=lambda find: -find.odds)
-        room = sum(find.odds > LIKELY for find in ranked)
+        candidates = self._chosen()
+        ranked = sorted(readable(candidates), key=lambda candidate: -candidate.odds)
+        room = sum(candidate.odds > LIKELY for candidate in ranked)
         if count is not None:
-            # The count says how many of the finds are dice, but cannot argue a plain one away.
-            room = max(count - len(self._known), sum(find.odds > CERTAIN for find in ranked))
-        found = [find.die for find in ranked[:room]]
-        spare = [find for find in finds if find not in ranked[:room] and (count is None or find.odds > LIKELY)]
-        suspects = [replace(find.die, doubt=find.doubt or Reason.UNCLEAR) for find in spare]
+            # The count says how many of the candidates are dice, but cannot argue a plain one away.
+            room = max(count - len(self._known), sum(candidate.odds > CERTAIN for candidate in ranked))
+        found = [candidate.die for candidate in ranked[:room]]
+        spare = [
+            candidate
+            for candidate in candidates
+            if candidate not in ranked[:room] and (count is None or candidate.odds > LIKELY)
+        ]
+        suspects = [replace(candidate.die, doubt=candidate.doubt or Reason.UNCLEAR) for candidate in spare]
         dice = [*self._known, *with_lean_judged(found, self._known, max(self._picture.shape[:2]))]
         doubtful = [*dice, *suspects]
         doubts = [Doubt(die.doubt, die.x, die.y, die.size) for die in doubtful if die.doubt]
@@ -152,20 +156,32 @@ class _Search:
         """Whether the count is made up of dice that are certainly there."""
         if self._count is None:
             return False
-        return len(self._known) + sum(find.odds > PLAIN for find in self._chosen()) >= self._count
+        return len(self._known) + sum(candidate.odds > PLAIN for candidate in self._chosen()) >= self._count
 
-    def _chosen(self) -> list[Find]:
-        return [find for find in survivors(self._finds, self._known, self._die_size) if self._area.holds(find.look)]
+    def _chosen(self) -> list[Candidate]:
+        return [
+            candidate
+            for candidate in suppress(self._candidates, self._known, self._die_size)
+            if self._area.holds(candidate.prediction)
+        ]
 
     def _accounted_for(self, proposal: Proposal) -> bool:
         """Whether a proposal is only another view, or a part, of a die that has been found."""
-        if any(clash(proposal, die) for die in self._known):
+        if any(overlap(proposal, die) for die in self._known):
             return True
-        near = [find for find in self._finds if find.odds > SURE and clash(proposal, find.look)]
+        near = [
+            candidate
+            for candidate in self._candidates
+            if candidate.odds > SURE and overlap(proposal, candidate.prediction)
+        ]
         if proposal.score < PROMISING:
             return bool(near)
         # A convincing proposal of a quite different size may show that the "die" was only a pip, or a huddle.
         spread = SIZE_SPREAD if proposal.score > CONVINCING else math.inf
         # Looking at a stack again and again would at last give a view in which it seems to be one die.
-        settled = [find.look for find in near if find.odds > PLAIN and find.doubt in (None, Reason.STACKED)]
-        return any(1 / spread < proposal.size / look.size < spread for look in settled)
+        settled = [
+            candidate.prediction
+            for candidate in near
+            if candidate.odds > PLAIN and candidate.doubt in (None, Reason.STACKED)
+        ]
+        return any(1 / spread < proposal.size / prediction.size < spread for prediction in settled)

@@ -3,10 +3,9 @@
 import cv2
 import numpy as np
 
-from vision.frame import Image
+from vision.frame import Image, resized
 from vision.reader.finder import Proposal
 from vision.reader.pips import Spot, is_layout
-from vision.scaling import resized
 
 SIDE = 20.0  # pixels across a die in the shrunken picture
 LEAST_STRENGTH = 7  # grey levels between a spot's middle and its blurred surroundings
@@ -24,7 +23,7 @@ _BORDER = int(max(RINGS)) + 1
 _NEIGHBOURS = np.ones((5, 5), np.uint8)
 
 
-def seek_pips(picture: Image, sizes: list[float]) -> list[Proposal]:
+def propose_from_pips(picture: Image, sizes: list[float]) -> list[Proposal]:
     """Places where spots lie as the pips of a die of about one of `sizes` would. Their `score` is 0."""
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
     height, width = grey.shape

@@ -1,15 +1,16 @@
-"""Colours and lights a ray-cast die."""
+"""Colours and lights a ray-cast die, and says how it lies."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
 import cv2
 import numpy as np
 
-from vision.frame import Image
-from vision.layouts import LAYOUTS
-from vision.render.surface import Surface
+from vision.frame import Image, Point
+from vision.reading import LAYOUTS
+from vision.render.surface import Surface, cast
 
 Colour: TypeAlias = tuple[float, float, float]
 """Blue, green and red, 0 to 255."""
@@ -171,3 +172,30 @@ def _sprite(surface: Surface, colour: Image, alpha: Image) -> Image:
     planes[3, surface.index] = alpha
     grid = cv2.merge(list(planes.reshape(4, surface.rays, surface.rays)))
     return cv2.resize(grid, (surface.pixels, surface.pixels), interpolation=cv2.INTER_AREA)
+
+
+_OVERHEAD_LAMP = Light()
+
+
+def draw_die(
+    style: Style, size: float, rotation: Image, *, lean: Point = (0.0, 0.0), light: Light = _OVERHEAD_LAMP
+) -> Image:
+    """A square 8-bit BGRA sprite with the die's centre in its middle. Colour is not multiplied by alpha.
+
+    `size` is the die's side in pixels. `lean` is how far a point shifts in the picture for each unit
+    of height: under an overhead camera, its offset from the picture's middle over the focal length.
+    """
+    return paint(cast(size, rotation, lean, style.edge, style.ball), style, light)
+
+
+def turn(axis: Sequence[float], angle: float) -> Image:
+    """The rotation by `angle` radians about `axis`."""
+    vector = np.array(axis, float)
+    return np.asarray(cv2.Rodrigues(vector * angle / np.linalg.norm(vector))[0])
+
+
+def lying(value: int, spin: float = 0.0) -> Image:
+    """The rotation of a die that lies flat with `value` on top, spun by `spin` radians."""
+    axis, negative = divmod(FACE_VALUES.index(value), 2)
+    upright = np.roll(np.eye(3), 2 - axis, axis=0)
+    return np.asarray(turn((0, 0, 1), spin) @ turn((1, 0, 0), math.pi * negative) @ upright)

@@ -15,9 +15,9 @@ import numpy as np
 
 from vision.frame import Frame, Image, Outline
 from vision.reader import read
-from vision.reader.area import Area, Place
-from vision.reader.choice import clash, survivors, with_lean_judged
-from vision.reader.evidence import Find, examine
+from vision.reader.area import Place, SearchArea
+from vision.reader.choice import overlap, suppress, with_lean_judged
+from vision.reader.evidence import Candidate, examine
 from vision.reader.finder import Proposal, propose
 from vision.reader.inspector import inspect
 from vision.reader.pips import count_pips
@@ -41,7 +41,7 @@ _CHANGED_PIXELS = 3
 
 
 @dataclass
-class _Seen:
+class _Found:
     die: Die
     score: float
     """The finder's."""
@@ -57,7 +57,7 @@ class Detector:
         self._gate = MotionGate(self._grey)
         self._sizes: deque[float] = deque(maxlen=9)
         self._size: float = min(first.picture.shape[:2]) / _DICE_ACROSS
-        self._seen: list[_Seen] = []
+        self._seen: list[_Found] = []
         self._last_change: Image | None = None
         self._at_rest: tuple[Detection, ...] | None = None
         self._moved_at = self._saw_at = first.t
@@ -103,18 +103,24 @@ class Detector:
         # A die may be too blurred to find in the last frame in which it moves, so that place is searched again.
         lately = change if self._last_change is None else cv2.bitwise_or(change, self._last_change)
         self._last_change, self._at_rest = change, None
-        area = Area(picture, self._outline, lately)
+        area = SearchArea(picture, self._outline, lately)
         moved = [each for each in self._seen if self._has_changed(change, each.die)]
         still = [each for each in self._seen if each not in moved]
         proposals = [each for each in self._propose(area, still, _COARSER, _LEAST_SCORE) if area.has_changed(each)]
         proposals += [
             Proposal(each.die.x, each.die.y, each.die.size, _LEAST_SCORE)
             for each in moved
-            if each.checked and not any(clash(each.die, other) for other in proposals)
+            if each.checked and not any(overlap(each.die, other) for other in proposals)
         ]
         self._examine(picture, [each for each in still if min(each.die.presence, each.die.whole) > 1 / 2])
-        finds = survivors([_glance(picture, each, moved) for each in proposals], [each.die for each in still])
-        fresh = [_Seen(find.die, find.score, _lay_there(find.look, moved)) for find in finds if area.holds(find.look)]
+        candidates = suppress(
+            [_quick_candidate(picture, each, moved) for each in proposals], [each.die for each in still]
+        )
+        fresh = [
+            _Found(candidate.die, candidate.score, _lay_there(candidate.prediction, moved))
+            for candidate in candidates
+            if area.holds(candidate.prediction)
+        ]
         still = [each for each in still if each.die.presence > _LEAST_PRESENCE]
         self._seen = [*still, *fresh]
         return self._detections(picture, len(still))
@@ -136,33 +142,37 @@ class Detector:
         return self._at_rest
 
     def _search(self, picture: Image) -> None:
-        area, sure = Area(picture, self._outline, None), [each for each in self._seen if not each.die.doubt]
-        finds = [examine(picture, each) for each in self._propose(area, sure, 1, _LEAST_SCORE_AT_REST)]
-        found = [find for find in survivors(finds, [each.die for each in sure]) if area.holds(find.look)]
-        self._add([_Seen(find.die, find.score, True, True) for find in found], area)
+        area, sure = SearchArea(picture, self._outline, None), [each for each in self._seen if not each.die.doubt]
+        candidates = [examine(picture, each) for each in self._propose(area, sure, 1, _LEAST_SCORE_AT_REST)]
+        found = [
+            candidate
+            for candidate in suppress(candidates, [each.die for each in sure])
+            if area.holds(candidate.prediction)
+        ]
+        self._add([_Found(candidate.die, candidate.score, True, True) for candidate in found], area)
 
     def _read_all(self, frame: Frame) -> None:
         picture, self._read, self._searched, self._read_at = frame.picture, True, True, frame.t
         sure = [each.die for each in self._seen if not each.die.doubt]
         dice = read(picture, outline=self._outline, known=sure).dice
-        found = [_Seen(die, die.presence, True, True) for die in dice if die not in sure]
-        self._add(found, Area(picture, self._outline, None))
+        found = [_Found(die, die.presence, True, True) for die in dice if die not in sure]
+        self._add(found, SearchArea(picture, self._outline, None))
 
-    def _add(self, found: Sequence[_Seen], area: Area) -> None:
-        others = [each for each in self._seen if not any(clash(each.die, new.die) for new in found)]
+    def _add(self, found: Sequence[_Found], area: SearchArea) -> None:
+        others = [each for each in self._seen if not any(overlap(each.die, new.die) for new in found)]
         self._seen = [each for each in (*others, *found) if area.holds(each.die)]
         self._measure(found)
 
-    def _propose(self, area: Area, known: Sequence[_Seen], coarser: float, least_score: float) -> list[Proposal]:
+    def _propose(self, area: SearchArea, known: Sequence[_Found], coarser: float, least_score: float) -> list[Proposal]:
         left, top, region = area.to_search(self._size)
         if min(region.shape[:2]) < LEAST_PIXELS:
             return []
         found = propose(region, [max(self._size * coarser, LEAST_PIXELS)], least_score)
         placed = [Proposal(each.x + left, each.y + top, each.size, each.score) for each in found]
         inside = [each for each in placed if area.holds(each, slack=each.size / 3)]
-        return [each for each in inside if not any(clash(each, other.die) for other in known)][:_MOST_LOOKS]
+        return [each for each in inside if not any(overlap(each, other.die) for other in known)][:_MOST_LOOKS]
 
-    def _examine(self, picture: Image, seen: Sequence[_Seen]) -> None:
+    def _examine(self, picture: Image, seen: Sequence[_Found]) -> None:
         new = [each for each in seen if not each.examined]
         doubtful = [each for each in new if each.die.doubt or not each.checked]
         for each in doubtful:
@@ -171,7 +181,7 @@ class Detector:
             each.checked = each.examined = True
         self._measure(new)
 
-    def _measure(self, seen: Sequence[_Seen]) -> None:
+    def _measure(self, seen: Sequence[_Found]) -> None:
         self._sizes.extend(each.die.size for each in seen if not each.die.doubt)
         self._size = median(self._sizes or [self._size])
 
@@ -191,11 +201,11 @@ class Detector:
         )
 
 
-def _glance(picture: Image, proposal: Proposal, before: Sequence[_Seen]) -> Find:
-    look = inspect(picture, proposal.x, proposal.y, proposal.size)
-    pips = count_pips(picture, look.x, look.y, look.size) if _lay_there(look, before) else ()
-    return Find(look, pips, proposal.score)
+def _quick_candidate(picture: Image, proposal: Proposal, before: Sequence[_Found]) -> Candidate:
+    prediction = inspect(picture, proposal.x, proposal.y, proposal.size)
+    pips = count_pips(picture, prediction.x, prediction.y, prediction.size) if _lay_there(prediction, before) else ()
+    return Candidate(prediction, pips, proposal.score)
 
 
-def _lay_there(place: Place, before: Sequence[_Seen]) -> bool:
+def _lay_there(place: Place, before: Sequence[_Found]) -> bool:
     return any(math.hypot(place.x - each.die.x, place.y - each.die.y) < _SAME_PLACE * place.size for each in before)

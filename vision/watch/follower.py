@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from vision.watch.detection import Observation
-from vision.watch.inputs import DICE, Census, Memory, Wanted, recent, scene_row, track_rows
+from vision.watch.inputs import DICE, DiceCounts, Memory, Wanted, recent, scene_row, track_rows
 from vision.watch.network import Operations, forward
 from vision.watch.tracker import Track, Tracker
 
@@ -89,7 +89,7 @@ class Follower:
         return tracks if any(each.born > mark and (each.stopped or not each.in_view) for each in tracks) else []
 
     def inputs(self, tracks: Sequence[Track], wanted: Wanted) -> tuple[list[float], list[list[float]]]:
-        known = self.tracker, self.memory, wanted, Census(tracks, self.tracker.mark, wanted)
+        known = self.tracker, self.memory, wanted, DiceCounts(tracks, self.tracker.mark, wanted)
         return scene_row(*known), track_rows(tracks, *known)
 
     def verdict(self, wanted: Wanted) -> Verdict:

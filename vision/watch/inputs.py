@@ -61,7 +61,7 @@ def _ends_a_trail(track: Track, tracker: Tracker) -> bool:
     return not track.followed and track.trail.steps > 0 and track.quality > 0.8 and track.born > tracker.mark
 
 
-class Census:
+class DiceCounts:
     """Counts of dice, which a small network is slow to learn for itself."""
 
     def __init__(self, tracks: Sequence[Track], mark: float, wanted: Wanted) -> None:
@@ -100,7 +100,7 @@ class Census:
         ]
 
 
-def scene_row(tracker: Tracker, memory: Memory, wanted: Wanted, census: Census) -> list[float]:
+def scene_row(tracker: Tracker, memory: Memory, wanted: Wanted, dice: DiceCounts) -> list[float]:
     rolled, sizes = memory.rolled or [1 / 2], range(1, DICE + 1)
     return [
         *(min(tracker.t - t, LONG_AGO_S) for t in (tracker.mark, tracker.changed, tracker.moved, tracker.woke)),
@@ -109,7 +109,7 @@ def scene_row(tracker: Tracker, memory: Memory, wanted: Wanted, census: Census) 
         *(len(faces) / 3 for faces in (wanted.crew, wanted.cargo, wanted.last_crew, memory.last)),
         *(wanted.opening, memory.in_question, tracker.woke > tracker.mark, 5 * median(tracker.intervals)),
         *(len(memory.rolled) / 8, rolled[-1], min(rolled), sum(rolled) / len(rolled)),
-        *census.row(memory, wanted),
+        *dice.row(memory, wanted),
         min(tracker.t - tracker.lull[1], LONG_AGO_S),
     ]
 
@@ -120,7 +120,7 @@ BORN, SEEN, SETTLED, BACK, BEGAN, SIZE = range(ALONE, ALONE + 6)
 
 
 def track_rows(
-    tracks: Sequence[Track], tracker: Tracker, memory: Memory, wanted: Wanted, census: Census
+    tracks: Sequence[Track], tracker: Tracker, memory: Memory, wanted: Wanted, dice: DiceCounts
 ) -> list[list[float]]:
     now, mark, first, far_back = tracker.t, tracker.mark, tracks[0], tracker.t - LONG_AGO_S
     sizes = memory.die_sizes or [median(track.size for track in tracks)]
@@ -154,7 +154,7 @@ def track_rows(
             math.hypot(track.x - trail.x, track.y - trail.y) / size / 3,
             trail.from_rest, min(trail.steps, 30) / 3, min(trail.length, 60) / 3, min(trail.turns, 9),
             min(trail.blur, 9), trail.top_speed / 10, trail.last_step, trail.last_turn, trail.step_before,
-            *track.near_start, *track.near_gap, *track.near_end, *census.about(track, wanted),
+            *track.near_start, *track.near_gap, *track.near_end, *dice.about(track, wanted),
             track.lull[0], min(track.born - track.lull[1], 5),
         ])  # fmt: skip
     return rows

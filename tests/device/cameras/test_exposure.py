@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from device.cameras.exposure import ExposureKeeper, flicker_safe
+from device.cameras.exposure import ExposureControl, flicker_safe
 
 FELT = np.full((9, 16), 110, np.uint8)
 
@@ -22,7 +22,7 @@ def test_exposure_becomes_whole_flickers_unless_that_would_burn_out_the_picture(
 
 
 def time_of_lock(exposure_at):
-    keeper = ExposureKeeper(50, 1.0)
+    keeper = ExposureControl(50, 1.0)
     frames = (n / 10 for n in range(100))
     return next(t for t in frames if keeper.see(t, FELT, {"ExposureTime": exposure_at(t), "AnalogueGain": 2.0}))
 
@@ -45,7 +45,7 @@ def test_the_lock_waits_for_metering_to_settle_but_not_for_ever():
     ids=["a bare arm", "a dark sleeve", "an arm and its shadow", "a lamp off", "a lamp on at one side"],
 )
 def test_only_a_change_over_the_whole_picture_is_a_change_of_light(brightness, meters_again):
-    keeper, metadata = ExposureKeeper(50, 1.0), {"ExposureTime": 20_000, "AnalogueGain": 2.0}
+    keeper, metadata = ExposureControl(50, 1.0), {"ExposureTime": 20_000, "AnalogueGain": 2.0}
     for t in range(3):
         keeper.see(t, FELT, metadata)
     assert keeper.locked

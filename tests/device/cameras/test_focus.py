@@ -2,14 +2,14 @@ import cv2
 import numpy as np
 import pytest
 
-from device.cameras.focus import FocusKeeper
-from device.virtual import VirtualTray
+from benchmarks.scripted.tray import ScriptedTray
+from device.cameras.focus import FocusControl
 from vision.frame import Frame
 
 
 @pytest.fixture(scope="module")
 def smeared():
-    tray = VirtualTray(1)
+    tray = ScriptedTray(1)
     tray.throw(6, 5, 4, 3, 1)
     tray.wait()
     return cv2.GaussianBlur(tray.picture(), (0, 0), 7)
@@ -25,8 +25,8 @@ def scan_times(keeper, picture, seconds):
 
 
 def test_a_blur_that_no_scan_cures_is_scanned_ever_more_rarely(smeared):
-    assert np.diff(scan_times(FocusKeeper(False, None), smeared, 100)).tolist() == [7, 12, 22, 42]
+    assert np.diff(scan_times(FocusControl(False, None), smeared, 100)).tolist() == [7, 12, 22, 42]
 
 
 def test_a_distance_in_the_settings_is_never_scanned_away(smeared):
-    assert scan_times(FocusKeeper(False, 300), smeared, 30) == []
+    assert scan_times(FocusControl(False, 300), smeared, 30) == []

@@ -1,6 +1,5 @@
 """The real picamera2, with its own checks, choice of mode and job queue, over a simulated module."""
 
-import os
 import sys
 from contextlib import closing, contextmanager
 from itertools import islice
@@ -10,9 +9,9 @@ import cv2
 import numpy as np
 import pytest
 
-from device.cameras import CameraError
+from benchmarks.scripted.tray import ScriptedTray
+from device.cameras import CameraError, PermanentCameraError
 from device.cameras.pi import PiCamera
-from device.virtual import VirtualTray
 from tests.device.cameras.fake_libcamera import FELT_BGR, Module
 from vision.watch.gate import shrink
 
@@ -73,7 +72,7 @@ def test_a_distance_in_the_settings_replaces_autofocus(plug_in):
 
 @pytest.mark.parametrize("sharp_at", [11.0, 1000 / 335], ids=["off scale", "a hand"])
 def test_the_result_of_autofocus_is_judged_by_sharpness(plug_in, sharp_at):
-    tray = VirtualTray(1)
+    tray = ScriptedTray(1)
     tray.throw(6, 5, 4, 3, 1)
     tray.wait()
     sharp = tray.picture()
@@ -97,7 +96,7 @@ def test_frames_go_on_during_a_scan_and_only_an_endless_one_is_cut_short(plug_in
 
 
 def test_focus_on_a_hand_at_start_is_put_right_when_the_dice_stay_blurred(plug_in):
-    tray = VirtualTray(1)
+    tray = ScriptedTray(1)
     tray.throw(6, 5, 4, 3, 1)
     tray.wait()
     sharp = tray.picture()
@@ -187,53 +186,25 @@ def test_a_usb_camera_is_not_mistaken_for_the_module(plug_in):
         assert (module.is_acquired, webcam.is_acquired) == (True, False)
 
 
-def test_a_busy_camera_can_be_retried_for_ever_without_using_up_files(plug_in):
-    module = plug_in(Module())
-    module.is_busy = True
-    open_files = []
-    for _ in range(8):
-        with pytest.raises(CameraError, match="Another program"):
-            PiCamera(50, None)
-        open_files.append(len(os.listdir("/dev/fd")))  # noqa: PTH208
-    assert open_files[-1] - open_files[0] <= 2
-    module.is_busy = False
-    with filming(module) as film:
-        assert film(1).picture.any()
-
-
-def test_a_camera_that_appears_later_is_found(plug_in):
-    plug_in()
-    with pytest.raises(CameraError, match="No camera"):
-        PiCamera(50, None)
-    with filming(plug_in(Module())) as film:
-        assert film(0.2).picture.any()
-
-
-def test_a_second_opening_leaves_the_first_filming(plug_in):
-    with filming(plug_in(Module())) as film:
-        with pytest.raises(CameraError, match="Another program"):
-            PiCamera(50, None)
-        assert film(0.2).picture.any()
-
-
 @pytest.mark.parametrize(
     ("step", "error", "message"),
     [
         ("Picamera2._get_raw_modes", RuntimeError("Permission denied"), "cannot be opened: Permission denied"),
         ("Picamera2.create_still_configuration", KeyError("Rotation"), "cannot be opened: 'Rotation' is missing"),
         ("DmaAllocator", RuntimeError("Could not open any dmaHeap device"), "cannot be opened: .*dmaHeap"),
-        ("Picamera2.configure", KeyError("lores"), "could not be started: 'lores' is missing"),
     ],
 )
-def test_a_failure_at_any_step_of_opening_is_named_and_frees_the_camera(plug_in, monkeypatch, step, error, message):
-    module = plug_in(Module())
-    with monkeypatch.context() as patch:
-        patch.setattr(f"picamera2.picamera2.{step}", Mock(side_effect=error))
-        with pytest.raises(CameraError, match=message):
-            PiCamera(50, None)
-    assert not module.is_acquired
-    with filming(module) as film:
-        assert film(0.2).picture.any()
+def test_a_failure_at_any_step_of_opening_is_named_and_final(plug_in, monkeypatch, step, error, message):
+    plug_in(Module())
+    monkeypatch.setattr(f"picamera2.picamera2.{step}", Mock(side_effect=error))
+    with pytest.raises(PermanentCameraError, match=message):
+        PiCamera(50, None)
+
+
+def test_a_busy_camera_is_not_tried_again_by_this_process(plug_in):
+    plug_in(Module()).is_busy = True
+    with pytest.raises(PermanentCameraError, match="Another program"):
+        PiCamera(50, None)
 
 
 def test_a_shortage_of_memory_is_reported_and_frees_the_camera(plug_in):

@@ -10,8 +10,8 @@ import pytest
 
 from device.cameras import CameraError
 from device.cameras.choose import choose_camera
-from device.cameras.video import Paced, VideoFile
-from device.settings import Settings
+from device.cameras.video import RealTimePlayback, VideoFile
+from device.settings.values import Settings
 
 WEBCAM_CLIP = Path(__file__).parents[4] / "shared/clips/blue-on-white-webcam.mp4"
 
@@ -162,7 +162,7 @@ def test_odd_file_names_play(tmp_path, monkeypatch, name):
 
 
 def test_a_paced_video_takes_as_long_as_it_lasts(tmp_path, clock):
-    camera = Paced(VideoFile(write_video(tmp_path / "film.avi", count=3)), clock, clock.sleep)
+    camera = RealTimePlayback(VideoFile(write_video(tmp_path / "film.avi", count=3)), clock, clock.sleep)
     seen = [(frame.t, clock.now) for frame in camera.frames()]
     assert seen == [pytest.approx((t, t)) for t in (1000, 1000.1, 1000.2)]
 

@@ -11,17 +11,20 @@ from types import SimpleNamespace
 
 import pytest
 
+from benchmarks.scripted.tray import ScriptedTray
 from device.cameras import usb
+from device.cameras.choose import camera_options
 from device.care import care as care_module
 from device.care import report, upload
-from device.care.cameras import offers
 from device.care.care import Care
-from device.doctor import health, system
+from device.doctor import system
 from device.doctor.running import examine_running
-from device.rules import BadInput, HouseRules, IllegalMove
+from device.rules.errors import BadInput, IllegalMove
+from device.rules.house import HouseRules
 from device.status import TrayState, TrayStatus
-from device.table import StorageError, Table, read_games
-from device.virtual import VirtualTray
+from device.storage.data_folder import read_games
+from device.storage.failures import StorageError
+from device.table.table import Table
 from tests.device.table.playing import Disk, finish_a_game
 from tests.web.fake_tray import FakeTray
 
@@ -48,9 +51,9 @@ def send(care, content, name="one"):
     [("throttled=0x0", "ok"), ("throttled=0x50000", "warning"), ("throttled=0x50005", "failed"), ("error", "skipped")],
 )
 def test_the_firmwares_flags_tell_low_voltage_now_from_low_voltage_earlier(monkeypatch, answer, grade):
-    monkeypatch.setattr(health, "pi_model", lambda: "Raspberry Pi 4")
-    monkeypatch.setattr(health, "ASK_FIRMWARE", ("echo", answer))
-    assert health.check_power().grade == grade
+    monkeypatch.setattr(system, "pi_model", lambda: "Raspberry Pi 4")
+    monkeypatch.setattr(system, "ASK_FIRMWARE", ("echo", answer))
+    assert system.check_power().grade == grade
 
 
 def test_the_findings_go_by_the_picture_that_the_running_tray_has(tmp_path):
@@ -58,7 +61,7 @@ def test_the_findings_go_by_the_picture_that_the_running_tray_has(tmp_path):
         tray = SimpleNamespace(camera="usb", status=TrayStatus(state), view=view)
         return {finding.check: finding.grade for finding in examine_running(tray, tmp_path)}
 
-    scene = VirtualTray()
+    scene = ScriptedTray()
     scene.throw(6, 5, 4, 2, 1)
     scene.wait()
     lit = grades(TrayState.READY, (scene.picture(), scene.outline))
@@ -76,7 +79,7 @@ def test_each_usb_camera_on_offer_opens_the_device_of_that_name(tmp_path, monkey
         (tmp_path / f"video{number}").touch()
         (links / f"usb-{name}-video-index0").symlink_to(tmp_path / f"video{number}")
     camera = usb.UsbCamera.__new__(usb.UsbCamera)
-    opened = {offer.name: camera._find(int(offer.source[4:])).name for offer in offers() if "USB" in offer.name}
+    opened = {offer.name: camera._find(int(offer.source[4:])).name for offer in camera_options() if "USB" in offer.name}
     assert opened == {"USB: Acme One": f"video{numbers[0]}", "USB: Best Two": f"video{numbers[1]}"}
 
 
@@ -140,7 +143,7 @@ def test_a_pi_that_may_not_restart_says_why_and_no_other_computer_is_shut_down(c
     monkeypatch.setattr(care_module, "pi_model", lambda: None)
     with pytest.raises(IllegalMove, match="Only a Raspberry Pi"):
         care.shut_down()
-    monkeypatch.setattr("device.panel.power.COMMAND", ("sh", "-c", "echo Access denied >&2; exit 1"))
+    monkeypatch.setattr("device.host.pi.COMMAND", ("sh", "-c", "echo Access denied >&2; exit 1"))
     monkeypatch.setattr(care_module, "pi_model", lambda: "Raspberry Pi 4")
     with pytest.raises(IllegalMove, match="could not restart: Access denied"):
         care.restart()
@@ -193,8 +196,8 @@ def test_a_disk_that_has_room_and_cannot_be_written_is_faulty(tmp_path, monkeypa
 
 
 def test_a_system_that_does_not_answer_is_told_in_plain_words(care, monkeypatch):
-    monkeypatch.setattr("device.panel.power.COMMAND", ("sh", "-c", "exec sleep 60"))
-    monkeypatch.setattr("device.panel.power.TIMEOUT_SECONDS", 0)
+    monkeypatch.setattr("device.host.pi.COMMAND", ("sh", "-c", "exec sleep 60"))
+    monkeypatch.setattr("device.host.pi.TIMEOUT_SECONDS", 0)
     monkeypatch.setattr(care_module, "pi_model", lambda: "Raspberry Pi 4")
     with pytest.raises(IllegalMove, match="could not restart: the system did not answer"):
         care.restart()

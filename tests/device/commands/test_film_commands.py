@@ -8,13 +8,12 @@ from pathlib import Path
 import cv2
 import pytest
 
+from benchmarks.scripted.tray import ScriptedTray
 from device.cameras.video import VideoFile
 from device.cli import main
-from device.commands._note import Note
-from device.commands._playback import play_film
-from device.commands._sightings import sightings
-from device.rules import HouseRules
-from device.virtual import VirtualTray
+from device.commands._playback import Note, play_film
+from device.commands.watch import sightings
+from device.rules.house import HouseRules
 
 SHARED = Path(__file__).parents[4] / "shared"
 
@@ -36,7 +35,7 @@ def run(monkeypatch, capsys):
 @pytest.fixture(scope="module")
 def film(tmp_path_factory):
     """Its path, and when each of its three throws came to rest."""
-    tray, rests = VirtualTray(seed=4, fps=10), []
+    tray, rests = ScriptedTray(seed=4, fps=10), []
     tray.wait(0.5)
     for picked_up, faces in (((), (6, 5, 4, 2, 1)), ((2, 1), (3, 3)), ((), (6, 2, 2, 1, 1))):
         tray.pick_up(*picked_up)

@@ -7,8 +7,8 @@ import pytest
 from click.testing import CliRunner
 
 from device.cli import cargotray
-from device.commands._note import read_note
-from device.rules import Stand, Throw
+from device.commands._playback import read_note
+from device.rules.moves import Stand, Throw
 
 [RELEASED] = Path(__file__).parents[2].rglob("recording-note-1.json")
 

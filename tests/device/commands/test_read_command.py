@@ -13,8 +13,8 @@ from click.testing import CliRunner
 
 from device.commands.read import read
 from tests.vision.reader.trays import SPOTS, put, throw
-from vision.annotate import DOUBTED, SURE
-from vision.render import turn
+from vision.render.paint import turn
+from vision.views import DOUBTED, SURE
 
 FACES = [2, 4, 6]
 PICTURE = throw(FACES)

@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from benchmarks.scripted.tray import ScriptedTray
 from device.cameras.choose import CameraChoice, CameraKind
 from device.commands.doctor import doctor
 from device.doctor import camera_checks, system, wiring
-from device.panel.pins import mock_pins
-from device.settings import Settings
-from device.virtual import VirtualTray
+from device.panel.gpio import mock_pins
+from device.settings.values import Settings
 from tests.device.cameras.fake_libcamera import Module
 from vision.frame import Frame
 from vision.reading import Reading
@@ -22,7 +22,7 @@ from vision.reading import Reading
 
 @pytest.fixture(scope="module")
 def throw():
-    tray = VirtualTray(seed=1)
+    tray = ScriptedTray(seed=1)
     tray.throw(6, 5, 4, 3, 1)
     tray.wait()
     return tray.picture()
@@ -128,7 +128,7 @@ def test_a_good_picture_passes_and_its_dice_are_read(look_at, throw):
         (lambda picture: cv2.convertScaleAbs(picture, alpha=5), "light", "Shade the lamp"),
         (lambda picture: cv2.GaussianBlur(picture, (0, 0), 7), "focus", "Clean the lens"),
         (lambda picture: cv2.resize(picture, None, fx=0.55, fy=0.55), "dice", "Lower the camera"),
-        (lambda picture: VirtualTray().picture(), "dice", "Put five dice in"),
+        (lambda picture: ScriptedTray().picture(), "dice", "Put five dice in"),
     ],
     ids=["dark", "glaring", "blurred", "far", "empty"],
 )

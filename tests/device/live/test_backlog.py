@@ -4,9 +4,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from benchmarks.scripted.tray import ScriptedTray
 from device.live.backlog import MOST_FRAMES, Backlog
-from device.panel import Press
-from device.virtual import VirtualTray
+from device.status import Press
 from tests.device.referee.evening import Evening
 from vision.frame import Frame
 
@@ -29,7 +29,7 @@ def test_a_long_queue_is_thinned_evenly_and_keeps_every_press_in_its_place():
 
 
 def test_quick_play_is_followed_when_each_reading_takes_half_a_second():
-    evening = Evening(VirtualTray(seed=3, fps=15))
+    evening = Evening(ScriptedTray(seed=3, fps=15))
     tray, backlog = evening.tray, Backlog()
     tray.throw(6, 3, 3, 2, 1, quick=True)
     tray.scoop(3, 3, 2, 1)

@@ -6,19 +6,21 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.scripted.tray import ScriptedTray
 from device.cameras import CameraError
-from device.live.feeder import RESTLESS, STUMBLED
-from device.live.framing import MOVED, UNREADABLE, Framing, as_corners
 from device.live.live_tray import LiveTray
-from device.panel import Panel, Press
-from device.panel.controls import BUTTON_TEST_S
-from device.panel.pins import mock_pins
+from device.live.pipeline_driver import RESTLESS, STUMBLED
+from device.live.tray_outline import MOVED, UNREADABLE, TrayOutline, as_corners
+from device.panel.buttons import BUTTON_TEST_S
+from device.panel.gpio import mock_pins
+from device.panel.panel import Panel
 from device.recorder import Recorder
-from device.rules import BadInput, HouseRules, Throw
-from device.settings import Pins
-from device.status import TrayState
-from device.table import Table
-from device.virtual import VirtualTray
+from device.rules.errors import BadInput
+from device.rules.house import HouseRules
+from device.rules.moves import Throw
+from device.settings.values import Pins
+from device.status import Press, TrayState
+from device.table.table import Table
 from vision.frame import Frame
 from vision.quality import TOO_DARK
 
@@ -27,12 +29,12 @@ class Rig:
     """Nothing runs on a thread of its own but the recorder, and the clock is the film's."""
 
     def __init__(self, folder):
-        self.scene, self.table = VirtualTray(seed=1, fps=8), Table.in_memory()
+        self.scene, self.table = ScriptedTray(seed=1, fps=8), Table.in_memory()
         self.table.new_game(["Red", "Blue"], HouseRules.parse({}))
         self.recorder = Recorder(folder / "recordings")
-        self.framing = Framing(folder / "outline.json")
+        self.tray_outline = TrayOutline(folder / "outline.json")
         self.live = LiveTray(
-            self.table, self._open_panel, self.framing, camera="pi", recorder=self.recorder, clock=self.clock
+            self.table, self._open_panel, self.tray_outline, camera="pi", recorder=self.recorder, clock=self.clock
         )
         self.wait()
 
@@ -148,11 +150,11 @@ def test_only_the_tray_is_shown_without_proof(rig):
 
 def test_the_outline_is_remembered_follows_a_bump_and_reports_a_knock(rig, tmp_path):
     rig.set_outline()
-    before = rig.framing.corners
-    assert Framing(tmp_path / "outline.json").corners == before
+    before = rig.tray_outline.corners
+    assert TrayOutline(tmp_path / "outline.json").corners == before
     rig.scene.bump_camera(9, 0)
     rig.wait(5)
-    assert (rig.framing.corners[0][0] - before[0][0]) * 960 == pytest.approx(9, abs=2)
+    assert (rig.tray_outline.corners[0][0] - before[0][0]) * 960 == pytest.approx(9, abs=2)
     assert rig.live.status.faults == ()
     rig.scene.bump_camera(150, 90)
     rig.wait(10)
@@ -179,8 +181,8 @@ def test_an_outline_round_nothing_is_refused(rig):
 @pytest.mark.parametrize("stored", ["", "[]", '{"format": 2, "corners": [[0,0],[1,0],[1,1]], "picture": null}'])
 def test_an_unreadable_outline_is_reported_and_left_alone(tmp_path, stored):
     (tmp_path / "outline.json").write_text(stored)
-    framing = Framing(tmp_path / "outline.json")
-    assert (framing.corners, framing.fault) == (None, UNREADABLE)
+    tray_outline = TrayOutline(tmp_path / "outline.json")
+    assert (tray_outline.corners, tray_outline.fault) == (None, UNREADABLE)
     assert (tmp_path / "outline.json").read_text() == stored
 
 

@@ -5,19 +5,21 @@ import json
 import pytest
 from click.testing import CliRunner
 
+from benchmarks.scripted.tray import ScriptedTray
 from device.cameras import CameraError
 from device.cameras.video import VideoFile
 from device.cli import cargotray
-from device.live.framing import Framing, as_corners
 from device.live.live_tray import LiveTray
-from device.panel import Panel, Press
-from device.panel.pins import mock_pins
-from device.recorder import Recorder, reel
+from device.live.tray_outline import TrayOutline, as_corners
+from device.panel.gpio import mock_pins
+from device.panel.panel import Panel
+from device.recorder import Recorder, frame_buffer
 from device.referee.scorer import Scorer
-from device.rules import HouseRules, Throw
-from device.settings import Pins
-from device.table import Table
-from device.virtual import VirtualTray
+from device.rules.house import HouseRules
+from device.rules.moves import Throw
+from device.settings.values import Pins
+from device.status import Press
+from device.table.table import Table
 from tests.device.referee.followed import doubting
 from vision.reader import read
 from vision.watch.detector import Detector
@@ -25,13 +27,13 @@ from vision.watch.detector import Detector
 
 class Rig:
     def __init__(self, folder):
-        self.scene, self.table, self.folder = VirtualTray(seed=1, fps=8), Table.in_memory(), folder / "recordings"
+        self.scene, self.table, self.folder = ScriptedTray(seed=1, fps=8), Table.in_memory(), folder / "recordings"
         self.table.new_game(["Red", "Blue"], HouseRules.parse({}))
         self.recorder, clock = Recorder(self.folder), lambda: self.scene.now
         self.live = LiveTray(
             self.table,
             lambda on_press, on_change: Panel(Pins(), mock_pins(), on_press, on_change, clock=clock),
-            Framing(folder / "outline.json"),
+            TrayOutline(folder / "outline.json"),
             camera="pi",
             recorder=self.recorder,
             clock=clock,
@@ -100,8 +102,8 @@ def second_throw(rig):
 
 
 def test_a_throw_replays_to_the_very_chance_that_the_tray_gave_it(rig, monkeypatch):
-    chances, take = [], Scorer.take
-    monkeypatch.setattr(Scorer, "take", lambda *both, **how: chances.append(both[1].chance) or take(*both, **how))
+    chances, clip = [], Scorer.clip
+    monkeypatch.setattr(Scorer, "take", lambda *both, **how: chances.append(both[1].chance) or clip(*both, **how))
     second_throw(rig)
     rig.table.undo()
 
@@ -119,7 +121,7 @@ def test_a_throw_replays_to_the_very_chance_that_the_tray_gave_it(rig, monkeypat
 @pytest.mark.parametrize("still_frames", [True, False], ids=["with still frames", "with gaps"])
 def test_a_recording_with_no_detections_is_replayed_from_its_video(rig, monkeypatch, still_frames):
     if not still_frames:
-        monkeypatch.setattr(reel, "WAITING_INTERVAL_S", 1000)
+        monkeypatch.setattr(frame_buffer, "WAITING_INTERVAL_S", 1000)
     second_throw(rig)
     rig.table.undo()
     note = rig.note()

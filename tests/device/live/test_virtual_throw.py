@@ -2,14 +2,17 @@
 
 import pytest
 
-from device.live.framing import Framing
+from benchmarks.scripted.tray import ScriptedTray
 from device.live.live_tray import LiveTray
-from device.panel import Panel, Press
-from device.panel.pins import mock_pins
-from device.rules import HouseRules, IllegalMove, Stand, Throw
-from device.settings import Pins
-from device.table import Table
-from device.virtual import VirtualTray
+from device.live.tray_outline import TrayOutline
+from device.panel.gpio import mock_pins
+from device.panel.panel import Panel
+from device.rules.errors import IllegalMove
+from device.rules.house import HouseRules
+from device.rules.moves import Stand, Throw
+from device.settings.values import Pins
+from device.status import Press
+from device.table.table import Table
 from device.virtual.camera import VirtualCamera
 from tests.device.referee.followed import doubting
 from vision.watch.detector import Detector
@@ -19,12 +22,12 @@ class Rig:
     def __init__(self, folder):
         self.table, self.now = Table.in_memory(), 0.0
         self.table.new_game(["Red", "Blue"], HouseRules.parse({}))
-        camera = VirtualCamera(VirtualTray(seed=1, fps=10), clock=self.clock, sleep=self._sleep)
+        camera = VirtualCamera(ScriptedTray(seed=1, fps=10), clock=self.clock, sleep=self._sleep)
         self._frames = camera.frames()
         self.live = LiveTray(
             self.table,
             lambda on_press, on_change: Panel(Pins(), mock_pins(), on_press, on_change, clock=self.clock),
-            Framing(folder / "outline.json"),
+            TrayOutline(folder / "outline.json"),
             camera="virtual",
             virtual=camera,
             clock=self.clock,

@@ -8,10 +8,12 @@ import pytest
 from click.testing import CliRunner
 
 from device.commands import export as command
-from device.logbook import export_csv, export_json
-from device.rules import HouseRules
+from device.logbook.export import export_csv, export_json
+from device.rules.house import HouseRules
 from device.scoreboard.games import stored_games
-from device.table import Source, StorageError, Table
+from device.storage.failures import StorageError
+from device.storage.record import Source
+from device.table.table import Table
 from tests.device.rules.playing import moves
 
 

@@ -3,8 +3,8 @@ from collections import Counter
 
 import pytest
 
-from device.logbook import Tally, statistics
-from device.logbook.fairness import DICE_NEEDED, fairness
+from device.logbook.statistics import DICE_NEEDED, fairness, statistics
+from device.logbook.tally import Tally
 
 
 def verdicts(weights, tables=400):

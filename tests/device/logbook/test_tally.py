@@ -3,8 +3,12 @@ from dataclasses import fields
 
 import pytest
 
-from device.logbook import Tally, statistics, summarise
-from device.rules import EndEarly, HandTurn, HouseRules, Join, Leave, Throw, new_game, play
+from device.logbook.statistics import statistics
+from device.logbook.tally import Tally, summarise
+from device.rules.engine import play
+from device.rules.house import HouseRules
+from device.rules.moves import EndEarly, HandTurn, Join, Leave, Throw
+from device.rules.seating import new_game
 from tests.device.rules.playing import moves, random_game, random_table
 
 PAR = 4.084579617

@@ -14,13 +14,14 @@ import jinja2
 import pytest
 import yaml
 
+from device import mqtt
 from device.appliance import running
-from device.mqtt import publisher
-from device.mqtt.publisher import Publisher, new_client
-from device.rules import HouseRules, Stand, Throw
-from device.scoreboard import game_state
-from device.settings import Mqtt, Settings
-from device.table import Table
+from device.mqtt import Publisher, new_client
+from device.rules.house import HouseRules
+from device.rules.moves import Stand, Throw
+from device.scoreboard.state import game_state
+from device.settings.values import Mqtt, Settings
+from device.table.table import Table
 
 PATIENCE_SECONDS = 60
 
@@ -54,7 +55,7 @@ def stack():
 @pytest.fixture
 def broker(program, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
-    monkeypatch.setattr(publisher, "RETRY_SECONDS", (0.05, 0.05))
+    monkeypatch.setattr(mqtt, "RETRY_SECONDS", (0.05, 0.05))
     broker = Broker(program("mosquitto"), tmp_path)
     yield broker
     broker.stop()
@@ -160,8 +161,8 @@ def test_a_broker_that_hangs_holds_up_no_move_and_gets_no_old_event_when_it_wake
 
 def test_a_tray_that_dies_is_announced_offline_by_its_last_will(broker, listen, table, stack, monkeypatch):
     client = new_client()
-    monkeypatch.setattr(publisher, "RETRY_SECONDS", (30, 30))
-    monkeypatch.setattr(publisher, "new_client", lambda _: client)
+    monkeypatch.setattr(mqtt, "RETRY_SECONDS", (30, 30))
+    monkeypatch.setattr(mqtt, "new_client", lambda _: client)
     broker.start()
     stack.enter_context(closing(Publisher(table, broker.settings)))
     wait_for(online := listen("cargotray/online"), "online")
@@ -193,7 +194,7 @@ def test_the_appliance_logs_in_publishes_under_its_topic_and_says_goodbye(broker
 def test_a_refused_login_is_explained(broker, table, stack, monkeypatch):
     broker.start("allow_anonymous false")
     warnings = queue.SimpleQueue()
-    monkeypatch.setattr(publisher.log, "warning", lambda text, *values: warnings.put(text % values))
+    monkeypatch.setattr(mqtt.log, "warning", lambda text, *values: warnings.put(text % values))
     stack.enter_context(closing(Publisher(table, broker.settings)))
     assert "check username and password" in warnings.get(timeout=PATIENCE_SECONDS)
 

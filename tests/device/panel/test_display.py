@@ -13,14 +13,15 @@ import pytest
 import smbus2
 from luma.core.device import dummy
 
-from device.host import hotspot
+from device.host import pi
 from device.panel.display import JOINING_SECONDS, PAGE_SECONDS, RETRY_SECONDS, Display, on_the_header
 from device.panel.drawing import HEIGHT, WIDTH, draw
 from device.panel.pages import COLUMNS, ROWS, Row, Screen, joining_pages, screen_for
-from device.rules import HouseRules, Throw
-from device.settings import load_settings
+from device.rules.house import HouseRules
+from device.rules.moves import Throw
+from device.settings.load import load_settings
 from device.status import Question, TrayStatus
-from device.table import Table
+from device.table.table import Table
 
 URLS = ["http://192.168.100.200/", "http://172.17.0.1/", "http://cargotray.local/"]
 HELLO = Screen(((Row("Hello"),),))
@@ -81,8 +82,8 @@ def test_other_scripts_are_letters_and_not_boxes(one, other):
 
 
 def test_the_password_is_shown_only_when_idle_and_is_never_on_the_screen_that_pages_get(tmp_path, monkeypatch):
-    monkeypatch.setattr(hotspot, "PASSWORD_FILE", tmp_path / "password")
-    hotspot.PASSWORD_FILE.write_text("k7mq2xw9fhtb\n")
+    monkeypatch.setattr(pi, "PASSWORD_FILE", tmp_path / "password")
+    pi.PASSWORD_FILE.write_text("k7mq2xw9fhtb\n")
     card = draw((Row("Wi-Fi hotspot"), Row("Cargo Tray"), Row("Password:"), Row("k7mq2xw9fhtb"))).tobytes()
     table, oled, clock = table_of("Ann", "Bo"), dummy(mode="1"), SimpleNamespace(now=0.0)
     display = Display(lambda: nullcontext(oled), lambda: URLS, lambda: clock.now)
@@ -98,9 +99,9 @@ def test_the_password_is_shown_only_when_idle_and_is_never_on_the_screen_that_pa
 
 
 def test_the_hotspot_script_agrees_on_the_name_and_the_file():
-    script = Path("systemd/hotspot.sh").read_text()
-    assert f'NETWORK="{hotspot.NETWORK}"' in script
-    assert f":-{hotspot.PASSWORD_FILE}}}" in script
+    script = Path("systemd/pi.sh").read_text()
+    assert f'NETWORK="{pi.NETWORK}"' in script
+    assert f":-{pi.PASSWORD_FILE}}}" in script
 
 
 @pytest.mark.parametrize("chip", ["ssd1306", "sh1106"])

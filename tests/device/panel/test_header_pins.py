@@ -6,8 +6,9 @@ from unittest.mock import MagicMock
 
 import pytest
 
-from device.panel import Press, open_panel
-from device.settings import Pins, Settings
+from device.panel.panel import open_panel
+from device.settings.values import Pins, Settings
+from device.status import Press
 
 PI_5_REVISION = 0xC04170
 OUTPUT_MODE = 2
@@ -38,7 +39,7 @@ def with_chips(on_a_pi, monkeypatch, tmp_path):
         monkeypatch.setitem(sys.modules, "lgpio", lgpio)
         return lgpio
 
-    monkeypatch.setattr("device.panel.pins.DEVICES", tmp_path)
+    monkeypatch.setattr("device.panel.gpio.DEVICES", tmp_path)
     monkeypatch.setattr("gpiozero.pins.local.get_pi_revision", lambda: PI_5_REVISION)
     yield with_chips
     sys.modules.pop("gpiozero.pins.lgpio", None)

@@ -6,27 +6,28 @@ from contextlib import nullcontext
 import pytest
 from luma.core.device import dummy
 
-from device.live.framing import Framing, as_corners
+from benchmarks.scripted.tray import ScriptedTray
 from device.live.live_tray import LiveTray
-from device.panel import Panel
+from device.live.tray_outline import TrayOutline, as_corners
 from device.panel.display import PAGE_SECONDS, Display
 from device.panel.drawing import draw
+from device.panel.game_setup import GIVE_UP_SECONDS
+from device.panel.gpio import mock_pins
 from device.panel.pages import Row
-from device.panel.pins import mock_pins
-from device.panel.starter import GIVE_UP_SECONDS
-from device.rules import HouseRules, Stand, Throw
-from device.settings import Pins
-from device.table import Table
-from device.virtual import VirtualTray
+from device.panel.panel import Panel
+from device.rules.house import HouseRules
+from device.rules.moves import Stand, Throw
+from device.settings.values import Pins
+from device.table.table import Table
 
 SHORT_GAME = HouseRules.parse({"target": 12})
 
 
 class Rig:
     def __init__(self, folder):
-        self.scene, self.table, self.oled = VirtualTray(seed=1, fps=8), Table.in_memory(), dummy(mode="1")
-        framing = Framing(folder / "outline.json", as_corners(self.scene.outline, self.scene.picture(0)))
-        self.live = LiveTray(self.table, self._open_panel, framing, camera="pi", clock=self.clock)
+        self.scene, self.table, self.oled = ScriptedTray(seed=1, fps=8), Table.in_memory(), dummy(mode="1")
+        tray_outline = TrayOutline(folder / "outline.json", as_corners(self.scene.outline, self.scene.picture(0)))
+        self.live = LiveTray(self.table, self._open_panel, tray_outline, camera="pi", clock=self.clock)
         self.display = Display(lambda: nullcontext(self.oled), lambda: ["http://10.42.0.1/"], self.clock)
         self.film()
 

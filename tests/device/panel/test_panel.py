@@ -5,17 +5,21 @@ from types import SimpleNamespace
 import pytest
 from gpiozero import LED
 
-from device.panel import Cue, Panel, PowerError, Press, lights_for, open_panel, power_off
-from device.panel.controls import PressFilter
-from device.panel.lights import LIGHT_NAMES, Light, only
-from device.panel.pins import mock_pins
-from device.rules import HouseRules, Stand, Throw, new_game, play
-from device.settings import Pins, Settings
-from device.settings.values import BUTTON_PINS, BUZZER_PIN, LIGHT_PINS
-from device.status import Question, TrayStatus
+from device.host.pi import PowerError, power_off
+from device.panel.buttons import PressFilter
+from device.panel.gpio import mock_pins
+from device.panel.lights import LIGHT_NAMES, Light, lights_for, only
+from device.panel.panel import Panel, open_panel
+from device.panel.sounds import Cue
+from device.rules.engine import play
+from device.rules.house import HouseRules
+from device.rules.moves import Stand, Throw
+from device.rules.seating import new_game
+from device.settings.values import BUTTON_PINS, BUZZER_PIN, LIGHT_PINS, Pins, Settings
+from device.status import Press, Question, TrayStatus
 
 
-class Bench:
+class Rig:
     """A panel on mock pins, whose time passes only when asked."""
 
     def __init__(self, clock, pins=None, factory=None, on_press=None):
@@ -52,14 +56,14 @@ class Bench:
 
 @pytest.fixture
 def bench(clock):
-    bench = Bench(clock)
+    bench = Rig(clock)
     bench.wait(2.1)
     yield bench
     bench.panel.close()
 
 
 def test_the_lamp_test_lights_each_in_order_and_then_shows_the_game(clock):
-    bench = Bench(clock)
+    bench = Rig(clock)
     bench.panel.show(only(["crew"]))
     assert bench.watch(2.5) == [list(LIGHT_NAMES[:count]) for count in range(1, 10)] + [["crew"]]
 
@@ -168,7 +172,7 @@ def test_a_week_of_blinking_would_not_fill_memory(bench):
 
 
 def test_parts_that_are_not_fitted_claim_no_pins(clock):
-    bench = Bench(clock, Pins(dict.fromkeys(LIGHT_PINS) | {"ship": 17}, {"stand": 5, "undo": None}, None))
+    bench = Rig(clock, Pins(dict.fromkeys(LIGHT_PINS) | {"ship": 17}, {"stand": 5, "undo": None}, None))
     bench.panel.refuse()
     bench.wait(3)
     assert sorted(pin.info.name for pin in bench.factory.pins.values()) == ["GPIO17", "GPIO5"]
@@ -180,7 +184,7 @@ def test_parts_that_are_not_fitted_claim_no_pins(clock):
 def test_a_pin_in_use_is_named_and_the_rest_of_the_panel_works(clock):
     factory = mock_pins()
     with LED(27, pin_factory=factory):
-        bench = Bench(clock, factory=factory)
+        bench = Rig(clock, factory=factory)
         bench.panel.show(only(["ship", "captain"]))
         bench.wait(3)
         assert "lights.captain (GPIO 27)" in bench.panel.fault
@@ -232,7 +236,7 @@ def test_the_lights_show_no_game_a_pause_a_fault_a_hint_and_a_question():
 
 
 def stand_in_for_systemctl(monkeypatch, code):
-    monkeypatch.setattr("device.panel.power.COMMAND", (sys.executable, "-c", code))
+    monkeypatch.setattr("device.host.pi.COMMAND", (sys.executable, "-c", code))
 
 
 def test_a_laptop_is_never_shut_down(monkeypatch, tmp_path):

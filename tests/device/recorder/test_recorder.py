@@ -8,17 +8,18 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from benchmarks.scripted.tray import ScriptedTray
+from benchmarks.scripted.variety import random_appearance
 from device.cameras.video import VideoFile
 from device.cli import cargotray
-from device.recorder import Recorder, reel, shelf
-from device.virtual import VirtualTray, random_look
+from device.recorder import Recorder, files, frame_buffer
 from vision.frame import Frame
 
 WHOLE = {"shown": [[0, 0], [9999, 0], [9999, 9999], [0, 9999]]}
 
 
-def is_halved(shot):
-    return cv2.imdecode(np.frombuffer(shot.jpeg, np.uint8), 1).shape[1] < shot.size[0]
+def is_halved(stored):
+    return cv2.imdecode(np.frombuffer(stored.jpeg, np.uint8), 1).shape[1] < stored.size[0]
 
 
 @pytest.fixture
@@ -55,7 +56,7 @@ def names(folder):
 
 
 def test_an_undone_throw_is_saved_with_its_true_times_and_its_context(recorder, tmp_path):
-    tray = VirtualTray(drops=0.2)
+    tray = ScriptedTray(drops=0.2)
     tray.wait(3)
     tray.throw(6, 5, 2, 2)
     tray.wait(4)
@@ -78,7 +79,7 @@ def test_an_undone_throw_is_saved_with_its_true_times_and_its_context(recorder, 
 
 
 def test_a_recording_begins_with_the_dice_of_the_throw_before(recorder, tmp_path):
-    tray = VirtualTray()
+    tray = ScriptedTray()
     for step in (1, 2):
         tray.pick_up()
         tray.throw(count=2)
@@ -94,7 +95,7 @@ def test_a_recording_begins_with_the_dice_of_the_throw_before(recorder, tmp_path
 
 
 def test_watch_and_replay_see_the_throw_again_in_its_recording(recorder, tmp_path):
-    tray = VirtualTray()
+    tray = ScriptedTray()
     for step, faces in enumerate([(1, 1, 2, 2, 3), (6, 5, 2, 2, 1)]):
         tray.pick_up()
         tray.throw(*faces)
@@ -117,28 +118,28 @@ def test_watch_and_replay_see_the_throw_again_in_its_recording(recorder, tmp_pat
 
 
 def test_ten_busy_throws_fit_in_memory_and_the_first_still_ends_sharp():
-    tray, film_reel, at_rest = VirtualTray(1, random_look(1), fps=10), reel.Reel(), None
+    tray, film_reel, at_rest = ScriptedTray(1, random_appearance(1), fps=10), frame_buffer.FrameBuffer(), None
     for step in range(10):
         tray.pick_up()
         tray.throw(count=5)
         tray.wait(0.3)
         for frame in tray.frames():
             film_reel.see(frame)
-            assert film_reel.size + reel.RAW_FRAMES * frame.picture.nbytes <= 20_000_000
+            assert film_reel.size + frame_buffer.RAW_FRAMES * frame.picture.nbytes <= 20_000_000
         film_reel.mark(step, frame.t, {})
         at_rest = at_rest or frame
-    shots = film_reel.cut(0).shots
-    assert any(is_halved(shot) for shot in shots)
-    assert not is_halved(next(shot for shot in shots if shot.t == at_rest.t))
-    assert {cv2.imdecode(np.frombuffer(shot.to_save(WHOLE["shown"]), np.uint8), 1).shape for shot in shots} == {
+    frames = film_reel.cut(0).frames
+    assert any(is_halved(stored) for stored in frames)
+    assert not is_halved(next(stored for stored in frames if stored.t == at_rest.t))
+    assert {cv2.imdecode(np.frombuffer(stored.to_save(WHOLE["shown"]), np.uint8), 1).shape for stored in frames} == {
         (720, 960, 3)
     }
 
 
 def test_a_picture_that_never_stops_changing_stays_in_bounds(monkeypatch):
-    monkeypatch.setattr(reel, "MEMORY_BYTES", 0)
-    monkeypatch.setattr(reel, "LEAST_BYTES", 60_000)
-    film_reel, rng = reel.Reel(), np.random.default_rng(0)
+    monkeypatch.setattr(frame_buffer, "MEMORY_BYTES", 0)
+    monkeypatch.setattr(frame_buffer, "LEAST_BYTES", 60_000)
+    film_reel, rng = frame_buffer.FrameBuffer(), np.random.default_rng(0)
     for index in range(300):
         film_reel.see(Frame(index / 10, rng.integers(0, 255, (90, 120, 3), np.uint8)))
     assert 30_000 < film_reel.size <= 60_000
@@ -146,34 +147,34 @@ def test_a_picture_that_never_stops_changing_stays_in_bounds(monkeypatch):
 
 @pytest.mark.parametrize("seed", [0, 2, 5])
 def test_a_still_tray_adds_one_frame_a_second_though_the_lamp_flickers(seed):
-    tray, film_reel = VirtualTray(seed, random_look(seed)), reel.Reel()
+    tray, film_reel = ScriptedTray(seed, random_appearance(seed)), frame_buffer.FrameBuffer()
     for frame in tray.frames(until=1):
         film_reel.see(frame)
     for frame in tray.frames(until=4):
         film_reel.see(frame)
     film_reel.mark(1, 4, {})
-    assert [shot.waiting for shot in film_reel.cut(1).shots if shot.t > 1] == [True] * 3
+    assert [stored.waiting for stored in film_reel.cut(1).frames if stored.t > 1] == [True] * 3
 
 
 def test_a_long_wait_does_not_push_out_the_throw_before_it():
-    film_reel, frames = reel.Reel(), list(a_square_moves(0))
+    film_reel, frames = frame_buffer.FrameBuffer(), list(a_square_moves(0))
     for frame in [*frames, *(Frame(t, frames[-1].picture) for t in range(1, 500))]:
         film_reel.see(frame)
     film_reel.mark(1, 500, {})
-    assert [shot.t for shot in film_reel.cut(1).shots] == [0, 0.1, 0.2, 0.3, *range(470, 500)]
+    assert [stored.t for stored in film_reel.cut(1).frames] == [0, 0.1, 0.2, 0.3, *range(470, 500)]
 
 
 def test_a_frame_that_was_read_is_kept_at_full_size_though_it_came_too_soon_and_moves(monkeypatch):
-    monkeypatch.setattr(reel, "MEMORY_BYTES", 0)
-    monkeypatch.setattr(reel, "LEAST_BYTES", 300_000)
-    film_reel, rng = reel.Reel(), np.random.default_rng(0)
+    monkeypatch.setattr(frame_buffer, "MEMORY_BYTES", 0)
+    monkeypatch.setattr(frame_buffer, "LEAST_BYTES", 300_000)
+    film_reel, rng = frame_buffer.FrameBuffer(), np.random.default_rng(0)
     for index in range(120):
         frame = Frame(index / 30, rng.integers(0, 255, (90, 120, 3), np.uint8))
         film_reel.see(frame)
         if index == 31:
             film_reel.keep_read(frame)
     film_reel.mark(1, 4, {})
-    halved = {round(shot.t * 30): is_halved(shot) for shot in film_reel.cut(1).shots}
+    halved = {round(stored.t * 30): is_halved(stored) for stored in film_reel.cut(1).frames}
     assert (halved[10], halved[31], halved[41]) == (True, False, True)
 
 
@@ -190,7 +191,7 @@ def test_only_the_last_ten_throws_can_be_saved_and_each_only_once(recorder, tmp_
 
 @pytest.mark.parametrize(("bound", "value", "left"), [("MOST_RECORDINGS", 2, [3, 4]), ("MOST_BYTES", 1, [4])])
 def test_the_oldest_recordings_make_way_and_other_files_stay(recorder, tmp_path, monkeypatch, bound, value, left):
-    monkeypatch.setattr(shelf, bound, value)
+    monkeypatch.setattr(files, bound, value)
     (tmp_path / "a keeper.mkv").touch()
     for step in range(4):
         throw_and_save(recorder, step)
@@ -210,7 +211,7 @@ def test_a_disk_that_fills_midway_leaves_no_scraps_and_the_next_save_works(recor
         raise OSError(28, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr(shelf, "write_video", fail)
+        patch.setattr(files, "write_video", fail)
         throw_and_save(recorder, 1)
     assert names(tmp_path) == []
     assert "No space left" in caplog.text
@@ -220,12 +221,12 @@ def test_a_disk_that_fills_midway_leaves_no_scraps_and_the_next_save_works(recor
 
 def test_a_slow_disk_costs_the_recorder_frames_and_the_caller_nothing(recorder, monkeypatch):
     writing, let_go, looked_at = threading.Event(), threading.Event(), []
-    monkeypatch.setattr(shelf, "write_video", lambda *_, **__: (writing.set(), let_go.wait(30)))
+    monkeypatch.setattr(files, "write_video", lambda *_, **__: (writing.set(), let_go.wait(30)))
     film(recorder, a_square_moves(0))
     recorder.mark(1, WHOLE)
     recorder.save(1)
     assert writing.wait(30)
-    monkeypatch.setattr(reel.Reel, "see", lambda _, frame: looked_at.append(frame.t))
+    monkeypatch.setattr(frame_buffer.FrameBuffer, "see", lambda _, frame: looked_at.append(frame.t))
     for frame in a_square_moves(10):
         recorder.see(frame)
     let_go.set()

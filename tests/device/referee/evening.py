@@ -1,7 +1,7 @@
 """A game at the virtual tray, followed from its rendered pictures."""
 
-from device.panel import Press
-from device.virtual import VirtualTray
+from benchmarks.scripted.tray import ScriptedTray
+from device.status import Press
 from tests.device.referee.followed import Followed
 
 
@@ -9,7 +9,7 @@ class Evening(Followed):
     """The tray's verbs are the players' hands. Each method here lets the camera catch up before it returns."""
 
     def __init__(self, tray=None, *, start=True, **rules):
-        self.tray = tray or VirtualTray(seed=1, fps=10)
+        self.tray = tray or ScriptedTray(seed=1, fps=10)
         self.outline = self.tray.outline
         super().__init__(["Red", "Blue"] if start else (), rules)
         self.wait()

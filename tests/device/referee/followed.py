@@ -3,8 +3,11 @@
 import math
 
 from device.pipeline import Pipeline
-from device.rules import ChooseStarter, HouseRules, Skip, Stand, Throw, play
-from device.table import Source, Table
+from device.rules.engine import play
+from device.rules.house import HouseRules
+from device.rules.moves import ChooseStarter, Skip, Stand, Throw
+from device.storage.record import Source
+from device.table.table import Table
 from vision.reading import Reason
 
 
@@ -29,8 +32,8 @@ class Followed:
 
     def restart(self):
         self.pipeline = Pipeline(self.table, outline=self.outline, listener=self)
-        hear = self.pipeline.hear
-        self.pipeline.hear = lambda observation, frame=None: hear(self._doubting(observation), frame)
+        observe = self.pipeline.observe
+        self.pipeline.observe = lambda observation, frame=None: observe(self._doubting(observation), frame)
 
     def _doubting(self, observation):
         """A die stays in doubt for as long as it lies there."""

@@ -2,14 +2,14 @@
 
 from contextlib import contextmanager
 
-from device.panel import Press
+from device.status import Press
 from tests.device.referee.followed import Followed
-from training.chance import Chance
 from training.following.detector import Detector
 from training.following.hands import Hands, Person
 from training.following.room import Room
 from training.following.styles import STYLES
 from training.following.world import Die, World
+from training.randomness import RandomGenerator
 
 ROOM = Room(
     width=20, height=15, margin=0, friction=50, bounce=0.5, interval=1 / 15, drops=0, echoes=0, stalls=0, blur=0.015,
@@ -28,10 +28,10 @@ class Unknockable(World):
         other.fate = fate
 
 
-class MadeUp(Followed):
+class Simulated(Followed):
     def __init__(self, names=("Red", "Blue"), seed=0, **rules):
         super().__init__(names, rules)
-        self.world = Unknockable(ROOM, Chance(f"made up {seed}"))
+        self.world = Unknockable(ROOM, RandomGenerator(f"made up {seed}"))
         self.hands, self.seen, self._filter = Hands(self.world, PERSON), [], lambda observation: observation
         self.world.film = Detector(self.world, self._hear).film
         self.wait()
@@ -39,7 +39,7 @@ class MadeUp(Followed):
     def _hear(self, observation, _):
         if observation := self._filter(observation):
             self.seen.append(observation)
-            self.pipeline.hear(observation)
+            self.pipeline.observe(observation)
 
     @property
     def dice(self):

@@ -2,8 +2,10 @@
 
 import pytest
 
-from device.panel import Press
-from device.rules import HouseRules, Phase, Stand
+from device.rules.game import Phase
+from device.rules.house import HouseRules
+from device.rules.moves import Stand
+from device.status import Press
 from tests.device.referee.evening import Evening
 
 

@@ -4,37 +4,37 @@ import math
 
 import pytest
 
+from benchmarks.scripted.tray import ScriptedTray
 from benchmarks.soak.rooms import choose_room
-from device.referee import words
-from device.virtual import VirtualTray
+from device.referee import hints
 from tests.device.referee.evening import Evening
-from tests.device.referee.made_up import MadeUp
+from tests.device.referee.made_up import Simulated
 from training.following.world import Die
 
 
 @pytest.mark.parametrize("room", [3004, 3012, 3013, 3020])
 def test_a_fingertip_that_lingers_over_a_pip_is_waited_for(room):
-    evening = Evening(VirtualTray(room, choose_room(room)[0], fps=10))
+    evening = Evening(ScriptedTray(room, choose_room(room)[0], fps=10))
     evening.tray.drop(6, 5, 3, 3, 2, lingers=1.5, fingertip=True)
     evening.wait()
     assert (evening.sheet, evening.pipeline.scorer.picture) == (["Red 65332"], None)
 
 
 def test_part_of_a_throw_beside_a_hand_is_not_dropped_in_silence():
-    game = MadeUp()
+    game = Simulated()
     game.let_go(6, 3, 3, 2)
     game.world.settle()
     game.hands.go(*max([(1, 14), (19, 14)], key=lambda at: min(math.dist(at, (die.x, die.y)) for die in game.dice)))
     game.dice.append(Die(1, x=game.world.hand.x, y=game.world.hand.y))
     game.wait(3)
-    assert (game.sheet, game.hint in (words.PARTLY_HIDDEN, "Waiting for one more die.")) == ([], True)
+    assert (game.sheet, game.hint in (hints.PARTLY_HIDDEN, "Waiting for one more die.")) == ([], True)
     game.hands.leave()
     game.wait()
     assert [line.rstrip("?") for line in game.sheet] == ["Red 63321"]
 
 
 def test_part_of_a_throw_that_seemed_to_leave_still_counts_when_it_is_seen_again():
-    game = MadeUp()
+    game = Simulated()
     game.hands.touch(game.throw(6, 3, 3, 2)[0], 0)
     game.wait()
     game.hands.leave()
@@ -45,7 +45,7 @@ def test_part_of_a_throw_that_seemed_to_leave_still_counts_when_it_is_seen_again
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("way", ["throw_from_palm", "shake_and_throw"])
 def test_dice_that_show_in_the_hand_are_not_the_throw(way, seed):
-    evening = Evening(VirtualTray(seed, fps=10))
+    evening = Evening(ScriptedTray(seed, fps=10))
     getattr(evening.tray, way)(6, 4, 4, 2, 2)
     evening.wait()
     assert (evening.sheet, evening.question) == (["Red 64422"], None)
@@ -60,7 +60,7 @@ def test_a_shove_that_shifts_every_die_is_no_throw():
 
 
 def test_a_dark_room_lit_by_the_panel_alone_is_not_kept_as_the_floor():
-    evening = Evening(VirtualTray(5049, choose_room(5049)[0], fps=10))
+    evening = Evening(ScriptedTray(5049, choose_room(5049)[0], fps=10))
     evening.tray.blink_leds(2.5)
     evening.tray.black_out(5)
     evening.wait(6.5)
@@ -81,7 +81,7 @@ def test_kept_dice_handed_back_are_no_part_of_the_next_throw():
 
 @pytest.mark.parametrize("seed", range(4))
 def test_dice_that_are_swept_together_or_lined_up_are_no_throw(seed):
-    game = MadeUp(seed=seed)
+    game = Simulated(seed=seed)
     dice = game.throw(5, 3, 3, 2, 1)
     game.hands.sweep(dice)
     game.hands.leave()
@@ -95,7 +95,7 @@ def test_dice_that_are_swept_together_or_lined_up_are_no_throw(seed):
 
 @pytest.mark.parametrize("style", ["trickle", "tower", "pour"])
 def test_dice_that_come_one_after_another_are_one_throw(style):
-    game = MadeUp()
+    game = Simulated()
     game.throw(6, 5, 4, 2, 1)
     game.rethrow([], 6, 3, 3, 2, 1, style=style)
     game.wait(2)

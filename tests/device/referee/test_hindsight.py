@@ -2,20 +2,22 @@
 
 import pytest
 
-from device.press import Press
-from device.referee import words
+from device.referee import hints
 from device.referee.hindsight import histories
 from device.referee.landing import Landing
-from device.rules import HandTurn, HouseRules, Skip, new_game
-from device.scoreboard import game_state
+from device.rules.house import HouseRules
+from device.rules.moves import HandTurn, Skip
+from device.rules.seating import new_game
+from device.scoreboard.state import game_state
 from device.scoreboard.writes import Writes
-from tests.device.referee.made_up import MadeUp
+from device.status import Press
+from tests.device.referee.made_up import Simulated
 
 
 @pytest.fixture
 def missed():
     """The film lacks the last throw of Red's turn, and Blue has thrown five dice."""
-    game = MadeUp(("Red", "Blue", "Green"))
+    game = Simulated(("Red", "Blue", "Green"))
     game.throw(6, 3, 3, 2, 1)
     game.rethrow([3, 3, 2, 1], 3, 2, 2, 1)
     game.pick_up(3, 2, 2, 1)
@@ -40,11 +42,11 @@ def test_left_unanswered_the_later_throws_go_to_the_right_players(missed):
 
 def test_left_unanswered_four_dice_show_that_the_five_were_a_mistake(missed):
     missed.rethrow([], 5, 4, 2, 2)
-    assert (missed.sheet[2:], missed.hint) == (["Red 5422"], words.THROWN_AGAIN)
+    assert (missed.sheet[2:], missed.hint) == (["Red 5422"], hints.THROWN_AGAIN)
 
 
 def test_a_missed_throw_at_the_start_of_a_turn_costs_only_that_turn():
-    game = MadeUp(("Red", "Blue", "Green"))
+    game = Simulated(("Red", "Blue", "Green"))
     with game.cut_out():
         game.throw(6, 5, 3, 2, 1)
         game.pick_up()
@@ -58,7 +60,7 @@ def test_a_missed_throw_at_the_start_of_a_turn_costs_only_that_turn():
 
 @pytest.mark.parametrize("stand", [True, False])
 def test_five_dice_of_the_wrong_player_go_with_the_turn(stand):
-    game = MadeUp(("Red", "Blue", "Green"))
+    game = Simulated(("Red", "Blue", "Green"))
     game.throw(6, 5, 4, 2, 1)
     if stand:
         game.press(Press.STAND)

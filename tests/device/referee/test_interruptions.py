@@ -3,11 +3,11 @@
 import pytest
 
 from device.pipeline import CANNOT_SEE
-from device.referee import words
-from device.rules import HandTurn, Join, Stand, Throw
+from device.referee import hints
+from device.rules.moves import HandTurn, Join, Stand, Throw
 from device.status import TrayState
 from tests.device.referee.evening import Evening
-from tests.device.referee.made_up import MadeUp
+from tests.device.referee.made_up import Simulated
 
 CHANGES = {
     "join": lambda table: table.play([Join("Gold")]),
@@ -19,7 +19,7 @@ CHANGES = {
 @pytest.fixture
 def told():
     """Red has stood, and Blue is to throw four dice."""
-    told = MadeUp(("Red", "Blue", "Green"))
+    told = Simulated(("Red", "Blue", "Green"))
     told.tap(Throw((6, 5, 4, 2, 1)))
     told.tap(Stand())
     told.throw(6, 3, 2, 2, 1)
@@ -55,7 +55,7 @@ def test_dice_that_land_during_a_change_count(told, change, landed):
 
 
 def test_a_full_crew_in_question_counts_when_the_next_player_throws_five():
-    told = MadeUp()
+    told = Simulated()
     told.throw(6, 6, 5, 4, 3, unclear={3})
     assert told.question
     told.rethrow([], 3, 3, 2, 2, 1)
@@ -81,7 +81,7 @@ def test_a_move_overtaken_by_a_change_that_wants_the_same_dice_counts(told, chan
 
 
 def test_a_move_overtaken_by_a_stand_is_explained():
-    told = MadeUp()
+    told = Simulated()
     told.throw(6, 5, 4, 2, 1)
     told.pick_up(2, 1)
     overtake(told.table, lambda table: table.play([Stand()]))
@@ -115,7 +115,7 @@ def test_dice_that_came_while_blind_are_a_question(told):
 
 @pytest.mark.parametrize("shift", [0, 0.6])
 def test_the_same_dice_after_blindness_are_nothing(shift):
-    told = MadeUp()
+    told = Simulated()
     told.throw(3, 3, 2, 2, 1)
     with told.in_the_dark():
         told.world.shift = (0, 0, 0, 0, shift, 0)
@@ -123,14 +123,14 @@ def test_the_same_dice_after_blindness_are_nothing(shift):
 
 
 def test_a_die_read_better_amends_the_trays_throw_and_says_so():
-    told = MadeUp()
+    told = Simulated()
     told.throw(5, 3, 2, 2, 1)
     told.read_better(5, 6)
     assert (told.sheet, told.hint) == (["Red 63221"], "I looked again, and changed that throw to 6, 3, 2, 2 and 1.")
 
 
 def test_a_die_read_again_leaves_a_persons_correction_alone():
-    told = MadeUp()
+    told = Simulated()
     told.throw(5, 3, 2, 2, 1)
     told.table.correct(0, Throw((5, 3, 2, 2, 2)))
     told.read_better(5, 6)
@@ -152,7 +152,7 @@ def test_a_tray_that_cannot_see_says_so_and_invents_no_throw(fault):
 
 
 def test_a_throw_long_cleared_away_is_not_replaced_by_the_next():
-    told = MadeUp()
+    told = Simulated()
     told.throw(3, 3, 2, 2, 1, style="slam")
     told.pick_up()
     told.wait(20)
@@ -168,4 +168,4 @@ def test_a_throw_that_a_pause_cuts_short_is_explained_on_resuming(told):
     told.table.set_paused(True)
     told.wait()
     told.table.set_paused(False)
-    assert (last_throw(told), told.hint) == ("63221", words.OVERTAKEN)
+    assert (last_throw(told), told.hint) == ("63221", hints.OVERTAKEN)

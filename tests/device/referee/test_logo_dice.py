@@ -4,18 +4,18 @@ from dataclasses import replace
 
 import pytest
 
-from device.panel import Press
-from device.virtual import VirtualTray
-from device.virtual.look import DEFAULT_LOOK
+from benchmarks.scripted.tray import ScriptedTray
+from device.status import Press
+from device.virtual.appearance import DEFAULT_APPEARANCE
 from tests.device.referee.evening import Evening
-from training.chance import Chance
+from training.randomness import RandomGenerator
 from training.styles import with_logo
 
 
 @pytest.fixture
 def asked():
-    dice = replace(DEFAULT_LOOK.dice, style=with_logo(Chance("test/0"), DEFAULT_LOOK.dice.style))
-    evening = Evening(VirtualTray(1, replace(DEFAULT_LOOK, dice=dice), fps=10))
+    dice = replace(DEFAULT_APPEARANCE.dice, style=with_logo(RandomGenerator("test/0"), DEFAULT_APPEARANCE.dice.style))
+    evening = Evening(ScriptedTray(1, replace(DEFAULT_APPEARANCE, dice=dice), fps=10))
     evening.throw(6, 5, 3, 2, 1)
     return evening
 

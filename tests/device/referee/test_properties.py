@@ -5,11 +5,12 @@ from contextlib import suppress
 
 import pytest
 
-from device.press import Press
 from device.referee.wanted import wanted_by
-from device.rules import BadInput, HandTurn, IllegalMove, Join, Leave, SitOut, Skip, Stand, Throw
-from device.table import Source
-from tests.device.referee.made_up import MadeUp
+from device.rules.errors import BadInput, IllegalMove
+from device.rules.moves import HandTurn, Join, Leave, SitOut, Skip, Stand, Throw
+from device.status import Press
+from device.storage.record import Source
+from tests.device.referee.made_up import Simulated
 from training.following.styles import STYLES
 from training.following.world import Die
 
@@ -25,7 +26,7 @@ NAMES = ("Red", "Blue", "Green", "Gold")
 SEEDS, STEPS = range(18), 40
 
 
-class Muddle(MadeUp):
+class RandomPlay(Simulated):
     """Random dice, presses and taps. The table is checked as each of the tray's moves reaches it."""
 
     def __init__(self, seed):
@@ -154,14 +155,14 @@ class Muddle(MadeUp):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_no_move_is_illegal_and_none_replaces_a_persons(seed):
-    muddle = Muddle(seed)
+    muddle = RandomPlay(seed)
     muddle.go_on(STEPS)
     assert (muddle.illegal, muddle.overwritten) == ([], [])
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_clearing_the_tray_and_throwing_always_counts(seed):
-    muddle = Muddle(seed)
+    muddle = RandomPlay(seed)
     for _ in range(6):
         muddle.go_on(muddle.random.randint(1, 8))
         muddle.calm_down()
@@ -180,7 +181,7 @@ def test_clearing_the_tray_and_throwing_always_counts(seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_legal_number_of_rolled_dice_is_never_met_with_silence(seed):
-    muddle = Muddle(seed)
+    muddle = RandomPlay(seed)
     for _ in range(6):
         muddle.go_on(muddle.random.randint(1, 8))
         muddle.resume()

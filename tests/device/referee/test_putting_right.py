@@ -2,17 +2,17 @@
 
 import pytest
 
-from device.press import Press
-from device.rules import HandTurn, Join, Stand, Throw
-from device.virtual import VirtualTray
+from benchmarks.scripted.tray import ScriptedTray
+from device.rules.moves import HandTurn, Join, Stand, Throw
+from device.status import Press
 from tests.device.referee.evening import Evening
-from tests.device.referee.made_up import MadeUp
+from tests.device.referee.made_up import Simulated
 from vision.reading import Reason
 
 
 @pytest.mark.parametrize("faces", ["63221", "65321", "65433", "33221"])
 def test_a_throw_tapped_in_under_a_hand_counts_once(faces):
-    evening = Evening(VirtualTray(seed=1, fps=10))
+    evening = Evening(ScriptedTray(seed=1, fps=10))
     evening.tray.drop(*map(int, faces), lingers=5)
     evening.film(evening.tray.now - 2)
     assert evening.sheet == []
@@ -45,14 +45,14 @@ def test_a_later_move_does_not_make_it_forget_what_was_tapped_in(move):
 
 
 def test_a_throw_of_the_faces_that_were_tapped_in_is_a_new_throw():
-    game = MadeUp()
+    game = Simulated()
     game.type_in("33221")
     game.throw(3, 3, 2, 2, 1)
     assert game.sheet == ["Red 33221", "Red 33221"]
 
 
 def test_an_answer_does_not_swallow_the_same_faces_thrown_again():
-    game = MadeUp()
+    game = Simulated()
     game.throw(6, 5, 4, 1, 1)
     game.rethrow([1, 1], 2, 3, unclear={3})
     game.pick_up(2, 3)
@@ -62,7 +62,7 @@ def test_an_answer_does_not_swallow_the_same_faces_thrown_again():
 
 
 def test_cargo_thrown_after_a_mistaken_stand_is_asked_about_once_that_is_undone():
-    game = MadeUp()
+    game = Simulated()
     game.throw(6, 5, 4, 1, 1)
     game.press()
     game.rethrow([1, 1], 6, 6)
@@ -73,7 +73,7 @@ def test_cargo_thrown_after_a_mistaken_stand_is_asked_about_once_that_is_undone(
 
 
 def test_four_dice_are_asked_about_once_the_ship_before_them_is_corrected():
-    game = MadeUp()
+    game = Simulated()
     game.throw(3, 3, 2, 2, 1)
     game.rethrow([], 5, 4, 3, 3)
     game.table.correct(0, Throw((6, 3, 2, 2, 1)))
@@ -85,7 +85,7 @@ def test_four_dice_are_asked_about_once_the_ship_before_them_is_corrected():
     ("tapped", "asks"), [((6, 3, 2, 2, 1), True), ((6, 5, 4, 3, 3), False), ((6, 5, 3, 3, 1), False)]
 )
 def test_a_throw_tapped_in_is_an_earlier_one_only_if_it_is_unlike_the_dice(tapped, asks):
-    game = MadeUp()
+    game = Simulated()
     game.throw(5, 4, 3, 3)
     game.tap(Throw(tapped))
     game.wait(3)
@@ -93,7 +93,7 @@ def test_a_throw_tapped_in_is_an_earlier_one_only_if_it_is_unlike_the_dice(tappe
 
 
 def test_the_next_throw_answers_a_question_though_a_hand_stays_in_view():
-    game = MadeUp()
+    game = Simulated()
     game.throw(6, 3, 2, 2, 1, unclear={1})
     game.pick_up(3, 2, 2, 1)
     game.let_go(5, 3, 3, 1)
@@ -104,7 +104,7 @@ def test_the_next_throw_answers_a_question_though_a_hand_stays_in_view():
 
 
 def test_a_double_press_answers_a_question_and_does_not_stand():
-    game = MadeUp()
+    game = Simulated()
     game.throw(6, 5, 4, 1, 1, unclear={1})
     for _ in range(2):
         game.pipeline.press(Press.STAND)
@@ -113,7 +113,7 @@ def test_a_double_press_answers_a_question_and_does_not_stand():
 
 
 def test_a_stand_says_that_it_is_waiting_and_undo_cancels_it():
-    game = MadeUp()
+    game = Simulated()
     game.throw(6, 5, 4, 1, 1)
     game.pick_up(1, 1)
     game.let_go(3, 2)
@@ -127,7 +127,7 @@ def test_a_stand_says_that_it_is_waiting_and_undo_cancels_it():
 
 
 def test_undone_dice_can_be_read_again_after_the_turn_is_handed_over():
-    game = MadeUp()
+    game = Simulated()
     game.throw(6, 5, 4, 1, 1)
     game.rethrow([1, 1], 3, 3)
     game.table.undo()
@@ -138,7 +138,7 @@ def test_undone_dice_can_be_read_again_after_the_turn_is_handed_over():
 
 
 def test_a_die_thrown_again_and_tapped_in_as_it_lands_counts_once():
-    game = MadeUp(shifting_cargo=True)
+    game = Simulated(shifting_cargo=True)
     game.throw(6, 5, 4, 2, 1, unclear={1})
     game.pick_up(1)
     (die,) = game.let_go(3)
@@ -150,7 +150,7 @@ def test_a_die_thrown_again_and_tapped_in_as_it_lands_counts_once():
 
 
 def test_picking_up_a_wrongly_kept_die_makes_no_throw_of_what_came_before():
-    game = MadeUp()
+    game = Simulated()
     game.throw(6, 5, 3, 2, 1)
     game.rethrow([2, 1], 1, 1)
     game.pick_up(3)

@@ -4,9 +4,10 @@ import cv2
 import numpy as np
 import pytest
 
-from device.panel import Press
-from device.rules import BadInput, IllegalMove, Throw
-from device.table import StorageError
+from device.rules.errors import BadInput, IllegalMove
+from device.rules.moves import Throw
+from device.status import Press
+from device.storage.failures import StorageError
 from tests.device.referee.evening import Evening
 
 

@@ -2,12 +2,12 @@
 
 import pytest
 
-from device.rules import HouseRules
-from device.table import Table
-from tests.device.referee.made_up import MadeUp
+from device.rules.house import HouseRules
+from device.table.table import Table
+from tests.device.referee.made_up import Simulated
 
 
-class Stored(MadeUp):
+class Stored(Simulated):
     def __init__(self, folder):
         super().__init__(())
         self.folder = folder

@@ -5,7 +5,7 @@ from threading import Thread
 import pytest
 
 from device.live import live_tray
-from device.rules import Stand, Throw
+from device.rules.moves import Stand, Throw
 from device.status import TrayState
 from tests.device.live.test_live_tray import Rig
 from tests.web import site

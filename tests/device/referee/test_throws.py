@@ -4,8 +4,9 @@ import cv2
 import numpy as np
 import pytest
 
-from device.panel import Press
-from device.virtual import VirtualTray, random_look
+from benchmarks.scripted.tray import ScriptedTray
+from benchmarks.scripted.variety import random_appearance
+from device.status import Press
 from tests.device.referee.evening import Evening
 from vision.frame import Frame
 
@@ -112,7 +113,7 @@ def test_a_die_that_spins_for_seconds_is_waited_for():
 
 @pytest.mark.parametrize(("fps", "spoilt"), [(7, 0), (15, 0.1), (30, 0.15)])
 def test_dice_scooped_up_at_once_are_read_at_any_frame_rate(fps, spoilt):
-    evening = Evening(VirtualTray(seed=2, fps=fps, repeats=spoilt, drops=spoilt))
+    evening = Evening(ScriptedTray(seed=2, fps=fps, repeats=spoilt, drops=spoilt))
     evening.tray.throw(6, 3, 3, 2, 1, quick=True)
     evening.tray.scoop(3, 3, 2, 1, after=0.4)
     evening.throw(5, 2, 2, 1, quick=True)
@@ -253,7 +254,7 @@ def test_a_fourth_throw_for_a_missing_crew_is_explained_too():
 @pytest.mark.xfail(reason="five new faces that are laid down quickly look thrown to the model")
 @pytest.mark.parametrize("seed", [71, 74], ids=["pale wood", "dark wood"])
 def test_dice_laid_down_by_a_hand_the_colour_of_the_tray_are_no_throw(seed):
-    evening = Evening(VirtualTray(seed, random_look(seed), fps=15))
+    evening = Evening(ScriptedTray(seed, random_appearance(seed), fps=15))
     evening.tray.pass_to(1)
     evening.tray.put_back(1, 2, 3, 5, 2)
     evening.wait()
@@ -261,7 +262,7 @@ def test_dice_laid_down_by_a_hand_the_colour_of_the_tray_are_no_throw(seed):
 
 
 def test_a_trembling_camera_does_not_put_off_the_reading():
-    evening = Evening(VirtualTray(seed=1, fps=30))
+    evening = Evening(ScriptedTray(seed=1, fps=30))
     evening.tray.throw(6, 3, 3, 2, 1)
     evening.tray.wait(0.4)
     for number, frame in enumerate(evening.tray.frames()):

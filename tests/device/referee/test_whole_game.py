@@ -3,15 +3,16 @@
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks._chromium import HOST
+from benchmarks.scripted.tray import ScriptedTray
 from device.appliance import running
-from device.settings import Settings
-from device.virtual import VirtualTray
-from tests.page.browser import HOST, Tablet
+from device.settings.values import Settings
+from tests.page.browser import Tablet
 
 GLANCES, GLANCE_MS = 400, 50
 
 
-class Loaded(VirtualTray):
+class Loaded(ScriptedTray):
     """The test knows what its dice will show. The game has only the pictures."""
 
     def __init__(self, *throws):

@@ -1,29 +1,24 @@
 """Playing games in the table's words, scripted or at random."""
 
-from device.rules import (
+from device.rules.correction import replay
+from device.rules.engine import play
+from device.rules.game import Phase
+from device.rules.house import HouseRules, NextStarter, Order, Scoring, Starter, Ties
+from device.rules.legal_moves import legal
+from device.rules.moves import (
     CallLastRound,
     ChooseStarter,
     EndEarly,
     HandTurn,
-    HouseRules,
     Join,
     Leave,
-    NextStarter,
-    Order,
-    Phase,
     Rebuy,
-    Scoring,
     SitOut,
     Skip,
     Stand,
-    Starter,
     Throw,
-    Ties,
-    legal,
-    new_game,
-    play,
-    replay,
 )
+from device.rules.seating import new_game
 
 NAMES = ["Ann", "Bob", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", *(f"Guest {seat}" for seat in range(9, 21))]
 

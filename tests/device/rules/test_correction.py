@@ -1,6 +1,8 @@
 import pytest
 
-from device.rules import IllegalMove, Throw, correct, replay
+from device.rules.correction import correct, replay
+from device.rules.errors import IllegalMove
+from device.rules.moves import Throw
 from tests.device.rules.playing import awaited, moves, start, totals
 
 

@@ -2,22 +2,14 @@
 
 import pytest
 
-from device.rules import (
-    CallLastRound,
-    EndEarly,
-    Ending,
-    HouseRules,
-    IllegalMove,
-    Join,
-    Leave,
-    Rebuy,
-    SitOut,
-    advise,
-    move_from_json,
-    new_game,
-    play,
-)
+from device.rules.advice import advise
+from device.rules.engine import play
+from device.rules.errors import IllegalMove
+from device.rules.game import Ending
+from device.rules.house import HouseRules
+from device.rules.moves import CallLastRound, EndEarly, Join, Leave, Rebuy, SitOut, move_from_json
 from device.rules.names import spelt_as_known
+from device.rules.seating import new_game
 from tests.device.rules.playing import awaited, score, start, throw, totals
 
 

@@ -2,22 +2,22 @@ import json
 
 import pytest
 
-from device.rules import (
-    BadInput,
+from device.rules.errors import BadInput
+from device.rules.house import HouseRules
+from device.rules.moves import (
     ChooseStarter,
     EndEarly,
     HandTurn,
-    HouseRules,
     Join,
     Leave,
     Skip,
     Stand,
     Throw,
-    clean_name,
     move_from_json,
     move_to_json,
-    new_game,
 )
+from device.rules.names import clean_name
+from device.rules.seating import new_game
 from tests.device.rules.playing import NAMES, start
 
 

@@ -8,8 +8,14 @@ import pytest
 from click.testing import CliRunner
 
 from device.commands.odds import odds
-from device.rules import Goal, HouseRules, Phase, Stand, Throw, advise, legal, new_game, play
+from device.rules.advice import Goal, advise
+from device.rules.engine import play
+from device.rules.game import Phase
+from device.rules.house import HouseRules
+from device.rules.legal_moves import legal
+from device.rules.moves import Stand, Throw
 from device.rules.odds import Plan, Position, TurnRules, best_scores, plan_to_beat
+from device.rules.seating import new_game
 from tests.device.rules.playing import random_game, random_table, score, start, throw
 
 

@@ -8,34 +8,29 @@ from functools import cache
 
 import pytest
 
-from device.rules import (
+from device.rules.correction import correct, replay
+from device.rules.engine import play
+from device.rules.errors import IllegalMove
+from device.rules.game import Ending, Phase, RoundState, Seat
+from device.rules.legal_moves import legal
+from device.rules.moves import (
     CallLastRound,
     ChooseStarter,
     EndEarly,
-    Ending,
     HandTurn,
-    IllegalMove,
     Join,
     Leave,
-    Phase,
     Rebuy,
-    RoundState,
-    Seat,
     SitOut,
     Skip,
-    Stake,
     Stand,
     Throw,
-    correct,
-    legal,
     move_from_json,
     move_to_json,
-    new_game,
-    no_round_follows,
-    play,
-    replay,
 )
-from device.table import Table
+from device.rules.ranking import Stake
+from device.rules.seating import new_game, no_round_follows
+from device.table.table import Table
 from tests.device.rules.playing import random_game, random_move, random_table
 
 GAMES = 400
@@ -90,15 +85,20 @@ def test_everybody_playing_has_exactly_one_turn_in_a_finished_round():
 def test_a_move_is_accepted_exactly_when_it_is_listed_as_legal_and_a_refusal_changes_nothing():
     for _, _, game in list(steps(120))[::7]:
         allowed, untouched = legal(game), copy.deepcopy(game)
-        offers = {Stand(): allowed.stand, Skip(): allowed.skip, EndEarly(): allowed.end, Join("Zed"): allowed.join}
-        offers |= {Throw((1,) * count): count in allowed.throw for count in range(1, 7)}
-        offers[CallLastRound()] = allowed.last_round
+        camera_options = {
+            Stand(): allowed.stand,
+            Skip(): allowed.skip,
+            EndEarly(): allowed.end,
+            Join("Zed"): allowed.join,
+        }
+        camera_options |= {Throw((1,) * count): count in allowed.throw for count in range(1, 7)}
+        camera_options[CallLastRound()] = allowed.last_round
         for name in (player.name for player in game.players):
-            offers[SitOut(name)], offers[Rebuy(name)] = name in allowed.sit_out, name in allowed.rebuy
-            offers[Leave(name)] = name in allowed.leave
-            offers[ChooseStarter(name)] = name in allowed.starters
-            offers[HandTurn(name)] = bool(allowed.hand) and name in allowed.hand.to
-        for move, is_legal in offers.items():
+            camera_options[SitOut(name)], camera_options[Rebuy(name)] = name in allowed.sit_out, name in allowed.rebuy
+            camera_options[Leave(name)] = name in allowed.leave
+            camera_options[ChooseStarter(name)] = name in allowed.starters
+            camera_options[HandTurn(name)] = bool(allowed.hand) and name in allowed.hand.to
+        for move, is_legal in camera_options.items():
             if is_legal:
                 assert play(game, move).moves_played == game.moves_played + 1
             else:

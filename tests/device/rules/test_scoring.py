@@ -1,6 +1,9 @@
 import pytest
 
-from device.rules import Ending, IllegalMove, Phase, RoundState, Seat, Stake, standing_wins
+from device.rules.errors import IllegalMove
+from device.rules.game import Ending, Phase, RoundState, Seat
+from device.rules.legal_moves import standing_wins
+from device.rules.ranking import Stake
 from tests.device.rules.playing import awaited, score, start, throw, totals
 
 

@@ -2,21 +2,12 @@
 
 import pytest
 
-from device.rules import (
-    ChooseStarter,
-    EndEarly,
-    Ending,
-    HandTurn,
-    IllegalMove,
-    Join,
-    Leave,
-    Phase,
-    RoundState,
-    Seat,
-    legal,
-    play,
-    replay,
-)
+from device.rules.correction import replay
+from device.rules.engine import play
+from device.rules.errors import IllegalMove
+from device.rules.game import Ending, Phase, RoundState, Seat
+from device.rules.legal_moves import legal
+from device.rules.moves import ChooseStarter, EndEarly, HandTurn, Join, Leave
 from tests.device.rules.playing import awaited, score, start, throw, totals
 
 

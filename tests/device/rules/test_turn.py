@@ -1,6 +1,8 @@
 import pytest
 
-from device.rules import IllegalMove, TurnEnd, legal, stand_score
+from device.rules.errors import IllegalMove
+from device.rules.legal_moves import legal, stand_score
+from device.rules.turn import TurnEnd
 from tests.device.rules.playing import start, throw, totals
 
 

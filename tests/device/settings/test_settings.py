@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import device
-from device.settings import Mqtt, Settings, SettingsError, default_data_dir, load_settings
-from device.settings.keys import CHECKS
+from device.settings.load import CHECKS, default_data_dir, load_settings
+from device.settings.values import Mqtt, Settings, SettingsError
 
 TEMPLATE = (Path(device.__file__).parent / "settings.toml").read_text()
 UNCOMMENTED = re.sub(r"^#(?=\w)", "", TEMPLATE, flags=re.MULTILINE)

@@ -7,7 +7,8 @@ import pytest
 from click.testing import CliRunner
 
 from device.cli import cargotray
-from device.table import Table, read_games
+from device.storage.data_folder import read_games
+from device.table.table import Table
 from tests.device.table.playing import finish_a_game, start, throw
 
 

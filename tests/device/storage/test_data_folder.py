@@ -7,13 +7,14 @@ import pytest
 
 from benchmarks import flipped_bytes
 from device.storage import data_folder, database
-from device.storage.data_folder import BACKUP, GENERATIONS, JOURNAL, Folder
-from device.table import StorageError, Table, read_games
+from device.storage.data_folder import BACKUP, GENERATIONS, JOURNAL, DataFolder, read_games
+from device.storage.failures import StorageError
+from device.table.table import Table
 from tests.device.table.playing import finish_a_game, score, start
 
 
 def play(path, action=finish_a_game):
-    with closing(Folder(path)) as folder:
+    with closing(DataFolder(path)) as folder:
         now = action(Table(folder.journal, folder.notices))
         folder.back_up()
         return now
@@ -51,7 +52,7 @@ def test_a_recovery_cut_off_at_any_rename_is_finished_by_the_next_start(tmp_path
         for name in ("rename", "replace"):
             patch.setattr(data_folder.Path, name, rename)
         with pytest.raises(KeyboardInterrupt):
-            Folder(tmp_path)
+            DataFolder(tmp_path)
     found = look(tmp_path)
     assert (found.game, len(found.storage.notices)) == (before.game, 1)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from device.table import Table
+from device.table.table import Table
 
 
 @pytest.fixture

@@ -3,8 +3,9 @@
 import shutil
 from types import SimpleNamespace
 
-from device.rules import HouseRules, Stand, Throw
-from device.table import Source
+from device.rules.house import HouseRules
+from device.rules.moves import Stand, Throw
+from device.storage.record import Source
 
 
 def start(table, *names, **rules):

@@ -1,7 +1,10 @@
 import pytest
 
-from device.rules import IllegalMove, Phase, Throw
-from device.table import Source, WouldDrop
+from device.rules.errors import IllegalMove
+from device.rules.game import Phase
+from device.rules.moves import Throw
+from device.storage.failures import WouldDrop
+from device.storage.record import Source
 from tests.device.table.playing import finish_a_game, score, start, throw, totals
 
 

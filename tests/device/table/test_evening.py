@@ -6,9 +6,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from device.logbook import period_start
-from device.rules import BadInput, CallLastRound, EndEarly, IllegalMove, Join, Leave, SitOut, Throw
-from device.table import RECORDINGS
+from device.logbook.statistics import period_start
+from device.rules.errors import BadInput, IllegalMove
+from device.rules.moves import CallLastRound, EndEarly, Join, Leave, SitOut, Throw
+from device.storage.data_folder import RECORDINGS
 from device.table import table as table_module
 from tests.device.table.playing import finish_a_game, score, stand, start, throw, totals
 

@@ -10,17 +10,19 @@ from types import SimpleNamespace
 
 import pytest
 
-from device.rules import IllegalMove
-from device.storage.data_folder import BACKUP, JOURNAL, Folder
+from device.rules.errors import IllegalMove
+from device.storage.data_folder import BACKUP, JOURNAL, RECORDINGS, DataFolder, read_games
+from device.storage.failures import StorageError
 from device.storage.schema import FORMAT
-from device.table import RECORDINGS, StorageError, Table, housekeeper, read_games
-from device.table.housekeeper import BACKUP_SECONDS, Housekeeper
+from device.table import background
+from device.table.background import BACKUP_SECONDS, BackgroundTasks
+from device.table.table import Table
 from tests.device.table.playing import Disk, finish_a_game, score, stand, start, throw, totals
 
 
 @pytest.fixture(autouse=True)
 def no_rounds_unless_asked(monkeypatch):
-    monkeypatch.setattr(housekeeper, "_ROUND_SECONDS", 3600)
+    monkeypatch.setattr(background, "_ROUND_SECONDS", 3600)
 
 
 def files(folder):
@@ -89,7 +91,7 @@ def test_games_played_unsaved_are_all_saved_once_there_is_room(full, open_table)
         table.history.delete_game(1)
 
     full.is_full = False
-    table._housekeeper.do_round()
+    table._background.do_round()
     assert not table.snapshot.storage.unsaved
     table.close()
     table = open_table()
@@ -104,7 +106,7 @@ def test_a_pause_made_unsaved_is_saved_once_there_is_room(full):
     full.table.play_unsaved()
     paused = full.table.set_paused(True)
     full.is_full = False
-    full.table._housekeeper.do_round()
+    full.table._background.do_round()
     assert (full.table.journal.head().version, full.table.snapshot.storage.unsaved) == (paused.version, False)
 
 
@@ -206,7 +208,7 @@ def test_a_write_ahead_log_that_rotted_after_a_kill_does_not_silently_turn_the_g
     table.close()
     table = open_table(live)
     before = score(table, 3, 4)
-    table._housekeeper.do_round()
+    table._background.do_round()
     shutil.copytree(live, killed, ignore=shutil.ignore_patterns("*-shm"))
     scramble(0, 100)(killed / f"{JOURNAL}-wal")
     found = open_table(killed).snapshot
@@ -290,9 +292,9 @@ def test_a_clock_that_jumps_back_does_not_reorder_the_logbook(table, monkeypatch
 @pytest.fixture
 def kept(tmp_path):
     """A table whose housekeeper works only when told to, by a clock that the test moves."""
-    folder = Folder(tmp_path)
+    folder = DataFolder(tmp_path)
     kept = SimpleNamespace(folder=folder, table=Table(folder.journal), now=0.0)
-    kept.keeper = Housekeeper(folder, kept.table.tallies, kept.table._committer, lambda: kept.now)
+    kept.keeper = BackgroundTasks(folder, kept.table.tallies, kept.table._committer, lambda: kept.now)
     yield kept
     kept.keeper.close()
 

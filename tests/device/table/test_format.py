@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from device.rules import Throw
+from device.rules.moves import Throw
 from device.storage.data_folder import JOURNAL
+from device.storage.record import Source
 from device.storage.schema import FORMAT
-from device.table import Source
 
 
 @pytest.fixture

@@ -6,9 +6,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from device.rules import CallLastRound, EndEarly, IllegalMove, Join, Leave, SitOut, Throw
-from device.storage.record import GameRecord
-from device.table import Source, clock
+from device.rules.errors import IllegalMove
+from device.rules.moves import CallLastRound, EndEarly, Join, Leave, SitOut, Throw
+from device.storage.record import GameRecord, Source
+from device.table import clock
 from tests.device.table.playing import finish_a_game, score, stand, start, throw, totals
 
 
@@ -134,8 +135,8 @@ def test_a_pi_that_does_not_know_the_time_dates_games_by_a_page(table, monkeypat
     uptime += 30
     start(table)
     uptime += 30
-    table.hear_time(0)
-    table.hear_time(int(datetime(2040, 5, 6, 20, 1, tzinfo=UTC).timestamp() * 1000))
+    table.set_time(0)
+    table.set_time(int(datetime(2040, 5, 6, 20, 1, tzinfo=UTC).timestamp() * 1000))
     assert [line["started"] for line in table.journal.results(None, 9)] == [f"2040-05-06T20:00:{s}0Z" for s in (3, 0)]
     uptime += 3600
     assert start(table).record.started == "2040-05-06T21:01:00Z"

@@ -2,9 +2,12 @@ import zlib
 
 import pytest
 
-from device.rules import EndEarly, HandTurn, IllegalMove, Join, Throw
+from device.rules.errors import IllegalMove
+from device.rules.moves import EndEarly, HandTurn, Join, Throw
 from device.storage import tallies
-from device.table import NoSuchThing, Source, read_games
+from device.storage.data_folder import read_games
+from device.storage.failures import NotFound
+from device.storage.record import Source
 from tests.device.table.playing import finish_a_game, score, start, throw, totals
 
 
@@ -33,7 +36,7 @@ def test_a_finished_or_unknown_game_cannot_be_resumed(table):
     start(table)
     with pytest.raises(IllegalMove, match="finished"):
         table.history.resume(finished)
-    with pytest.raises(NoSuchThing):
+    with pytest.raises(NotFound):
         table.history.resume(99)
 
 
@@ -88,7 +91,7 @@ def test_a_deleted_game_leaves_the_statistics_and_its_id_is_not_used_again(table
     sums(table)
     assert table.history.delete_game(second).game is None
     assert {name: tally.games for name, tally in sums(table).items()} == {"Red": 1, "Blue": 1}
-    with pytest.raises(NoSuchThing):
+    with pytest.raises(NotFound):
         table.history.delete_game(second)
     assert start(table).record.id > second
 

@@ -4,22 +4,15 @@ from contextlib import suppress
 
 import pytest
 
-from device.rules import (
-    BadInput,
-    ChooseStarter,
-    EndEarly,
-    HandTurn,
-    HouseRules,
-    IllegalMove,
-    Join,
-    Leave,
-    Phase,
-    Skip,
-    Stand,
-    Throw,
-)
-from device.table import ChangeKind, Source, StaleVersion, Table
+from device.rules.errors import BadInput, IllegalMove
+from device.rules.game import Phase
+from device.rules.house import HouseRules
+from device.rules.moves import ChooseStarter, EndEarly, HandTurn, Join, Leave, Skip, Stand, Throw
+from device.storage.failures import StaleVersion
+from device.storage.record import Source
 from device.table.committer import PICTURES_KEPT
+from device.table.snapshot import ChangeKind
+from device.table.table import Table
 from tests.device.table.playing import finish_a_game, score, stand, start, throw, totals
 
 

@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 import pytest
 
-from device.virtual import Look, VirtualTray
-from device.virtual.variety import shrunk
+from benchmarks.scripted.tray import ScriptedTray
+from benchmarks.scripted.variety import shrunk
+from device.virtual.appearance import Appearance
 from vision.reader import read
 
 
@@ -22,14 +23,14 @@ def changed(a, b, place, radius=8):
 
 @pytest.mark.parametrize("verb", ["throw_from_palm", "shake_and_throw", "drop", "pour"])
 def test_each_way_of_throwing_leaves_its_faces_in_view(verb):
-    tray = VirtualTray(1, shrunk(Look(), 2 / 3, (640, 480)))
+    tray = ScriptedTray(1, shrunk(Appearance(), 2 / 3, (640, 480)))
     getattr(tray, verb)(6, 5, 3, 2, 1)
     assert tray.picture().shape == (480, 640, 3)
     assert faces(tray.picture(tray.rested_at + 0.01)) == [1, 2, 3, 5, 6]
 
 
 def test_dice_on_a_palm_look_a_third_larger():
-    tray = VirtualTray(1)
+    tray = ScriptedTray(1)
     tray.throw_from_palm(3, shows=1)
     held, thrown = ((tray.picture(t)[..., 0] > 165).sum() for t in (1, tray.now + 0.1))
     assert math.sqrt(held / thrown) == pytest.approx(1.33, abs=0.15)
@@ -37,13 +38,13 @@ def test_dice_on_a_palm_look_a_third_larger():
 
 @pytest.mark.parametrize("verb", ["drop", "pour"])
 def test_a_lingering_hand_or_cup_hides_dice_that_have_stopped(verb):
-    tray = VirtualTray(2)
+    tray = ScriptedTray(2)
     getattr(tray, verb)(count=5, lingers=2)
     assert len(faces(tray.picture(tray.now - 1))) < len(faces(tray.picture(tray.now + 0.1))) == 5
 
 
 def test_a_fingertip_hides_only_a_corner():
-    tray = VirtualTray(2)
+    tray = ScriptedTray(2)
     [die] = tray.drop(6, lingers=2, fingertip=True)
     under, clear = tray.picture(tray.now - 1), tray.picture(tray.now + 0.1)
     x, y = map(round, die.place)
@@ -52,7 +53,7 @@ def test_a_fingertip_hides_only_a_corner():
 
 
 def test_a_die_that_bounces_out_lies_outside_the_rim_and_can_be_handed_back():
-    tray = VirtualTray(3)
+    tray = ScriptedTray(3)
     stray = tray.bounce_out(1, 2, 3)[-1]
     assert cv2.pointPolygonTest(np.float32(tray.outline), stray.place, False) < 0
     rested = tray.rested_at
@@ -61,14 +62,14 @@ def test_a_die_that_bounces_out_lies_outside_the_rim_and_can_be_handed_back():
 
 
 def test_a_snatch_covers_a_die_in_the_time_given():
-    tray = VirtualTray(3)
+    tray = ScriptedTray(3)
     [die] = tray.throw(4)
     tray.snatch(after=0.3)
     assert changed(tray.picture(tray.rested_at + 0.01), tray.picture(tray.rested_at + 0.3), die.place)
 
 
 def test_fiddling_shoving_and_clutter_change_the_picture_and_not_the_faces():
-    tray = VirtualTray(4)
+    tray = ScriptedTray(4)
     die, _ = tray.throw(2, 5)
     (x, y), yaw, before = die.place, die.yaw, tray.picture(tray.now + 0.01)
     tray.fiddle(die)
@@ -77,7 +78,7 @@ def test_fiddling_shoving_and_clutter_change_the_picture_and_not_the_faces():
     shoved = tray.picture()
     assert (die.place, faces(shoved)) == ((x + 15, y + 12), [2, 5])
     assert die.yaw != yaw
-    assert changed(before, shoved, tray.look.floor[0])
+    assert changed(before, shoved, tray.appearance.floor[0])
     for verb, seen in ((tray.put_clutter, True), (tray.take_clutter, False)):
         verb()
         tray.wait(0.1)
@@ -86,7 +87,7 @@ def test_fiddling_shoving_and_clutter_change_the_picture_and_not_the_faces():
 
 @pytest.mark.parametrize(("verb", "share"), [("auto_expose", 0.9), ("lean_over", 0.9), ("black_out", 0.1)])
 def test_the_room_darkens_the_picture_and_then_recovers(verb, share):
-    plain, tray = VirtualTray(5), VirtualTray(5)
+    plain, tray = ScriptedTray(5), ScriptedTray(5)
     getattr(tray, verb)()
     for each in (plain, tray):
         each.hover(3, still=True)
@@ -95,7 +96,7 @@ def test_the_room_darkens_the_picture_and_then_recovers(verb, share):
 
 
 def test_frames_can_stop_or_freeze():
-    tray = VirtualTray(6, fps=10)
+    tray = ScriptedTray(6, fps=10)
     tray.wait(0.55)
     tray.lose_frames(1)
     tray.wait(2)

@@ -7,15 +7,17 @@ import cv2
 import numpy as np
 import pytest
 
-from device.virtual import Look, Shape, VirtualTray, random_look
+from benchmarks.scripted.tray import ScriptedTray
+from benchmarks.scripted.variety import random_appearance
+from device.virtual.appearance import Appearance, Shape
+from tests.vision.faces import top_value
 from vision.reader import read
-from vision.render import top_value
 
-QUIET = Look(noise=0)
+QUIET = Appearance(noise=0)
 
 
 def faces_read(tray):
-    return read(tray.picture(), outline=tray.outline, die_size=tray.look.dice.size).faces
+    return read(tray.picture(), outline=tray.outline, die_size=tray.appearance.dice.size).faces
 
 
 def depth(tray, die):
@@ -32,12 +34,12 @@ def difference(a, b):
 
 
 def looks_of_each_shape():
-    looks = {look.shape: look for look in map(random_look, range(30))}
+    looks = {appearance.shape: appearance for appearance in map(random_appearance, range(30))}
     return [looks[shape] for shape in Shape]
 
 
 def test_the_camera_sees_the_faces_that_were_thrown_and_kept():
-    tray = VirtualTray()
+    tray = ScriptedTray()
     tray.throw(6, 5, 2, 2, 1)
     assert faces_read(tray) == [1, 2, 2, 5, 6]
     tray.set_aside(6)
@@ -45,12 +47,12 @@ def test_the_camera_sees_the_faces_that_were_thrown_and_kept():
     tray.pick_up(2, 2, 1)
     tray.throw(4, 3, 3)
     assert faces_read(tray) == [3, 3, 4, 6]
-    assert depth(tray, tray.outside[0]) < -tray.look.rim_width
+    assert depth(tray, tray.outside[0]) < -tray.appearance.rim_width
 
 
 def test_the_same_seed_gives_the_same_film_and_another_seed_another():
     def film(seed):
-        tray = VirtualTray(seed, fps=7)
+        tray = ScriptedTray(seed, fps=7)
         tray.throw(count=5)
         return [frame.picture for frame in tray.frames()]
 
@@ -59,8 +61,8 @@ def test_the_same_seed_gives_the_same_film_and_another_seed_another():
 
 
 @pytest.mark.parametrize("look", looks_of_each_shape(), ids=list(Shape))
-def test_dice_come_to_rest_inside_the_tray_and_apart(look):
-    tray = VirtualTray(1, look)
+def test_dice_come_to_rest_inside_the_tray_and_apart(appearance):
+    tray = ScriptedTray(1, appearance)
     for turn in range(20):
         tray.pass_to(turn, own_dice=turn % 2)
         tray.set_aside(*tray.throw(count=5)[:3])
@@ -78,16 +80,16 @@ def test_dice_come_to_rest_inside_the_tray_and_apart(look):
 
 
 def test_a_die_shows_other_faces_on_its_way_and_is_still_from_the_moment_of_rest():
-    tray = VirtualTray(look=QUIET)
+    tray = ScriptedTray(appearance=QUIET)
     [die] = tray.throw(4)
-    poses = [pose for t in np.arange(0, tray.now, 0.02) if (pose := die.track.at(t))]
+    poses = [pose for t in np.arange(0, tray.now, 0.02) if (pose := die.timeline.at(t))]
     assert len({top_value(pose.rotation) for pose in poses}) >= 3
     assert math.dist(poses[0].place, die.place) > 2 * die.size
     assert np.array_equal(tray.picture(tray.rested_at), tray.picture(tray.rested_at + 5))
 
 
 def test_dice_are_taken_and_put_down_only_under_a_hand_or_cup():
-    tray = VirtualTray(look=QUIET)
+    tray = ScriptedTray(appearance=QUIET)
     dice = tray.throw_from_cup(1, 2, 3, 4, 5)
     tray.set_aside(5)
     tray.pick_up(1, 2)
@@ -95,16 +97,16 @@ def test_dice_are_taken_and_put_down_only_under_a_hand_or_cup():
     changes = 0
     for before, after in pairwise(np.arange(0, tray.now + 0.01, 0.002)):
         for die in dice:
-            if bool(die.track.at(before)) != bool(die.track.at(after)):
-                pose, changes = die.track.at(before) or die.track.at(after), changes + 1
+            if bool(die.timeline.at(before)) != bool(die.timeline.at(after)):
+                pose, changes = die.timeline.at(before) or die.timeline.at(after), changes + 1
                 spot = SimpleNamespace(place=pose.place, size=die.size)
                 assert difference(patch(tray.picture(before), spot), patch(tray.picture(after), spot)) < 25
     assert changes == 10
 
 
 @pytest.mark.parametrize("look", looks_of_each_shape(), ids=list(Shape))
-def test_a_quick_hand_stays_in_the_picture_but_hides_no_die_until_it_scoops(look):
-    tray = VirtualTray(2, replace(look, noise=0, flicker=0))
+def test_a_quick_hand_stays_in_the_picture_but_hides_no_die_until_it_scoops(appearance):
+    tray = ScriptedTray(2, replace(appearance, noise=0, flicker=0))
     empty = tray.picture()
     for player in range(4):
         tray.pass_to(player)
@@ -113,21 +115,21 @@ def test_a_quick_hand_stays_in_the_picture_but_hides_no_die_until_it_scoops(look
         tray.scoop(after=0.4)
         for die in dice:
             assert difference(patch(tray.picture(rest), die), patch(tray.picture(rest + 0.39), die)) < 12
-        assert all(die.track.at(rest + 2.5) is None for die in dice)
+        assert all(die.timeline.at(rest + 2.5) is None for die in dice)
         assert difference(tray.picture(), empty) > 1
 
 
 def test_a_knocked_die_moves_and_turns_over():
-    tray = VirtualTray()
+    tray = ScriptedTray()
     tray.throw(6)
     was = tray.dice[0].place
     tray.throw(1, 1, knocks=6, over_to=3)
-    assert math.dist(was, tray.dice[0].place) > tray.look.dice.size / 2
+    assert math.dist(was, tray.dice[0].place) > tray.appearance.dice.size / 2
     assert faces_read(tray) == [1, 1, 3]
 
 
 def test_a_spinning_die_keeps_the_picture_changing_until_it_falls():
-    tray = VirtualTray(look=QUIET, fps=10)
+    tray = ScriptedTray(appearance=QUIET, fps=10)
     _, spinner = tray.throw(2, 5, spins=3)
     views = [patch(frame.picture, spinner, 0.6) for frame in tray.frames() if frame.t > tray.rested_at - 3]
     assert min(difference(a, b) for a, b in pairwise(views)) > 1
@@ -136,7 +138,7 @@ def test_a_spinning_die_keeps_the_picture_changing_until_it_falls():
 
 @pytest.mark.parametrize("lands", ["cocked", "stacked"])
 def test_a_die_that_lands_badly_can_be_flattened(lands):
-    tray = VirtualTray()
+    tray = ScriptedTray()
     dice = tray.throw(2, 4, 5, lands=lands)
     pose = dice[-1].at_rest()
     assert top_value(pose.rotation) == 5
@@ -147,13 +149,13 @@ def test_a_die_that_lands_badly_can_be_flattened(lands):
 
 
 def test_a_die_on_the_floor_is_not_in_the_tray():
-    tray = VirtualTray()
+    tray = ScriptedTray()
     tray.throw(3, 3, lost=1)
     assert faces_read(tray) == [3, 3]
 
 
 def test_the_room_changes_the_picture_and_leaves_the_dice():
-    tray = VirtualTray(look=QUIET)
+    tray = ScriptedTray(appearance=QUIET)
     tray.throw(1, 6)
     plain = tray.picture()
     for begin in (tray.blink_leds, tray.pass_shadow):
@@ -170,13 +172,13 @@ def test_the_room_changes_the_picture_and_leaves_the_dice():
 
 
 def test_mains_flicker_moves_bands_over_a_still_tray():
-    tray = VirtualTray(look=Look(flicker=0.05, noise=0))
+    tray = ScriptedTray(appearance=Appearance(flicker=0.05, noise=0))
     rows = [tray.picture(t).mean(axis=(1, 2)) for t in (0, 0.005)]
     assert 1.05 < (rows[0] / rows[1]).max() < 1.15
 
 
 def test_a_poor_camera_drops_some_frames_and_repeats_others():
-    tray = VirtualTray(fps=30, repeats=0.1, drops=0.1)
+    tray = ScriptedTray(fps=30, repeats=0.1, drops=0.1)
     pairs = list(pairwise([*tray.frames(until=4), *tray.frames(until=10)]))
     assert {round((b.t - a.t) * 30) for a, b in pairs} == {1, 2}
     assert 15 < sum(a.picture is b.picture for a, b in pairs) < 40
@@ -193,4 +195,4 @@ def test_a_poor_camera_drops_some_frames_and_repeats_others():
 )
 def test_an_impossible_script_says_what_is_wrong(deed, complaint):
     with pytest.raises(ValueError, match=complaint):
-        deed(VirtualTray())
+        deed(ScriptedTray())

@@ -1,6 +1,7 @@
 import pytest
 
-from device.virtual import VirtualCamera, VirtualTray
+from benchmarks.scripted.tray import ScriptedTray
+from device.virtual.camera import VirtualCamera
 
 
 class Clock:
@@ -15,7 +16,7 @@ class Clock:
 
 @pytest.fixture
 def rig():
-    tray, clock = VirtualTray(5), Clock()
+    tray, clock = ScriptedTray(5), Clock()
     return tray, clock, VirtualCamera(tray, clock=clock, sleep=clock.sleep)
 
 

@@ -56,7 +56,7 @@ mkdir "$ROOT/root/project"
 tar -C "$PROJECT" -c --exclude __pycache__ pyproject.toml README.md LICENSE device vision web systemd tests/systemd |
   tar -C "$ROOT/root/project" -x
 # The one change to the product: a PC has no device tree, so the board's name is read from a file.
-sed -i 's|/proc/device-tree/model|/etc/board-model|' "$ROOT/root/project/device/host/pi_model.py"
+sed -i 's|/proc/device-tree/model|/etc/board-model|' "$ROOT/root/project/device/host/pi.py"
 echo 'Raspberry Pi 4 Model B Rev 1.4' >"$ROOT/etc/board-model"
 # So is its revision, by gpiozero.
 sed -i 's|/proc/cpuinfo|/etc/board-revision|' "$ROOT/usr/local/lib/python3.11/dist-packages/gpiozero/pins/local.py"

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from tests.vision.reader.trays import SPOTS, felt, put, throw
-from training.chance import Chance
+from training.randomness import RandomGenerator
 from training.styles import numeral_style, with_logo
 from vision.reader import read
 from vision.reading import Reason
-from vision.render import Style
+from vision.render.paint import Style
 
 ALL = [1, 2, 3, 4, 5, 6]
 WHITE = (245, 245, 245)
@@ -35,7 +35,7 @@ def keyboard():
 
 
 def leopard():
-    field = Chance("leopard").noise(480, 360, 22)
+    field = RandomGenerator("leopard").noise(480, 360, 22)
     picture = felt((90, 160, 210))
     picture[field > 0.5], picture[field > 1.2] = (20, 25, 35), (50, 100, 160)
     return picture
@@ -82,7 +82,7 @@ def test_a_die_beside_a_hard_shadow_lies_flat():
 
 @pytest.mark.parametrize("seed", range(8))
 def test_a_logo_is_a_doubtful_one_until_it_is_confirmed(seed):
-    reading = read(throw([1, 5, 4], style=with_logo(Chance(f"test/{seed}"), Style())))
+    reading = read(throw([1, 5, 4], style=with_logo(RandomGenerator(f"test/{seed}"), Style())))
     assert [doubt.reason for doubt in reading.doubts] == [Reason.LOGO]
     assert reading.faces == [1, 4, 5]
     assert (reading.with_logo_as(1).faces, reading.with_logo_as(1).sure) == ([1, 4, 5], True)
@@ -92,6 +92,6 @@ def test_a_logo_is_a_doubtful_one_until_it_is_confirmed(seed):
 @pytest.mark.parametrize("count", [None, 6])
 @pytest.mark.parametrize("seed", range(4))
 def test_numeral_dice_are_doubts_and_never_pip_dice(seed, count):
-    reading = read(throw(ALL, style=numeral_style(Chance(f"test/{seed}"))), count=count)
+    reading = read(throw(ALL, style=numeral_style(RandomGenerator(f"test/{seed}"))), count=count)
     assert reading.faces == []
     assert Reason.NUMERAL in {doubt.reason for doubt in reading.doubts}

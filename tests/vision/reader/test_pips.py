@@ -4,9 +4,10 @@ import cv2
 import numpy as np
 import pytest
 
+from tests.vision.faces import top_value
 from tests.vision.reader.trays import felt, put
 from vision.reader.pips import count_pips
-from vision.render import Style, lying, top_value, turn
+from vision.render.paint import Style, lying, turn
 
 
 def face_with(spots):

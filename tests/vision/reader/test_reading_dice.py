@@ -6,11 +6,11 @@ import pytest
 
 from tests.vision.reader.trays import SPOTS, felt, paste, put, throw
 from training import props
-from training.chance import Chance
+from training.randomness import RandomGenerator
 from vision.reader import read
 from vision.reader.network import MODELS
 from vision.reading import Die, Reason
-from vision.render import Style, turn
+from vision.render.paint import Style, turn
 
 ALL = [1, 2, 3, 4, 5, 6]
 WHITE = (245, 245, 245)
@@ -85,7 +85,7 @@ def test_a_die_cut_by_the_pictures_edge_is_doubted():
 def test_hands_coins_caps_and_screws_are_not_dice(make):
     for seed in range(12):
         picture = felt(width=480, height=480)
-        paste(picture, make(Chance(f"test/{seed}"), 40), 240, 240)
+        paste(picture, make(RandomGenerator(f"test/{seed}"), 40), 240, 240)
         reading = read(picture, die_size=40)
         assert (reading.faces, reading.sure) == ([], True), seed
 

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.render import Style, draw_die, lying
+from vision.render.paint import Style, draw_die, lying
 
 GREEN = (60, 115, 35)
 WHITE_DICE = Style()

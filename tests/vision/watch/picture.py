@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from device.virtual import VirtualTray
+from benchmarks.scripted.tray import ScriptedTray
 from tests.device.referee.evening import Evening
 
 OUT = Path(__file__).parents[3] / "docs" / "images" / "following.png"
@@ -26,7 +26,7 @@ def ring(picture, die, text, colour=WHITE):
 
 
 def main():
-    evening, frames, chances = Evening(VirtualTray(seed=4, fps=15)), [], []
+    evening, frames, chances = Evening(ScriptedTray(seed=4, fps=15)), [], []
     evening.throw(6, 5, 3, 2, 1)
     evening.pick_up(3, 2, 1)
     evening.wait()

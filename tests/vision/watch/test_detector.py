@@ -2,7 +2,7 @@
 
 import pytest
 
-from device.virtual import VirtualTray
+from benchmarks.scripted.tray import ScriptedTray
 from vision.watch import detector
 from vision.watch.tracker import Tracker
 
@@ -11,7 +11,7 @@ FACES = [1, 2, 3, 3, 6]
 
 class Watched:
     def __init__(self, fps=10):
-        self.tray, self.tracker = VirtualTray(seed=1, fps=fps), Tracker()
+        self.tray, self.tracker = ScriptedTray(seed=1, fps=fps), Tracker()
         self.detector = detector.Detector(next(self.tray.frames(0.01)), self.tray.outline)
         self.wait()
 

@@ -1,0 +1,78 @@
+"""The camera's latest picture, with the tray's outline on it."""
+
+import math
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from device.live.tray_outline import Corners, TrayOutline, as_corners
+from device.status import TrayState
+from vision import views
+from vision.frame import Frame, Outline
+from vision.outline import only_tray, propose_outline
+from vision.reading import Die, Doubt, Reading
+from vision.views import annotate
+from vision.watch.detection import Detection
+
+_CHECK_EVERY_S, _CHECK_ANYWAY_S = 4.0, 20.0
+# OpenCV 5 keeps 375 kB for each thread that has ever drawn text, and the server has many.
+_ANNOTATOR = ThreadPoolExecutor(1, "annotator")
+
+
+class Preview:
+    def __init__(self, tray_outline: TrayOutline, *, shows_room: bool) -> None:
+        self.tray_outline = tray_outline
+        self.frame: Frame | None = None
+        self._shows_room = shows_room
+        self._camera_fault: str | None = None
+        self._detections: Sequence[Detection] = ()
+        self._checked_at = -math.inf
+
+    @property
+    def fault(self) -> str | None:
+        return self._camera_fault or self.tray_outline.fault
+
+    @property
+    def outline(self) -> Outline | None:
+        """In the pixels of the latest frame."""
+        return self.tray_outline.outline(frame.picture) if (frame := self.frame) else None
+
+    def see(self, frame: Frame, state: TrayState) -> None:
+        self.frame, self._camera_fault = frame, None
+        if abs(frame.t - self._checked_at) >= (
+            _CHECK_EVERY_S if state in (TrayState.READY, TrayState.NO_CAMERA) else _CHECK_ANYWAY_S
+        ):
+            self._checked_at = frame.t
+            self.tray_outline.check(frame.picture)
+
+    def go_blind(self, reason: str) -> None:
+        self.frame, self._camera_fault = None, reason
+
+    def mark_dice(self, detections: Sequence[Detection]) -> None:
+        self._detections = detections
+
+    @property
+    def _reading(self) -> Reading:
+        detections = self._detections
+        doubts = (Doubt(each.doubt, each.x, each.y, each.size) for each in detections if each.doubt)
+        return Reading(tuple(each.die for each in detections if each.presence > 1 / 2), tuple(doubts))
+
+    def tray(self, dice: Sequence[Die]) -> Outline:
+        """What may be shown or stored of the picture, given the dice that are plainly in it."""
+        return () if self.tray_outline.has_moved else self.outline or views.around(dice)
+
+    def jpeg(self, state: TrayState, *, whole: bool, annotated: bool) -> bytes | None:
+        if (frame := self.frame) is None:
+            return None
+        picture = frame.picture
+        reading = self._reading if state in (TrayState.READY, TrayState.QUESTION) else Reading()
+        if not whole and not self._shows_room:
+            picture = only_tray(picture, self.tray([die for die in reading.dice if not die.doubt]))
+        return views.jpeg(_ANNOTATOR.submit(annotate, picture, reading).result() if annotated else picture)
+
+    def propose_outline(self) -> Corners | None:
+        frame = self.frame
+        outline = propose_outline(frame.picture) if frame else None
+        return as_corners(outline, frame.picture) if frame and outline else None
+
+    def set_outline(self, corners: Corners | None) -> None:
+        self.tray_outline.set(corners, frame.picture if (frame := self.frame) else None)

@@ -1,1 +1,0 @@
-"""Tells an MQTT broker what happens at the table. See docs/mqtt.md."""

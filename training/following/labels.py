@@ -1,0 +1,272 @@
+"""Follows a simulated game knowing the truth, and turns moments of it into examples.
+
+It stands in for the referee: it counts each throw after some delay, and now and then errs as a referee might, so that
+the model also learns from the states that follow a mistake.
+
+A throw that is still uncounted must say nothing about whether it was one. So some throws are left uncounted for longer
+than the referee ever waits, and the moments at which a throw is complete come from those alone, but more often.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from device.referee.wanted import moves_of, wanted_by
+from device.rules.correction import replay
+from device.rules.game import Game
+from device.rules.house import DICE
+from device.rules.moves import Throw
+from training.following.detector import Source
+from training.following.game import play_game
+from training.following.players import Attempt, Players
+from training.following.world import Die
+from training.randomness import RandomGenerator
+from vision.watch.detection import Observation
+from vision.watch.follower import BUSY, NOTHING, THROWS, Follower
+from vision.watch.tracker import Track
+
+_MOMENTS = 0.25  # of those at which the follower is due a verdict
+_LEFT_WAITING, _WAITING_S = 0.5, 3.0
+_NEXT_DIE_S = 0.35  # a throw is not complete if another of its dice is let go this soon
+_MISSES, _FALSE_COUNTS, _HASTY_COUNTS, _TYPED_IN, _UNDONE = 0.015, 0.006, 0.015, 0.015, 0.015
+FACTS = 10
+
+
+class Examples(NamedTuple):
+    """Moments that have the same number of tracks."""
+
+    scenes: NDArray[np.float16]
+    tracks: NDArray[np.float16]
+    outcomes: NDArray[np.int64]
+    members: NDArray[np.bool_]
+    facts: NDArray[np.int16]
+    """Of each track, as bits. Learning them gives the network much more to go on than the outcome alone."""
+    identities: NDArray[np.int8]
+    """Tracks of one die have the same number."""
+
+
+Moment = tuple[list[float], list[list[float]], int, list[bool], list[int], list[int]]
+_TYPES = (np.float16, np.float16, np.int64, np.bool_, np.int16, np.int8)
+
+
+def examples(seeds: Sequence[str], without: Collection[str] = ()) -> list[Examples]:
+    by_count: dict[int, list[list[NDArray[Any]]]] = defaultdict(list)
+    for seed in seeds:
+        for moment in moments(seed, without):
+            by_count[len(moment[1])].append([np.array(part, kind) for part, kind in zip(moment, _TYPES, strict=True)])
+    return [Examples(*(np.array(column) for column in zip(*each, strict=True))) for each in by_count.values()]
+
+
+def moments(seed: str, without: Collection[str] = ()) -> list[Moment]:
+    found: list[Moment] = []
+    play_game(seed, lambda players: Labeller(players, RandomGenerator(f"teacher {seed}"), found).see, without)
+    return found
+
+
+class Labeller:
+    def __init__(self, players: Players, rng: RandomGenerator, found: list[Moment]) -> None:
+        self._players, self._rng, self._found, self._follower = players, rng, found, Follower()
+        self._game = self._before = players.game
+        self._wanted = wanted_by(self._game)
+        self._attempt: Attempt | None = None
+        self._tracks: dict[Die, list[Track]] = {}
+        """For each die of the attempt, those that it has had while it lay as it fell."""
+        self._dice: dict[Track, Die] = {}
+        self._members: dict[Die, Track] = {}
+        self._counted: dict[Die, Track | None] | None = None
+        """The attempt's dice as they were counted. It is empty if something else was counted in its place."""
+        self._unsure: set[Die] = set()
+        self._count_at = self._mark_at = self._answer_at = math.inf
+        self._dismissed = self._false_count = self._paused = self._astray = False
+        self._cues = 0
+
+    def see(self, observation: Observation, sources: Sequence[Source]) -> None:
+        follower, players, t = self._follower, self._players, observation.t
+        if players.attempts and players.attempts[-1] is not self._attempt and players.attempts[-1].dice:
+            self._begin(players.attempts[-1])
+        due = follower.see(observation)
+        if observation.detections is None:
+            return
+        for (die, at_rest), track in zip(sources, follower.tracker.in_view, strict=True):
+            if die:
+                self._dice[track] = die
+                if at_rest and not (die.handled and die in self._tracks):
+                    had = self._tracks.setdefault(die, [])
+                    had += [] if track in had else [track]
+        if len(players.cues) > self._cues:
+            self._follow_cue(t)
+        if t >= self._answer_at:
+            self._answer()
+        if due and not self._paused and (tracks := follower.tracks()):
+            outcome, members = self._label(tracks, t)
+            if self._count_at == math.inf and outcome >= THROWS and self._attempt and self._fits(self._attempt):
+                self._mark_at = t + self._rng.choice([0.1, 0.3, 0.6, 1.2]) * self._rng.random()
+                self._count_at = self._mark_at + _WAITING_S * self._rng.happens(_LEFT_WAITING)
+            waiting = (self._count_at > self._mark_at) / _LEFT_WAITING if self._count_at < 1e9 else 1
+            if self._rng.happens(_MOMENTS * waiting):
+                scene, rows = follower.inputs(tracks, self._wanted)
+                facts, dice = [self._facts(track) for track in tracks], [self._dice.get(each) for each in tracks]
+                identities = [dice.index(die) if die else place for place, die in enumerate(dice)]
+                self._found.append((scene, rows, outcome, [track in members for track in tracks], facts, identities))
+            self._referee(outcome, members, t)
+
+    def _begin(self, attempt: Attempt) -> None:
+        if self._count_at < 1e9:
+            self._count(self._follower.tracker.t)
+        if self._astray and not self._follower.memory.in_question and self._rng.happens(0.6):
+            self._set_game(attempt.game)
+            self._astray = False
+        self._attempt, self._tracks, self._members, self._count_at = attempt, {}, {}, math.inf
+        self._counted, self._dismissed, self._false_count = {} if self._false_count else None, self._paused, False
+
+    def _label(self, tracks: Sequence[Track], t: float) -> tuple[int, list[Track]]:
+        attempt, counted = self._attempt, self._counted
+        if attempt is None or self._dismissed or not attempt.dice:
+            return NOTHING, []
+        if (
+            counted
+            and counted.keys() == {*attempt.dice}
+            and all(self._track_of(die, tracks) in (None, counted[die]) for die in self._unsure)
+        ):
+            return NOTHING, []
+        if counted and attempt.next_die_at > t + 1e6:  # a die that is to be thrown again has been picked up
+            return NOTHING, []
+        found = {die: self._track_of(die, tracks) for die in attempt.dice}
+        members = {die: track for die, track in found.items() if track and (track.in_view or not die.covered)}
+        unseen = any(die not in members and not die.covered for die in attempt.dice)
+        rolling = any(die.unsettled and not die.handled for die in attempt.dice)
+        if (
+            unseen
+            or rolling
+            or 0 < attempt.next_die_at - t < _NEXT_DIE_S
+            or not 0 < len(members) == len({*members.values()})
+        ):
+            return BUSY, []
+        self._members = members
+        return THROWS + DICE * (counted is not None) + len(members) - 1, list(members.values())
+
+    def _facts(self, track: Track) -> int:
+        players, die = self._players, self._dice.get(track)
+        if die is None or die.likeness < 1:
+            return 0
+        present, thrown = die in players.world.dice, self._attempt is not None and die in self._attempt.dice
+        latest = die in self._tracks and self._tracks[die][-1] is track
+        facts = (
+            die.lie == "stacked" and track.in_view and track.stopped,  # first, because the referee uses it
+            *(True, present, thrown, latest, die.handled, die.on_hand, die.unsettled),
+            *(die in players.crew and not thrown, track.reading.value == (die.fate or die.face)),
+        )
+        return sum([fact << place for place, fact in enumerate(facts)])
+
+    def _track_of(self, die: Die, tracks: Sequence[Track]) -> Track | None:
+        """The latest that shows it well enough to count."""
+        unreadable = die.lie != "flat" or die.covered
+        good = [
+            track
+            for track in self._tracks.get(die, ())
+            if track in tracks
+            and (track.sightings > 1 or not track.in_view)
+            and (track.reading.value == die.face or unreadable or die.handled)
+        ]
+        return max(good, key=lambda track: track.seen, default=None)
+
+    def _referee(self, outcome: int, members: Sequence[Track], t: float) -> None:
+        rng, attempt = self._rng, self._attempt
+        if attempt and self._counted is None and not self._dismissed and rng.happens(_HASTY_COUNTS):
+            self._count_hastily(attempt, members, t)
+        elif outcome < THROWS or attempt is None:
+            tempted = 1 + 10 * any(die.on_hand for die in self._players.world.dice)
+            if outcome == NOTHING and self._count_at == math.inf and rng.happens(_FALSE_COUNTS * tempted):
+                self._count_falsely(t)
+        elif t >= self._count_at:
+            self._count(t)
+
+    def _fits(self, attempt: Attempt) -> bool:
+        game = self._game if self._counted is None else self._before
+        sizes = [*wanted_by(game).sizes, DICE]
+        return len(attempt.dice) in sizes and game.turn is not None
+
+    def _count(self, t: float) -> None:
+        attempt, rng, self._count_at = self._attempt, self._rng, math.inf
+        if attempt is None or self._dismissed or not self._fits(attempt) or any(die.unsettled for die in attempt.dice):
+            return
+        if self._counted is None and rng.happens(_MISSES):
+            self._count_at, self._astray = 1e9, True
+            return
+        game = self._before = self._game if self._counted is None else self._before
+        wanted, faces = wanted_by(game), tuple(die.face for die in attempt.dice)
+        missed = len(faces) not in wanted.sizes
+        self._counted = {die: self._members.get(die) for die in attempt.dice}
+        tracks = [track for die, track in self._counted.items() if track and (track.in_view or not die.covered)]
+        self._unsure = {die for die in attempt.dice if die.lie != "flat" or die.covered}
+        asks = missed or any(track.reading.doubt for track in tracks) or len(tracks) < len(faces) or rng.happens(0.03)
+        self._set_game(replay(game, moves_of(Throw(faces), game, missed=missed)))
+        self._astray |= missed
+        mark = min(t, max([track.born for track in tracks] + [self._mark_at]))
+        self._follower.count(tracks, wanted, mark, in_question=asks)
+        self._answer_at = t + rng.uniform(0.5, 3) if asks and rng.happens(0.6) else math.inf
+        if not asks and rng.happens(_TYPED_IN + _UNDONE):
+            self._follower.count((), wanted, mark)
+            self._dismissed = True
+
+    def _count_hastily(self, attempt: Attempt, members: Sequence[Track], t: float) -> None:
+        """Counts the thrown dice with one that is wrong: it has yet to turn over, or is another die."""
+        follower, wanted, rng = self._follower, self._wanted, self._rng
+        lying = [track for track in follower.tracker.in_view if track.stopped and not track.reading.doubt]
+        new = [track for track in lying if track.born > follower.tracker.mark]
+        thrown = [track for track in new if self._dice.get(track) in attempt.dice]
+        others = [track for track in new if track not in thrown]
+        if others and len(thrown) + 1 in wanted.sizes:
+            thrown.append(rng.choice(others))
+        elif members or not any(self._dice[track].unsettled for track in thrown):
+            return
+        if len(thrown) in wanted.sizes and self._game.turn:
+            self._before, faces = self._game, tuple(track.reading.value for track in thrown)
+            self._set_game(replay(self._game, moves_of(Throw(faces), self._game)))
+            follower.count(thrown, wanted, t, in_question=rng.happens(0.2))
+            self._counted, self._count_at, self._astray = {}, math.inf, True
+
+    def _count_falsely(self, t: float) -> None:
+        follower, wanted = self._follower, self._wanted
+        new = [track for track in follower.tracker.in_view if track.stopped and track.born > follower.tracker.mark]
+        if len(new) in wanted.sizes and not self._false_count and self._game.turn:
+            self._before, faces = self._game, tuple(track.reading.value for track in new)
+            self._set_game(replay(self._game, moves_of(Throw(faces), self._game)))
+            follower.count(new, wanted, t, in_question=True)
+            self._dismissed = self._false_count = True
+            self._answer_at = t + self._rng.uniform(0.5, 3) if self._rng.happens(0.5) else math.inf
+
+    def _answer(self) -> None:
+        follower, self._answer_at = self._follower, math.inf
+        wrong = (
+            self._false_count
+            or self._counted == {}
+            or (self._astray and self._attempt and self._attempt.habit == "all_five")
+        )
+        if wrong:
+            self._set_game(self._before)
+            follower.count((), self._wanted, follower.tracker.mark)
+            self._dismissed |= bool(self._counted)
+            self._false_count, self._counted = False, None
+        follower.memory.in_question = False
+
+    def _follow_cue(self, t: float) -> None:
+        cue, self._cues = self._players.cues[self._cues], self._cues + 1
+        if self._count_at < 1e9:
+            self._count(t)
+        if self._false_count:
+            self._answer()
+        self._set_game(cue.game)
+        if cue.action != "stand" or self._astray:
+            self._follower.count((), self._wanted, t)
+            self._paused ^= cue.action == "pause"
+            self._dismissed, self._astray, self._count_at = True, False, math.inf
+        self._follower.memory.last_sizes, self._answer_at = (), math.inf
+
+    def _set_game(self, game: Game) -> None:
+        self._game, self._wanted = game, wanted_by(game)
+        self._follower.look_again()
