@@ -10,7 +10,7 @@ BENCHMARKS ?= $(filter-out blob_baseline detector_errors replay_cost,$(sort \
 PICAMERA2 = --no-deps picamera2==0.3.31
 TRIXIE_PICAMERA2 = --no-deps picamera2==0.3.38
 BOOKWORM = av charset-normalizer cheroot click filelock flask ifaddr luma.oled opencv paho-mqtt pil platformdirs \
-  sdnotify segno setuptools tqdm venv voluptuous wheel
+  sdnotify segno setuptools tqdm trustme venv voluptuous wheel
 TRIXIE = numpy==2.2.4 opencv-python-headless==4.10.0.84 flask==3.1.1 cheroot==10.0.1
 # These tests take minutes, and say little about the libraries of the environment that runs them.
 ONLY_ONCE = -m "not installs and not shared_data" -k "not each_part"

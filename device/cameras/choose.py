@@ -39,7 +39,10 @@ def choose_camera(source: str, settings: Settings) -> CameraChoice:
     if word in (CameraKind.VIRTUAL, CameraKind.NONE):
         return CameraChoice(CameraKind(word))
     if word == CameraKind.PI:
-        return CameraChoice(CameraKind.PI, lambda: PiCamera(settings.mains_hz, settings.focus_mm))
+        dice_across = settings.tray_mm / settings.die_mm
+        return CameraChoice(
+            CameraKind.PI, lambda: PiCamera(settings.mains_hz, settings.focus_mm, dice_across=dice_across)
+        )
     if usb := re.fullmatch(r"usb\s*:\s*([0-9]{1,3})", word):
         number = int(usb[1])
         return CameraChoice(CameraKind.USB, lambda: UsbCamera(number, settings.mains_hz))

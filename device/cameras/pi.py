@@ -35,8 +35,14 @@ STALLED = "The camera stopped sending pictures. Check its ribbon cable and the p
 class PiCamera:
     """Films the sensor's whole view at a fixed focus and a steady exposure."""
 
-    def __init__(self, mains_hz: int, focus_mm: int | None, clock: Callable[[], float] = time.monotonic) -> None:
-        self._clock = clock
+    def __init__(
+        self,
+        mains_hz: int,
+        focus_mm: int | None,
+        clock: Callable[[], float] = time.monotonic,
+        dice_across: float = 12.5,
+    ) -> None:
+        self._clock, self._dice_across = clock, dice_across
         self._camera = _open()
         try:
             self.model: str = self._camera.camera_properties["Model"]

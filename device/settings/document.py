@@ -11,7 +11,7 @@ MAX_FILE_BYTES = 64_000
 PLAIN_TYPING = str.maketrans({"\r": "\n", "\u00a0": " ", "\u201c": '"', "\u201d": '"'})
 """Undoes what word processors and web pages do to line ends, spaces and quotes."""
 _HARMLESS_KEYS = re.compile(
-    r"source|mains_hz|focus_mm|record|host|port|host_names|guard_all_writes|topic|chip|pin|"
+    r"source|mains_hz|focus_mm|tray_mm|die_mm|record|host|port|host_names|guard_all_writes|topic|chip|pin|"
     + "|".join([*LIGHT_PINS, *BUTTON_PINS])
 )
 

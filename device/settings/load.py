@@ -17,7 +17,7 @@ from voluptuous import Any as OneOf
 from device.settings.document import may_be_shown, read_document, shorten
 from device.settings.values import BUTTON_PINS, BUZZER_PIN, LIGHT_PINS, Mqtt, Pins, Settings, SettingsError
 
-CAMERA_WORDS = ("auto", "pi", "virtual", "none")
+CAMERA_WORDS = ("auto", "pi", "browser", "virtual", "none")
 
 _WORD = All(str, Strip, Lower)
 _WHOLE = truth(lambda value: type(value) is int)
@@ -36,12 +36,14 @@ CHECKS: dict[str, dict[str, Msg]] = {
     "camera": {
         "source": Msg(
             OneOf(All(_WORD, OneOf(In(CAMERA_WORDS), Match(r"usb:[0-9]{1,3}\Z"))), _STREAM, _VIDEO),
-            '"auto", "pi", "usb:0", "virtual", "none", an http:// or rtsp:// address, or the path of a video',
+            '"auto", "pi", "usb:0", "browser", "virtual", "none", an http:// or rtsp:// address, or the path of a video',
         ),
         "mains_hz": Msg(All(_WHOLE, In((50, 60))), "50 or 60"),
         "focus_mm": Msg(
             OneOf(All("auto", SetTo(None)), All(_WHOLE, Range(50, 2000))), '"auto" or a whole number from 50 to 2000'
         ),
+        "tray_mm": Msg(All(_WHOLE, Range(100, 400)), "a whole number from 100 to 400"),
+        "die_mm": Msg(All(_WHOLE, Range(10, 40)), "a whole number from 10 to 40"),
         "record": _SWITCH,
     },
     "server": {

@@ -56,6 +56,8 @@ class Settings:
     camera: str = "auto"
     mains_hz: int = 50
     focus_mm: int | None = None
+    tray_mm: int = 200
+    die_mm: int = 16
     record: bool = True
     host: str = "127.0.0.1"
     port: int = 8654
