@@ -15,8 +15,11 @@ Size = tuple[int, int]
 
 FULL_VIEW_MODES = {"imx219": (1640, 1232), "imx708": (2304, 1296), "ov5647": (1296, 972)}
 """By sensor. Left to itself, picamera2 picks a mode that sees only the middle of the tray."""
-PICTURE_PIXELS = 1_000_000
-"""Gives dice 45 px or more in a 250 mm tray, and leaves a Zero 2 W memory for a backlog of frames."""
+USUAL_PIXELS = 1_000_000
+"""Leaves a Zero 2 W memory for a backlog of frames. A picture is larger only if the dice need it."""
+DIE_PIXELS = 45
+MARGIN_DICE = 4
+"""What the stands in hardware/rig.md show beside the felt, in dice: the tray's two walls, and slack for aiming."""
 WIDTH_STEP = 64
 FRAME_RATE = 15
 BUFFERS = 4
@@ -71,13 +74,14 @@ class PiCamera:
     def _start(self, mains_hz: int) -> None:
         camera = self._camera
         mode = _full_view_mode(self.model, camera.sensor_resolution)
-        width, height = picture_size(mode)
+        usual_width, usual_height = picture_size(mode, dice_across=0)
         flicker = {"AeFlickerMode": 1, "AeFlickerPeriod": flicker_period(mains_hz)}
         configuration = camera.create_preview_configuration(
             # "RGB888" is blue first in memory, as OpenCV wants. Before the Pi 5, the small stream must be YUV.
-            main={"size": (width, height), "format": "RGB888"},
+            main={"size": picture_size(mode, self._dice_across), "format": "RGB888"},
             # The motion gate shrinks by halves, so this gives it thumbnails as large as any other camera does.
-            lores={"size": (width // 2, height // 4 * 2), "format": "YUV420"},
+            # It must not grow with the large stream: the gate would halve it once more, and see less.
+            lores={"size": (usual_width // 2, usual_height // 4 * 2), "format": "YUV420"},
             sensor={"output_size": mode, "bit_depth": 10},
             controls={"FrameRate": FRAME_RATE} | self._offered(flicker) | (self.focus.hold() if self.focus else {}),
             buffer_count=BUFFERS,
@@ -116,7 +120,7 @@ def _open() -> Any:
         from picamera2 import Picamera2
     except (ImportError, ValueError) as error:
         # ValueError is what its parts raise under a numpy that they were not built for.
-        raise CameraError(f"picamera2 cannot be loaded ({error}). On a Pi, run the installer again.") from error
+        raise CameraError(f"picamera2 cannot be loaded ({error}). On a Pi, reinstall the package.") from error
     try:
         cameras = Picamera2.global_camera_info()
     except (RuntimeError, OSError) as error:
@@ -145,8 +149,13 @@ def _full_view_mode(model: str, resolution: Size) -> Size:
     return FULL_VIEW_MODES.get(model.partition("_")[0], (resolution[0] // 2, resolution[1] // 2))
 
 
-def picture_size(mode: Size) -> Size:
-    """The large stream's size: even, and of the sensor mode's shape, as any other would be cropped."""
-    wanted = math.sqrt(PICTURE_PIXELS * mode[0] / mode[1])
-    width = min(round(wanted / WIDTH_STEP), mode[0] // WIDTH_STEP) * WIDTH_STEP
+def picture_size(mode: Size, dice_across: float) -> Size:
+    """The large stream's size, for a tray whose shorter side is as long as a row of `dice_across` dice.
+
+    It is even, no larger than the sensor's mode, and of the mode's shape, as any other would be cropped.
+    """
+    shape = mode[0] / mode[1]
+    usual = round(math.sqrt(USUAL_PIXELS * shape) / WIDTH_STEP)
+    needed = math.ceil(DIE_PIXELS * (dice_across + MARGIN_DICE) * shape / WIDTH_STEP)
+    width = min(max(usual, needed), mode[0] // WIDTH_STEP) * WIDTH_STEP
     return width, round(width * mode[1] / mode[0] / 2) * 2

@@ -19,9 +19,9 @@ pytestmark = pytest.mark.filterwarnings("ignore:setDaemon")
 
 
 @contextmanager
-def filming(module, mains_hz=50, focus_mm=None):
+def filming(module, mains_hz=50, focus_mm=None, **tray):
     """Gives a function that films for some seconds, and returns the last frame."""
-    with closing(PiCamera(mains_hz, focus_mm, clock=lambda: module.t)) as camera:
+    with closing(PiCamera(mains_hz, focus_mm, clock=lambda: module.t, **tray)) as camera:
         frames = camera.frames()
 
         def film(seconds):
@@ -52,6 +52,26 @@ def test_each_module_films_its_whole_view_without_padding(plug_in, model, mode, 
     assert (frame.picture == FELT_BGR).all()
     assert (frame.small == 110).all()
     assert not module.is_acquired
+
+
+@pytest.mark.parametrize(
+    ("model", "tray_mm", "die_mm", "picture", "thumbnail"),
+    [
+        ("imx708", 100, 25, (756, 1344, 3), (189, 336)),
+        ("imx708", 220, 16, (828, 1472, 3), (189, 336)),
+        ("imx708", 300, 16, (1044, 1856, 3), (189, 336)),
+        ("imx708", 400, 10, (1296, 2304, 3), (189, 336)),
+        ("imx219", 300, 16, (1058, 1408, 3), (216, 288)),
+        ("imx219", 400, 10, (1202, 1600, 3), (216, 288)),
+    ],
+)
+def test_the_picture_grows_with_the_tray_up_to_the_mode_and_the_thumbnail_does_not_shrink(
+    plug_in, model, tray_mm, die_mm, picture, thumbnail
+):
+    with filming(plug_in(Module(model)), dice_across=tray_mm / die_mm) as film:
+        frame = film(0.2)
+    assert (frame.picture.shape, shrink(frame.small).shape) == (picture, thumbnail)
+    assert (frame.picture == FELT_BGR).all()
 
 
 def test_focus_is_found_once_and_fixed(plug_in):
