@@ -10,5 +10,6 @@ render() {
 }
 
 wireviz --format s wiring.yml
-render assembly 1000,1100 0,-15,175,66,0,28,1620
-render all_parts 1000,700 0,-5,10,30,0,10,900
+render assembly 1000,1100 0,-15,180,66,0,28,1750
+render all_parts 1000,700 62,-25,10,30,0,5,900
+render holders 1000,450 75,0,-35,100,0,-22,560

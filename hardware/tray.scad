@@ -2,10 +2,10 @@
 // Each part comes out lying as it should be printed, and needs no supports.
 include <dimensions.scad>
 
-part = "assembly"; // [assembly, all_parts, foot, elbow, head, pi_mount, cover, light_mount, panel]
+part = "assembly"; // [assembly, all_parts, holders, foot, elbow, head, hood, phone_holder, webcam_holder, pi_mount, cover, cross, light_mount, panel]
 
 module box(size, z = 0) translate([-size[0] / 2, -size[1] / 2, z]) cube(size);
-module cross_hole() rotate([0, 90, 0]) cylinder(d = wood_screw, h = sleeve + 2, center = true);
+module cross_hole(length = sleeve + 2) rotate([0, 90, 0]) cylinder(d = wood_screw, h = length, center = true);
 
 // Screws to the baseboard and holds the post.
 module foot() difference() {
@@ -45,13 +45,69 @@ module head() {
     holes = [for (x = [-10.5, 10.5], y = [0, 12.5]) [x, y, -sleeve / 2 - standoff]];
     difference() {
         union() {
-            cube([max(sleeve, 27), head_length, sleeve], center = true);
+            cube([head_width, head_length, sleeve], center = true);
             for (hole = holes) translate(hole) cylinder(d = 4.4, h = standoff + 1);
         }
         cube([socket, head_length + 2, socket], center = true);
         cross_hole();
         for (hole = holes) translate(hole - [0, 0, 1]) cylinder(d = 1.7, h = standoff + 3);
     }
+}
+
+// Pushes up over the camera and the head, whose origin and screws it shares. It keeps fingers and dice off the board.
+module hood() {
+    inside = [head_width + fit, head_length + fit];
+    outside = inside + [2, 2] * hood_skin;
+    floor_z = -lens_drop - 3;
+    bottom = floor_z - hood_skin;
+    difference() {
+        box(concat(outside, 6 - bottom), z = bottom);
+        box(concat(inside, 99), z = floor_z);
+        box([inside[0], 99, 99], z = -sleeve / 2 - fit);
+        // The ribbon's way out.
+        translate([0, -inside[1] / 2, 0]) box([20, 10, 99], z = -sleeve / 2 - standoff - 3);
+        // 12 is the lens's own width.
+        box([for (angle = [optics[1], optics[2]]) 12 + view(angle, -lens_drop - bottom), 99], z = bottom - 1);
+        cross_hole(99);
+    }
+}
+
+// Goes on the end of the arm in place of the head. The phone lies on the shelf, screen up and against the rail,
+// with its cameras past the shelf's left end. The origin is on the arm's centre line, over the lens.
+module phone_holder() {
+    rail_y = phone_lens[1];
+    right = phone_lens[0] + phone_shelf[0];
+    length = 28;
+    translate([0, 0, -sleeve / 2]) difference() {
+        union() {
+            translate([0, rail_y + length / 2, 0]) box([sleeve, length, sleeve]);
+            translate([0, rail_y, 0]) cube([right, wall, 14]);
+            translate([phone_lens[0], rail_y - phone_shelf[1], 0]) cube(phone_shelf + [0, 1, 0]);
+            // A web behind the rail takes the phone's weight to the sleeve.
+            linear_extrude(phone_shelf[2]) polygon([[0, rail_y], [right, rail_y], [right, rail_y + wall], [0, rail_y + length]]);
+        }
+        translate([0, rail_y + wall + length / 2, 0]) box([socket, length, socket], z = wall);
+        translate([0, rail_y + wall + 12, sleeve / 2]) cross_hole();
+        // Notches for two rubber bands.
+        for (x = [phone_lens[0] + 15, right - 15]) {
+            translate([x, rail_y - phone_shelf[1], 0]) box([6, 8, 99], z = -1);
+            translate([x, rail_y, 0]) box([6, 10, 9], z = 11);
+        }
+    }
+}
+
+// Slides on the arm in place of the head, plate towards the players. A webcam's tripod socket is screwed to the back
+// of the plate, so that it hangs under the arm and looks down. The origin is on the arm's centre line, at the front.
+module webcam_holder() difference() {
+    union() {
+        translate([0, head_length / 2, 0]) cube([sleeve, head_length, sleeve], center = true);
+        translate([0, webcam_plate[1] / 2, 0]) box(webcam_plate + [0, 0, sleeve], z = -sleeve / 2 - webcam_plate[2]);
+    }
+    cube([socket, 3 * head_length, socket], center = true);
+    translate([0, head_length / 2, 0]) cross_hole();
+    // A slot for a 1/4 inch screw.
+    hull() for (drop = [20, webcam_plate[2] - 10])
+        translate([0, 0, -sleeve / 2 - drop]) rotate([90, 0, 0]) cylinder(d = 6.8, h = 20, center = true);
 }
 
 // Slides on the post. A Pi 4 or 5 has holes 58 x 49 apart, and a Zero 58 x 23.
@@ -95,7 +151,17 @@ module cover() {
     }
 }
 
-// Slides on the arm. An LED strip slides into the bar, and shines through its thin floor, so print it in white.
+// Slides on the arm, and holds the lights' crossbar under it, where it leaves the ribbon's way clear.
+module cross() difference() {
+    box([sleeve, sleeve, 2 * sleeve - wall], z = wall - 1.5 * sleeve);
+    for (place = [[0, 0], [wall - sleeve, 90]]) translate([0, 0, place[0]]) rotate(place[1]) {
+        cube([socket, sleeve + 2, socket], center = true);
+        cross_hole();
+    }
+}
+
+// One goes on each end of the crossbar. An LED strip slides into the bar, and shines through its thin floor,
+// so print it in white.
 module light_mount() {
     floor_z = -sleeve / 2 - light_size[2];
     diffuser = 0.6;
@@ -153,16 +219,51 @@ module printable(name) {
     if (name == "foot") foot();
     else if (name == "elbow") translate([0, 0, sleeve / 2]) rotate([0, 90, 0]) elbow();
     else if (name == "head") translate([0, 0, sleeve / 2]) rotate([180, 0, 0]) head();
+    else if (name == "hood") translate([0, 0, lens_drop + 3 + hood_skin]) hood();
+    else if (name == "phone_holder") translate([0, 0, sleeve / 2]) phone_holder();
+    else if (name == "webcam_holder") rotate([90, 0, 0]) webcam_holder();
+    else if (name == "cross") translate([0, 0, sleeve / 2]) rotate([90, 0, 0]) cross();
     else if (name == "pi_mount") translate([0, 0, pi_plate[2] / 2]) pi_mount();
     else if (name == "cover") translate([0, 0, pi_plate[2] / 2 + cover_collar]) rotate([0, 180, 0]) cover();
     else if (name == "light_mount") translate([0, 0, sleeve / 2 + light_size[2]]) light_mount();
     else if (name == "panel") translate([0, 0, panel_size[2]]) rotate([180, 0, 0]) panel();
-    else assert(false, "part must be assembly, all_parts, foot, elbow, head, pi_mount, cover, light_mount or panel");
+    else assert(false, "part must be one of those listed at the top of tray.scad");
 }
 
 module all_parts() color("steelblue") for (entry = [["foot", -70, 0], ["elbow", 35, 25], ["head", 85, -15],
-    ["pi_mount", 85, 60], ["panel", 0, -85], ["cover", -50, 70], ["light_mount", 0, -145]])
+    ["pi_mount", 85, 60], ["panel", 0, -85], ["cover", -50, 70], ["light_mount", 0, -145], ["hood", 150, -15],
+    ["cross", 150, 40], ["phone_holder", 125, -95], ["webcam_holder", 210, -15]])
     translate([entry[1], entry[2], 0]) render() printable(entry[0]);
+
+module camera_module() {
+    color("green") translate([0, 2.5, 0]) box([25, 24, 1], z = -sleeve / 2 - standoff - 1);
+    color("black") translate([0, 0, -lens_drop]) cylinder(d = 9, h = camera_thickness - 1);
+}
+
+// The three ways to hold a camera, each on the end of an arm. The hood is drawn lowered.
+module holders() {
+    module arm(end) color("burlywood") translate([-batten / 2, end, -batten / 2]) cube([batten, 110 - end, batten]);
+    translate([-100, 0, 0]) {
+        arm(-31);
+        camera_module();
+        color("steelblue") { render() head(); translate([0, 0, -45]) render() hood(); }
+    }
+    arm(phone_lens[1] + wall);
+    color("steelblue") render() phone_holder();
+    translate([-20, phone_lens[1] - 74, phone_shelf[2] - sleeve / 2]) {
+        color("dimgray") cube([155, 74, 9]);
+        color("black") translate([20, 54, -2]) cylinder(d = 14, h = 2);
+    }
+    translate([220, 0, 0]) {
+        arm(-56);
+        color("steelblue") translate([0, -50, 0]) render() webcam_holder();
+        color("dimgray") translate([0, 0, -sleeve / 2 - 70]) {
+            box([85, 30, 28]);
+            translate([0, -30, 0]) box([30, 30, 45], z = 10);
+        }
+        color("black") translate([0, 0, -sleeve / 2 - 73]) cylinder(d = 18, h = 3);
+    }
+}
 
 module dice_tray() {
     color("saddlebrown") render() difference() {
@@ -183,11 +284,13 @@ module sight_lines() color("red") {
 }
 
 module assembly() {
+    crossbar_z = arm_z + wall - sleeve;
     color("wheat") translate([0, board_front + board_size[1] / 2, 0]) box(board_size, z = -board_size[2]);
     dice_tray();
     color("burlywood") {
         translate([0, post_y, 0]) box([batten, batten, post_length], z = foot_size[2]);
         translate([0, post_y - sleeve / 2 - arm_length / 2, arm_z]) cube([batten, arm_length, batten], center = true);
+        translate([0, crossbar_y, crossbar_z]) cube([crossbar_length, batten, batten], center = true);
     }
     color("steelblue") {
         translate([0, post_y, 0]) render() foot();
@@ -195,14 +298,13 @@ module assembly() {
         translate([0, post_y, pi_z]) render() pi_mount();
         translate([0, post_y, pi_z]) render() cover();
         translate([0, 0, arm_z]) render() head();
+        translate([0, 0, arm_z]) render() hood();
+        translate([0, crossbar_y, arm_z]) render() cross();
         translate([0, panel_y, 0]) render() panel(engraved = false);
     }
-    color("white") translate([0, light_y, arm_z]) render() light_mount();
-    color("green") {
-        translate([0, 2.5, 0]) box([25, 24, 1], z = arm_z - sleeve / 2 - standoff - 1);
-        translate([10, post_y + sleeve / 2 + 4, pi_z]) cube([85, 1.6, 56], center = true);
-    }
-    color("black") translate([0, 0, tray_floor + lens]) cylinder(d = 9, h = camera_thickness - 1);
+    color("white") for (x = [-light_x, light_x]) translate([x, crossbar_y, crossbar_z]) rotate(90) render() light_mount();
+    color("green") translate([10, post_y + sleeve / 2 + 4, pi_z]) cube([85, 1.6, 56], center = true);
+    translate([0, 0, arm_z]) camera_module();
     translate([0, panel_y, panel_size[2]]) {
         for (index = [0 : len(LIGHTS) - 1]) color(LIGHTS[index][1]) translate(light_place(index)) sphere(d = 6);
         for (button = BUTTONS) color("silver") translate([button[1], BUTTON_Y, 0]) cylinder(d = 18, h = 3);
@@ -214,4 +316,5 @@ module assembly() {
 
 if (part == "assembly") assembly();
 else if (part == "all_parts") all_parts();
+else if (part == "holders") holders();
 else printable(part);

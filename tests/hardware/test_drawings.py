@@ -1,5 +1,6 @@
 """Holds the wiring, the printed parts and their documents to the code."""
 
+import math
 import re
 import subprocess
 from pathlib import Path
@@ -8,18 +9,22 @@ import numpy as np
 import pytest
 import yaml
 
-from device.cameras.pi import FULL_VIEW_MODES, picture_size
+from device.cameras.pi import BUFFERS, FULL_VIEW_MODES, picture_size
+from device.live.backlog import MOST_FRAMES
 from device.panel.gpio import mock_pins
 from device.settings.load import CHECKS, load_settings
 from device.settings.values import Pins
 
 ROOT = Path(__file__).parents[2]
 HARDWARE = ROOT / "hardware"
+PARTS = re.findall(r'name == "(\w+)"', (HARDWARE / "tray.scad").read_text())
+SENSORS = {"module2": "imx219", "module3": "imx708", "module3_wide": "imx708"}
 WIRING = yaml.safe_load((HARDWARE / "wiring.yml").read_text())
 
 
-def table_rows(path):
-    rows = [line.strip("|\n ").split("|") for line in path.read_text().splitlines() if line.startswith("|")]
+def table_rows(path, table=0):
+    lines = re.findall(r"(?m)(?:^\|.*\n)+", path.read_text())[table].splitlines()
+    rows = [line.strip("| ").split("|") for line in lines]
     return [[cell.strip(" `") for cell in row] for row in rows[2:]]
 
 
@@ -72,15 +77,20 @@ def test_the_manual_names_every_setting_and_its_example_works(tmp_path):
 
 @pytest.fixture
 def openscad(program, tmp_path):
-    def openscad(output, **values):
+    def openscad(output, source=HARDWARE / "tray.scad", **values):
         defined = [f"-D{name}={value!r}".replace("'", '"') for name, value in values.items()]
-        command = [program("openscad"), *defined, "-o", tmp_path / output, HARDWARE / "tray.scad"]
+        command = [program("openscad"), *defined, "-o", tmp_path / output, source]
         return subprocess.run(command, capture_output=True, text=True)
 
     return openscad
 
 
-@pytest.mark.parametrize("part", ["foot", "elbow", "head", "pi_mount", "cover", "light_mount", "panel"])
+def test_every_part_is_published_and_built():
+    built = re.findall(r"set -- (.*)", (HARDWARE / "build.sh").read_text())[0].split()
+    assert sorted(PARTS) == sorted(built) == sorted(path.stem for path in (HARDWARE / "stl").iterdir())
+
+
+@pytest.mark.parametrize("part", PARTS)
 def test_each_part_is_one_solid_that_lies_on_a_220_mm_bed_and_is_what_was_published(openscad, tmp_path, part):
     result = openscad("part.stl", part=part)
     assert result.returncode == 0, result.stderr
@@ -102,7 +112,9 @@ def test_each_part_is_one_solid_that_lies_on_a_220_mm_bed_and_is_what_was_publis
         ({"lens_height": 350}, "does not see the whole tray"),
         ({"tray_width": 400, "lens_height": 351}, "does not see the whole tray"),
         ({"camera": "module3_wide", "tray_depth": 150, "lens_height": 190}, "no room to throw"),
-        ({"tray_depth": 300}, "dice are too small"),
+        ({"tray_depth": 300, "die": 10}, "dice are too small"),
+        ({"tray_depth": 400, "die": 25, "lens_height": 750}, "more than the setting tray_mm allows"),
+        ({"tray_depth": 380}, "ribbon cable does not reach"),
         ({"print_bed": 180}, "larger than the print bed"),
     ],
 )
@@ -113,17 +125,63 @@ def test_a_stand_that_would_not_work_is_refused(openscad, values, complaint):
 
 
 @pytest.mark.parametrize("row", table_rows(HARDWARE / "rig.md"), ids=lambda row: " ".join(row[:2]))
-def test_the_table_of_heights_is_what_the_model_calculates(openscad, tmp_path, row):
-    name, tray, die, lens, pixels, post, arm, board = row
+def test_the_table_of_heights_is_what_the_model_calculates_and_the_camera_takes(openscad, tmp_path, row):
+    name, tray, lens, picture, pixels, post, arm, crossbar, board = row
     camera = name.lower().replace(" ", "", 1).replace(" ", "_")
-    openscad("sizes.echo", camera=camera, tray_width=int(tray), tray_depth=int(tray), die=int(die))
-    assert (tmp_path / "sizes.echo").read_text().strip() == (
-        f'ECHO: "lens {lens} mm above the felt, dice {pixels} px, post {post} mm, arm {arm} mm, baseboard {board} mm"'
-    )
-    assert int(lens) - int(die) > (50 if "Wide" in name else 100)  # the nearest that each module can focus
+    openscad("sizes.echo", camera=camera, tray_width=int(tray), tray_depth=int(tray), part="head")
+    assert (tmp_path / "sizes.echo").read_text().splitlines() == [
+        f'ECHO: "lens {lens} mm above the felt, post {post} mm, arm {arm} mm, crossbar {crossbar} mm, '
+        f'baseboard {board} mm"',
+        f'ECHO: "set tray_mm = {tray} and die_mm = 16: picture {picture}, dice {pixels} px"',
+    ]
+    assert "{} x {}".format(*picture_size(FULL_VIEW_MODES[SENSORS[camera]], int(tray) / 16)) == picture
+    assert int(lens) - 16 > (50 if "Wide" in name else 100)  # the nearest that each module can focus
+    # A light no higher than the lens is mirrored by a die at least half way out to it. Its mount is 20 mm wide.
+    assert (int(crossbar) / 2 - 20) / 2 > int(tray) / 2
 
 
-def test_the_model_assumes_the_pictures_that_the_camera_takes():
-    rows = dict(re.findall(r'\["(\w+)", [\d.]+, [\d.]+, (\d+)\]', (HARDWARE / "dimensions.scad").read_text()))
-    sensors = {"module2": "imx219", "module3": "imx708", "module3_wide": "imx708"}
-    assert rows == {camera: str(picture_size(FULL_VIEW_MODES[sensor])[1]) for camera, sensor in sensors.items()}
+@pytest.mark.parametrize(
+    "values",
+    [
+        {"die": 12},
+        {"die": 25},
+        {"lens_height": 450},
+        {"tray_width": 420},
+        {"camera": "module2", "tray_depth": 280, "die": 14},
+    ],
+    ids=str,
+)
+def test_the_settings_printed_for_another_stand_give_the_picture_that_it_needs(openscad, tmp_path, values):
+    openscad("sizes.echo", part="head", **values)
+    printed = (tmp_path / "sizes.echo").read_text().splitlines()[-1]
+    tray, die, width, height, pixels = map(int, re.findall(r"\d+", printed))
+    assert picture_size(FULL_VIEW_MODES[SENSORS[values.get("camera", "module3")]], tray / die) == (width, height)
+    assert pixels >= 45
+
+
+def test_the_table_of_costs_follows_the_pictures():
+    usual = math.prod(picture_size(FULL_VIEW_MODES["imx708"], 200 / 16))
+    for tray, memory, share in table_rows(HARDWARE / "rig.md", 1):
+        pixels = math.prod(picture_size(FULL_VIEW_MODES["imx708"], int(tray) / 16 if tray.isdigit() else 1000))
+        assert (memory, share) == (f"{(BUFFERS + MOST_FRAMES) * 3 * pixels / 1e6:.0f} MB", f"{pixels / usual:.1f}")
+
+
+@pytest.mark.parametrize(("shift", "is_clear"), [(0, True), (2, False)], ids=["in place", "2 mm out"])
+def test_the_hood_clears_the_head_the_camera_and_its_view(openscad, tmp_path, shift, is_clear):
+    (source := tmp_path / "clash.scad").write_text(f"""
+        include <{HARDWARE}/dimensions.scad>
+        use <{HARDWARE}/tray.scad>
+        intersection() {{
+            translate([{shift}, 0, 0]) hood();
+            union() {{
+                head();
+                camera_module();
+                translate([0, 0, -lens_drop]) hull() {{
+                    box([9, 9, 0.1]);
+                    box([9 + view(optics[1], 20), 9 + view(optics[2], 20), 0.1], z = -20);
+                }}
+            }}
+        }}""")
+    result = openscad("clash.stl", source)
+    assert "WARNING" not in result.stderr
+    assert ("top level object is empty" in result.stderr) == is_clear
