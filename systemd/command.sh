@@ -1,9 +1,9 @@
 #!/bin/bash
-# Installed as /usr/local/bin/cargotray. The commands that concern the installed tray get the service's settings
+# Installed as /usr/bin/cargotray. The commands that concern the installed tray get the service's settings
 # and games, and doctor and code also run as its user. The others run as whoever typed them.
 set -euo pipefail
 
-PROGRAM=/opt/cargotray/bin/cargotray
+PROGRAM=/usr/share/cargotray/cargotray
 
 case "${1-}" in
   doctor | code | export | backup | restore) ;;
@@ -26,7 +26,7 @@ fi
 
 set -a
 # shellcheck source=systemd/service.env
-source /opt/cargotray/service.env
+source /usr/share/cargotray/service.env
 set +a
 # These stay root, because their file may be wherever the person asks.
 if [[ $1 == export || $1 == backup || $1 == restore ]]; then
