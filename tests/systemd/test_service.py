@@ -1,7 +1,8 @@
-"""The unit, the scripts and the messages to systemd. The installer itself is run by installer/run.sh."""
+"""The unit, the scripts and the messages to systemd. The package is installed by installer/run.sh."""
 
 import io
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -62,7 +63,7 @@ def test_no_socket_or_one_that_has_gone_does_no_harm(tmp_path, monkeypatch, name
 
 
 def test_shellcheck_passes(program):
-    patterns = ("systemd/*.sh", "scripts/*.sh", "hardware/*.sh", "tests/**/*.sh", ".ci/*")
+    patterns = ("systemd/*.sh", "scripts/*.sh", "hardware/*.sh", "tests/**/*.sh", ".ci/*", "debian/p*")
     scripts = [path for pattern in patterns for path in ROOT.glob(pattern)]
     result = subprocess.run([program("shellcheck"), "-x", *scripts], cwd=ROOT, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
@@ -73,17 +74,18 @@ def test_shellcheck_passes(program):
 )
 def test_systemd_accepts_the_unit_and_would_notice_a_misspelling(program, tmp_path, unit, is_valid):
     path = tmp_path / "cargotray.service"
-    path.write_text(unit.replace("/opt/cargotray/bin/cargotray", sys.executable))
+    path.write_text(unit.replace("/usr/share/cargotray/cargotray", sys.executable))
     command = [program("systemd-analyze"), "verify", "--recursive-errors=no", path]
     result = subprocess.run(command, capture_output=True, text=True)
     assert (result.returncode == 0) == is_valid, result.stderr
 
 
-def test_the_installer_takes_every_dependency_from_apt():
+def test_the_package_depends_on_every_library():
     wanted = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     packages = {"python3-" + name.partition(">")[0].removesuffix("-python-headless") for name in wanted}
     packages = {name.replace("pillow", "pil") for name in packages}
-    assert packages <= set((ROOT / "systemd/install.sh").read_text().split())
+    depends = re.search(r"^Depends:\n((?: .*\n)+)", (ROOT / "debian/control").read_text(), re.MULTILINE)[1]
+    assert packages <= set(depends.replace(",", " ").split())
 
 
 FAKE_NMCLI = """#!/bin/bash

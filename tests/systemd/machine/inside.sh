@@ -10,7 +10,6 @@ trap 'echo "FAILED at line $LINENO: $BASH_COMMAND" | tee -a /root/failures; jour
   exit 1
 }
 PROJECT=/root/project
-UNIT=/etc/systemd/system/cargotray.service
 STAND=5 UNDO=6 SHIP=17 CAPTAIN=27 CREW=22
 
 step() { echo "--- $*"; }
@@ -40,20 +39,17 @@ within() {
   done
 }
 
-# Runs the installer of a copy of the project to which the second argument was added, in the file that the first names.
-upgrade_with() {
-  rm -rf /root/next
-  cp -r "$PROJECT" /root/next
-  echo "$2" >>"/root/next/$1"
-  /root/next/systemd/install.sh >/tmp/output 2>&1 || { cat /tmp/output && return 1; }
+apt_get() {
+  DEBIAN_FRONTEND=noninteractive apt-get -qq -o Dpkg::Use-Pty=0 "$@" >/tmp/output 2>&1 || { cat /tmp/output && return 1; }
 }
 
 first_boot() {
   local process
   [[ $(systemctl is-active board) == active ]]
   lists_no_unit
-  step "The installer starts the service, and the page is on port 80, with no camera"
-  "$PROJECT/systemd/install.sh"
+  step "The package starts the service, and the page is on port 80, with no camera"
+  apt_get install "$PROJECT/first.deb"
+  grep -q 'The tray is running' /tmp/output
   [[ $(property ActiveState) == active && $(property NRestarts) == 0 ]]
   curl -fsS http://127.0.0.1/ | grep -i '<html' >/dev/null
   [[ $(systemctl is-active avahi-daemon) == active ]]
@@ -76,7 +72,7 @@ first_boot() {
   [[ $(stat -c %U "/proc/$process/task") == cargotray ]]
   grep -qP '^CapBnd:\t0+400$' "/proc/$process/status"
   grep -qP '^NoNewPrivs:\t1$' "/proc/$process/status"
-  for folder in /etc /opt/cargotray /usr /var/lib /home; do
+  for folder in /etc /usr/share/cargotray /usr /var/lib /home; do
     refused in_the_sandbox touch "$folder/written" 2>/dev/null
   done
   refused in_the_sandbox test -e "$PROJECT"
@@ -106,23 +102,20 @@ first_boot() {
 }
 
 second_boot() {
+  local process
   step "It starts at boot with the game, and the log tells of a clean stop"
   within 90 has_the_game
   logged 'cargotray.service: Deactivated successfully' --boot=-1
 
   step "An upgrade runs the new version, with the same game and settings"
   printf '[camera]\nsource = "none"\n' >/etc/cargotray.toml
-  upgrade_with web/static/js/main.js '// the second version'
-  curl -fsS http://127.0.0.1/static/js/main.js | grep 'the second version' >/dev/null
+  process=$(property MainPID)
+  apt_get install "$PROJECT/next.deb"
+  has_restarted "$process"
+  curl -fsS http://127.0.0.1/static/js/main.js | grep 'the next version' >/dev/null
   has_the_game
   grep -q '"none"' /etc/cargotray.toml
-  absent /opt/cargotray.previous
-
-  step "An upgrade that will not start is taken back"
-  refused upgrade_with device/appliance.py 'def running(*_): raise OSError("broken on purpose")'
-  grep -q 'the version before it is back' /tmp/output
-  within 90 has_the_game
-  curl -fsS http://127.0.0.1/static/js/main.js | grep 'the second version' >/dev/null
+  [[ $(systemctl is-active cargotray-hotspot.timer) == active ]]
 
   step "The power is cut straight after a throw"
   echo third_boot >/root/stage
@@ -184,15 +177,26 @@ fourth_boot() {
   within 90 has_the_game
   holds '.tray.camera == "none"'
 
-  step "Uninstalling stops the tray and keeps the games, and purging leaves nothing"
-  cargotray-uninstall
+  step "Removing stops the tray and keeps the games, and purging leaves nothing"
+  apt_get remove cargotray
   refused curl -fs http://127.0.0.1/
   [[ $(property LoadState) == not-found ]]
-  absent /opt/cargotray "$UNIT"
-  lists_no_unit
-  [[ -n $(ls /var/lib/cargotray) ]]
-  "$PROJECT/systemd/uninstall.sh" --purge
-  [[ -z $(find /etc /opt /usr/local /var/lib -iname '*cargotray*') ]]
+  refused systemctl --quiet is-active cargotray-hotspot.timer
+  [[ -s /var/lib/cargotray/journal.sqlite3 ]]
+  apt_get purge cargotray
+  absent /usr/share/cargotray
+  [[ -z $(find /etc /var/lib -iname '*cargotray*') ]]
+
+  step "The package takes over a running tray that the released script installed, in the middle of a game"
+  "$PROJECT/released/systemd/install.sh"
+  post game '{"players": ["Red", "Blue"]}'
+  post throw '{"faces": [6, 5, 4, 3, 4]}'
+  post stand '{}'
+  apt_get install "$PROJECT/first.deb"
+  grep -q /usr/share/cargotray/cargotray "/proc/$(property MainPID)/cmdline"
+  has_the_game
+  [[ $(systemctl is-enabled cargotray cargotray-hotspot.timer) == $'enabled\nenabled' ]]
+  absent /opt/cargotray /etc/systemd/system/cargotray.service
 
   [[ -e /root/failures ]] || echo "The service passed on Debian $(</etc/debian_version), Linux $(uname -r)."
 }

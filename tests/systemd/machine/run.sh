@@ -12,8 +12,9 @@ CACHE=${1:-/var/tmp/cargotray-test-service}
 }
 "$PROJECT/scripts/apt.sh" e2fsprogs mmdebstrap python3-pip qemu-system-x86
 
-# The installer's packages are put in beforehand, because apt is slow under emulation. ../installer tests that step.
-read -rd '' -a packages < <(sed -n '/^PACKAGES=(/,/^)/{/[()]/!p}' "$PROJECT/systemd/install.sh") || true
+# The dependencies are put in beforehand, because apt is slow under emulation. ../installer tests that step.
+mapfile -t packages < <(sed -n '/^Depends:/,/^[^ ]/s/^ \([a-z].*\),$/\1/p' "$PROJECT/debian/control")
+packages+=(python3-pip python3-setuptools python3-waitress python3-wheel) # for the released install script
 packages+=(curl dbus initramfs-tools jq kmod systemd-sysv udev)
 SYSTEM=$CACHE/$(echo "${packages[*]}" | cksum | cut -d ' ' -f 1)
 
@@ -52,11 +53,8 @@ WORK=$(mktemp -d -p "$CACHE")
 trap 'rm -rf --one-file-system "$WORK"' EXIT
 ROOT=$WORK/root
 cp -al "$SYSTEM" "$ROOT"
-mkdir "$ROOT/root/project"
-tar -C "$PROJECT" -c --exclude __pycache__ pyproject.toml README.md LICENSE device vision web systemd tests/systemd |
-  tar -C "$ROOT/root/project" -x
 # The one change to the product: a PC has no device tree, so the board's name is read from a file.
-sed -i 's|/proc/device-tree/model|/etc/board-model|' "$ROOT/root/project/device/host/pi.py"
+"$HERE/../prepare.sh" "$ROOT/root/project" 's|/proc/device-tree/model|/etc/board-model|'
 echo 'Raspberry Pi 4 Model B Rev 1.4' >"$ROOT/etc/board-model"
 # So is its revision, by gpiozero.
 sed -i 's|/proc/cpuinfo|/etc/board-revision|' "$ROOT/usr/local/lib/python3.11/dist-packages/gpiozero/pins/local.py"
