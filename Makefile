@@ -2,7 +2,7 @@
 PYTHON ?= python3
 ARGS ?=
 
-BENCHMARKS ?= $(filter-out blob_baseline detector_errors replay_cost,$(sort \
+BENCHMARKS ?= $(filter-out blob_baseline browser_camera detector_errors replay_cost,$(sort \
   $(patsubst benchmarks/%.py,%,$(wildcard benchmarks/[a-z]*.py)) \
   $(patsubst benchmarks/%/__main__.py,%,$(wildcard benchmarks/[a-z]*/__main__.py))))
 
@@ -12,8 +12,11 @@ TRIXIE_PICAMERA2 = --no-deps picamera2==0.3.38
 BOOKWORM = av charset-normalizer cheroot click filelock flask ifaddr luma.oled opencv paho-mqtt pil platformdirs \
   sdnotify segno setuptools tqdm trustme venv voluptuous wheel
 TRIXIE = numpy==2.2.4 opencv-python-headless==4.10.0.84 flask==3.1.1 cheroot==10.0.1
-# These tests take minutes, and say little about the libraries of the environment that runs them.
-ONLY_ONCE = -m "not installs and not shared_data" -k "not each_part"
+SLOW = installs or printed_parts or shared_data
+# The tests of the code that calls a library which Debian has in another version.
+LIBRARY_TESTS = tests/vision tests/device/test_on_a_pi.py tests/product/test_released.py \
+  $(addprefix tests/device/,cameras care commands doctor mqtt panel/test_display.py recorder settings storage) \
+  $(addprefix tests/web/test_,$(addsuffix .py,access filming limits process set_up))
 
 # A recipe for FOLDER/.stamp sets up the virtual environment in FOLDER.
 PIP = $(@D)/bin/python -m pip install --quiet --disable-pip-version-check
@@ -24,15 +27,16 @@ define VENV
 @test -x $(@D)/bin/pip || $(PYTHON) -m venv $(@D)
 endef
 
-.PHONY: help run test lint tools test-bookworm test-trixie test-service bench model
+.PHONY: help run test lint tools test-bookworm test-trixie test-parts test-wheel test-package test-service test-all deb bench model
 
 help:
 	@echo 'make run            play a game; ARGS="--host 0.0.0.0" lets a tablet join'
 	@echo 'make test           lint, types and tests; ARGS="tests/device/rules" runs only those tests'
 	@echo 'make lint           lint and types alone'
-	@echo "make test-bookworm  the tests on Debian 12's own OpenCV, numpy and Flask"
-	@echo "make test-trixie    the tests on Debian 13's versions of them, from pip"
-	@echo 'make test-service   the installed service under systemd, in qemu; needs root'
+	@echo "make test-bookworm  the library tests on Debian 12's own OpenCV, numpy and Flask"
+	@echo "make test-trixie    the same on Debian 13's versions of them, from pip"
+	@echo 'make test-all       every check, which takes an hour and needs root'
+	@echo 'make deb            the Debian package, in dist'
 	@echo 'make bench          every benchmark; BENCHMARKS="odds kills" runs only those'
 	@echo "make model          train the models again; ARGS=follower or ARGS=reader trains only that"
 
@@ -40,26 +44,45 @@ run: .venv/.run
 	@.venv/bin/cargotray run $(ARGS)
 
 test: lint tools
-	.venv/bin/python -m pytest -n auto $(ARGS)
+	.venv/bin/python -m pytest -n auto --dist worksteal -m "not ($(SLOW))" $(ARGS)
 
 lint: .venv/.test
 	.venv/bin/ruff check .
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy
 
-tools: .venv/.test
+tools:
 	@scripts/test-tools.sh .venv/bin/python
 
-test-bookworm: .venv-bookworm/.test tools
-	.venv-bookworm/bin/python -m pytest -n auto $(ONLY_ONCE) $(ARGS)
+test-bookworm: tools .venv-bookworm/.test
+	.venv-bookworm/bin/python -m pytest -n auto --dist worksteal -m "not ($(SLOW))" $(or $(ARGS),$(LIBRARY_TESTS))
 
-test-trixie: .venv-trixie/.test tools
-	.venv-trixie/bin/python -m pytest -n auto $(ONLY_ONCE) $(ARGS)
+test-trixie: .venv/.test .venv-trixie/.test tools
+	.venv-trixie/bin/python -m pytest -n auto --dist worksteal -m "not ($(SLOW))" $(or $(ARGS),$(LIBRARY_TESTS))
+
+test-parts: .venv/.test
+	scripts/apt.sh fonts-liberation openscad
+	.venv/bin/python -m pytest -n auto -m printed_parts
+
+test-wheel: .venv/.test
+	.venv/bin/python -m pytest -m installs
+
+test-package:
+	scripts/apt.sh mmdebstrap
+	tests/systemd/installer/run.sh $(or $(ARGS),bookworm)
+
+test-all: test test-parts test-wheel test-package test-service
+	.venv/bin/python -m pytest -n auto -m shared_data
+	$(MAKE) test-bookworm test-trixie LIBRARY_TESTS=tests
+	$(MAKE) test-package ARGS=trixie
 
 test-service:
 	tests/systemd/machine/run.sh $(ARGS)
 
-bench: tools
+deb:
+	scripts/deb.sh
+
+bench: .venv/.test tools
 	@missed=; for name in $(BENCHMARKS); do \
 	  echo "== $$name"; \
 	  .venv/bin/python -m benchmarks.$$name || missed="$$missed $$name"; \

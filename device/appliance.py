@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from device.cameras import Camera, CameraError
+from device.cameras.browser import BrowserCamera
 from device.cameras.capture import capture
 from device.cameras.choose import CameraKind, choose_camera
 from device.care.care import Care
@@ -55,7 +56,7 @@ def running(
 
     Raises CameraError, StorageError or ListenError if it cannot start.
     """
-    care = care or Care(data_dir, settings.camera, settings.camera)
+    care = care or Care(data_dir, settings, {"camera": settings.camera})
     choice, notifier, stop = choose_camera(settings.camera, settings), Notifier(), threading.Event()
     open_camera: Callable[[], Camera] | None = choice.open
     virtual = corners = None
@@ -71,13 +72,14 @@ def running(
 
             stack.enter_context(closing(Publisher(table, settings.mqtt)))
         recorder = None
-        if open_camera and settings.record:
+        if choice.kind is not CameraKind.NONE and settings.record:
             recorder = stack.enter_context(closing(Recorder(data_dir / RECORDINGS)))
         tray_outline = TrayOutline(data_dir / f"outline-{choice.kind}.json", corners)
         tray = LiveTray(
             table, partial(open_panel, settings), tray_outline, camera=choice.kind, virtual=virtual, recorder=recorder
         )
         stack.callback(tray.panel.close)
+        browser = BrowserCamera(tray.backlog.put_in_turn) if choice.kind is CameraKind.BROWSER else None
         server = serve(
             table,
             tray,
@@ -87,6 +89,8 @@ def running(
             host_names=settings.host_names,
             guard_all_writes=settings.guard_all_writes,
             care=care,
+            browser=browser,
+            https=True,
         )
         stack.callback(server.close)
         if settings.has_display and pi_model():
@@ -97,7 +101,7 @@ def running(
                 item = tray.backlog.take(_IDLE_S)
                 tray.work(item)
                 # A camera's thread that hangs delivers nothing, and so starves the watchdog as this one would.
-                if open_camera is None or isinstance(item, Frame | CameraError):
+                if choice.kind is CameraKind.NONE or isinstance(item, Frame | CameraError):
                     notifier.beat()
 
         def camera_is_stuck(has_worked: bool) -> None:
@@ -108,6 +112,8 @@ def running(
         _start(stack, "tray", follow)
         if open_camera:
             _start(stack, "camera", partial(capture, open_camera, tray.backlog.put, stop, camera_is_stuck))
+        elif browser:
+            _start(stack, "camera", partial(browser.watch, stop))
         stack.callback(tray.backlog.wake)
         stack.callback(stop.set)
         stack.callback(lambda: None if care.is_restarting else notifier.stopping())  # systemd would wait for an exit

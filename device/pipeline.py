@@ -27,6 +27,7 @@ from vision.watch.detection import Observation
 from vision.watch.detector import Detector
 
 CANNOT_SEE = "The tray cannot see: the picture is black, or has stopped. Tap in any throw that it misses."
+NO_TRAY = "The camera shows no tray. Point it straight down at one, or put some dice in view."
 
 
 class Listener(Protocol):
@@ -62,15 +63,28 @@ class Pipeline:
         self._landed: Image | None = None
         """The latest picture in which all the likeliest dice were in view."""
         self._sees = self._frozen = False
+        self._dice_seen_at = -math.inf
 
     @property
     def status(self) -> TrayStatus:
         self._catch_up()
         referee, question = self.referee, self.scorer.question
         seen = TrayState.ROLLING if is_rolling(referee) else TrayState.HAND if is_handled(referee) else TrayState.READY
+        seen = TrayState.NO_TRAY if seen is TrayState.READY and self._detector and not self._sees_tray else seen
         state = TrayState.QUESTION if question else seen if self._sees else TrayState.NO_CAMERA
-        faults, can_reread = (CANNOT_SEE,) if self._frozen else (), referee.can_reread and self._sees
+        faults = (CANNOT_SEE,) if self._frozen else (NO_TRAY,) if state is TrayState.NO_TRAY else ()
+        can_reread = referee.can_reread and self._sees
         return TrayStatus(state, referee.hint, question, faults, can_reread, self._stand.held is not None)
+
+    @property
+    def outline(self) -> Outline | None:
+        """The one that was set, or else the one that was found."""
+        return self._outline or self._search.found
+
+    @property
+    def _sees_tray(self) -> bool:
+        """Dice may be thrown on a bare table, so a view in which they have lain will do."""
+        return self.outline is not None or self._dice_seen_at >= self._search.view_since
 
     def see(self, frame: Frame) -> None:
         last, self._frame = self._frame, frame
@@ -83,9 +97,10 @@ class Pipeline:
         self._frozen = observation.blind
         self.observe(observation, frame)
         if self._outline is None and observation.detections is not None and not observation.moved:
-            found = self._search.found
-            if self._search.is_due(frame.t) and self._search.see(frame) != found:
+            if self._search.found != self._search.see(frame):
                 self._detector.set_outline(self._search.found)
+            if any(each.checked and not each.doubt for each in observation.detections):
+                self._dice_seen_at = frame.t
 
     def observe(self, observation: Observation, frame: Frame | None = None) -> None:
         """Takes what a detector made of a frame, now or earlier."""

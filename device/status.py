@@ -21,6 +21,7 @@ class TrayState(StrEnum):
     HAND = "hand"
     QUESTION = "question"
     NO_CAMERA = "no_camera"
+    NO_TRAY = "no_tray"
 
 
 @dataclass(frozen=True)

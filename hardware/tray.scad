@@ -177,7 +177,7 @@ module light_mount() {
 }
 
 LIGHTS = [["SHIP", "gold"], ["CAPT", "gold"], ["CREW", "gold"], ["MATE", "gold"], ["1", "orange"], ["2", "orange"],
-    ["3", "orange"], ["STAND", "lime"], ["!", "red"]];
+    ["3", "orange"], ["STAND", "lime"], ["ATTN", "red"]];
 BUTTONS = [["UNDO", -64, -51, "left"], ["STAND", 64, 51, "right"]];
 BUTTON_Y = -14;
 DISPLAY_Y = -11;

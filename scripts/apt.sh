@@ -8,7 +8,7 @@ for package; do
 done
 [[ ${#missing[@]} -gt 0 ]] || exit 0
 
-as_root=(env DEBIAN_FRONTEND=noninteractive)
+as_root=(env DEBIAN_FRONTEND=noninteractive flock /var/lib/apt) # apt-get update does not wait for its turn
 [[ $EUID -eq 0 ]] || as_root=(sudo "${as_root[@]}")
 echo "Installing from apt: ${missing[*]}"
 if ! "${as_root[@]}" apt-get update -qq ||

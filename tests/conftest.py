@@ -1,3 +1,4 @@
+import atexit
 import importlib.util
 import os
 import shutil
@@ -96,6 +97,7 @@ def plug_in(picamera2, monkeypatch):
     monkeypatch.setattr(picamera2.Picamera2, "process_requests", process_and_tell)
     monkeypatch.setattr(picamera2.job.Job, "get_result", film_until_done)
     yield plug_in
-    for number in list(picamera2.Picamera2._cm.cameras):
+    for number, camera in list(picamera2.Picamera2._cm.cameras.items()):  # half-made ones, which a new process lacks
         picamera2.Picamera2._cm.cleanup(number)
+        atexit.unregister(camera.close)
     manager.cameras = []

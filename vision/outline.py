@@ -11,7 +11,7 @@ from functools import partial
 import cv2
 import numpy as np
 
-from vision.frame import Frame, Image, Outline
+from vision.frame import Frame, Image, Outline, resized
 from vision.shapes import Polygon, fit_shape, move_sides
 
 _WORKING_SIDE = 400
@@ -40,6 +40,7 @@ _DETAIL = 0.05
 _LEAST_DETAIL = 0.08
 """The share of the picture's border with edges in it, below which there is nothing to go by but the dice."""
 _TOO_DARK = 14
+_CHECK_VIEW_S = 2.0
 
 
 def propose_outline(picture: Image) -> Outline | None:
@@ -64,21 +65,41 @@ def propose_outline(picture: Image) -> Outline | None:
 
 
 class OutlineSearch:
-    """Looks for the tray by itself, now and then. A shadow or a heap of dice can only cut a piece off what is found,
-    so the largest outline is kept."""
+    """Looks for the tray by itself, ever more seldom, and afresh once the camera has moved.
+
+    A shadow or a heap of dice can only cut a piece off what is found, so the largest outline of one view is kept.
+    """
 
     def __init__(self) -> None:
         self.found: Outline | None = None
-        self._next_at, self._pause_s = -math.inf, 2.0
-
-    def is_due(self, t: float) -> bool:
-        return t >= self._next_at
+        self.view_since = math.inf
+        self._view: Image | None = None
+        self._check_at = self._search_at = -math.inf
+        self._pause_s, self._seemed_moved = _CHECK_VIEW_S, False
 
     def see(self, frame: Frame) -> Outline | None:
-        self._next_at, self._pause_s = frame.t + self._pause_s, min(self._pause_s * 1.5, 60)
-        outlines = [each for each in (self.found, propose_outline(frame.picture)) if each]
-        self.found = max(outlines, key=_area, default=None)
+        """Give it still frames."""
+        if frame.t < self._check_at:
+            return self.found
+        height, width = frame.picture.shape[:2]
+        view = cv2.cvtColor(
+            resized(frame.picture, _SHIFT_SIDE, max(1, _SHIFT_SIDE * height // width)), cv2.COLOR_BGR2GRAY
+        )
+        moved = self._view is None or _has_moved(self._view, view)
+        if moved and (self._seemed_moved or self._view is None):  # twice running, so no arm that is keeping still
+            self.found, self._view, self.view_since, moved = None, view, frame.t, False
+            self._search_at, self._pause_s = frame.t, _CHECK_VIEW_S
+        self._seemed_moved, self._check_at = moved, frame.t + _CHECK_VIEW_S / (2 if moved else 1)
+        if frame.t >= self._search_at and not moved:
+            self._search_at, self._pause_s = frame.t + self._pause_s, min(self._pause_s * 1.5, 60)
+            self.found = max(filter(None, (self.found, propose_outline(frame.picture))), key=_area, default=None)
         return self.found
+
+
+def _has_moved(before: Image, after: Image) -> bool:
+    """`camera_shift` cannot tell that a bare table has given way to a tray."""
+    shift, had, has = camera_shift(before, after), *(_border_detail(_detail(each, 1)) for each in (before, after))
+    return shift.large or math.hypot(shift.dx, shift.dy) > _SHIFT_SIDE * SMALL_SHIFT / 3 or had < _LEAST_DETAIL <= has
 
 
 def _area(polygon: Polygon | Outline) -> float:

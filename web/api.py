@@ -65,3 +65,5 @@ class Api:
     """By their path under /api/. Each takes the request's body."""
     set_time: Callable[[int], None]
     """Takes a page's clock, in milliseconds since 1970."""
+    is_filmed_by_browser: bool = False
+    """A phone can be carried anywhere, so its live picture is not for everyone."""

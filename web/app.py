@@ -2,7 +2,6 @@
 
 import gzip
 import mimetypes
-from collections.abc import Callable, Sequence
 
 from flask import Flask, Response, jsonify, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
@@ -10,8 +9,9 @@ from werkzeug.exceptions import HTTPException, MethodNotAllowed
 from web import guards, limits
 from web.access import Access, proof_routes
 from web.api import Api, Code, RefusalError
+from web.camera import FRAME_PATH, camera_routes
 from web.proof import Level
-from web.routes import Views
+from web.routes import Urls, Views
 
 _COMPRESSIBLE = ("text/html", "text/css", "text/javascript", "image/svg+xml")
 _GZIP_LEVEL = 5  # higher levels cost a Pi much more time for a few bytes
@@ -23,7 +23,7 @@ _HTTP_REFUSALS = {
 }
 
 
-def create_app(api: Api, access: Access, urls: Callable[[], Sequence[str]]) -> Flask:
+def create_app(api: Api, access: Access, urls: Urls) -> Flask:
     # Browsers run a module only under this type, and some systems list another.
     mimetypes.add_type("text/javascript", ".js")
     app = Flask("web")
@@ -35,11 +35,12 @@ def create_app(api: Api, access: Access, urls: Callable[[], Sequence[str]]) -> F
     def check_sender() -> None:
         # First, because the server reads the rest of a body after any other refusal.
         is_upload = request.path == "/api/care/upload" and access.allows(Level.HOST)
-        if (request.content_length or 0) > limits.BODY_BYTES and not is_upload:
+        is_frame = request.path == FRAME_PATH
+        if (request.content_length or 0) > limits.BODY_BYTES and not (is_upload or is_frame):
             raise guards.too_large()
         guards.check_host(names)
         guards.check_origin()
-        rates.count(access.device(), "writes" if request.method == "POST" else "reads")
+        rates.count(access.device(), "frames" if is_frame else "writes" if request.method == "POST" else "reads")
 
     @app.get("/")
     def page() -> Response:
@@ -49,7 +50,12 @@ def create_app(api: Api, access: Access, urls: Callable[[], Sequence[str]]) -> F
     def television() -> Response:
         return app.send_static_file("tv.html")
 
+    @app.get("/camera")
+    def camera() -> Response:
+        return app.send_static_file("camera.html")
+
     app.register_blueprint(Views(api, access, urls).routes())
+    app.register_blueprint(camera_routes(api, access))
     app.register_blueprint(proof_routes(access))
     app.register_error_handler(RefusalError, _refuse)
     app.register_error_handler(HTTPException, _refuse_http)

@@ -10,6 +10,7 @@ from web.api import Code, RefusalError
 
 BODY_BYTES = 64 * 1024  # the largest real body, a new game, is under 3 kB
 UPLOAD_BYTES = 200_000_000  # a backup, which only the host may send
+FRAME_BYTES = 1_000_000  # the camera page's are under 200 kB
 HEADER_BYTES = 32 * 1024  # leaves room for the cookies of other programs on localhost
 NESTING = 8  # the deepest real body, an outline, has 3
 
@@ -17,6 +18,7 @@ STREAMS = 80
 STREAMS_PER_DEVICE = 12  # a browser opens at most 6 connections to one host
 EXPORTS = 2
 EXPORTS_PER_DEVICE = 1
+FRAMES = 12  # the camera page sends 4 at once
 PICTURES = 8
 PICTURES_PER_DEVICE = 4
 
@@ -64,7 +66,7 @@ class ConcurrencyLimit:
 
 
 class RateLimit:
-    """Limits how fast each device may ask. Its reads and writes are counted apart, so reading never costs a move."""
+    """Limits how fast each device may ask. Reads, writes and frames are counted apart, so the others cost no move."""
 
     def __init__(self) -> None:
         self._paid_off_at: dict[tuple[str, str], float] = {}

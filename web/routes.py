@@ -12,10 +12,14 @@ from flask import Blueprint, Response, jsonify, request
 from web import limits
 from web.access import Access
 from web.api import Api, Code, RefusalError
+from web.camera import may_film
 from web.feed import stream
 from web.guards import json_body
 from web.proof import Level
 from web.server import is_local_only
+
+Urls = Callable[[bool], Sequence[str]]
+"""Where the page can be opened, by HTTPS or not, the best first."""
 
 MAX_ID = 2**31
 _PLAYERS_WRITES = (
@@ -26,7 +30,7 @@ _PLAYERS_WRITES = (
 
 
 class Views:
-    def __init__(self, api: Api, access: Access, urls: Callable[[], Sequence[str]]) -> None:
+    def __init__(self, api: Api, access: Access, urls: Urls) -> None:
         self._api, self._access, self._urls = api, access, urls
         self._streams = limits.ConcurrencyLimit("pages", limits.STREAMS, limits.STREAMS_PER_DEVICE)
         self._pictures = limits.ConcurrencyLimit("pictures", limits.PICTURES, limits.PICTURES_PER_DEVICE)
@@ -44,10 +48,14 @@ class Views:
             "logbook": lambda: self._json("logbook", period=request.args.get("period", "all"), player=_player()),
             "games": lambda: self._json("games", before=_game_id("before"), player=_player()),
             f"games/<int(max={MAX_ID}):game_id>": partial(self._json, "game"),
+            "seasons": partial(self._json, "seasons"),
+            "seasons.csv": partial(self._download, "seasons_csv", "cargotray-seasons.csv", "text/csv"),
             "export.csv": partial(self._download, "export_csv", "cargotray.csv", "text/csv"),
             "export.json": partial(self._download, "export_json", "cargotray.json", "application/json"),
             "address": self._address,
-            "address.svg": self._qr_code,
+            "address.svg": lambda: _qr_code(self._urls(False)[0]),
+            "camera/invitation": lambda: jsonify(url=self._invitation()),
+            "camera/invitation.svg": lambda: _qr_code(self._invitation()),
         }
         if "care" in self._api.reads:
             reads |= {
@@ -93,7 +101,7 @@ class Views:
 
     def _live_picture(self) -> Response:
         whole, annotated = _flag("whole"), _flag("annotated")
-        if whole:
+        if whole or (self._api.is_filmed_by_browser and not may_film(self._api, self._access)):
             self._access.require(Level.HOST)
         return self._jpeg("picture", whole=whole, annotated=annotated)
 
@@ -120,13 +128,21 @@ class Views:
         return response
 
     def _address(self) -> Response:
-        urls = self._urls()
-        return jsonify(urls=urls, local_only=is_local_only(urls))
+        urls = self._urls(False)
+        return jsonify(urls=urls, secure_urls=self._urls(True), local_only=is_local_only(urls))
 
-    def _qr_code(self) -> Response:
-        drawing = io.BytesIO()
-        segno.make_qr(self._urls()[0]).save(drawing, kind="svg", light="white", omitsize=True)
-        return Response(drawing.getvalue(), mimetype="image/svg+xml")
+    def _invitation(self) -> str:
+        """The token follows the #, so that it is in no log and no other page's address."""
+        self._access.require(Level.HOST)
+        if not (urls := self._urls(True)):
+            raise RefusalError(Code.ILLEGAL, "The tray could not start HTTPS, which a phone needs. Its log says why.")
+        return f"{urls[0]}camera#{self._api.reads['token']()}"
+
+
+def _qr_code(url: str) -> Response:
+    drawing = io.BytesIO()
+    segno.make_qr(url).save(drawing, kind="svg", light="white", omitsize=True)
+    return Response(drawing.getvalue(), mimetype="image/svg+xml")
 
 
 def _player() -> str | None:

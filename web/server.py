@@ -6,10 +6,12 @@ import socket
 import threading
 from collections.abc import Sequence
 from concurrent.futures import Future
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import ifaddr
 from cheroot import wsgi
+from cheroot.ssl.builtin import BuiltinSSLAdapter
 from flask import Flask
 
 from web import limits
@@ -20,7 +22,7 @@ _LISTEN_ERRORS = {
     errno.EACCES: "this user may not use that port. Choose one above 1023 with --port",
     errno.EADDRNOTAVAIL: "that is not an address of this computer",
 }
-HTTP_PORT = 80
+HTTP_PORT, HTTPS_PORT = 80, 443
 _WIFI_AND_ETHERNET = ("wl", "en", "eth")  # likelier to reach a tablet than a bridge or a tunnel
 
 
@@ -44,16 +46,21 @@ def free_address(host: str, port: int) -> tuple[str, int]:
 class WebServer:
     """Serves from the moment it is made until it is closed."""
 
-    def __init__(self, app: Flask, address: tuple[str, int]) -> None:
+    def __init__(self, app: Flask, address: tuple[str, int], certificate: Path | None = None) -> None:
         self._server = server = wsgi.Server(
             address, app, limits.THREADS, "cargotray", request_queue_size=limits.THREADS, timeout=limits.STALLED_SECONDS
         )
         server.max_request_header_size, server.max_request_body_size = limits.HEADER_BYTES, limits.UPLOAD_BYTES
         server.keep_alive_conn_limit, server.shutdown_timeout = limits.THREADS, 0
+        server.ssl_adapter = BuiltinSSLAdapter(str(certificate), str(certificate)) if certificate else None
+        self.port = address[1]
         listening = Future[None]()
         # Its workers are daemons if the thread that starts them is one, so no client can keep the tray from stopping.
         threading.Thread(target=self._run, args=(listening,), name="web", daemon=True).start()
         listening.result()
+
+    def use(self, certificate: Path) -> None:
+        self._server.ssl_adapter = BuiltinSSLAdapter(str(certificate), str(certificate))
 
     def close(self) -> None:
         """Returns promptly, whatever the clients are doing."""
@@ -71,7 +78,7 @@ class WebServer:
             self._server.serve()
 
 
-def urls_for(host: str, port: int) -> list[str]:
+def urls_for(host: str, port: int, *, secure: bool = False) -> list[str]:
     """The best address first. Asked afresh each time, because Wi-Fi may come up after the tray does."""
     if not ipaddress.ip_address(host).is_unspecified:
         hosts = [f"[{host}]" if ":" in host else host]
@@ -79,7 +86,8 @@ def urls_for(host: str, port: int) -> list[str]:
         hosts = [*outward, f"{socket.gethostname().partition('.')[0]}.local"]
     else:
         hosts = ["127.0.0.1"]
-    return [f"http://{name}/" if port == HTTP_PORT else f"http://{name}:{port}/" for name in hosts]
+    scheme, usual = ("https", HTTPS_PORT) if secure else ("http", HTTP_PORT)
+    return [f"{scheme}://{name}/" if port == usual else f"{scheme}://{name}:{port}/" for name in hosts]
 
 
 def is_local_only(urls: Sequence[str]) -> bool:

@@ -14,11 +14,19 @@ from device.cameras.video import RealTimePlayback, VideoFile
 from device.host.pi import pi_model
 from device.settings.values import Settings
 
+_NAMES = {
+    "pi": "The Pi's camera module",
+    "browser": "A phone, or a browser's webcam",
+    "virtual": "The virtual tray",
+    "none": "No camera",
+}
+
 
 class CameraKind(StrEnum):
     PI = "pi"
     USB = "usb"
     STREAM = "stream"
+    BROWSER = "browser"
     FILE = "file"
     VIRTUAL = "virtual"
     NONE = "none"
@@ -28,7 +36,7 @@ class CameraKind(StrEnum):
 class CameraChoice:
     kind: CameraKind
     open: Callable[[], Camera] | None = None
-    """None for no camera, and for the virtual tray, which the caller makes because it also throws its dice."""
+    """None for no camera, and for a browser and the virtual tray, which the caller makes and also drives."""
 
 
 def choose_camera(source: str, settings: Settings) -> CameraChoice:
@@ -36,7 +44,7 @@ def choose_camera(source: str, settings: Settings) -> CameraChoice:
     word = source.strip().casefold()
     if word == "auto":
         word = "pi" if pi_model() else "virtual"
-    if word in (CameraKind.VIRTUAL, CameraKind.NONE):
+    if word in (CameraKind.BROWSER, CameraKind.VIRTUAL, CameraKind.NONE):
         return CameraChoice(CameraKind(word))
     if word == CameraKind.PI:
         dice_across = settings.tray_mm / settings.die_mm
@@ -56,7 +64,7 @@ def choose_camera(source: str, settings: Settings) -> CameraChoice:
         )
     if not path.suffix and not path.is_file():
         raise CameraError(
-            f"The camera must be auto, pi, usb:N, virtual, none or a video file or address, not {source!r}."
+            f"The camera must be auto, pi, usb:N, browser, virtual, none or a video file or address, not {source!r}."
         )
     VideoFile(source).close()
     return CameraChoice(CameraKind.FILE, lambda: RealTimePlayback(VideoFile(path)))
@@ -67,14 +75,14 @@ class CameraOption:
     id: str
     name: str
     source: str
-    """As in the settings. It never goes to the page, and never comes from it."""
+    """As in the settings. It never goes to the page."""
 
 
 def option_for(source: str) -> CameraOption:
     word = "".join(source.casefold().split())
     if word == "auto":
         word = "pi" if pi_model() else "virtual"
-    if name := {"pi": "The Pi's camera module", "virtual": "The virtual tray", "none": "No camera"}.get(word):
+    if name := _NAMES.get(word):
         return CameraOption(word, name, word)
     if number := re.fullmatch("usb:([0-9]+)", word):
         return CameraOption(word, f"USB camera {number[1]}", word)
@@ -84,8 +92,8 @@ def option_for(source: str) -> CameraOption:
 
 
 def camera_options(*known: str) -> list[CameraOption]:
-    """The cameras found, the `known` sources, and the two choices that need no camera."""
-    sources = (*(["pi"] if pi_model() else []), *known, "virtual", "none")
+    """The cameras found, the `known` sources, and the choices that need no camera on this computer."""
+    sources = (*(["pi"] if pi_model() else []), *known, "browser", "virtual", "none")
     found = {option.id: option for option in (*map(option_for, sources), *_plugged_in())}
     return sorted(found.values(), key=lambda option: (option.id == "none", option.id == "virtual"))
 

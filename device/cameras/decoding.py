@@ -1,6 +1,7 @@
-"""What the cameras share: OpenCV's capture and PyAV's decoder, without their chatter on standard error."""
+"""What the cameras share: a quiet capture from OpenCV, PyAV's decoder, and the turning of their times into ours."""
 
 import logging
+import math
 import os
 from collections.abc import Iterator
 from typing import Any
@@ -13,6 +14,7 @@ from vision.frame import Image
 
 FFMPEG_QUIET = "-8"
 OPENCV_SILENT = 0
+_DRIFT = 1e-4  # seconds a frame by which the camera's clock may be slower than ours
 
 # OpenCV reads this once, when anything first uses FFmpeg.
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", FFMPEG_QUIET)
@@ -45,3 +47,16 @@ class Decoder:
     def picture(self, frame: Any) -> Image:
         picture: Image = self._reformatter.reformat(frame, format="bgr24").to_ndarray()
         return picture
+
+
+class ClockOffset:
+    """Turns a camera's times into ours. The frame that came quickest tells how the two clocks differ."""
+
+    def __init__(self, longest_delay: float) -> None:
+        self._longest_delay, self._offset = longest_delay, math.inf
+
+    def ours(self, stamp: float, now: float) -> float:
+        self._offset = min(self._offset + _DRIFT, now - stamp)
+        if now - stamp - self._offset > self._longest_delay:  # its clock has begun again
+            self._offset = now - stamp
+        return stamp + self._offset

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 import av
 
 from device.cameras import CameraError, without_secrets
-from device.cameras.decoding import Decoder
+from device.cameras.decoding import ClockOffset, Decoder
 from device.cameras.usb import SHORTEST_INTERVAL
 from vision.frame import Frame
 
@@ -15,7 +15,6 @@ OPEN_SECONDS = 8
 STALL_SECONDS = 4
 """Together well under the 30 s that systemd's watchdog allows."""
 _OPTIONS = {"rtsp_flags": "prefer_tcp", "analyzeduration": "300000", "fpsprobesize": "0"}
-_DRIFT = 1e-4  # seconds a frame by which the camera's clock may be slower than ours
 
 _NO_VIDEO = (
     "sends no video. Check that its app is running on the same network, "
@@ -47,7 +46,7 @@ class NetworkCamera:
             # It would race by, and then be played and scored again.
             raise CameraError(f"{self._name} is a recording, not a live stream. Download it, and give the file's name.")
         self._is_timed = address.startswith("rtsp")
-        self._offset = math.inf
+        self._offset = ClockOffset(STALL_SECONDS)
 
     def frames(self) -> Iterator[Frame]:
         decoder, last, heard = Decoder(self._stream), -math.inf, self._clock()
@@ -70,9 +69,4 @@ class NetworkCamera:
 
     def _time_of(self, stamp: float | None, now: float) -> float:
         """RTSP's times keep apart the frames that arrive in a burst. MJPEG carries none."""
-        if stamp is None or not self._is_timed:
-            return now
-        self._offset = min(self._offset + _DRIFT, now - stamp)
-        if now - stamp - self._offset > STALL_SECONDS:  # its clock has begun again
-            self._offset = now - stamp
-        return stamp + self._offset
+        return self._offset.ours(stamp, now) if stamp is not None and self._is_timed else now

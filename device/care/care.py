@@ -6,12 +6,13 @@ import io
 import json
 import logging
 import math
+import re
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import asdict
-from datetime import UTC, datetime
+from dataclasses import asdict, replace
+from datetime import datetime
 from pathlib import Path
 from typing import IO, Any
 
@@ -23,14 +24,17 @@ from device.doctor.running import examine_running
 from device.host.pi import PowerError, pi_model, power_off, reboot
 from device.live.live_tray import LiveTray
 from device.rules.errors import BadInput, IllegalMove
-from device.settings.chosen_camera import chosen_camera, save_choice
+from device.settings.chosen import chosen_settings, save_chosen
 from device.settings.values import Settings
 from device.storage import archive
 from device.storage.data_folder import JOURNAL
 from device.storage.failures import StorageError
+from device.storage.record import stamp_of
 from device.table.table import Table
 
 log = logging.getLogger(__name__)
+
+Switch = bool | None
 
 FRESH_SECONDS = 2
 """Findings are not made more often, because reading the picture takes time from the game."""
@@ -42,20 +46,20 @@ _EXAMINER = ThreadPoolExecutor(1, "examiner")
 class Care:
     """Outlives the appliance, which must stop before its camera or its games can be replaced.
 
-    `start_again` asks the appliance's owner to stop it, call `while_stopped`, and start it with `camera`.
-    `configured` is the camera in the settings, and `given` one from the command line, which comes before any choice.
+    `start_again` asks the appliance's owner to stop it, call `while_stopped`, and start it with `settings`.
+    `configured` is from the settings file. What is `given` on the command line comes before the page's earlier choices.
     """
 
     def __init__(
         self,
         data_dir: Path,
-        configured: str,
-        given: str | None = None,
+        configured: Settings,
+        given: Mapping[str, Any] | None = None,
         start_again: Callable[[], None] | None = None,
     ) -> None:
-        self.camera = given or chosen_camera(data_dir, configured)
+        self.settings = replace(configured, **chosen_settings(data_dir, configured) | dict(given or {}))
         self._data_dir, self._configured, self._start_again = data_dir.absolute(), configured, start_again
-        self._known = (configured, self.camera)
+        self._known = (configured.camera, self.settings.camera)
         self._upload = Upload(self._data_dir / "upload.partial")
         self._changing = threading.Lock()
         self.is_restarting = False
@@ -68,12 +72,16 @@ class Care:
         return {
             "version": importlib.metadata.version("cargotray"),
             "findings": _EXAMINER.submit(self._examine, table, tray).result(),
-            "camera": option_for(self.camera).id,
-            "cameras": [{"id": option.id, "name": option.name} for option in camera_options(*self._known, self.camera)],
+            "camera": option_for(self.settings.camera).id,
+            "cameras": [
+                {"id": option.id, "name": option.name} for option in camera_options(*self._known, self.settings.camera)
+            ],
+            "mains_hz": self.settings.mains_hz,
+            "record": self.settings.record,
             "is_pi": pi_model() is not None,
             "restore": self._outcome,
             "replaced": [
-                {"id": number, "games": archive.count_games(folder), "until": _stamp(_replaced_at(folder))}
+                {"id": number, "games": archive.count_games(folder), "until": stamp_of(_replaced_at(folder))}
                 for number, folder in [*archive.replaced(self._data_dir).items()][:_REPLACED_SHOWN]
             ],
         }
@@ -112,7 +120,7 @@ class Care:
         outlines = archive.outlines(self._data_dir)
         return {
             "games": contents.games,
-            "made": _stamp(contents.made),
+            "made": stamp_of(contents.made),
             "replaces_games": table.journal.count(),
             "replaces_outline": not outlines.items() <= contents.outlines.items(),
         }
@@ -136,20 +144,44 @@ class Care:
             self._to_restore = path
             self._stop()
 
-    def choose_camera(self, camera: str) -> None:
-        found = {option.id: option.source for option in camera_options(*self._known, self.camera)}
+    def choose_camera(self, camera: str, address: str = "") -> None:
+        """`address` is a new stream's."""
+        found = {option.id: option.source for option in camera_options(*self._known, self.settings.camera)}
+        if camera == "stream" and address:
+            found[camera] = address.strip()
         if camera not in found:
             raise BadInput(f"That camera was not found. The cameras are: {', '.join(found)}.")
+        if address and not re.fullmatch(r"(?i)(https?|rtsp)://[^/\s]\S*", found[camera]):
+            raise BadInput("A stream's address is http://, https:// or rtsp:// and then its host, with no space.")
+        try:
+            choose_camera(found[camera], Settings())  # a video that has gone would keep the tray from starting
+        except CameraError as error:
+            raise IllegalMove(str(error)) from error
+        self._choose({"camera": found[camera]})
+
+    def choose_settings(self, mains_hz: int = 0, record: Switch = None, shared: Switch = None) -> None:
+        """`shared` lets other devices on the network open the page."""
+        if mains_hz not in (0, 50, 60):
+            raise BadInput(f'"mains_hz" must be 50 or 60, not {mains_hz}.')
+        host = None if shared is None else "0.0.0.0" if shared else "127.0.0.1"
+        changes = {"mains_hz": mains_hz or None, "record": record, "host": host}
+        self._choose({name: value for name, value in changes.items() if value is not None})
+
+    @property
+    def is_camera_unchosen(self) -> bool:
+        return self.settings.camera == "auto"
+
+    def _choose(self, changes: dict[str, Any]) -> None:
         with self._changing:
             self._check_can_stop()
+            chosen = chosen_settings(self._data_dir, self._configured) | changes
+            if chosen.get("camera") == self._configured.camera or option_for(chosen.get("camera", "none")).id == "file":
+                del chosen["camera"]
             try:
-                choose_camera(found[camera], Settings())  # a video that has gone would keep the tray from starting
-                save_choice(self._data_dir, self._configured, found[camera])
-            except CameraError as error:
-                raise IllegalMove(str(error)) from error
+                save_chosen(self._data_dir, self._configured, chosen)
             except OSError as error:
-                raise StorageError(f"The choice of camera could not be saved: {error.strerror}.") from error
-            self.camera = found[camera]
+                raise StorageError(f"That choice could not be saved: {error.strerror}.") from error
+            self.settings = replace(self.settings, **changes)
             self._stop()
 
     def restart(self) -> None:
@@ -207,10 +239,6 @@ class Care:
                 action()
             except PowerError as error:
                 raise IllegalMove(str(error)) from error
-
-
-def _stamp(time: datetime) -> str:
-    return time.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def _replaced_at(folder: Path) -> datetime:

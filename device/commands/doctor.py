@@ -14,7 +14,9 @@ COLOURS = {Grade.OK: "green", Grade.WARNING: "yellow", Grade.FAILED: "red"}
 
 
 @click.command()
-@click.option("--camera", metavar="auto|pi|usb:N|virtual|none|FILE|URL", help="Instead of the one in the settings.")
+@click.option(
+    "--camera", metavar="auto|pi|usb:N|browser|virtual|none|FILE|URL", help="Instead of the one in the settings."
+)
 @data_option
 @click.option("--config", type=click.Path(path_type=Path), metavar="FILE", help="The settings file.")
 @click.option("--json", "as_json", is_flag=True, help="One JSON object a line: check, grade, text and cure.")

@@ -23,7 +23,7 @@ from device.care.care import Care
 from device.commands._options import data_option
 from device.host import process
 from device.settings.load import load_settings
-from device.settings.values import Settings, SettingsError
+from device.settings.values import SettingsError
 from device.storage.failures import StorageError
 from web.server import ListenError
 
@@ -32,13 +32,14 @@ _ANSWER_SECONDS = 0.5  # for the page that asked to get its answer
 _LET_GO_SECONDS = 3  # for the camera to be closed before it is opened again
 _CAMERAS = {
     "virtual": "The camera is a virtual tray: press Throw on the page.",
+    "browser": "The camera is a browser: the Tray screen shows how to start one.",
     "none": "There is no camera: tap each throw in on the page.",
 }
 
 
 @click.command()
 @click.option(
-    "--camera", metavar="auto|pi|usb:N|virtual|none|FILE|URL", help="auto: a Pi's camera, or the virtual tray."
+    "--camera", metavar="auto|pi|usb:N|browser|virtual|none|FILE|URL", help="auto: a Pi's camera, or the virtual tray."
 )
 @click.option("--host", help="The address to listen on. Default: this computer only; 0.0.0.0 lets tablets join.")
 @click.option("--port", type=click.IntRange(0, 65535), help="Default: 8654; 0 takes any free port.")
@@ -62,9 +63,11 @@ def run(camera: str | None, host: str | None, port: int | None, data: Path, conf
 
     threading.excepthook = on_thread_death
     try:
-        settings = load_settings(config)
-        settings = replace(settings, host=host or settings.host, port=settings.port if port is None else port)
-        failure = _run_until_stopped(settings, data.absolute(), camera, endings)
+        given = {
+            name: value for name, value in {"camera": camera, "host": host, "port": port}.items() if value or value == 0
+        }
+        care = Care(data.absolute(), load_settings(config), given, lambda: endings.put(_AGAIN))
+        failure = _run_until_stopped(care, data.absolute(), endings)
     except (SettingsError, CameraError, StorageError, ListenError) as error:
         raise click.ClickException(str(error)) from error
     if any(thread.name in THREADS for thread in threading.enumerate()):
@@ -75,19 +78,16 @@ def run(camera: str | None, host: str | None, port: int | None, data: Path, conf
         raise click.ClickException(failure)
 
 
-def _run_until_stopped(
-    settings: Settings, data_dir: Path, camera: str | None, endings: queue.SimpleQueue[str | None]
-) -> str | None:
+def _run_until_stopped(care: Care, data_dir: Path, endings: queue.SimpleQueue[str | None]) -> str | None:
     """Starts again whenever the care screen asks. Returns the failure that ended it, if one did."""
-    care = Care(data_dir, settings.camera, camera, lambda: endings.put(_AGAIN))
     while True:
-        with running(replace(settings, camera=care.camera), data_dir, endings.put, care=care) as appliance:
+        with running(care.settings, data_dir, endings.put, care=care) as appliance:
             _announce(appliance)
             if (ending := endings.get()) != _AGAIN:
                 if ending:
                     logging.getLogger(__name__).info("Stopping. %s", ending)
                 return ending
-            settings = replace(settings, port=appliance.server.port)
+            care.settings = replace(care.settings, port=appliance.server.port)
             time.sleep(_ANSWER_SECONDS)
         del appliance
         for thread in threading.enumerate():

@@ -7,7 +7,7 @@ from pathlib import Path
 from device.cameras import without_secrets
 from device.doctor import system
 from device.doctor.finding import Finding, Grade
-from device.settings.chosen_camera import chosen_camera
+from device.settings.chosen import chosen_settings
 from device.settings.load import load_settings
 from device.settings.values import SettingsError
 
@@ -25,7 +25,8 @@ def examine(config: Path | None, data: Path, camera: str | None = None) -> Itera
     except SettingsError as error:
         yield Finding("settings", Grade.FAILED, str(error), "Correct the file, and run this again.")
         return
-    settings = replace(settings, camera=camera or chosen_camera(data, settings.camera))
+    settings = replace(settings, **chosen_settings(data, settings))
+    settings = replace(settings, camera=camera or settings.camera)
     yield Finding("settings", Grade.OK, f"camera {without_secrets(settings.camera)}, mains {settings.mains_hz} Hz")
     yield system.check_port(settings.host, settings.port)
     if versions.grade is Grade.FAILED:

@@ -42,6 +42,7 @@ CAMERA_CURES = {
     CameraKind.USB: "Try another USB socket, and close other programs that use it. lsusb should list it.",
     CameraKind.STREAM: "Open the same address in a browser or in VLC: it should show moving video.",
 }
+NO_REAL_CAMERA = {"none": "Games are scored by hand.", "virtual": "The virtual tray is in use."}
 DARK_CURE = "Take any cap or film off the lens, and bring a lamp nearer."
 DARK_FELT_CURE = f"If the felt is black, put five dice in and check again. If they are in already: {DARK_CURE}"
 READER_CURE = "Install Cargo Tray again: its model or OpenCV is damaged."
@@ -53,7 +54,7 @@ def check_camera(settings: Settings) -> Iterator[Finding]:
     try:
         choice = choose_camera(settings.camera, settings)
         if choice.open is None:
-            reason = "Games are scored by hand." if choice.kind is CameraKind.NONE else "The virtual tray is in use."
+            reason = NO_REAL_CAMERA.get(choice.kind, "A browser films the tray, and its page says how well.")
             yield Finding("camera", Grade.SKIPPED, reason)
             return
         cure = CAMERA_CURES.get(choice.kind, cure)

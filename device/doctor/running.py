@@ -5,12 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from device.doctor import camera_checks, system
+from device.doctor.camera_checks import NO_REAL_CAMERA
 from device.doctor.finding import Finding, Grade
 from device.live.live_tray import LiveTray
 from device.status import TrayState
 
 DISK_CURE = "Download a backup now, then make room or move to a new card."
-NO_REAL_CAMERA = {"none": "Games are scored by hand.", "virtual": "The virtual tray is in use."}
 
 
 def examine_running(tray: LiveTray, data: Path, save_fault: str | None = None) -> Iterator[Finding]:
@@ -31,6 +31,7 @@ def _check_camera(tray: LiveTray) -> Iterator[Finding]:
         yield Finding("camera", Grade.SKIPPED, NO_REAL_CAMERA[tray.camera])
     elif is_blind:
         cure = "Check its cable, with the power off if it is a ribbon, or choose another camera."
+        cure = "Open the camera page on a phone, and tap Start." if tray.camera == "browser" else cure
         yield Finding("camera", Grade.FAILED, "No pictures are arriving.", cure)
     else:
         yield Finding("camera", Grade.OK, "Pictures are arriving.")

@@ -7,7 +7,7 @@ MODEL_FILE = Path("/proc/device-tree/model")
 HOTSPOT = "Cargo Tray"
 PASSWORD_FILE = Path("/etc/cargotray-hotspot.password")
 COMMAND = ("systemctl", "--no-ask-password")
-"""The installer's polkit rule lets the service's user do this."""
+"""The package's polkit rule lets the service's user do this."""
 TIMEOUT_SECONDS = 10
 
 

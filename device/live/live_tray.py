@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Literal
+from typing import Any, Literal
 
 from device.live.backlog import Backlog, Item
 from device.live.panel_driver import OpenPanel, PanelDriver
@@ -52,7 +52,9 @@ class LiveTray:
         self._driver = PanelDriver(table, open_panel, self.backlog, clock)
         self.panel = self._driver.panel
         source = Source.VIRTUAL if virtual else Source.CAMERA
-        self._pipeline_driver = PipelineDriver(table, source, self._preview, self.panel, recorder, clock)
+        self._pipeline_driver = PipelineDriver(
+            table, source, self._preview, self.panel, recorder, clock, camera == "browser"
+        )
         self._publish()
 
     def work(self, item: Item | None) -> None:
@@ -114,6 +116,10 @@ class LiveTray:
         """A JPEG of the full frame. Unless `whole`, everything outside the tray is blanked."""
         return self._preview.jpeg(self.status.state, whole=whole, annotated=annotated)
 
+    def aim(self) -> dict[str, Any]:
+        """For the page that films: the rim and the dice as they are seen, and what would help."""
+        return self._preview.aim(self._pipeline_driver.pipeline.outline, self.status.state)
+
     def question_picture(self) -> bytes | None:
         return (
             self._pipeline_driver.pipeline.scorer.picture
@@ -132,6 +138,7 @@ class LiveTray:
         """Returns once no throw is landing."""
         pipeline, question = self._pipeline_driver.pipeline, self.status.question
         pressed_at = pipeline.referee.t
+        self._pipeline_driver.expect_frames()
 
         def have_landed() -> bool:
             return self.status.question != question or not dice_may_be_coming(pipeline.referee, pressed_at)

@@ -18,16 +18,17 @@ from device.rules.errors import IllegalMove
 from device.status import Press, TrayState, TrayStatus
 from device.storage.failures import StorageError
 from device.storage.record import Source
-from device.table.snapshot import Snapshot
+from device.table.snapshot import ChangeKind, Snapshot
 from device.table.table import Table
 from vision.frame import Frame
-from vision.watch.detection import Observation
+from vision.watch.detection import BLIND_S, Observation
 
 log = logging.getLogger(__name__)
 
 STUMBLED = "The tray lost track of the dice. If a throw is missing, throw it again or tap it in."
 UNSAVED = "The game cannot be saved. Press Stand to play on unsaved."
 RESTLESS = "Something keeps moving in the picture. Take it away, or set the tray's outline on the Tray screen."
+LATE = "The camera's pictures are late. The tray will catch up if they come in a moment."
 _RESTLESS_S = 12.0  # with no pause and no throw: no die spins for so long
 _WARNING_S = 15.0
 
@@ -43,11 +44,15 @@ class PipelineDriver:
         panel: Panel,
         recorder: Recorder | None,
         clock: Callable[[], float],
+        may_lag: bool = False,
     ) -> None:
+        """With `may_lag`, frames can come long after they were taken, and after presses that followed them."""
         self._table, self._preview, self._panel = table, preview, panel
         self._recording, self._clock = Recording(recorder, preview, table.snapshot) if recorder else None, clock
         self._warning = ("", -math.inf)
-        self._calm_at = -math.inf
+        self._calm_at = self._changed_at = -math.inf
+        self._may_lag = may_lag
+        table.subscribe(self._note_change)
         self.setup = GameSetup(table, clock)
         self.pipeline = Pipeline(table, source=source, listener=self)
         if self._recording:
@@ -58,7 +63,8 @@ class PipelineDriver:
         warning = self._warning[0] if self._clock() < self._warning[1] else None
         unsaved = UNSAVED if self._moves_are_refused and self._panel.has_button("stand") else None
         status = self.pipeline.status
-        faults = (self._preview.fault or next(iter(status.faults), None), self._panel.fault, unsaved, warning)
+        late = LATE if self._may_lag and (frame := self._preview.frame) and self._clock() - frame.t > BLIND_S else None
+        faults = (late or self._preview.fault or next(iter(status.faults), None), self._panel.fault, unsaved, warning)
         return replace(status, faults=tuple(fault for fault in faults if fault))
 
     def feed(self, item: Item | None) -> None:
@@ -91,7 +97,18 @@ class PipelineDriver:
     def refused(self) -> None:
         self._panel.refuse()
 
+    def expect_frames(self) -> None:
+        """Makes a Stand wait for the frames that were taken before it."""
+        if self._may_lag and self._preview.frame:
+            self.pipeline.referee.dice_due_at = self._clock()
+
+    def _note_change(self, snapshot: Snapshot) -> None:
+        if self._may_lag and snapshot.change.source is Source.TABLET and snapshot.change.kind is not ChangeKind.OTHER:
+            self._changed_at = self._clock()
+
     def _see(self, frame: Frame) -> None:
+        if frame.t < self._changed_at - BLIND_S:  # a person has dealt with whatever it shows
+            return
         state = self.pipeline.status.state
         if self._recording:
             self._recording.see(frame)
@@ -113,6 +130,7 @@ class PipelineDriver:
         elif press is Press.STAND and self._moves_are_refused:
             self._table.play_unsaved()
         elif self.pipeline.status.question or not self._starts_a_game(press):
+            self.expect_frames()
             self.pipeline.press(press)
 
     def _starts_a_game(self, press: Press) -> bool:

@@ -18,7 +18,9 @@ _DIE_COLUMNS = tuple(f"die_{number}" for number in range(1, DICE + 1))
 _COLUMNS = (
     *("game", "started", "scoring", "finished", "round", "kind", "player", "throw", *_DIE_COLUMNS, "kept"),
     *("source", "unconfirmed", "corrected", "turn_ending", "score", "won_round", "won_game", "practice"),
+    *("left", "season"),
 )
+_SEASON_COLUMNS = ("season", "name", "place", "player", "points", "games", "wins", "moved")
 # Without it Excel reads the file in the local code page, and garbles most of the world's names.
 _BYTE_ORDER_MARK = "\ufeff"
 # What a spreadsheet would turn into a formula, an error, a number, a date or a truth value.
@@ -45,9 +47,19 @@ def export_csv(games: Iterable[Record]) -> Iterator[str]:
         yield _lines(_rows(game))
 
 
-def _lines(rows: Iterable[Record]) -> str:
+def seasons_csv(seasons: Iterable[Record]) -> str:
+    """A row for each player in each season, from `GET /api/seasons`."""
+    rows = [
+        {**row, "season": season["id"], "name": _as_text(season["name"]), "player": _as_text(row["name"])}
+        for season in seasons
+        for row in season["table"]
+    ]
+    return _BYTE_ORDER_MARK + _lines([{name: name for name in _SEASON_COLUMNS}, *rows], _SEASON_COLUMNS)
+
+
+def _lines(rows: Iterable[Record], columns: tuple[str, ...] = _COLUMNS) -> str:
     text = io.StringIO()
-    csv.DictWriter(text, _COLUMNS).writerows(rows)
+    csv.DictWriter(text, columns).writerows(rows)
     return text.getvalue()
 
 
@@ -59,12 +71,16 @@ def _rows(game: Record) -> Iterator[Record]:
         "scoring": game["scoring"],
         "finished": int(game["finished"]),
         "practice": int(game["practice"]),
+        "season": game["season"],
     }
+    left = {player["name"] for player in game["players"] if player["left"]}
     for round_ in game["sheet"]:
         for row in _round_rows(round_):
             name = row["player"]
             won = {"won_round": int(name in round_["winners"]), "won_game": int(name in game["winners"])}
-            yield about_game | row | won | {"round": round_["round"], "player": _as_text(name)}
+            yield (
+                about_game | row | won | {"round": round_["round"], "player": _as_text(name), "left": int(name in left)}
+            )
 
 
 def _round_rows(round_: Record) -> Iterator[dict[str, Any]]:

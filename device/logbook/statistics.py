@@ -1,16 +1,16 @@
 """The logbook's statistics, from each player's summed tallies, and Pearson's chi-squared test of the dice."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from math import erfc, exp, pi, sqrt
 from typing import Any
 
+from device.logbook.seasons import evening_of, rank
 from device.logbook.tally import Tally
 from device.rules.errors import BadInput
 from device.rules.house import FACES
 from device.rules.names import name_key
 
-_DAY_STARTS = timedelta(hours=6)  # an evening that runs past midnight is still one evening
 # With this many dice, a face that comes up a quarter of the time is caught more than nine times in ten.
 # With far fewer, "they look fair" would be said of nearly any dice.
 DICE_NEEDED = 600
@@ -20,7 +20,7 @@ SUSPECT_BELOW = 0.01
 
 def period_start(period: str, now: datetime) -> datetime | None:
     """When "tonight" or "month" began, in `now`'s time zone. None for "all"."""
-    day = (now - _DAY_STARTS).replace(hour=0, minute=0, second=0, microsecond=0) + _DAY_STARTS
+    day = evening_of(now)
     starts = {"tonight": day, "month": day.replace(day=1), "all": None}
     if period not in starts:
         raise BadInput('The period must be "tonight", "month" or "all".')
@@ -28,8 +28,8 @@ def period_start(period: str, now: datetime) -> datetime | None:
 
 
 def statistics(totals: Sequence[Tally]) -> dict[str, Any]:
-    """JSON with `players`, most wins first, and `fairness`. A mean of nothing is null."""
-    ranked = sorted(totals, key=lambda tally: (-tally.wins, -tally.games, name_key(tally.name)))
+    """JSON with `players`, ranked as in a league table, and `fairness`. A mean of nothing is null."""
+    ranked = sorted(totals, key=lambda tally: (rank(tally.points, tally.finished, tally.wins), name_key(tally.name)))
     counts = [sum(tally.faces[face - 1] for tally in totals) for face in FACES]
     return {"players": [_player(tally) for tally in ranked], "fairness": fairness(counts)}
 
@@ -40,6 +40,7 @@ def _player(tally: Tally) -> dict[str, Any]:
         "games": tally.games,
         "finished": tally.finished,
         "wins": tally.wins,
+        "points": tally.points,
         "turns": tally.turns,
         "crew_rate": _mean(tally.crews, tally.turns),
         "mean_cargo": _mean(tally.cargo, tally.crews),

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from device.logbook.seasons import points
 from device.rules.advice import best_choices
 from device.rules.engine import play
 from device.rules.game import Ending, Game, RoundState
@@ -15,7 +16,7 @@ from device.rules.odds import STAND, Choice, Position, TurnRules, plan_for_point
 from device.rules.seating import new_game
 from device.rules.turn import Turn, TurnEnd
 
-SUMMARY_VERSION = 3
+SUMMARY_VERSION = 4
 """Rises whenever `summarise` would give other sums for the same game, so that stored ones are rebuilt."""
 
 
@@ -43,6 +44,8 @@ class Tally:
     face_4: int = 0
     face_5: int = 0
     face_6: int = 0
+    points: float = 0
+    """As in a league table."""
 
     @property
     def faces(self) -> tuple[int, ...]:
@@ -70,6 +73,8 @@ def summarise(names: Sequence[str], rules: HouseRules, moves: Sequence[tuple[Mov
         if turn.end is not TurnEnd.SKIPPED:
             played = {"turns": 1, "crews": int(bool(turn.cargo)), "cargo": sum(turn.cargo), "luck": _luck(turn, rules)}
             _add(sums[name_key(turn.player)], played)
+    for name, earned in points(game).items():
+        sums[name_key(name)]["points"] = earned
     decided = _was_decided(game)
     return [
         Tally(p.name, 1, int(decided), int(decided and p.name in game.winners), **sums[name_key(p.name)])

@@ -50,7 +50,7 @@ def header_pins() -> LocalPiFactory:
         import lgpio
         from gpiozero.pins.lgpio import LGPIOFactory, LGPIOPin
     except ImportError as error:
-        raise GpioError(f"lgpio cannot be loaded ({error}). Run the installer again.") from error
+        raise GpioError(f"lgpio cannot be loaded ({error}). Install python3-lgpio with apt.") from error
     except OSError as error:
         raise GpioError(f"lgpio cannot write in {Path.cwd()}. Start the tray from another folder.") from error
 

@@ -49,7 +49,7 @@ def screen_for(snapshot: Snapshot, status: TrayStatus, offer: Offer | None = Non
     else:
         pages = _playing(game, game.turn)
     hint = _paged([pages[0][0]], _wrapped(status.hint or ""))
-    faults = [page for fault in status.faults for page in _paged([Row("Attention", "!")], _wrapped(fault))]
+    faults = [page for fault in status.faults for page in _paged([Row("Attention")], _wrapped(fault))]
     return Screen((*hint, *pages, *faults), is_idle(snapshot) or snapshot.change.kind is ChangeKind.START)
 
 

@@ -40,6 +40,8 @@ class Referee:
         self._passed: Landing | None = None
         """The likeliest legal throw at any time since then."""
         self.undone: Landing | None = None
+        self._counted: Sequence[Track] = ()
+        """The dice of the game's last throw, if the camera saw it."""
         self._notice: str | None = None
         """A hint that stays until dice are thrown."""
         self._hint: str | None = None
@@ -82,6 +84,7 @@ class Referee:
         guess, asked, game = self.scorer.guess, self.scorer.asked, self.scorer.game
         self.scorer.answer(faces)
         if faces is None:
+            self._counted = ()
             self._mark(self.follower.tracker.mark, notice=hints.too_many(game) if game and UNSEEN in guess else None)
         elif asked and sorted(faces) != sorted(asked.faces) and not asked.in_view:
             self._tell(faces)  # a die has been thrown again
@@ -99,7 +102,7 @@ class Referee:
     def changed(self, snapshot: Snapshot) -> None:
         """A person has changed the game."""
         scorer, change, lying, wanted = self.scorer, snapshot.change, self.landing, self.wanted
-        was, asked, last = scorer.snapshot, scorer.asked, self.follower.memory.last
+        asked, last = scorer.asked, self.follower.memory.last
         lying = lying if lying and lying.chance > 1 / 2 and not self._revises else None
         scorer.restart(snapshot)
         typed = [move.faces for move in change.moves if isinstance(move, Throw) and change.kind is ChangeKind.MOVE]
@@ -111,9 +114,11 @@ class Referee:
             self._tell(typed[-1] if typed else ())
             self._notice = hints.OVERTAKEN if cut_short and not typed else None
         elif earlier or change.kind is ChangeKind.UNDO or (asked and not scorer.asked):
-            undone = change.camera_step == was.version and last
+            undone = self._counted if change.camera_step is not None else ()
             self._mark(self.follower.tracker.mark, notice=hints.TAKEN_BACK if undone else None)
-            self.undone = self._landing(last, 1, Wanted()) if undone else None
+            self.undone = self._landing(undone, 1, Wanted()) if undone else None
+        if any(isinstance(move, Throw) for move in change.moves) or asked or change.kind is ChangeKind.NEW_GAME:
+            self._counted = ()
         if scorer.asked and not scorer.guess:
             self.answer(None)
             self._notice = hints.OVERTAKEN
@@ -221,7 +226,7 @@ class Referee:
             game, hint = self.scorer.take(landing, revises=revises, ask=odd and not asked_for)
             hint = hint or (hints.too_many(self._game) if game is None and self._game and self._game.turn else None)
         self._mark(landing.t, landing, game, hint)
-        self._told, self._suspect, self.undone = (), (), None
+        self._told, self._suspect, self.undone, self._counted = (), (), None, tracks
         self._expect()
 
     def _wrong_number(self, landing: Landing, game: Game) -> None:

@@ -23,7 +23,7 @@ _UNSEEN = re.compile(
 def clean_name(name: object) -> str:
     """The name as typed, without outer spaces. An accented letter counts as one character however it is encoded."""
     if not isinstance(name, str):
-        raise BadInput(f"A player's name must be text, not {quote(name)}.")
+        raise BadInput(f"A name must be text, not {quote(name)}.")
     name = name.strip()
     if not 1 <= len(unicodedata.normalize("NFC", name)) <= LONGEST_NAME:
         raise BadInput(f"A name has 1 to {LONGEST_NAME} characters, so {quote(name)} will not do.")

@@ -23,6 +23,7 @@ _WHOLE = Msg(All(truth(lambda value: type(value) is int), Range(-_LARGEST_NUMBER
 # An argument with any other annotation is left to the rules, which word their refusals better.
 _CHECKS: dict[object, object] = {
     bool: Msg(bool, "true or false"),
+    bool | None: Msg(bool, "true or false"),
     str: Msg(str, "text"),
     int: _WHOLE,
     Version: _WHOLE,

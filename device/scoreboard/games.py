@@ -4,9 +4,11 @@ import logging
 import time
 from collections.abc import Callable, Iterator, Set
 from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
 
-from device.logbook.export import export_csv, export_json
+from device.logbook.export import export_csv, export_json, seasons_csv
+from device.logbook.seasons import evening_of, league_table
 from device.logbook.statistics import period_start, statistics
 from device.rules.game import Game, Seat
 from device.rules.house import HouseRules
@@ -15,7 +17,7 @@ from device.scoreboard.state import rules_state
 from device.storage.data_folder import read_games
 from device.storage.failures import DamageError, StorageError
 from device.storage.journal import result
-from device.storage.record import GameRecord
+from device.storage.record import GameRecord, stamp_of
 from device.table.table import Table
 from web.api import Json
 
@@ -58,6 +60,18 @@ class Games:
             whole = {**_whole(record, record.replay()), "current": False}
         return {**whole, "flags": self._table.flags([player["name"] for player in whole["players"]])}
 
+    def seasons(self) -> Json:
+        results = self._journal.finished_in_seasons()
+        seasons = [
+            {**asdict(season), "table": league_table([each for each in results if each["season"] == season.id])}
+            for season in self._journal.seasons()
+        ]
+        tonight = self._journal.finished_since(stamp_of(evening_of(self._table.clock.now().astimezone())))
+        return {"seasons": seasons, "tonight": league_table(tonight)}
+
+    def seasons_csv(self) -> str:
+        return seasons_csv(self.seasons()["seasons"])
+
     def remembered(self) -> Json:
         now, names = self._table.snapshot, self._journal.names()[:NAMES_OFFERED]
         record = now.record or self._latest_stored()
@@ -93,4 +107,4 @@ class Games:
 
 def _whole(record: GameRecord, game: Game, pictured: Set[int] = frozenset()) -> Json:
     sheet = Sheet(record, game, pictured).rounds()
-    return {"id": record.id, **result(record, game), **rules_state(record.rules), "sheet": sheet}
+    return {"id": record.id, **result(record, game), **rules_state(game.rules), "pot": game.pot, "sheet": sheet}

@@ -77,8 +77,8 @@ class Advisor:
 
 
 class Publisher:
-    def __init__(self, table: Table, tray: LiveTray, proofs: Proofs) -> None:
-        self._table, self._tray, self._proofs = table, tray, proofs
+    def __init__(self, table: Table, tray: LiveTray, proofs: Proofs, *, is_camera_unchosen: bool = False) -> None:
+        self._table, self._tray, self._proofs, self._is_camera_unchosen = table, tray, proofs, is_camera_unchosen
         self._in_order = threading.Lock()
         self._advisor = Advisor(self._publish)
         self._shown = table.snapshot
@@ -119,6 +119,7 @@ class Publisher:
             "logbook_edits": snapshot.logbook_edits,
             "advice": self._advisor.advice(snapshot.game),
             "tray": _tray_state(self._tray),
+            "camera_unchosen": self._is_camera_unchosen,
             "proof_asked": self._proofs.asked is Level.PLAYER,
             "host_asked": self._proofs.asked is Level.HOST,
         }

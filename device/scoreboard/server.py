@@ -1,16 +1,23 @@
 """Puts the scoreboard on the network, with the device's errors turned into refusals."""
 
+import logging
+import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
+from flask import Flask
+
+from device.cameras.browser import BrowserCamera
 from device.care.care import Care
 from device.live.live_tray import LiveTray
 from device.rules.errors import BadInput, IllegalMove
 from device.scoreboard.bodies import call_with_body
+from device.scoreboard.certificate import FILE, renew_certificate
+from device.scoreboard.filming import Filming
 from device.scoreboard.games import Games
 from device.scoreboard.one_time_code import Codes
 from device.scoreboard.publisher import Publisher
@@ -21,7 +28,9 @@ from web.access import Access
 from web.api import Api, Code, Json, RefusalError
 from web.app import create_app
 from web.proof import Proofs
-from web.server import WebServer, free_address, urls_for
+from web.server import HTTP_PORT, HTTPS_PORT, ListenError, WebServer, free_address, urls_for
+
+log = logging.getLogger(__name__)
 
 _CODES = (
     (BadInput, Code.BAD_INPUT),
@@ -32,22 +41,46 @@ _CODES = (
 )
 
 
-@dataclass(frozen=True)
 class Server:
-    address: str
-    port: int
-    _publisher: Publisher
-    _web: WebServer
+    """The page over HTTP and, if it can be, over HTTPS."""
+
+    def __init__(self, address: str, port: int, publisher: Publisher, certificate: Path) -> None:
+        self.address, self.port, self._publisher, self._certificate = address, port, publisher, certificate
+        self._plain: WebServer | None = None
+        self._secure: WebServer | None = None
+        self._renewing = threading.Lock()
 
     @property
     def urls(self) -> list[str]:
         """Where the page can be opened, the best for another device first."""
         return urls_for(self.address, self.port)
 
+    def secure_urls(self) -> list[str]:
+        """The Wi-Fi may have come up since the start, with an address that the certificate lacks."""
+        with suppress(OSError), self._renewing:
+            if self._secure and self._renew():
+                self._secure.use(self._certificate)
+        return urls_for(self.address, self._secure.port, secure=True) if self._secure else []
+
+    def listen(self, app: Flask, *, https: bool) -> None:
+        for port in ((self.port + HTTPS_PORT - HTTP_PORT) % 2**16, 0) if https else ():
+            try:
+                self._renew()
+                self._secure = WebServer(app, free_address(self.address, port), self._certificate)
+                break
+            except (ListenError, OSError) as error:
+                log.warning("HTTPS could not be started. %s", error)
+        self._plain = WebServer(app, (self.address, self.port))
+
     def close(self) -> None:
         """Ends every stream and returns promptly. The table and the tray stay open."""
         self._publisher.close()
-        self._web.close()
+        for server in filter(None, (self._plain, self._secure)):
+            server.close()
+
+    def _renew(self) -> bool:
+        hosts = [urlsplit(url).hostname or "" for url in self.urls]
+        return renew_certificate(self._certificate, [host for host in hosts if not host.endswith(".local")])
 
 
 def serve(
@@ -61,17 +94,23 @@ def serve(
     guard_all_writes: bool = False,
     trust_loopback: bool = True,
     care: Care | None = None,
+    browser: BrowserCamera | None = None,
+    https: bool = False,
 ) -> Server:
     """Listens at once and serves on threads of its own. Raises ListenError, for example if the port is busy."""
     address, port = free_address(host, port)
     proofs = Proofs(tray, Codes(Path(data_dir)).redeem)
-    publisher = Publisher(table, tray, proofs)
+    publisher = Publisher(table, tray, proofs, is_camera_unchosen=bool(care and care.is_camera_unchosen))
     access = Access(proofs, (host, *host_names), guard_all_writes, trust_loopback)
-    app = create_app(build_api(table, tray, publisher, proofs, care), access, partial(urls_for, address, port))
-    return Server(address, port, publisher, WebServer(app, (address, port)))
+    server = Server(address, port, publisher, data_dir / FILE)
+    api = build_api(table, tray, publisher, proofs, Filming(data_dir, tray, browser, care), care)
+    server.listen(create_app(api, access, lambda secure: server.secure_urls() if secure else server.urls), https=https)
+    return server
 
 
-def build_api(table: Table, tray: LiveTray, publisher: Publisher, proofs: Proofs, care: Care | None = None) -> Api:
+def build_api(
+    table: Table, tray: LiveTray, publisher: Publisher, proofs: Proofs, filming: Filming, care: Care | None = None
+) -> Api:
     games = Games(table)
     reads: dict[str, Callable[..., Any]] = {
         "state": publisher.state,
@@ -79,15 +118,22 @@ def build_api(table: Table, tray: LiveTray, publisher: Publisher, proofs: Proofs
         "question_picture": tray.question_picture,
         "throw_picture": games.throw_picture,
         "proposal": lambda: {"corners": tray.propose_outline()},
+        "token": filming.token,
+        "admits": filming.admits,
+        "start_filming": filming.start,
+        "frame": filming.receive,
         "remembered": games.remembered,
         "logbook": games.overview,
         "games": games.games,
         "game": games.game,
+        "seasons": games.seasons,
+        "seasons_csv": games.seasons_csv,
         "export_csv": games.export_csv,
         "export_json": games.export_json,
     }
     writes = Writes(table, tray, proofs).by_path()
     handlers = {path: partial(call_with_body, write) for path, write in writes.items()}
+    handlers["camera/new-token"] = partial(_at_any_version, filming.new_token)
     if care:
         reads |= {
             "care": partial(care.describe, table, tray),
@@ -101,6 +147,7 @@ def build_api(table: Table, tray: LiveTray, publisher: Publisher, proofs: Proofs
             "care/restore": partial(_at_any_version, partial(care.restore, table)),
             "care/undo-restore": partial(_at_any_version, partial(care.undo_restore, table)),
             "care/camera": partial(_at_any_version, care.choose_camera),
+            "care/settings": partial(_at_any_version, care.choose_settings),
             "care/restart": partial(_at_any_version, care.restart),
             "care/shut-down": partial(_at_any_version, care.shut_down),
         }
@@ -109,6 +156,7 @@ def build_api(table: Table, tray: LiveTray, publisher: Publisher, proofs: Proofs
         {name: _refusals()(read) for name, read in reads.items()},
         {path: _refusals()(handler) for path, handler in handlers.items()},
         table.set_time,
+        tray.camera == "browser",
     )
 
 

@@ -9,6 +9,8 @@ from device.live.tray_outline import Corners
 from device.referee.wanted import handed_over_too, turn_key
 from device.rules.engine import play
 from device.rules.errors import BadInput, IllegalMove, quote
+from device.rules.game import Phase
+from device.rules.house import DICE
 from device.rules.legal_moves import legal
 from device.rules.moves import (
     CallLastRound,
@@ -64,6 +66,9 @@ class Writes:
             "players/rename": history.rename_player,
             "games/delete": history.delete_game,
             "players/delete": history.delete_player,
+            "seasons": table.seasons.start,
+            "seasons/end": table.seasons.end,
+            "seasons/rename": table.seasons.rename,
             "question/answer": self.answer,
             "question/dismiss": self.dismiss,
             "reread": self.reread,
@@ -117,8 +122,12 @@ class Writes:
             self.play(move, version)
 
     def throw(self, faces: Any, keep: Any = None, stand_first: bool = False, version: Version = None) -> None:
-        stand = [Stand()] if stand_first else []
-        self._table.play([*stand, Throw(faces, keep)], Source.TABLET, version=version)
+        """If no ordinary turn follows the stand, only the stand counts, as at the tray."""
+        moves: list[Move] = [Stand(), Throw(faces, keep)] if stand_first else [Throw(faces, keep)]
+        now = self._table.snapshot
+        if stand_first and len(faces) == DICE and now.game and play(now.game, Stand()).phase is not Phase.PLAYING:
+            moves, version = moves[:1], now.version if version is None else version
+        self._table.play(moves, Source.TABLET, version=version)
 
     def correct(self, throw: int, faces: Any, keep: Any = None, confirm: bool = False, version: Version = None) -> None:
         self._table.correct(throw_position(throw), Throw(faces, keep), confirm=confirm, version=version)

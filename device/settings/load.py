@@ -36,7 +36,7 @@ CHECKS: dict[str, dict[str, Msg]] = {
     "camera": {
         "source": Msg(
             OneOf(All(_WORD, OneOf(In(CAMERA_WORDS), Match(r"usb:[0-9]{1,3}\Z"))), _STREAM, _VIDEO),
-            '"auto", "pi", "usb:0", "browser", "virtual", "none", an http:// or rtsp:// address, or the path of a video',
+            '"auto", "pi", "usb:0", "browser", "virtual", "none", an http:// or rtsp:// address, or a video\'s path',
         ),
         "mains_hz": Msg(All(_WHOLE, In((50, 60))), "50 or 60"),
         "focus_mm": Msg(

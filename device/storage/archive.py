@@ -32,7 +32,10 @@ from device.storage.failures import DamageError, StorageError
 from device.storage.journal import Head, Journal, Writes
 
 _COMPANION = re.compile(r"(outline-|learned)[^/\\\0]*\.json")
-_OWN_FILE = re.compile(r"(journal|backup(-\d+)?)\.sqlite3(-wal|-shm|-journal)?|lock|last-saved|code|copy\.partial")
+_OWN_FILE = re.compile(
+    r"(journal|backup(-\d+)?)\.sqlite3(-wal|-shm|-journal)?|lock|last-saved|code|copy\.partial"
+    r"|camera\.json|camera-token|certificate\.pem"
+)
 _STAGING, _REPLACED = "restore.partial", "replaced"
 _GAMES = (JOURNAL, f"{JOURNAL}-wal", f"{JOURNAL}-journal", LAST_SAVED, *GENERATIONS)
 """A copy of a whole data folder may have its latest moves in any of these."""

@@ -4,12 +4,13 @@ import itertools
 import json
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
-from device.rules.game import Game, Phase
+from device.logbook.seasons import points
+from device.rules.game import Game, Phase, Seat
 from device.rules.names import name_key, spelt_as_known
 from device.storage import schema
 from device.storage.failures import DamageError, NotFound, StorageError
@@ -17,6 +18,9 @@ from device.storage.record import GameRecord
 
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)  # the last: a table is missing
 _NOT_TEXT = "Could not decode"  # raised by Python, so it has no code
+
+DATE = "coalesce(json_extract(result, '$.ended'), started)"
+"""SQL for when a game finished, or else for when it began."""
 
 Writes = Mapping[int, tuple[GameRecord, Game] | None]
 """Games to store by id; None deletes one."""
@@ -31,6 +35,13 @@ class Head:
     """Ids are never used twice, even after a deletion."""
 
 
+@dataclass(frozen=True)
+class Season:
+    id: int
+    name: str
+    current: bool
+
+
 def explain(error: sqlite3.Error) -> StorageError:
     code = (getattr(error, "sqlite_errorcode", 0) or 0) & 0xFF  # the low byte is the kind, the rest is detail
     if code in _DAMAGE_CODES or str(error).startswith(_NOT_TEXT):
@@ -42,13 +53,20 @@ def explain(error: sqlite3.Error) -> StorageError:
 
 def result(record: GameRecord, game: Game) -> dict[str, Any]:
     """A game's line in the logbook."""
+    finished, practice = game.phase is Phase.OVER, record.is_practice
+    earned = {} if practice else {name: each for name, each in points(game).items() if name not in record.former}
     return {
         "started": record.started,
-        "finished": game.phase is Phase.OVER,
-        "practice": record.is_practice,
+        "ended": (record.ended or record.started) if finished else None,
+        "season": record.season,
+        "finished": finished,
+        "practice": practice,
         "scoring": record.rules.scoring.value,
         "rounds": game.round,
-        "players": [{"name": player.name, "total": player.total} for player in game.players],
+        "players": [
+            {"name": each.name, "total": each.total, "left": each.seat is Seat.LEFT, "points": earned.get(each.name)}
+            for each in game.players
+        ],
         "winners": list(game.winners),
     }
 
@@ -171,12 +189,34 @@ class Journal:
             limit=limit,
             key=None if player is None else name_key(self.spelling(player)),
         )
-        lines = [{"id": game_id, **json.loads(text)} for game_id, text in rows]
-        for line in (each for each in lines if "practice" not in each):  # written in format 1 or 2
-            line["practice"] = False
+        return [self._line(*row) for row in rows]
+
+    def finished_since(self, stamp: str) -> list[dict[str, Any]]:
+        rows = self.rows(f"SELECT id, result FROM games WHERE {DATE} >= :stamp ORDER BY id", stamp=stamp)
+        return [line for row in rows if (line := self._line(*row))["finished"]]
+
+    def finished_in_seasons(self) -> list[dict[str, Any]]:
+        rows = self.rows("SELECT id, result FROM games WHERE json_extract(result, '$.season') ORDER BY id")
+        return [line for row in rows if (line := self._line(*row))["finished"]]
+
+    def _line(self, game_id: int, text: str) -> dict[str, Any]:
+        line = json.loads(text)
+        if "ended" not in line:  # written in format 1 or 2
+            players = [{**each, "left": False, "points": None} for each in line["players"]]
+            line |= {"practice": False, "ended": None, "season": None, "players": players}
             with suppress(DamageError, NotFound):
-                line["practice"] = self.record(line["id"]).is_practice
-        return lines
+                line = result(record := self.record(game_id), record.replay())
+        return {"id": game_id, **line}
+
+    def seasons(self) -> list[Season]:
+        """Newest first."""
+        rows = self.rows("SELECT id, name, running FROM seasons ORDER BY id DESC")
+        return [Season(number, name, bool(running)) for number, name, running in rows]
+
+    def store_seasons(self, seasons: Iterable[Season]) -> None:
+        rows = [(each.id, each.name, int(each.current)) for each in seasons]
+        with self.transaction() as database:
+            database.executemany("REPLACE INTO seasons VALUES (?, ?, ?, ?)", [(*row, schema.crc(*row)) for row in rows])
 
     def names(self) -> list[str]:
         """Everyone who has played, latest first, spelt as they last were."""
@@ -277,7 +317,9 @@ def _store_record(database: sqlite3.Connection, game_id: int, packed: bytes, lin
 
 def _store(database: sqlite3.Connection, serial: int, record: GameRecord, game: Game, packed: bytes) -> bool:
     """Returns whether anybody's seat went."""
-    line, seats = json.dumps(result(record, game)), {name_key(name): name for name in record.everyone}
+    line, on_sheet = json.dumps(result(record, game)), {name_key(player.name) for player in game.players}
+    # Somebody who was added by mistake leaves no line on the sheet, and no name in the logbook.
+    seats = {key: name for name in record.everyone if (key := name_key(name)) in on_sheet or record.finish}
     _store_record(database, record.id, packed, line)
     database.execute(
         "REPLACE INTO games VALUES (:id, :serial, 0, :line, :started, :seated, crc(:id, :serial, :started, :seated))",

@@ -8,6 +8,7 @@ import json
 import zlib
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime
 from enum import StrEnum
 from functools import cached_property
 from typing import Any, Self
@@ -133,6 +134,10 @@ class GameRecord:
     logo: int | None = None
     """The face that a person has said the picture on the dice stands for."""
     finish: Finish | None = None
+    ended: str | None = None
+    """When it first finished. Formats 1 and 2 did not say."""
+    season: int | None = None
+    """The one that was running then."""
 
     @cached_property
     def played(self) -> tuple[Played, ...]:
@@ -230,7 +235,7 @@ class GameRecord:
 
     def pack(self) -> bytes:
         """Lines of JSON, compressed: the settings, then the log. The compression's checksum shows up damage."""
-        settings = {
+        settings: dict[str, Any] = {
             "started": self.started,
             "names": self.names,
             "rules": self.rules.to_json(),
@@ -238,6 +243,7 @@ class GameRecord:
             "former": self.former,
             **({"question": asdict(self.question)} if self.question else {}),
             **({"logo": self.logo} if self.logo else {}),
+            **({"ended": self.ended, "season": self.season} if self.ended else {}),
         }
         if self.finish:
             settings["finish"] = [self.finish.shared, *(json.loads(entry.text) for entry in self.finish.entries)]
@@ -259,6 +265,8 @@ class GameRecord:
                 _asked(settings["question"]) if "question" in settings else None,
                 settings.get("logo"),
                 Finish(finish[0], tuple(map(_entry, finish[1:]))) if (finish := settings.get("finish")) else None,
+                settings.get("ended"),
+                settings.get("season"),
             )
         except (zlib.error, ValueError, KeyError, TypeError) as error:
             raise DamageError(f"Game {game_id} in the logbook is damaged and cannot be read.") from error
@@ -284,3 +292,8 @@ def _entry(data: dict[str, Any]) -> Step | Fix:
         throw, keeps = Throw(data["throw"]["faces"], data["throw"].get("keep")), data.get("keeps", ())
         return Fix(data["fix"], throw, tuple(data["dropped"]), tuple((at, keep) for at, keep in keeps))
     return Step(data["step"], tuple(map(move_from_json, data["moves"])), Source(data["source"]), "unconfirmed" in data)
+
+
+def stamp_of(time: datetime) -> str:
+    """As the journal and the API have it."""
+    return time.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")

@@ -49,7 +49,10 @@ CREATE TABLE tallies (game INTEGER PRIMARY KEY, form INTEGER NOT NULL, sums TEXT
 PRAGMA user_version = 2;
 """
 
-TO_FORMAT_3 = "PRAGMA user_version = 3;"  # its records have keys that an earlier release would misread
+TO_FORMAT_3 = """
+CREATE TABLE seasons (id INTEGER PRIMARY KEY, name TEXT NOT NULL, running INTEGER NOT NULL, checksum INTEGER NOT NULL);
+PRAGMA user_version = 3;
+"""
 
 # Each finds a row only in a damaged journal.
 DAMAGE_QUERIES = {
@@ -66,6 +69,7 @@ DAMAGE_QUERIES = {
     "the list of games": "SELECT 1 FROM records WHERE game NOT IN (SELECT id FROM games)",
     "a name": "SELECT 1 FROM seats WHERE checksum IS NOT crc(game, key, name) OR key NOT IN (SELECT key FROM flags)",
     "a flag": "SELECT 1 FROM flags WHERE checksum IS NOT crc(key, flag)",
+    "a season": "SELECT 1 FROM seasons WHERE checksum IS NOT crc(id, name, running)",
     "the statistics": "SELECT 1 FROM tallies WHERE checksum IS NOT crc(game, form, sums)",
 }
 
@@ -88,7 +92,8 @@ def layout(connection: sqlite3.Connection) -> list[Any]:
     return connection.execute(
         """SELECT m.type, m.name, m.tbl_name, c.name, c.type, c."notnull", c.pk, iif(m.type = 'index', m.sql, NULL)
         FROM sqlite_master AS m LEFT JOIN pragma_table_info(m.name) AS c
-        WHERE m.tbl_name IN ('head', 'records', 'games', 'seats', 'log', 'flags', 'tallies') ORDER BY m.name, c.cid"""
+        WHERE m.tbl_name IN ('head', 'records', 'games', 'seats', 'log', 'flags', 'tallies', 'seasons')
+        ORDER BY m.name, c.cid"""
     ).fetchall()
 
 

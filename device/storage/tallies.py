@@ -8,14 +8,14 @@ import logging
 import threading
 from collections.abc import Callable
 from dataclasses import astuple
-from datetime import UTC, datetime
+from datetime import datetime
 
 from device.logbook.tally import SUMMARY_VERSION, Tally, summarise
 from device.rules.errors import IllegalMove
 from device.rules.names import name_key
 from device.storage.failures import DamageError
-from device.storage.journal import Journal
-from device.storage.record import GameRecord, Source
+from device.storage.journal import DATE, Journal
+from device.storage.record import GameRecord, Source, stamp_of
 
 log = logging.getLogger(__name__)
 
@@ -31,11 +31,10 @@ class Tallies:
         self._lock = threading.Lock()
 
     def totals(self, since: datetime | None = None) -> list[Tally]:
-        """One for each player, over every game tallied so far, or over those started at `since` or later."""
+        """One for each player, over every game tallied so far, or over those dated `since` or later."""
         if since:
-            started = since.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-            query = "SELECT sums FROM games JOIN tallies ON game = id WHERE started >= :at AND form = :form ORDER BY id"
-            return _add_up(_unpack(self._journal.rows(query, at=started, form=SUMMARY_VERSION)))
+            query = f"SELECT sums FROM games JOIN tallies ON game = id WHERE {DATE} >= :at AND form = :form ORDER BY id"
+            return _add_up(_unpack(self._journal.rows(query, at=stamp_of(since), form=SUMMARY_VERSION)))
         query = "SELECT game / :size, count(*), sum(checksum) FROM tallies GROUP BY 1 ORDER BY 1"
         with self._lock:
             blocks = self._journal.rows(query, size=_BLOCK)

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from device.host.pi import pi_model
+from device.storage.record import stamp_of
 
 TIMESYNC = Path("/run/systemd/timesync")
 _BELIEVABLE_MS = range(1_700_000_000_000, 4_100_000_000_000)  # the years 2023 to 2099
@@ -30,7 +31,7 @@ class Clock:
 
     def stamp(self, uptime: float | None = None) -> str:
         """As the journal has it: now, or at that moment."""
-        return self._at(self.uptime() if uptime is None else uptime).strftime("%Y-%m-%dT%H:%M:%SZ")
+        return stamp_of(self._at(self.uptime() if uptime is None else uptime))
 
     def _at(self, uptime: float) -> datetime:
         booted = time.time() - self.uptime() if self._booted is None or _is_synchronised() else self._booted

@@ -13,6 +13,7 @@ from device.storage.failures import StaleVersion, StorageError
 from device.storage.journal import Head, Journal, Writes
 from device.storage.record import Fix, GameRecord, Source, Step
 from device.table.checkpoints import Checkpoints
+from device.table.clock import Clock
 from device.table.snapshot import Change, ChangeKind, Snapshot, Storage
 
 log = logging.getLogger(__name__)
@@ -23,8 +24,9 @@ PICTURES_KEPT = 48  # two rounds of eight players
 class Committer:
     """`switch_to`, `advance` and `commit` are called inside a `command`."""
 
-    def __init__(self, journal: Journal, notices: Sequence[str]) -> None:
-        self._journal = journal
+    def __init__(self, journal: Journal, notices: Sequence[str], clock: Clock) -> None:
+        self._journal, self._clock = journal, clock
+        self.season = next((each.id for each in journal.seasons() if each.current), None)
         self._lock = threading.RLock()
         self._subscribers: list[Callable[[Snapshot], None]] = []
         self._unwritten: Writes | None = None
@@ -70,7 +72,7 @@ class Committer:
             writes[finished.id] = finished, finished.replay()
             since = now.record.log[now.record.finish.shared :]
             if len(since) > len(now.record.finish.entries):  # it was corrected or played on, which must not be lost
-                apart = replace(now.record, id=max(self.last_id, *writes) + 1, finish=None)
+                apart = replace(now.record, id=max(self.last_id, *writes) + 1, finish=None, ended=None, season=None)
                 writes[apart.id] = apart, now.game
         change = Change(ChangeKind.NEW_GAME, source)
         after = Snapshot(now.version + 1, game, False, change, record, now.storage, logbook_edits=now.logbook_edits)
@@ -89,6 +91,10 @@ class Committer:
         now = self.snapshot
         was_over = now.game is not None and now.game.phase is Phase.OVER
         is_hosts = self.is_reopened and change.kind is ChangeKind.CORRECTION
+        if record.ended is None and was_over:
+            record = replace(record, ended=record.started)
+        elif record.ended is None and game.phase is Phase.OVER:
+            record = replace(record, ended=self._clock.stamp(), season=self.season)
         if now.record and (record.finish or (was_over and game.phase is not Phase.OVER)):
             record = record.remembering_finish(now.record)
             if is_hosts or _takes_the_place_of_its_finish(record, game):

@@ -3,7 +3,9 @@
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 
 from device.rules.errors import IllegalMove
@@ -11,7 +13,7 @@ from device.rules.game import Phase
 from device.rules.names import clean_name, name_key
 from device.storage.failures import DamageError, NotFound
 from device.storage.journal import Journal, Writes
-from device.storage.record import FORMER_PLAYER, GameRecord, Source
+from device.storage.record import FORMER_PLAYER, Fix, GameRecord, Source, Step, stamp_of
 from device.storage.recording_notes import delete_recordings, rename_in_notes
 from device.table.committer import Committer
 from device.table.snapshot import Snapshot
@@ -75,22 +77,26 @@ class PastGames:
     def rename_player(self, player: str, to: str, *, merge: bool = False, version: int | None = None) -> Snapshot:
         """In every game, past and current. With `merge`, `to` may be a known player who never played against them."""
         name, to = self._known(player), clean_name(to)
-        if name_key(known := self._journal.spelling(to)) != name_key(name):
-            to = known
+        if (key := name_key(self._journal.spelling(to))) != name_key(name):
+            to = next((known for known in self._journal.names() if name_key(known) == key), to)
         if name_key(to).startswith(name_key(FORMER_PLAYER)):
             raise IllegalMove(f'"{FORMER_PLAYER}" stands for a deleted player. Choose another name.')
         rivals = IllegalMove(f"{name} and {to} have played in the same game, so they cannot be merged.")
         is_respelt = name_key(to) == name_key(name)
 
         def renamed(record: GameRecord) -> GameRecord:
-            if not is_respelt and name_key(to) in map(name_key, record.everyone):  # they have sat down meanwhile
+            if is_respelt or name_key(to) not in map(name_key, record.everyone):
+                return record.renamed(name, to)
+            # One of the two may have been added by mistake, and have left no line on the sheet.
+            mistaken = next((each for each in (name, to) if not record.replay().player(each)), None)
+            if mistaken is None:
                 raise rivals
-            return record.renamed(name, to)
+            return record.without(mistaken).renamed(name, to)
 
         with self._one_at_a_time:
             if not is_respelt and (others := self._journal.games_of(to)):
-                if set(self._journal.games_of(name)) & set(others):
-                    raise rivals
+                for shared in set(self._journal.games_of(name)) & set(others):
+                    renamed(self._journal.record(shared))
                 if not merge:
                     raise IllegalMove(f"{to} is already in the logbook. Merge them if they are the same person.")
             self._journal.share_flag(name, to)
@@ -102,10 +108,13 @@ class PastGames:
     def set_date(self, game_id: int, started: str) -> None:
         with self._one_at_a_time, self._committer.command():
             self._committer.require_saved()
-            record = replace(self._journal.record(game_id), started=started)
+            record = self._journal.record(game_id)
+            error = datetime.fromisoformat(started) - datetime.fromisoformat(record.started)
+            ended = record.ended and stamp_of(datetime.fromisoformat(record.ended) + error)
+            record = replace(record, started=started, ended=ended)
             now, game = self._committer.unchanged(), record.replay()
             if now.record and now.record.id == game_id:
-                now = replace(now, record=(record := replace(now.record, started=started)))
+                now = replace(now, record=(record := replace(now.record, started=started, ended=ended)))
             self._committer.commit(replace(now, logbook_edits=now.logbook_edits + 1), {game_id: (record, game)})
 
     def _delete_recordings(self, is_doomed: Callable[[int | None, set[str]], bool]) -> None:
@@ -139,7 +148,7 @@ class PastGames:
                 self._committer.require_saved()
                 prepare(now)
                 if (current := self._committer.snapshot.record) and current.id in to_do:
-                    self._edit(rewritten(current.id))
+                    self._edit(rewritten(current.id), self._rewritten_redo(current, rewrite))
                     done.add(current.id)
             to_do = [each for each in to_do if each not in done]
             for first in range(0, len(to_do), _RENAMED_AT_ONCE):
@@ -171,11 +180,19 @@ class PastGames:
             raise NotFound("Nobody of that name is in the logbook.")
         return name
 
-    def _edit(self, writes: Writes) -> Snapshot:
+    def _rewritten_redo(self, record: GameRecord, rewrite: Rewrite) -> tuple[Step | Fix, ...]:
+        """What Redo would put back, if it still fits once the game has been rewritten."""
+        with suppress(IllegalMove, DamageError):
+            now, redone = rewrite(record), rewrite(record.with_log(record.log + self._committer.undone[::-1]))
+            if now and redone and (redone.names, redone.log[: len(now.log)]) == (now.names, now.log):
+                return redone.log[len(now.log) :][::-1]
+        return ()
+
+    def _edit(self, writes: Writes, redo: tuple[Step | Fix, ...] = ()) -> Snapshot:
         after = self._committer.unchanged()
         after, undone = replace(after, logbook_edits=after.logbook_edits + 1), None
         if after.record and (rewritten := writes.get(after.record.id)):
-            after, undone = replace(after, version=after.version + 1, record=rewritten[0], game=rewritten[1]), ()
+            after, undone = replace(after, version=after.version + 1, record=rewritten[0], game=rewritten[1]), redo
         snapshot = self._committer.commit(after, writes, undone=undone)
         self._journal.erasures += 1
         return snapshot

@@ -33,6 +33,7 @@ from device.table.background import BackgroundTasks
 from device.table.clock import Clock
 from device.table.committer import Committer
 from device.table.past_games import PastGames
+from device.table.seasons import Seasons
 from device.table.snapshot import Change, ChangeKind, Correction, Snapshot
 
 _PLAY = Throw | Stand | Skip | ChooseStarter
@@ -46,14 +47,15 @@ class Table:
     """
 
     def __init__(self, journal: Journal, notices: Sequence[str] = (), recordings: Path | None = None) -> None:
-        self._committer = Committer(journal, notices)
+        self.clock = Clock()
+        self._committer = Committer(journal, notices, self.clock)
         self._background: BackgroundTasks | None = None
         self._undated: dict[int, float] = {}
         """The clock's uptime at the start of each game that began before the time was known."""
-        self.clock = Clock()
         self.journal = journal
         self.tallies = Tallies(journal)
         self.history = PastGames(journal, self._committer, recordings)
+        self.seasons = Seasons(journal, self._committer)
 
     @classmethod
     def in_memory(cls) -> Self:

@@ -91,6 +91,7 @@ def test_every_part_is_published_and_built():
 
 
 @pytest.mark.parametrize("part", PARTS)
+@pytest.mark.printed_parts
 def test_each_part_is_one_solid_that_lies_on_a_220_mm_bed_and_is_what_was_published(openscad, tmp_path, part):
     result = openscad("part.stl", part=part)
     assert result.returncode == 0, result.stderr
@@ -118,6 +119,7 @@ def test_each_part_is_one_solid_that_lies_on_a_220_mm_bed_and_is_what_was_publis
         ({"print_bed": 180}, "larger than the print bed"),
     ],
 )
+@pytest.mark.printed_parts
 def test_a_stand_that_would_not_work_is_refused(openscad, values, complaint):
     result = openscad("part.stl", part="head", **values)
     assert result.returncode == 1
@@ -125,6 +127,7 @@ def test_a_stand_that_would_not_work_is_refused(openscad, values, complaint):
 
 
 @pytest.mark.parametrize("row", table_rows(HARDWARE / "rig.md"), ids=lambda row: " ".join(row[:2]))
+@pytest.mark.printed_parts
 def test_the_table_of_heights_is_what_the_model_calculates_and_the_camera_takes(openscad, tmp_path, row):
     name, tray, lens, picture, pixels, post, arm, crossbar, board = row
     camera = name.lower().replace(" ", "", 1).replace(" ", "_")
@@ -151,6 +154,7 @@ def test_the_table_of_heights_is_what_the_model_calculates_and_the_camera_takes(
     ],
     ids=str,
 )
+@pytest.mark.printed_parts
 def test_the_settings_printed_for_another_stand_give_the_picture_that_it_needs(openscad, tmp_path, values):
     openscad("sizes.echo", part="head", **values)
     printed = (tmp_path / "sizes.echo").read_text().splitlines()[-1]
@@ -167,6 +171,7 @@ def test_the_table_of_costs_follows_the_pictures():
 
 
 @pytest.mark.parametrize(("shift", "is_clear"), [(0, True), (2, False)], ids=["in place", "2 mm out"])
+@pytest.mark.printed_parts
 def test_the_hood_clears_the_head_the_camera_and_its_view(openscad, tmp_path, shift, is_clear):
     (source := tmp_path / "clash.scad").write_text(f"""
         include <{HARDWARE}/dimensions.scad>

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 from benchmarks._chromium import HOST, chromium
 
 LANDSCAPE, PORTRAIT, LAPTOP, PHONE = (1024, 768), (768, 1024), (1280, 800), (390, 844)
-TELEVISIONS = (960, 540), (1920, 1080)
+TELEVISIONS = (1280, 720), (1920, 1080)
 PATIENCE_MS = 30_000
 
 expect.set_options(timeout=PATIENCE_MS)

@@ -5,6 +5,7 @@ from device.care.care import Care
 from device.rules.house import HouseRules
 from device.rules.moves import Stand, Throw
 from device.scoreboard.server import serve
+from device.settings.values import Settings
 from device.storage.record import Source
 from device.table.table import Table
 from tests.web.fake_tray import FakeTray
@@ -16,7 +17,7 @@ class Rig:
         self.port = 0
         self._make_tray = lambda table: tray_type(table, camera)
         self._serving = serving
-        self.care = Care(folder, camera, start_again=lambda: None)
+        self.care = Care(folder, Settings(camera=camera), start_again=lambda: None)
         self.start()
 
     def __enter__(self):

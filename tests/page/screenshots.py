@@ -18,7 +18,7 @@ from device.rules.moves import Throw
 from device.storage.record import Source
 from tests.page.browser import LANDSCAPE, LAPTOP, PHONE, PORTRAIT, TELEVISIONS, Tablet
 from tests.page.rig import Rig
-from tests.page.tour import EIGHT, TWENTY, TWO, play_at_random, tour
+from tests.page.tour import EIGHT, LONG_NAMES, TWENTY, TWO, play_at_random, television_tour, tour
 from tests.web.fake_tray import FakeTray
 from vision.reading import Doubt, Reading, Reason
 from vision.views import annotate
@@ -118,7 +118,16 @@ def _save(png, path):
 def main(folder):
     (folder or IMAGES).mkdir(parents=True, exist_ok=True)
     _television((folder or IMAGES) / "television.png")
-    for names, colours in ((TWO, "light"), (EIGHT, "dark")):
+    for players in (2, 8, 20) if folder else ():
+        with (
+            tempfile.TemporaryDirectory() as data,
+            Rig(Path(data), tray_type=PicturedTray) as rig,
+            Tablet(rig.port, TELEVISIONS[0], path="tv") as television,
+        ):
+            for scene in television_tour(rig, television, LONG_NAMES[:players]):
+                television.page.wait_for_timeout(150)
+                _save(television.page.screenshot(), folder / f"{players}-tv-{scene}.png")
+    for names, colours in ((TWO, "light"), (LONG_NAMES if folder else EIGHT, "dark")):
 
         def everything(scene, names=names, colours=colours):
             return [(size, colours, folder / f"{len(names)}-{size[0]}-{scene}.png") for size in SIZES]

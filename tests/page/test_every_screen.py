@@ -5,7 +5,8 @@ from axe_playwright_python.base import AXE_SCRIPT
 from playwright.sync_api import expect
 
 from tests.page.browser import LANDSCAPE, LAPTOP, PHONE, PORTRAIT
-from tests.page.tour import EIGHT, TWO, tour
+from tests.page.layout import CLIPPED_TEXT
+from tests.page.tour import EIGHT, LONG_NAMES, TWO, tour
 
 pytestmark = pytest.mark.browser
 
@@ -54,13 +55,14 @@ def test_axe_finds_no_serious_fault_by_day_or_by_night(rig, open_tablet):
     assert not faults, "\n".join(faults)
 
 
-@pytest.mark.parametrize("names", [TWO, EIGHT], ids=["two", "eight"])
+@pytest.mark.parametrize("names", [LONG_NAMES[:2], LONG_NAMES[:8], LONG_NAMES], ids=len)
 def test_everything_fits_and_can_be_tapped_and_a_tablet_never_scrolls_in_play(rig, tablet, names):
     faults = []
     for scene in tour(rig, tablet, names):
         for size in (PHONE, PORTRAIT, LAPTOP, LANDSCAPE_IN_SAFARI, LANDSCAPE):
             tablet.resize(size)
             found = tablet.page.evaluate(LAYOUT_FAULTS, scene.startswith("play-") and size != PHONE)
+            found += tablet.page.evaluate(CLIPPED_TEXT)
             faults += [f"{scene}, {size}: {fault}" for fault in found]
     assert not faults, "\n".join(faults)
 

@@ -22,6 +22,14 @@ EIGHT = (
     "Zoë",
 )
 TWENTY = (*EIGHT, "Ann", "Ben", "Cy", "Dilys", "Ed", "Florence", "Gus", "Hal", "Ivy", "Jo", "Kit", "Leonardo")
+LONG_NAMES = (
+    *EIGHT[:2],
+    *(
+        f"{first} Featherstonehaugh-Browne"[:24]
+        for first in ("Amy", "Bob", "Cyd", "Dee", "Edwina", "Flo", "Gus", "Hal")
+    ),
+    *(f"Maximilian Montgomery {number}" for number in range(10, 20)),
+)
 STAND_FROM = 7
 LEANING = "A die is leaning. Lay it flat or throw it again, or tell me what it is."
 
@@ -119,6 +127,7 @@ def _correcting(rig, tablet, names):
 
 
 def _finishing(rig, tablet, names):
+    rig.table.seasons.start("The Long Winter of 2026")
     play_at_random(rig, lambda game: game.phase is Phase.OVER)
     tablet(".race svg.courses").wait_for()
     tablet.button("Rematch").wait_for()
@@ -128,7 +137,7 @@ def _finishing(rig, tablet, names):
 def _house_rules(rig, tablet, names):
     rig.tray.show(state=TrayState.NO_CAMERA, faults=("No camera was found. Check its cable, or type the throws in.",))
     rig.new_game(*names, scoring="chips", starter="high_die", next_starter="admirals_choice", shifting_cargo=True)
-    rig.play(" ".join("6" + "3125421"[: len(names) - 2]))
+    rig.play(" ".join("6" + ("3125421" * 3)[: len(names) - 2]))
     yield "play-high-die"
     rig.play("2" + " 65433 stand" * len(names) + " 66" + " 21" * (len(names) - 2))
     yield "play-roll-off"
@@ -172,6 +181,7 @@ def _virtual(rig, tablet, names):
 def _logbook(rig, tablet, names):
     tablet.open("Logbook")
     tablet(".games li").first.wait_for()
+    tablet(".season .league").wait_for()
     yield "logbook"
     tablet(".games a").last.click()
     tablet(".rounds").wait_for()
@@ -194,3 +204,28 @@ def _setting_up(rig, tablet, names):
     tablet.open("Care and backups")
     tablet(".findings li").first.wait_for()
     yield "care"
+
+
+def television_tour(rig, television, names):
+    def show(scene):
+        expect(television("main")).to_have_attribute("data-version", str(rig.version))
+        return scene
+
+    yield show("idle")
+    rig.table.seasons.start("The Long Winter of 2026")
+    rig.new_game(*names, scoring="points", target=6, ties="split")
+    rig.play("65466 stand")
+    rig.tray.sees(6, 5, 4, 6, 6)
+    yield show("to-beat")
+    rig.play("stand" + "".join(f" 654{cargo} stand" for cargo in ([66, 55, 55, 44] * 5)[: len(names) - 2]))
+    yield show("places")
+    rig.play(" 65466 stand" * min(len(names), 4) + " 65411 stand" * (len(names) - 4))
+    television("table[aria-label=Tonight]").wait_for()
+    yield show("shared-win")
+    rig.new_game(*names, scoring="chips", round_limit=3)
+    rig.play("65433 stand " * len(names) + " 21" * (len(names) - 1))
+    yield show("roll-off")
+    rig.play("66")
+    rig.tray.asks(6, 2, 3, 3, 1, text=LEANING)
+    television("img.seen").wait_for()
+    yield show("question")

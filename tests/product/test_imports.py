@@ -18,27 +18,26 @@ MAY_IMPORT = {
     "web": {"web", "flask", "werkzeug", "cheroot", "ifaddr", "segno", "voluptuous", *sys.stdlib_module_names},
     "device/rules": {"device.rules", *PURE},
     "device": {"device", "vision", "web", "click", "cv2", "gpiozero", "numpy", "platformdirs", "segno", "tqdm"}
-    | {"av", "charset_normalizer", "filelock", "paho", "PIL", "sdnotify", "voluptuous"}
+    | {"av", "charset_normalizer", "filelock", "paho", "PIL", "sdnotify", "trustme", "voluptuous", "flask"}
     | {"lgpio", "luma", "picamera2", "smbus2", *sys.stdlib_module_names},
 }
 # What each folder of `device` may import of the others. `commands` and the loose modules join them all.
 INSIDE_DEVICE = {
     "rules": "",
     "host": "",
-    "settings": "",
+    "virtual": "",
     "recorder": "",
+    "settings": "host",
     "logbook": "rules",
     "storage": "rules logbook",
     "table": "host rules logbook storage",
-    "referee": "rules table status",
-    "virtual": "",
-    "cameras": "host settings",
-    "panel": "host settings rules table press status",
-    "doctor": "host settings cameras virtual panel storage table status",
-    "live": "host rules table referee pipeline cameras virtual panel recorder press status",
-    "care": "host settings rules table storage cameras panel doctor scoreboard",
-    "mqtt": "settings table scoreboard",
-    "scoreboard": "host rules table storage logbook panel.pages status referee.wanted",
+    "referee": "rules storage table status",
+    "cameras": "host settings rules.errors",
+    "panel": "host settings rules storage table status",
+    "live": "host rules storage table referee pipeline cameras virtual panel recorder status",
+    "doctor": "host settings cameras virtual panel live status",
+    "care": "host settings rules storage table cameras live doctor",
+    "scoreboard": "host rules storage table logbook referee.wanted cameras.browser live care",
 }
 WITHOUT_HARDWARE = "import sys; sys.modules.update(dict.fromkeys(['gpiozero', 'lgpio', 'picamera2'])); import {}"
 
@@ -87,15 +86,19 @@ def test_a_folder_of_the_device_imports_only_those_that_it_builds_on(folder):
     assert wrong_directions(ROOT, folder) == set()
 
 
+def test_no_two_folders_of_the_device_build_on_each_other():
+    order = [*INSIDE_DEVICE]
+    for folder, allowed in INSIDE_DEVICE.items():
+        assert not {name.partition(".")[0] for name in allowed.split()} & {*order[order.index(folder) :]}
+
+
 def test_an_import_in_the_wrong_direction_would_be_noticed(tmp_path):
     (tmp_path / "device/panel").mkdir(parents=True)
     (tmp_path / "device/panel/new.py").write_text("from device import status, live\nimport web.api")
     assert wrong_directions(tmp_path, "panel") == {"device.live", "web.api"}
 
 
-@pytest.mark.parametrize(
-    ("modules", "imports"), [("device.rules, device.referee, device.pipeline", True), ("gpiozero", False)]
-)
+@pytest.mark.parametrize(("modules", "imports"), [("device.pipeline", True), ("gpiozero", False)])
 def test_the_core_imports_with_no_hardware_library(modules, imports):
     command = [sys.executable, "-c", WITHOUT_HARDWARE.format(modules)]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=False)

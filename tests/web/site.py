@@ -1,9 +1,11 @@
 """The app with no network under it, and visitors who speak of the game."""
 
 from device.care.care import Care
+from device.scoreboard.filming import Filming
 from device.scoreboard.one_time_code import Codes
 from device.scoreboard.publisher import Publisher
 from device.scoreboard.server import build_api
+from device.settings.values import Settings
 from device.table.table import Table
 from tests.web.fake_tray import FakeTray
 from web.access import Access
@@ -22,8 +24,15 @@ class Site:
         self.tray = FakeTray(self.table, camera, has_stand_button)
         proofs = Proofs(self.tray, Codes(data_dir, self.clock).redeem, self.clock)
         self.publisher = Publisher(self.table, self.tray, proofs)
-        self.api = build_api(self.table, self.tray, self.publisher, proofs, Care(data_dir, camera))
-        self.app = create_app(self.api, Access(proofs, **access), lambda: [f"http://{PHONE}:8654/"])
+        care = Care(data_dir, Settings(camera=camera))
+        self.api = build_api(
+            self.table, self.tray, self.publisher, proofs, Filming(data_dir, self.tray, None, care), care
+        )
+        self.app = create_app(
+            self.api,
+            Access(proofs, **access),
+            lambda secure: [f"https://{PHONE}:9017/" if secure else f"http://{PHONE}:8654/"],
+        )
 
     def clock(self):
         return self.now

@@ -3,13 +3,14 @@
 import re
 from pathlib import Path
 
-from device import settings
+from device.cameras import browser
 from device.care import report
 from device.recorder import files
 from device.rules.game import MOST_PLAYERS
 from device.rules.names import LONGEST_NAME
 from device.scoreboard.bodies import MOST_CORNERS
 from device.scoreboard.games import NAMES_OFFERED
+from device.settings import document
 from device.table.committer import PICTURES_KEPT
 from vision import pictures
 from web import feed, limits
@@ -17,12 +18,13 @@ from web import feed, limits
 PAGE = Path(__file__).parents[2] / "docs" / "limits.md"
 ENFORCED = {
     "Players at the table": [MOST_PLAYERS],
+    "A frame from": [limits.FRAME_BYTES // 1000, browser.SHORTEST_SIDE, browser.LONGEST_SIDE, browser.MOST_FRAME_RATE],
     "A name": [LONGEST_NAME],
     "Corners of": [MOST_CORNERS],
     "A picture given": [pictures.MOST_MEGAPIXELS, pictures.MOST_SIDE, pictures.MOST_MEGABYTES],
     "A backup sent": [limits.UPLOAD_BYTES / 1e6],
     "The log": [2 * report.LOG_BYTES / 1e6],
-    "The settings file": [settings.MAX_FILE_BYTES / 1000],
+    "The settings file": [document.MAX_FILE_BYTES / 1000],
     "A request's body": [limits.BODY_BYTES / 1024, limits.NESTING],
     "A request's headers": [limits.HEADER_BYTES / 1024],
     "Open event streams": [limits.STREAMS, limits.STREAMS_PER_DEVICE],

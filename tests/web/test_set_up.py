@@ -43,11 +43,6 @@ def test_stand_is_a_move_again_once_the_button_test_is_stopped(site, tablet):
     assert tablet.get("state")["turn"]["player"] == "Blue"
 
 
-def test_a_tray_that_cannot_stop_its_button_test_is_still_served(site, tablet, monkeypatch):
-    monkeypatch.delattr(type(site.tray), "stop_button_test")
-    assert tablet.post("tray/test-buttons", on=False)["phase"] == "idle"
-
-
 @pytest.mark.parametrize("key", HouseRules().to_json())
 def test_a_bad_rule_is_named_in_plain_words(tablet, key):
     refusal = tablet.client.post("/api/game", json={"players": ["Red"], "rules": {key: -1}}).json

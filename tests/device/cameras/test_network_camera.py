@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 
 from benchmarks.scripted.tray import ScriptedTray
-from device.cameras import CameraError, network, without_secrets
+from device.cameras import CameraError, capture, network, without_secrets
 from device.cameras.choose import choose_camera
 from device.cameras.network import NetworkCamera
 from device.pipeline import Pipeline
@@ -23,7 +23,6 @@ from device.rules.house import HouseRules
 from device.settings.values import Settings
 from device.table.table import Table
 from tests.conftest import missing
-from tests.device.cameras.test_pi_camera import filming
 from vision.watch.detector import Detector
 
 GREY = cv2.imencode(".jpg", np.full((48, 64, 3), 90, np.uint8))[1].tobytes()
@@ -90,7 +89,7 @@ def filmed(tray):
 
 
 def test_a_game_is_followed_through_the_loss_and_return_of_the_stream(phone, monkeypatch):
-    monkeypatch.setattr(filming, "RETRY_SECONDS", (0,))
+    monkeypatch.setattr(capture, "RETRY_SECONDS", (0,))
     tray = ScriptedTray(7, fps=15)
     tray.wait(1)
     tray.throw(6, 5, 4, 1, 2)
@@ -116,7 +115,7 @@ def test_a_game_is_followed_through_the_loss_and_return_of_the_stream(phone, mon
     with closing(Table.in_memory()) as table:
         table.new_game(["Red", "Blue"], HouseRules())
         pipeline = Pipeline(table)
-        filming.capture(lambda: NetworkCamera(address, clock), deliver, stop)
+        capture.capture(lambda: NetworkCamera(address, clock), deliver, stop)
         turn = table.snapshot.game.turn
     assert (turn.rolls_used, turn.crew, sorted(turn.cargo)) == (2, (6, 5, 4), [3, 5])
     assert ["stopped sending" in fault for fault in faults] == [True, False, True]

@@ -21,6 +21,7 @@ from device.doctor import system
 from device.doctor.running import examine_running
 from device.rules.errors import BadInput, IllegalMove
 from device.rules.house import HouseRules
+from device.settings.values import Settings
 from device.status import TrayState, TrayStatus
 from device.storage.data_folder import read_games
 from device.storage.failures import StorageError
@@ -33,7 +34,7 @@ ADDRESS = "rtsp://ann:secret@192.0.2.7/live"  # never opened
 
 @pytest.fixture
 def care(tmp_path):
-    return Care(tmp_path, ADDRESS, start_again=lambda: None)
+    return Care(tmp_path, Settings(camera=ADDRESS), start_again=lambda: None)
 
 
 @pytest.fixture
@@ -83,7 +84,7 @@ def test_each_usb_camera_on_offer_opens_the_device_of_that_name(tmp_path, monkey
     assert opened == {"USB: Acme One": f"video{numbers[0]}", "USB: Best Two": f"video{numbers[1]}"}
 
 
-def test_an_address_neither_comes_from_the_page_nor_goes_to_it(care, table, tmp_path):
+def test_the_address_in_the_settings_never_goes_to_the_page(care, table, tmp_path):
     for camera in (ADDRESS, "http://192.0.2.66/video", "film.mp4", "usb:99"):
         with pytest.raises(BadInput, match="not found"):
             care.choose_camera(camera)
@@ -92,22 +93,34 @@ def test_an_address_neither_comes_from_the_page_nor_goes_to_it(care, table, tmp_
     assert "192.0.2" not in told
     care.while_stopped()
     care.choose_camera("stream")
-    assert Care(tmp_path, ADDRESS).camera == care.camera == ADDRESS
+    assert Care(tmp_path, Settings(camera=ADDRESS)).settings.camera == care.settings.camera == ADDRESS
 
 
 def test_the_choice_lasts_until_the_settings_change_and_the_command_line_comes_first(care, tmp_path):
     care.choose_camera("none")
-    assert [Care(tmp_path, *sources).camera for sources in ([ADDRESS], ["pi"], [ADDRESS, "virtual"])] == [
-        "none",
-        "pi",
-        "virtual",
-    ]
+    starts = [(ADDRESS, {}), ("pi", {}), (ADDRESS, {"camera": "virtual"})]
+    cameras = [Care(tmp_path, Settings(camera=camera), given).settings.camera for camera, given in starts]
+    assert cameras == ["none", "pi", "virtual"]
     (tmp_path / "camera.json").write_text("[")
-    assert Care(tmp_path, ADDRESS).camera == ADDRESS
+    assert Care(tmp_path, Settings(camera=ADDRESS)).settings.camera == ADDRESS
+
+
+def test_what_the_host_sets_on_the_page_outlasts_a_restart_and_stays_private(tmp_path, table):
+    care = Care(tmp_path, Settings(), start_again=lambda: None)
+    for bad in ("/etc/passwd", "file:///etc/passwd", " ", "rtsp://two words"):
+        with pytest.raises(BadInput, match="address"):
+            care.choose_camera("stream", bad)
+    care.choose_camera("stream", f" {ADDRESS} ")
+    care.while_stopped()
+    care.choose_settings(mains_hz=60, record=False, shared=True)
+    again = Care(tmp_path, Settings())
+    assert again.settings == Settings(camera=ADDRESS, mains_hz=60, record=False, host="0.0.0.0")
+    assert "secret" not in str(again.describe(table, FakeTray(None)))
+    assert (tmp_path / "camera.json").stat().st_mode & 0o077 == 0
 
 
 def test_a_video_that_has_gone_cannot_be_chosen(tmp_path):
-    care = Care(tmp_path, str(tmp_path / "gone.mp4"), "none", pytest.fail)
+    care = Care(tmp_path, Settings(camera=str(tmp_path / "gone.mp4")), {"camera": "none"}, pytest.fail)
     with pytest.raises(IllegalMove, match="gone"):
         care.choose_camera("file")
 

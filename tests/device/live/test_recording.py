@@ -102,8 +102,8 @@ def second_throw(rig):
 
 
 def test_a_throw_replays_to_the_very_chance_that_the_tray_gave_it(rig, monkeypatch):
-    chances, clip = [], Scorer.clip
-    monkeypatch.setattr(Scorer, "take", lambda *both, **how: chances.append(both[1].chance) or clip(*both, **how))
+    chances, take = [], Scorer.take
+    monkeypatch.setattr(Scorer, "take", lambda *both, **how: chances.append(both[1].chance) or take(*both, **how))
     second_throw(rig)
     rig.table.undo()
 

@@ -110,8 +110,8 @@ def test_any_game_can_be_summarised_and_every_die_is_counted_once(seed):
     assert all(type(getattr(each, field.name)) in (int, float) for each in summary for field in fields(Tally)[1:])
 
 
-def test_statistics_put_most_wins_first_and_leave_a_mean_of_nothing_empty():
-    played = Tally("Bob", games=3, finished=2, wins=2, turns=10, crews=4, cargo=30, luck=-5, choices=4, best_choices=3)
+def test_statistics_put_most_points_first_and_leave_a_mean_of_nothing_empty():
+    played = Tally("Bob", 3, 2, 2, turns=10, crews=4, cargo=30, luck=-5, choices=4, best_choices=3, points=2)
     bob, ann = statistics([Tally("Ann", games=5), played])["players"]
     assert (bob["name"], bob["crew_rate"], bob["mean_cargo"], bob["luck"], bob["skill"]) == (
         "Bob",

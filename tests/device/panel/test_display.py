@@ -99,8 +99,8 @@ def test_the_password_is_shown_only_when_idle_and_is_never_on_the_screen_that_pa
 
 
 def test_the_hotspot_script_agrees_on_the_name_and_the_file():
-    script = Path("systemd/pi.sh").read_text()
-    assert f'NETWORK="{pi.NETWORK}"' in script
+    script = Path("systemd/hotspot.sh").read_text()
+    assert f'NETWORK="{pi.HOTSPOT}"' in script
     assert f":-{pi.PASSWORD_FILE}}}" in script
 
 

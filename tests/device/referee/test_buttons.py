@@ -54,6 +54,14 @@ def test_undone_dice_are_not_counted_again_until_stand_reads_them_afresh(may_sta
     assert may_stand.sheet == ["Red 65421"]
 
 
+def test_stand_reads_the_dice_again_after_a_stand_and_then_the_throw_are_undone(may_stand):
+    for press in (Press.STAND, Press.UNDO, Press.UNDO):
+        may_stand.press(press)
+    assert may_stand.sheet == []
+    may_stand.press()
+    assert may_stand.sheet == ["Red 65421"]
+
+
 def test_the_tablet_too_can_have_undone_dice_read_afresh(may_stand):
     may_stand.rethrow([2, 1], 3, 3)
     may_stand.table.undo()

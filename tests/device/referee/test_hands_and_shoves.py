@@ -8,7 +8,7 @@ from benchmarks.scripted.tray import ScriptedTray
 from benchmarks.soak.rooms import choose_room
 from device.referee import hints
 from tests.device.referee.evening import Evening
-from tests.device.referee.made_up import Simulated
+from tests.device.referee.simulated import Simulated
 from training.following.world import Die
 
 

@@ -11,7 +11,7 @@ from device.rules.seating import new_game
 from device.scoreboard.state import game_state
 from device.scoreboard.writes import Writes
 from device.status import Press
-from tests.device.referee.made_up import Simulated
+from tests.device.referee.simulated import Simulated
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from device.referee import hints
 from device.rules.moves import HandTurn, Join, Stand, Throw
 from device.status import TrayState
 from tests.device.referee.evening import Evening
-from tests.device.referee.made_up import Simulated
+from tests.device.referee.simulated import Simulated
 
 CHANGES = {
     "join": lambda table: table.play([Join("Gold")]),

@@ -10,7 +10,7 @@ from device.rules.errors import BadInput, IllegalMove
 from device.rules.moves import HandTurn, Join, Leave, SitOut, Skip, Stand, Throw
 from device.status import Press
 from device.storage.record import Source
-from tests.device.referee.made_up import Simulated
+from tests.device.referee.simulated import Simulated
 from training.following.styles import STYLES
 from training.following.world import Die
 

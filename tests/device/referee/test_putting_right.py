@@ -6,7 +6,7 @@ from benchmarks.scripted.tray import ScriptedTray
 from device.rules.moves import HandTurn, Join, Stand, Throw
 from device.status import Press
 from tests.device.referee.evening import Evening
-from tests.device.referee.made_up import Simulated
+from tests.device.referee.simulated import Simulated
 from vision.reading import Reason
 
 

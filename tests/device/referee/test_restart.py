@@ -4,7 +4,7 @@ import pytest
 
 from device.rules.house import HouseRules
 from device.table.table import Table
-from tests.device.referee.made_up import Simulated
+from tests.device.referee.simulated import Simulated
 
 
 class Stored(Simulated):

@@ -335,6 +335,6 @@ def test_a_failing_chore_is_logged_once_and_the_others_are_still_done(kept, tmp_
     start(kept.table)
     kept.keeper.do_round()
     kept.keeper.do_round()
-    assert caplog.text.count("Housekeeping failed") == 1
+    assert caplog.text.count("A background task failed") == 1
     assert (tmp_path / BACKUP).exists()
     assert [tally.wins for tally in kept.table.tallies.totals()] == [0, 1]

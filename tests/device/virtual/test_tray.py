@@ -33,7 +33,7 @@ def difference(a, b):
     return cv2.absdiff(a, b).mean()
 
 
-def looks_of_each_shape():
+def one_of_each_shape():
     looks = {appearance.shape: appearance for appearance in map(random_appearance, range(30))}
     return [looks[shape] for shape in Shape]
 
@@ -60,7 +60,7 @@ def test_the_same_seed_gives_the_same_film_and_another_seed_another():
     assert cv2.absdiff(film(3)[-1], film(4)[-1]).max() > 100
 
 
-@pytest.mark.parametrize("look", looks_of_each_shape(), ids=list(Shape))
+@pytest.mark.parametrize("appearance", one_of_each_shape(), ids=list(Shape))
 def test_dice_come_to_rest_inside_the_tray_and_apart(appearance):
     tray = ScriptedTray(1, appearance)
     for turn in range(20):
@@ -104,7 +104,7 @@ def test_dice_are_taken_and_put_down_only_under_a_hand_or_cup():
     assert changes == 10
 
 
-@pytest.mark.parametrize("look", looks_of_each_shape(), ids=list(Shape))
+@pytest.mark.parametrize("appearance", one_of_each_shape(), ids=list(Shape))
 def test_a_quick_hand_stays_in_the_picture_but_hides_no_die_until_it_scoops(appearance):
     tray = ScriptedTray(2, replace(appearance, noise=0, flicker=0))
     empty = tray.picture()

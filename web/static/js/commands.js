@@ -5,6 +5,7 @@ import { accept, store } from './core/store.js';
 import { askForProof } from './dialogs/proof.js';
 import { clearToast, toast } from './parts/toast.js';
 
+export const SLOW_MS = 120000; // A Pi takes its time over a large backup.
 const SAVING_MS = 120000; // for a browser that asks where to put a file
 
 /**
@@ -39,6 +40,19 @@ export async function download(path) {
   } catch (refusal) {
     if (refusal.code !== 'needs_proof') toast(refusal.message);
     else if (await askForProof(refusal.host)) await download(path);
+  }
+}
+
+/** Ask for something that restarts the tray. Resolves to whether it has begun to. */
+export async function restartWith(action, body) {
+  if (!(await prove())) return false;
+  try {
+    await request(`/api/care/${action}`, body, SLOW_MS);
+    clearToast();
+    return true;
+  } catch (refusal) {
+    toast(refusal.message);
+    return false;
   }
 }
 

@@ -1,6 +1,7 @@
 // Starts the page: loads the art, joins the game, and draws whenever anything changes.
 
 import { followGame } from './caller.js';
+import { stayAwake } from './core/awake.js';
 import { render } from './core/dom.js';
 import { ignoreDoubleTaps } from './core/double-tap.js';
 import { stayLive } from './core/live.js';
@@ -43,6 +44,7 @@ document.addEventListener('mousedown', onPoint);
 document.addEventListener('touchstart', onPoint);
 window.addEventListener('resize', fitOrders);
 stayLive();
+stayAwake();
 loadArt(document.getElementById('art')).then(() => {
   setPainter(paint);
   redraw();

@@ -13,10 +13,10 @@ export class Refusal extends Error {
 }
 
 /** GET `path`, or POST `body` to it. */
-export async function request(path, body, patience = PATIENCE_MS) {
+export async function request(path, body, patience = PATIENCE_MS, headers = {}) {
   const options = { credentials: 'same-origin', cache: 'no-store' };
   if (body) {
-    Object.assign(options, { method: 'POST', headers: { 'Content-Type': 'application/json' }, body: JSON.stringify(body) });
+    Object.assign(options, { method: 'POST', headers: Object.assign({ 'Content-Type': 'application/json' }, headers), body: JSON.stringify(body) });
   }
   const timeout = new Promise((resolve, reject) => setTimeout(reject, patience));
   const answer = await Promise.race([exchange(path, options), timeout]).catch(() => ({ ok: false, json: UNREACHABLE }));

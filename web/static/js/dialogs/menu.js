@@ -1,11 +1,13 @@
 // Everything that is not needed every turn: correcting the course of the game, and this device's own settings.
 
 import { caller, chooseVoice, toggleSound } from '../caller.js';
-import { send } from '../commands.js';
+import { ask, send } from '../commands.js';
+import { canStayAwake } from '../core/awake.js';
 import { h } from '../core/dom.js';
 import { preferences } from '../core/preferences.js';
 import { store } from '../core/store.js';
 import { button, choice, link, toggle } from '../parts/controls.js';
+import { warningGuide } from '../parts/warning.js';
 import { chooseTheme } from '../theme.js';
 import { twists } from '../words/house-rules.js';
 import { goal } from '../words/phrases.js';
@@ -65,6 +67,15 @@ async function endEarly() {
   if (await confirm('End the game now?', body, 'End the game', (state) => turnKey(state) !== asked)) send('/api/end');
 }
 
+async function offerSecureAddress() {
+  const [first] = ((await ask('/api/address')) || { secure_urls: [] }).secure_urls;
+  const url = first && String(Object.assign(new URL(first), { hostname: location.hostname }));
+  openDialog({
+    title: 'Keep this screen lit',
+    view: () => (url ? [warningGuide(), h('footer', link('Open the secure address', url, { kind: 'primary' }))] : h('p', 'The tray has no secure address just now.')),
+  });
+}
+
 function devicePart() {
   return h('section', h('h3', 'This device'),
     caller.available && [
@@ -73,6 +84,7 @@ function devicePart() {
     ],
     choice('Colours', THEMES, preferences.theme, (option) => chooseTheme(option.value)),
     h('div.menu-list', link('Television view', '/tv', { icon: 'people' }), link('Table card', '#/card', { icon: 'sheet' })),
-    h('p.remark.footnote', 'To keep this screen lit, set the device’s Auto-Lock or screen timeout to Never.'),
+    !canStayAwake && h('p.remark.footnote', 'To keep this screen lit, set the device’s Auto-Lock to Never, or use the secure address.'),
+    !canStayAwake && location.protocol === 'http:' && button('The secure address', offerSecureAddress),
     h('p.remark.roomy', 'Keys: ', h('kbd', '1'), ' to ', h('kbd', '6'), ' type a throw, ', h('kbd', 'S'), ' stands, ', h('kbd', 'U'), ' undoes.'));
 }

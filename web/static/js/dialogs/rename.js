@@ -2,15 +2,19 @@
 
 import { send } from '../commands.js';
 import { h } from '../core/dom.js';
+import { request } from '../core/http.js';
 import { redraw } from '../core/store.js';
 import { toggle } from '../parts/controls.js';
 import { openDialog } from './dialog.js';
 
-export function openRename(name) {
+export function openRename(name, renamed) {
   const form = { player: name, to: name, merge: false };
   const onsubmit = async (event) => {
     event.preventDefault();
-    if (await send('/api/players/rename', form)) close();
+    if (!(await send('/api/players/rename', form))) return;
+    close();
+    const { names } = await request('/api/remembered').catch(() => ({ names: [] }));
+    renamed(names.find((known) => known.toLowerCase() === form.to.trim().toLowerCase()) || '');
   };
   const change = (values) => {
     Object.assign(form, values);

@@ -8,8 +8,10 @@ import { button } from '../parts/controls.js';
 import { absence } from '../words/phrases.js';
 import { confirm, openDialog } from './dialog.js';
 
+const MOST_ROOMY = 8;
+
 export function playerButtons(state, names, choose) {
-  return h('div.player-buttons', names.map((name) => button(player(state, name), () => choose(name), { key: name })));
+  return h('div.player-buttons', { class: { crowd: names.length > MOST_ROOMY } }, names.map((name) => button(player(state, name), () => choose(name), { key: name })));
 }
 
 export function openHandTurn() {
@@ -33,8 +35,8 @@ export function openSeats() {
       !state.can_join && h('p.remark', { role: 'status' }, state.can_come_back
         ? 'The table is full. Somebody has to leave before anyone can join.'
         : 'This is the last round, so nobody can join or come back.'),
-      h('ul.seats', state.players.filter((entry) => !entry.left).map((entry) => seatRow(state, entry))),
       joinForm(state, newcomer),
+      h('ul.seats', state.players.filter((entry) => !entry.left).map((entry) => seatRow(state, entry))),
     ],
   });
 }

@@ -4,6 +4,7 @@ import { h } from '../core/dom.js';
 
 const SHEETS = ['dice', 'flags', 'icons', 'scene'];
 const RETRY_MS = 1000;
+const SHORT_NAME = 11;
 
 export const FLAG_COUNT = 20;
 
@@ -52,7 +53,12 @@ export function flag(number, attributes) {
 /** A player's flag and name. The name is isolated, so that a right-to-left one cannot reorder its neighbours. */
 export function player(game, name) {
   const flying = flagOf(game, name);
-  return h('span.player', flying >= 0 && flag(flying), h('bdi', name));
+  return h('span.player', flying >= 0 && flag(flying), nameView(name));
+}
+
+/** A name is never cut short: a long one is set smaller, so that it can take two lines. */
+export function nameView(name) {
+  return h('bdi', { class: { long: Array.from(name).length > SHORT_NAME } }, name);
 }
 
 /** Which flag a player of this game flies, or -1 for a stranger. */

@@ -1,7 +1,7 @@
 // The pencil-and-paper sheet: a row for each round, the latest first, and a column for each player.
 
 import { h } from '../core/dom.js';
-import { flag, flagOf } from './art.js';
+import { flag, flagOf, nameView } from './art.js';
 
 const MOST_SQUEEZED = 8; // More columns than this scroll sideways.
 const MOST_NAMED = 3; // With more columns than this there is room for flags only.
@@ -14,7 +14,7 @@ export function scoreTable(game, mostRounds = Infinity) {
       h('thead', h('tr',
         h('th', { scope: 'col' }, h('span', { class: { unseen: !named } }, 'Round')),
         game.players.map((entry) => h('th', { scope: 'col' },
-          h('span.player', flag(flagOf(game, entry.name)), h('bdi', { class: { unseen: !named } }, entry.name)))))),
+          h('span.player', flag(flagOf(game, entry.name)), named ? nameView(entry.name) : h('bdi.unseen', entry.name)))))),
       h('tbody', rounds.map((round) => h('tr', { key: round.round },
         h('th', { scope: 'row' }, round.round),
         game.players.map((entry) => cell(round, entry.name)))))));

@@ -2,7 +2,7 @@
 
 import { h } from '../core/dom.js';
 import { absence, goalUnder, roundTitle } from '../words/phrases.js';
-import { flag, icon, flagOf } from './art.js';
+import { flag, icon, flagOf, nameView } from './art.js';
 
 const MOST_IN_A_COLUMN = 8;
 const MOST_COUNTERS = 12; // More tokens or chips than this cannot be taken in at a glance, and become a bar.
@@ -15,14 +15,20 @@ export function standings(state) {
   const size = players.length <= 3 ? 'few' : players.length <= 5 ? 'some' : players.length <= MOST_IN_A_COLUMN ? 'many' : 'many.crowd';
   return h(`section.card.standings.${size}`,
     h('header', h('h2', over ? 'Final scores' : roundTitle(state)),
-      h('p', state.rules.scoring === 'chips' && !over ? h('strong.pot', `Pot: ${state.pot}`) : goalUnder(Object.assign({}, state.rules, { round_limit: 0 })))),
+      h('p', state.rules.scoring === 'chips' && !over ? h('strong.pot', `Pot: ${state.pot}`) : aim(state))),
     h('ol', { 'aria-label': 'Standings' }, players.map((entry) => row(state, entry, ahead.includes(entry.name)))));
 }
 
-/** Winners first, then by total. */
+// In play the heading counts the rounds, which leaves no room to say the limit again.
+function aim(state) {
+  const reached = [null, 'target', 'last_in', 'best_score'].includes(state.ending);
+  return reached ? goalUnder(Object.assign({}, state.rules, { round_limit: 0 })) : '';
+}
+
+/** Winners first, then by total, and last those who left. */
 export function ranked(game) {
   const won = (entry) => Number(game.winners.includes(entry.name));
-  return game.players.slice().sort((a, b) => won(b) - won(a) || b.total - a.total);
+  return game.players.slice().sort((a, b) => won(b) - won(a) || a.left - b.left || b.total - a.total);
 }
 
 export function leaders(players) {
@@ -38,7 +44,7 @@ function row(state, entry, ahead) {
   return h(`li.standing.seat-${seat}`, { key: entry.name, class: { gone: entry.left || entry.out, absent: gone }, 'aria-current': current || null },
     flag(seat),
     h('div.runner',
-      h('div.name', h('bdi', entry.name), gone && h('small', gone),
+      h('div.name', nameView(entry.name), gone && h('small', gone),
         ahead && h('span.crown', { role: 'img', 'aria-label': state.phase === 'over' ? 'winner' : 'leading' }, icon('crown'))),
       progress(state, entry.total)),
     h('strong.total', { key: entry.total }, entry.total));

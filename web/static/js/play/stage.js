@@ -14,6 +14,7 @@ const TRAY_STATES = {
   hand: ['hand', 'Hand in the tray'],
   question: ['question', 'The tray has a question'],
   no_camera: ['no-camera', 'No camera'],
+  no_tray: ['no-camera', 'No tray in view'],
 };
 
 export function stage(state) {
@@ -32,7 +33,7 @@ export function stage(state) {
 
 function trayState(tray) {
   const [picture, words] = TRAY_STATES[tray.state];
-  return h('p.tray-state', { 'data-state': tray.state }, icon(picture), words);
+  return h('p.tray-state', { 'data-state': tray.state }, icon(picture), words, tray.camera === 'virtual' && ' · virtual dice');
 }
 
 /** The one thing, if any, that matters more than the reason for the instruction. */

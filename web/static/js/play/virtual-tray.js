@@ -2,6 +2,7 @@
 
 import { send } from '../commands.js';
 import { h } from '../core/dom.js';
+import { store } from '../core/store.js';
 import { button } from '../parts/controls.js';
 import { lamp } from '../parts/lamp.js';
 import { livePicture } from '../parts/live-picture.js';
@@ -10,11 +11,12 @@ import { virtualDisplay } from './virtual-display.js';
 
 const FRAME_REST_MS = 70;
 const HOLD_MS = 1500;
+const SLIP_PX = 12;
 const LAMP_GROUPS = [
   ['Aboard', ['ship', 'captain', 'crew', 'mate']],
   ['Throws', ['throw_1', 'throw_2', 'throw_3']],
   ['Stand', ['stand']],
-  ['Look', ['attention']],
+  ['Attention', ['attention']],
 ];
 
 let holdTimer = null;
@@ -25,7 +27,7 @@ export function virtualTray(state) {
   const keeps = state.turn && !state.paused ? state.turn.keep_choices : [];
   return h('section.virtual-tray',
     h('header',
-      h('div', h('h2', 'Virtual tray'), h('small', 'Drawn dice, really read')),
+      h('div', h('h2', 'Virtual tray'), h('small', 'Practice: not real dice')),
       virtualDisplay(state.tray.display)),
     h('div.viewfinder',
       livePicture('What the camera sees of the virtual tray', 'annotated=0', FRAME_REST_MS),
@@ -41,9 +43,15 @@ export function panelButtons() {
   return [pushButton('undo', 'Undo', 'pause'), pushButton('stand', 'Stand', 'a new game')];
 }
 
+// A finger that is held still moves a little.
+function isOff(button, { clientX: x, clientY: y }) {
+  const box = button.getBoundingClientRect();
+  return Math.max(box.left - x, x - box.right, box.top - y, y - box.bottom) > SLIP_PX;
+}
+
 // Like the real ones, these can be held. From the keyboard, Shift stands for holding.
 function pushButton(name, label, heldMeaning) {
-  const press = (long) => send('/api/virtual/press', { button: name, long });
+  const press = (long) => send('/api/virtual/press', Object.assign({ button: name, long }, store.state.turn && !store.state.paused ? {} : { version: null }));
   const release = () => clearTimeout(holdTimer);
   const begin = () => {
     release();
@@ -66,13 +74,14 @@ function pushButton(name, label, heldMeaning) {
   return h(`button.push.${name}`, {
     type: 'button',
     'aria-label': `Panel’s ${label} button`,
+    'data-repeats': !store.state.turn || store.state.paused || null, // Stand is pressed once for each player.
     title: `Hold for ${heldMeaning}`,
     onmousedown: () => {
       if (!byTouch) begin();
       byTouch = false;
     },
     ontouchstart,
-    ontouchmove: release,
+    ontouchmove: (event) => isOff(event.currentTarget, event.touches[0]) && release(),
     oncontextmenu: (event) => event.preventDefault(),
     onmouseup: release,
     onmouseleave: release,

@@ -1,6 +1,6 @@
 // Looking after the tray: its health, its camera, backups, a bug report, and switching off.
 
-import { download, prove } from '../commands.js';
+import { download, prove, restartWith, SLOW_MS } from '../commands.js';
 import { h } from '../core/dom.js';
 import { request } from '../core/http.js';
 import { Remote } from '../core/remote.js';
@@ -8,11 +8,9 @@ import { redraw, store } from '../core/store.js';
 import { upload } from '../core/upload.js';
 import { confirm } from '../dialogs/dialog.js';
 import { icon } from '../parts/art.js';
-import { button, card, explained, link, toggle, waiting } from '../parts/controls.js';
-import { clearToast, toast } from '../parts/toast.js';
+import { button, card, choice, explained, link, toggle, waiting } from '../parts/controls.js';
 import { capital, count, when } from '../words/phrases.js';
 
-const SLOW_MS = 120000; // A Pi takes its time over a large backup.
 const CHECKS = { heat: 'Temperature', power: 'Power supply', disk: 'Free space', versions: 'Software' };
 const GRADES = {
   ok: { icon: 'check', word: 'good' },
@@ -20,6 +18,10 @@ const GRADES = {
   warning: { icon: 'warning', word: 'needs a look' },
   failed: { icon: 'warning', word: 'faulty' },
 };
+const MAINS = [
+  { value: 50, label: '50 Hz', line: 'Most of the world. The wrong one makes lamps flicker in the picture.' },
+  { value: 60, label: '60 Hz', line: 'The Americas. The wrong one makes lamps flicker in the picture.' },
+];
 const RESTARTING = 'The tray is restarting. This page will come back by itself.';
 const SHUTTING_DOWN = 'The tray is shutting down. Unplug it once the Pi’s green light has stopped flashing.';
 
@@ -29,11 +31,13 @@ let progress = null;
 let stopping = null;
 let refused = null;
 let withRecordings = false;
+let streamAddress = '';
 
 export function leaveCare() {
   care.forget();
   refused = null;
   withRecordings = false;
+  streamAddress = '';
 }
 
 export function careScreen(state) {
@@ -64,16 +68,31 @@ function healthCard(findings) {
     h('div.tools', button('Check again', checkAgain, { icon: 'again' })));
 }
 
-function cameraCard({ camera, cameras }) {
-  const choose = async ({ id, name }) => {
+function cameraCard({ camera, cameras, mains_hz: mains, record }) {
+  const choose = async ({ id, name, address }) => {
     const line = `Your choice: ${name}. Cargo Tray restarts, which takes a few seconds.`;
-    if (await agree('Change the camera?', line, 'Change the camera')) stop('camera', { camera: id }, RESTARTING);
+    if (await agree('Change the camera?', line, 'Change the camera')) stop('camera', { camera: id, address }, RESTARTING);
+  };
+  const set = async (values) => {
+    if (await agree('Change that setting?', 'Cargo Tray restarts, which takes a few seconds.', 'Change it')) stop('settings', values, RESTARTING);
+    redraw();
+  };
+  const onsubmit = (event) => {
+    event.preventDefault();
+    choose({ id: 'stream', name: 'the camera at that address', address: streamAddress.trim() || ' ' });
   };
   return card('Camera', 'cameras',
     h('p.remark', 'After plugging in a USB camera, tap Check again.'),
     h('ul.camera-choices', cameras.map((each) => h('li.setting', { key: each.id },
       h('span.explained', each.name),
-      each.id === camera ? [h('strong', 'In use'), icon('check')] : button('Use', () => choose(each), { name: `Use ${each.name}` })))));
+      each.id === camera ? [h('strong', 'In use'), icon('check')] : button('Use', () => choose(each), { name: `Use ${each.name}` })))),
+    h('form.setting.stacked', { onsubmit },
+      h('label', { for: 'stream' }, 'A network camera’s address'),
+      h('div.field-row',
+        h('input', { id: 'stream', type: 'text', inputmode: 'url', autocomplete: 'off', placeholder: 'rtsp://…', value: streamAddress, oninput: (event) => { streamAddress = event.target.value; } }),
+        h('button.button.plain', { type: 'submit', 'aria-label': 'Use that address' }, 'Use'))),
+    choice('Mains frequency', MAINS, mains, (option) => set({ mains_hz: option.value })),
+    toggle('Keep recordings', 'A few seconds of film of each throw that is corrected.', record, (on) => set({ record: on })));
 }
 
 function backupCard(outcome, replaced) {
@@ -130,16 +149,9 @@ function agree(title, line, action) {
 }
 
 async function stop(action, body, text) {
-  if (!(await prove())) return;
   const boot = store.state.boot;
-  try {
-    await request(`/api/care/${action}`, body, SLOW_MS);
-    clearToast();
-    stopping = { boot, text };
-    redraw();
-  } catch (refusal) {
-    toast(refusal.message);
-  }
+  if (await restartWith(action, body)) stopping = { boot, text };
+  redraw();
 }
 
 function show(text) {

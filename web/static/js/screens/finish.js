@@ -10,20 +10,12 @@ import { scene } from '../parts/scene.js';
 import { redoButton, undoButton } from '../play/actions.js';
 import { lastTurn } from '../play/last-turn.js';
 import { withWholeSheet } from '../play/whole-sheet.js';
-import { amount, count, victory } from '../words/phrases.js';
+import { howItWasWon } from '../words/ending.js';
+import { victory } from '../words/phrases.js';
 import { scoreSide } from './playing.js';
 
 const BUNTING_FLAGS = 2 * FLAG_COUNT;
 const SETTLE_MS = 1000;
-const ENDINGS = {
-  roll_off: 'Settled by a roll-off.',
-  last_in: 'Nobody else has a chip.',
-};
-// The round that these end in may never have been played out, so the rounds are not counted.
-const CUT_SHORT = {
-  others_left: 'Everyone else has left.',
-  ended_early: 'The game was ended early.',
-};
 
 let settling = false;
 
@@ -62,16 +54,8 @@ function celebration(state) {
     h('div.bunting', Array.from({ length: BUNTING_FLAGS }, (_, seat) => flag(seat))),
     h('div.orders',
       h('h1', title),
-      h('p.reason', winners.length > 0 ? howItWasWon(state, winners[0].total) : 'The game was ended before a round was finished.')),
+      h('p.reason', howItWasWon(state))),
     scene({ key: 'winner', crew: state.roles, cargo: winningCargo(state) })));
-}
-
-function howItWasWon(state, total) {
-  const won = amount(total, state.rules.scoring);
-  if (CUT_SHORT[state.ending]) return `${won}. ${CUT_SHORT[state.ending]}`;
-  if (state.ending !== 'best_score') return `${won} after ${count(state.round, 'round')}. ${ENDINGS[state.ending] || ''}`;
-  const tied = state.sheet[state.sheet.length - 1].roll_offs.length > 0;
-  return `The best cargo: ${won}. ${tied ? ENDINGS.roll_off : ''}`;
 }
 
 function winningCargo(state) {

@@ -9,6 +9,7 @@ import { button, card, choice, waiting } from '../parts/controls.js';
 import { ranked } from '../parts/standings.js';
 import { count, victory, when } from '../words/phrases.js';
 import { resumeGame } from './record.js';
+import { seasonCards } from './seasons.js';
 import { fairnessCard, playersCard } from './statistics.js';
 
 const PERIODS = [{ value: 'tonight', label: 'Tonight' }, { value: 'month', label: 'This month' }, { value: 'all', label: 'All time' }];
@@ -66,7 +67,15 @@ export function logbookScreen(state) {
       h('div.tools',
         button('Export CSV', () => download('/api/export.csv'), { icon: 'download', key: 'csv' }),
         button('Export JSON', () => download('/api/export.json'), { icon: 'download', key: 'json' }))),
-    h('div.columns.logbook', h('div', playersCard(book.players, periods, memory && place.period === 'all' && book.uncounted === 0 ? memory.names : []), hasCamera && fairnessCard(book.fairness)), gamesCard(book, memory ? memory.names : [], edition)));
+    h('div.columns.logbook',
+      h('div', seasonCards(state), playersCard(book.players, periods, memory && place.period === 'all' && book.uncounted === 0 ? memory.names : [], follow),
+        hasCamera && fairnessCard(book.fairness)),
+      gamesCard(book, memory ? memory.names : [], edition)));
+}
+
+/** The list goes on showing a player's games under their new name, or everybody's if they were deleted. */
+function follow(name, to) {
+  if (place.player === name) look({ player: to });
 }
 
 function search(names) {
@@ -98,7 +107,7 @@ function gameRow(game) {
       icon(game.finished ? 'crown' : game.current ? 'die' : 'pause'),
       h('span.explained',
         h('strong', title),
-        h('span', ranked(game).map((entry, place) => [place > 0 && ' · ', h('bdi', entry.name), `\u00a0${entry.total}`])),
+        h('span', ranked(game).map((entry, place) => [place > 0 && ' · ', h('bdi', entry.name), `\u00a0${entry.total}`, entry.left && '\u00a0(left)'])),
         h('small', `${when(game.started)} · ${count(game.rounds, 'round')}`, game.practice && ' · Practice with virtual dice'))),
     !game.finished && !game.current && button('Resume', () => resumeGame(game)));
 }

@@ -8,8 +8,10 @@ import { mayLeaveGame } from '../dialogs/leaving.js';
 import { die } from '../parts/art.js';
 import { button, link, waiting } from '../parts/controls.js';
 import { scene } from '../parts/scene.js';
+import { virtualTray } from '../play/virtual-tray.js';
 import { offered, rolesUnder } from '../words/house-rules.js';
 import { capital, lesson, ROLES } from '../words/phrases.js';
+import { firstRunCard } from './cameras.js';
 import { newRoster, rosterCard, rosterNames } from './roster.js';
 import { rulesCard } from './rules-form.js';
 
@@ -36,7 +38,9 @@ export function newGameScreen(state) {
     showRules: false,
   };
   return [
-    h('div.sheet-of-cards', welcome(draft.rules), h('div.columns', rosterCard(draft.roster, memory), rulesCard(draft, rosterNames(draft.roster).length))),
+    h('div.sheet-of-cards', firstRunCard(state), welcome(draft.rules), h('div.columns',
+      h('div', rosterCard(draft.roster, memory), state.tray.camera === 'virtual' && state.game === null && virtualTray(state)),
+      rulesCard(draft, rosterNames(draft.roster).length))),
     h('section.actions', { 'aria-label': 'Start' },
       h('div.side-buttons',
         state.game !== null && link('Back', '#/', { icon: 'back' })),

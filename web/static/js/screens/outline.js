@@ -1,7 +1,8 @@
 // The live picture with what is read drawn on it, and the tray's outline, whose corners can be dragged.
 
-import { ask, send } from '../commands.js';
+import { ask, prove, send } from '../commands.js';
 import { h } from '../core/dom.js';
+import { Remote } from '../core/remote.js';
 import { redraw } from '../core/store.js';
 import { confirm } from '../dialogs/dialog.js';
 import { button, card } from '../parts/controls.js';
@@ -16,6 +17,8 @@ const MIDDLE = [[0.15, 0.15], [0.85, 0.15], [0.85, 0.85], [0.15, 0.85]];
 
 /** The corners being edited, as fractions of the picture; null when the outline is only shown. */
 let corners = null;
+const standing = new Remote();
+let proofs = 0;
 
 export function stopEditing() {
   setCorners(null);
@@ -25,12 +28,20 @@ export function cameraCard(tray) {
   if (tray.state === 'no_camera') {
     return card('Camera', 'camera', h('p.empty', 'There is no picture. You can still play: type each throw on the Game screen.'));
   }
+  if (tray.camera === 'browser' && !(standing.get('/api/proof', proofs) || {}).host) {
+    return card('Camera', 'camera', h('p.remark', 'Only the host may see what the phone sees.'), button('Show the picture', showPicture));
+  }
   const shown = corners || tray.outline;
   return card('Camera', 'camera',
     h('div.outlined',
       livePicture('The camera’s picture, with the dice it reads marked', corners ? 'whole=1' : 'annotated=1', FRAME_REST_MS),
       shown && h('svg.outline', { class: { editing: Boolean(corners) } }, polygon(shown), corners && corners.map(handle))),
     corners ? editingTools() : showingTools(tray));
+}
+
+async function showPicture() {
+  if (await prove()) proofs += 1;
+  redraw();
 }
 
 function showingTools(tray) {

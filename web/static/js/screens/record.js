@@ -12,6 +12,7 @@ import { button, card, link, waiting } from '../parts/controls.js';
 import { scoreTable } from '../parts/score-table.js';
 import { ranked } from '../parts/standings.js';
 import { throwView } from '../parts/throws.js';
+import { redoButton, undoButton } from '../play/actions.js';
 import { twists } from '../words/house-rules.js';
 import { goal, listed, outcome, victory, when } from '../words/phrases.js';
 
@@ -27,17 +28,17 @@ export function recordScreen(state, id) {
     roundsShown = ROUNDS_AT_A_TIME;
     return waiting(record);
   }
-  return h('div.sheet-of-cards', heading(game),
+  return h('div.sheet-of-cards', heading(state, game),
     h('div.columns.record',
       throwByThrow(game),
       h('div', card('Totals', 'totals', totals(game)), card('Scores', 'scores', scoreTable(game)))));
 }
 
-function heading(game) {
+function heading(state, game) {
   const title = game.finished ? victory(game.winners) : game.current ? 'This game' : 'Unfinished game';
   return h('header.heading',
     h('div', h('h1', title), h('p.remark', [when(game.started), goal(game)].concat(twists(game.rules), game.practice ? 'Practice with virtual dice' : []).join(' · '))),
-    location.hash.startsWith('#/logbook') && h('div.tools',
+    !location.hash.startsWith('#/logbook') ? h('div.tools', undoButton(state), redoButton(state)) : h('div.tools',
       link('Logbook', '#/logbook', { icon: 'back' }),
       button('Delete', () => deleteGame(game), { icon: 'bin' }),
       game.finished && !game.current && button('Reopen to correct', () => reopenGame(game), { icon: 'pencil' }),
@@ -60,7 +61,8 @@ async function deleteGame(game) {
 }
 
 function totals(game) {
-  return h('ol', ranked(game).map((entry) => h('li', player(game, entry.name), h('strong', entry.total))));
+  return h('ol', ranked(game).map((entry) => h('li', player(game, entry.name), entry.left && h('small', 'left'), h('strong', entry.total))),
+    game.pot > 0 && h('li', h('span', game.finished ? 'Unwon in the pot' : 'In the pot'), h('strong', game.pot)));
 }
 
 function throwByThrow(game) {

@@ -6,6 +6,7 @@ import { distinctFlags, FLAG_COUNT, flag } from '../parts/art.js';
 import { button, card, iconButton } from '../parts/controls.js';
 
 const MOST_SUGGESTIONS = 8;
+const LONG_NAME = 14;
 
 let seatsMade = 0;
 
@@ -65,6 +66,7 @@ function seatRow(roster, seat, index, flying) {
   return h('li', { key: seat.key },
     flag(flying),
     h('input', {
+      class: { long: seat.name.length > LONG_NAME },
       type: 'text',
       dir: 'auto',
       value: seat.name,

@@ -10,6 +10,7 @@ import { button, card, link } from '../parts/controls.js';
 import { lamp, lampName } from '../parts/lamp.js';
 import { panelButtons } from '../play/virtual-tray.js';
 import { capital } from '../words/phrases.js';
+import { phoneCard, sharing } from './cameras.js';
 import { cameraCard, stopEditing } from './outline.js';
 
 const BUTTON_TEST_MS = 20000; // How long the server counts presses without playing them.
@@ -32,7 +33,8 @@ export function traySetupScreen(state) {
   const hasPanel = state.tray.has_stand_button || state.tray.camera === 'virtual';
   return h('div.sheet-of-cards',
     h('h1.unseen', 'Tray set-up'),
-    h('div.columns.setup', cameraCard(state.tray),
+    h('div.columns.setup',
+      h('div', cameraCard(state.tray), (state.tray.camera === 'browser' || state.camera_unchosen) && phoneCard()),
       h('div', careCard(), joinCard(), (hasPanel || state.tray.camera === 'pi') && lightsCard(state.tray), hasPanel && buttonsCard(state.tray))));
 }
 
@@ -45,11 +47,7 @@ function careCard() {
 export function joinCard() {
   const places = address.get('/api/address');
   if (!places) return card('Join from a phone', 'join');
-  if (places.local_only) {
-    return card('Join from a phone', 'join',
-      h('p', 'Only this computer can reach the game. To let others in, start it with:'),
-      h('p.command', h('code', 'cargotray run --host 0.0.0.0')));
-  }
+  if (places.local_only) return card('Join from a phone', 'join', sharing());
   return card('Join from a phone', 'join', h('div.invitation',
     h('img', { src: '/api/address.svg', alt: `QR code for ${places.urls[0]}` }),
     h('div', h('p', 'On the same Wi-Fi, scan this or open:'), h('ul', places.urls.map((url) => h('li', h('code', url)))))));

@@ -2,6 +2,8 @@
 
 import { amount, dice, listed, ROLES } from './phrases.js';
 
+const MOST_LISTED = 3;
+
 /** `order` is set large, and `reason` under it. */
 export function instruction(state) {
   const turn = state.turn;
@@ -52,15 +54,30 @@ function rethrow(turn) {
   return turn.to_throw === 1 ? 'A new cargo counts even if it is lower.' : 'Both cargo dice go together.';
 }
 
-/** How the last round came out, if rounds are played for and nobody has thrown since. */
+/** How the last round came out, if that matters and nobody has thrown since. */
 export function roundResult(state) {
   const over = state.change.kind === 'move' && state.change.events.filter((event) => event.type === 'round_over').pop();
-  if (!over || state.rules.scoring === 'target' || state.phase !== 'playing') return null;
+  if (!over || state.phase !== 'playing') return null;
+  return [state.rules.scoring !== 'target' && prizes(state, over.round), extraRound(state)].filter(Boolean).join(' ') || null;
+}
+
+function prizes(state, number) {
   const { scoring } = state.rules;
-  const { awards } = state.sheet.find((round) => round.round === over.round) || { awards: [] };
-  const gains = awards.map((award) => `${amount(award.amount, scoring)} to ${award.name}`);
-  if (gains.length === 0) return `Nobody won round ${over.round}.${scoring === 'chips' ? ' The pot grows.' : ''}`;
-  return `Round ${over.round}: ${scoring === 'chips' ? 'from the pot, ' : ''}${listed(gains)}.`;
+  const { awards } = state.sheet.find((round) => round.round === number) || { awards: [] };
+  if (awards.length === 0) return `Nobody won round ${number}.${scoring === 'chips' ? ` The pot is carried over, and holds ${amount(state.pot, scoring)}.` : ''}`;
+  const gains = Array.from(new Set(awards.map((award) => award.amount))).map((size) => {
+    const names = awards.filter((award) => award.amount === size).map((award) => award.name);
+    return `${amount(size, scoring)} to ${names.length > MOST_LISTED ? `${names.length} players` : listed(names)}`;
+  });
+  return `Round ${number}: ${scoring === 'chips' ? 'from the pot, ' : ''}${listed(gains)}.`;
+}
+
+// The game would have ended, but for a tie that is carried.
+function extraRound(state) {
+  const { round_limit: limit, scoring } = state.rules;
+  const reached = state.target !== null && state.players.some((entry) => !entry.left && entry.total >= state.target);
+  if (scoring === 'single_round') return 'So another round is played.';
+  return (reached || (limit > 0 && state.round > limit)) && 'The leaders are level, so another round is played.';
 }
 
 /** Tells the table when throwing five dice was taken to mean that the player before had stood. */

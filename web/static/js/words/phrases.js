@@ -1,6 +1,7 @@
 // Small pieces of English that the screens and the caller share.
 
 const NUMBERS = ['no', 'one', 'two', 'three', 'four', 'five'];
+const MOST_NAMED = 4; // More winners than this are told by their crowns.
 const UNITS = { target: 'point', single_round: 'point', rounds: 'token', points: 'point', chips: 'chip' };
 
 /** What the faces in a game's `roles` stand for, in order. */
@@ -56,6 +57,7 @@ export function roundTitle(state) {
 /** Why a player is not throwing in this round, or false. */
 export function absence(state, entry) {
   if (entry.left || entry.out) return entry.left ? 'left' : 'out';
+  if (state.phase === 'over') return false;
   return state.away.includes(entry.name) ? 'away' : state.waiting.includes(entry.name) && 'next round';
 }
 
@@ -66,7 +68,13 @@ export function lesson(roles) {
 
 export function victory(winners) {
   if (winners.length === 0) return 'Nobody wins';
+  if (winners.length > MOST_NAMED) return `${winners.length} players share the win`;
   return `${listed(winners)} ${winners.length === 1 ? 'wins' : 'share the win'}`;
+}
+
+/** A total of league points, such as "3½". */
+export function halves(points) {
+  return points % 1 ? `${Math.floor(points) || ''}½` : String(points);
 }
 
 /** How a turn of the sheet came out, in a word or two. */
