@@ -6,6 +6,7 @@ python -m tests.page.screenshots --all FOLDER    # to look over after a change
 
 import io
 import tempfile
+import threading
 from pathlib import Path
 
 import click
@@ -41,6 +42,7 @@ class PicturedTray(FakeTray):
     def __init__(self, table, camera):
         super().__init__(table, camera)
         self._scene = ScriptedTray(seed=3)
+        self._drawing = threading.Lock()
         table.subscribe(self._light_up)
 
     def _light_up(self, snapshot):
@@ -67,7 +69,8 @@ class PicturedTray(FakeTray):
         super().asks(*faces, **question)
 
     def picture(self, **kind):
-        return _jpeg(self._scene.picture())
+        with self._drawing:
+            return _jpeg(self._scene.picture())
 
     def question_picture(self):
         return _jpeg(annotate(self._scene.picture(), Reading(doubts=(self._doubt,))))

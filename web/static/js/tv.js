@@ -51,7 +51,7 @@ function turnView(state) {
         h('p', count(turn.rolls_allowed - turn.rolls_used, 'throw'), ' left'))
       : tieThrows(state),
     best && h('p.to-beat', h('strong', best.score), ' to beat, by ', h('bdi', best.player)),
-    h('p.reason', (tray.stand_waits && STAND_WAITS) || tray.hint || roundResult(state) || reason),
+    h('p.reason', (tray.stand_waits && STAND_WAITS) || tray.hint || (!tray.question && !state.paused && roundResult(state)) || reason),
   ];
 }
 

@@ -13,6 +13,7 @@ import { seasonCards } from './seasons.js';
 import { fairnessCard, playersCard } from './statistics.js';
 
 const PERIODS = [{ value: 'tonight', label: 'Tonight' }, { value: 'month', label: 'This month' }, { value: 'all', label: 'All time' }];
+const MOST_NAMED = 6;
 const RECOUNT_MS = 1500;
 
 const logbook = new Remote();
@@ -101,13 +102,16 @@ function gamesCard(book, names, edition) {
 }
 
 function gameRow(game) {
+  const named = ranked(game).filter((entry, place) => place < MOST_NAMED || entry.left);
+  const unnamed = game.players.length - named.length;
   const title = game.finished ? victory(game.winners) : game.current ? 'Being played' : 'Unfinished';
   return h('li', { key: game.id },
     h('a', { href: `#/logbook/${game.id}`, onclick: () => look({ scroll: window.pageYOffset }) },
       icon(game.finished ? 'crown' : game.current ? 'die' : 'pause'),
       h('span.explained',
         h('strong', title),
-        h('span', ranked(game).map((entry, place) => [place > 0 && ' · ', h('bdi', entry.name), `\u00a0${entry.total}`, entry.left && '\u00a0(left)'])),
+        h('span', named.map((entry, place) => [place > 0 && ' · ', h('bdi', entry.name), `\u00a0${entry.total}`, entry.left && '\u00a0(left)']),
+          unnamed > 0 && ` · and ${unnamed} more`),
         h('small', `${when(game.started)} · ${count(game.rounds, 'round')}`, game.practice && ' · Practice with virtual dice'))),
     !game.finished && !game.current && button('Resume', () => resumeGame(game)));
 }

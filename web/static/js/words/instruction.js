@@ -67,7 +67,7 @@ function prizes(state, number) {
   if (awards.length === 0) return `Nobody won round ${number}.${scoring === 'chips' ? ` The pot is carried over, and holds ${amount(state.pot, scoring)}.` : ''}`;
   const gains = Array.from(new Set(awards.map((award) => award.amount))).map((size) => {
     const names = awards.filter((award) => award.amount === size).map((award) => award.name);
-    return `${amount(size, scoring)} to ${names.length > MOST_LISTED ? `${names.length} players` : listed(names)}`;
+    return `${amount(size, scoring)}${names.length > 1 ? ' each' : ''} to ${names.length > MOST_LISTED ? `${names.length} players` : listed(names)}`;
   });
   return `Round ${number}: ${scoring === 'chips' ? 'from the pot, ' : ''}${listed(gains)}.`;
 }
