@@ -2,6 +2,7 @@
 
 import errno
 import ipaddress
+import logging
 import socket
 import threading
 from collections.abc import Sequence
@@ -16,6 +17,7 @@ from flask import Flask
 
 from web import limits
 
+_log = logging.getLogger(__name__)
 _CLOSE_SECONDS = 0.5
 _LISTEN_ERRORS = {
     errno.EADDRINUSE: "the port is already in use. Stop the other program, or choose another with --port",
@@ -43,6 +45,11 @@ def free_address(host: str, port: int) -> tuple[str, int]:
         raise ListenError(f"Cannot listen on {host} port {port}: {reason}.") from None
 
 
+def _log_error(msg: str = "", level: int = logging.INFO, traceback: bool = False) -> None:
+    """Below a warning is only a client that went away, as each does that stops at the certificate's warning."""
+    _log.log(level if level >= logging.WARNING else logging.DEBUG, msg, exc_info=traceback)
+
+
 class WebServer:
     """Serves from the moment it is made until it is closed."""
 
@@ -53,6 +60,7 @@ class WebServer:
         server.max_request_header_size, server.max_request_body_size = limits.HEADER_BYTES, limits.UPLOAD_BYTES
         server.keep_alive_conn_limit, server.shutdown_timeout = limits.THREADS, 0
         server.ssl_adapter = BuiltinSSLAdapter(str(certificate), str(certificate)) if certificate else None
+        server.error_log = _log_error  # type: ignore[method-assign]
         self.port = address[1]
         listening = Future[None]()
         # Its workers are daemons if the thread that starts them is one, so no client can keep the tray from stopping.

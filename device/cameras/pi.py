@@ -120,7 +120,9 @@ def _open() -> Any:
         from picamera2 import Picamera2
     except (ImportError, ValueError) as error:
         # ValueError is what its parts raise under a numpy that they were not built for.
-        raise CameraError(f"picamera2 cannot be loaded ({error}). On a Pi, reinstall the package.") from error
+        raise CameraError(
+            f"picamera2 cannot be loaded ({error}). On a Pi, run: sudo apt install python3-picamera2"
+        ) from error
     try:
         cameras = Picamera2.global_camera_info()
     except (RuntimeError, OSError) as error:

@@ -34,7 +34,8 @@ NOT_A_PI = "This is measured only on a Raspberry Pi."
 def check_versions() -> Finding:
     on_pi = pi_model()
     cure = (
-        "Run: sudo apt update && sudo apt full-upgrade, then reinstall the package. Install nothing with pip."
+        "Run: sudo apt update && sudo apt full-upgrade && sudo apt install python3-picamera2 python3-lgpio. "
+        "Install nothing with pip."
         if on_pi
         else "Install Cargo Tray again in a new virtual environment."
     )

@@ -93,7 +93,7 @@ def test_another_camera_is_chosen_and_the_game_carries_on(rig, caring):
     rig.hold_both_when_asked(caring)
     rig.restart_when_asked(caring)
     expect(caring(".camera-choices li").filter(has_text="In use")).to_contain_text("No camera")
-    assert (rig.care.camera, rig.game.turn.player) == ("none", "Ben")
+    assert (rig.care.settings.camera, rig.game.turn.player) == ("none", "Ben")
 
 
 def test_a_bug_report_has_the_recordings_only_when_the_host_chooses(rig, caring):

@@ -26,7 +26,7 @@ def touched(rig, open_tablet):
     return open_tablet(has_touch=True)
 
 
-def test_the_television_shows_the_turn_and_everybody_and_has_no_controls(rig, open_tablet):
+def test_the_television_shows_the_turn_and_everybody_and_cannot_change_the_game(rig, open_tablet):
     def on_a_network(page):
         page.add_init_script(AXE_SCRIPT)
         page.route("**/api/address", lambda route: route.fulfill(json={"urls": ["http://tray"], "local_only": False}))
@@ -41,7 +41,7 @@ def test_the_television_shows_the_turn_and_everybody_and_has_no_controls(rig, op
         for size in TELEVISIONS:
             tv.resize(size)
             assert tv(".standing, .total, h1, .order, footer").evaluate_all(OFF_SCREEN) == []
-    expect(tv("button, a, input")).to_have_count(0)
+    expect(tv("button, a, input")).to_have_text(["Press OK for sound"])
     assert tv.page.evaluate(AXE_FAULTS) == []
 
 
@@ -149,8 +149,14 @@ def test_holding_the_panels_undo_only_pauses_and_scrolling_over_it_does_nothing(
     tablet = open_tablet(has_touch=True, prepare=stop_the_clock)
     undo, pressed = tablet(".push.undo"), []
     tablet.page.on("request", lambda request: request.post_data and pressed.append(request.post_data_json["long"]))
-    for step in ("touchstart", "touchmove", 2000, "touchend", "touchstart", 1400, "touchcancel", "touchstart", 1500):
-        tablet.page.clock.run_for(step) if isinstance(step, int) else undo.dispatch_event(step)
+    box = undo.bounding_box()
+    scrolled, wobbled = ({"identifier": 0, "clientX": box["x"] + 9, "clientY": box["y"] - far} for far in (80, -9))
+    given_up = ("touchstart", scrolled, 2000, "touchend", "touchstart", 1400, "touchcancel")
+    for step in (*given_up, "touchstart", wobbled, 1500):
+        if isinstance(step, dict):
+            undo.dispatch_event("touchmove", {"touches": [step]})
+        else:
+            tablet.page.clock.run_for(step) if isinstance(step, int) else undo.dispatch_event(step)
     for step in ("touchend", "mousedown", "mouseup", "click"):
         undo.dispatch_event(step, {"detail": 1})
     tablet.expect_turn("Red", "Paused")

@@ -62,7 +62,7 @@ def test_one_round_is_tapped_in_on_a_phone_with_no_camera_and_a_tie_is_rolled_of
     tap_in(2, 3)
     tap_in(6, 1)
     phone.expect_winner("Blue")
-    expect(phone(".reason")).to_contain_text("Settled by a roll-off.")
+    expect(phone(".reason")).to_contain_text("Settled by a roll-off: 7 against 5.")
 
 
 def test_a_game_for_chips_is_typed_in_until_one_player_has_them_all(tablet):

@@ -25,7 +25,7 @@ def logbook(rig, open_tablet):
 
 def test_the_logbook_has_the_figures_an_export_and_each_game_throw_by_throw(logbook):
     logbook.expect_text(".games strong", ["Being played", "Unfinished", "Ann wins"])
-    expect(logbook(".players tbody tr").first).to_contain_text("Ann1 of 112.0+")
+    expect(logbook(".players tbody tr").first).to_contain_text("Ann1 of 112.0kind by 7.9 a turn")
     logbook.expect_text(".fairness li strong", ["4", "1", "3", "3", "3", "5"])
     expect(logbook(".verdict")).to_contain_text("too few", ignore_case=True)
     with logbook.page.expect_download() as download:

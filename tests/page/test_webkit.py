@@ -77,5 +77,5 @@ def test_a_game_is_started_played_corrected_and_won_and_the_television_shows_it(
     rig.play("65411 stand")
     webkit.find("//h1[.='Red wins!']")
     webkit.send("/url", url=f"http://127.0.0.1:{rig.port}/tv")
-    webkit.find("//li[bdi='Red'][strong='9']")
+    webkit.find("//li[.//bdi='Red'][strong='9']")
     assert rig.game.winners == ("Red",)

@@ -9,7 +9,8 @@ from benchmarks.scripted.tray import ScriptedTray
 from benchmarks.scripted.variety import random_appearance
 from device.cameras.video import VideoFile
 from device.virtual.appearance import Appearance, Shape
-from vision.outline import Shift, camera_shift, propose_outline
+from vision.frame import Frame
+from vision.outline import OutlineSearch, Shift, camera_shift, propose_outline
 
 SHARED = Path(__file__).parents[3] / "shared"
 CORNERS = {Shape.RECTANGULAR: 4, Shape.OCTAGONAL: 8, Shape.ROUND: 16}
@@ -96,3 +97,12 @@ def test_the_proposal_is_close_to_each_films_rim():
             far_off.add(film.stem)
     # Known limits: the rim's outer edge can pass for its inner one, and so can a tower's shadow on a black floor.
     assert far_off <= {"pub-301", "tilted-309", "sort-425", "club-441"}
+
+
+def test_the_search_starts_afresh_when_the_camera_is_moved():
+    picture, search = ScriptedTray(16, random_appearance(16)).picture(), OutlineSearch()
+    first = search.see(Frame(0, picture))
+    moved = cv2.warpAffine(picture, np.float32([[1, 0, 40], [0, 1, 0]]), (960, 720), borderMode=cv2.BORDER_REPLICATE)
+    for second in range(1, 20):
+        found = search.see(Frame(second, moved))
+    assert min(x for x, _ in found) == pytest.approx(min(x for x, _ in first) + 40, abs=8)

@@ -185,7 +185,7 @@ def test_a_file_is_checked_when_chosen_and_a_usb_camera_when_opened(tmp_path):
 
 @pytest.mark.parametrize("source", ["usb", "usb:x", "webcam", ""])
 def test_a_misspelt_camera_lists_the_choices(source):
-    with pytest.raises(CameraError, match="auto, pi, usb:N, virtual, none or a video file"):
+    with pytest.raises(CameraError, match="auto, pi, usb:N, browser, virtual, none or a video file"):
         choose_camera(source, Settings())
 
 

@@ -46,7 +46,7 @@ async function showPicture() {
 
 function showingTools(tray) {
   return [
-    h('p.remark', tray.outline ? 'Dice outside the outline are ignored.' : 'There is no outline yet, so dice count anywhere in the picture.'),
+    h('p.remark', tray.outline ? 'Dice outside the outline are ignored.' : 'No outline is set. The tray looks for its own rim, and until it finds one dice count anywhere.'),
     h('div.tools',
       button(tray.outline ? 'Change the outline' : 'Set the outline', () => startEditing(tray), { icon: 'pencil' }),
       tray.outline && button('Forget it', forget, { icon: 'bin' })),
