@@ -22,6 +22,9 @@ def camera_routes(api: Api, access: Access) -> Blueprint:
     routes = Blueprint("camera", __name__)
     frames = limits.ConcurrencyLimit("frames", limits.FRAMES, limits.FRAMES)
 
+    def sender() -> str:
+        return f"{access.device()} {request.args.get('sender', '')}"
+
     @routes.before_request
     def check_token() -> None:
         if not may_film(api, access):
@@ -31,6 +34,12 @@ def camera_routes(api: Api, access: Access) -> Blueprint:
     def start() -> Response:
         json_body()
         api.reads["start_filming"](is_host=access.allows(Level.HOST))
+        return jsonify({})
+
+    @routes.post("/api/camera/stop")
+    def stop() -> Response:
+        json_body()
+        api.reads["stop_filming"](sender())
         return jsonify({})
 
     @routes.post(FRAME_PATH)
@@ -46,9 +55,9 @@ def camera_routes(api: Api, access: Access) -> Blueprint:
             _number("after", 0, 1e13, "0") / 1000,
             _number("scale", 0.25, 1, "1"),
         )
-        jpeg, sender = request.get_data(), f"{access.device()} {request.args.get('sender', '')}"
+        jpeg = request.get_data()
         with frames.held(None):
-            return jsonify(api.reads["frame"](jpeg, sender, t, after, scale))
+            return jsonify(api.reads["frame"](jpeg, sender(), t, after, scale))
 
     return routes
 

@@ -57,6 +57,8 @@ class BrowserCamera:
                 if now - self._heard_at < _HELD_S:
                     raise IllegalMove("Another device is filming the tray. Stop it first.")
                 self._sender, self._sent, self._offset = header.sender, -math.inf, ClockOffset(_LONGEST_DELAY_S)
+            if self._sent == math.inf:  # it was on its way when the sender stopped
+                return
             self._heard_at, t = now, self._offset.ours(header.t, now)
             self._changed.wait_for(lambda: self._sent >= header.after or not header.after, _OVERTAKEN_S)
             if 0 < header.t - self._sent < 1 / MOST_FRAME_RATE:
@@ -66,6 +68,13 @@ class BrowserCamera:
             if is_new and t > self._t:
                 self._t = t
                 self._deliver(Frame(t, picture, may_repeat=True))
+
+    def stop(self, sender: str) -> None:
+        """Its silence from now on is no cut, so nothing waits for it."""
+        with self._changed:
+            if sender == self._sender:
+                self._heard_at, self._sent = -math.inf, math.inf
+        self.check()
 
     def watch(self, stop: threading.Event) -> None:
         while not stop.is_set():

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from device.rules.game import Game, Seat
+from device.rules.game import Ending, Game, RoundState, Seat
 from device.rules.names import name_key
 
 _DAY_STARTS = timedelta(hours=6)  # an evening that runs past midnight is still one evening
@@ -25,14 +25,22 @@ class Row:
     """Places gained on the latest evening. None for a player who had not played before it."""
 
 
+def was_decided(game: Game) -> bool:
+    """Practice has no winner to count, and nor has a game given up before its first round was over."""
+    if game.ending in (Ending.ENDED_EARLY, Ending.OTHERS_LEFT):
+        return len(game.players) > 1 and any(round_.state is RoundState.FINISHED for round_ in game.rounds)
+    return len(game.players) > 1 and game.ending is not None
+
+
 def points(game: Game) -> dict[str, float]:
-    """One for each rival who finished behind, and half for each who tied. A latecomer who never threw is no rival."""
+    """One for each rival who finished behind, and half for each who tied."""
+    threw = {turn.player for round_ in game.rounds for turn in round_.turns if turn.throws}
     ranks = {
         each.name: (each.seat is not Seat.LEFT, each.name in game.winners, each.total)
         for each in game.players
-        if not each.must_throw
+        if each.name in threw or not (each.must_throw or each.away or each.seat is Seat.LEFT)
     }
-    if not game.winners or len(ranks) < 2:
+    if not game.winners or not was_decided(game) or len(ranks) < 2:
         return {}
     return {
         name: sum((own > other) + (own >= other) for other in ranks.values()) / 2 - 0.5 for name, own in ranks.items()

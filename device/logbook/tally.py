@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from device.logbook.seasons import points
+from device.logbook.seasons import points, was_decided
 from device.rules.advice import best_choices
 from device.rules.engine import play
-from device.rules.game import Ending, Game, RoundState
+from device.rules.game import Game, RoundState
 from device.rules.house import HouseRules
 from device.rules.moves import Move, Stand, Throw
 from device.rules.names import name_key
@@ -75,7 +75,7 @@ def summarise(names: Sequence[str], rules: HouseRules, moves: Sequence[tuple[Mov
             _add(sums[name_key(turn.player)], played)
     for name, earned in points(game).items():
         sums[name_key(name)]["points"] = earned
-    decided = _was_decided(game)
+    decided = was_decided(game)
     return [
         Tally(p.name, 1, int(decided), int(decided and p.name in game.winners), **sums[name_key(p.name)])
         for p in game.players
@@ -120,10 +120,3 @@ def _luck(turn: Turn, rules: HouseRules) -> float:
         luck += plan.value(after, left - 1) - plan.worth(before, left, Choice(keep=roll.kept))
         before, left = after, left - 1
     return luck
-
-
-def _was_decided(game: Game) -> bool:
-    """Practice has no winner to count, and nor has a game given up before its first round was over."""
-    if game.ending in (Ending.ENDED_EARLY, Ending.OTHERS_LEFT):
-        return len(game.players) > 1 and any(round_.state is RoundState.FINISHED for round_ in game.rounds)
-    return len(game.players) > 1 and game.ending is not None

@@ -50,6 +50,10 @@ class Filming:
                 raise IllegalMove("The tray is using another camera. The host can change that on the Tray screen.")
             self._care.choose_camera("browser")
 
+    def stop(self, sender: str) -> None:
+        if self._browser:
+            self._browser.stop(sender)
+
     def receive(self, jpeg: bytes, sender: str, t: float, after: float, scale: float) -> Json:
         if self._browser is None:
             raise IllegalMove("The tray is using another camera.")

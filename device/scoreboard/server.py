@@ -121,6 +121,7 @@ def build_api(
         "token": filming.token,
         "admits": filming.admits,
         "start_filming": filming.start,
+        "stop_filming": filming.stop,
         "frame": filming.receive,
         "remembered": games.remembered,
         "logbook": games.overview,

@@ -82,3 +82,22 @@ def test_a_backup_holds_the_seasons(tmp_path):
         table.new_game(["Ann"], HouseRules(target=2))
         assert table.play([Throw((6, 5, 4, 3, 3)), Stand()]).record.season == 1
         assert [season.name for season in table.journal.seasons()] == ["Winter"]
+
+
+def test_buying_back_in_keeps_a_result_and_sitting_a_whole_game_out_gives_none(tablet):
+    tablet.post("seasons", name="Winter")
+    tablet.start("Ann", "Bo", "Cy", "Di", scoring="chips", chips=1, ties="split")
+    tablet.post("sit-out", player="Di")
+    for cargo in (6, 6, 1):
+        tablet.score(cargo, 1)
+    tablet.post("rebuy", player="Cy")
+    tablet.post("end")
+    assert tables(tablet)[0][2] == [("Ann", 1.5, 1, 1), ("Bo", 1.5, 1, 1), ("Cy", 0, 1, 0)]
+
+
+def test_a_game_given_up_in_its_first_round_gives_no_points(tablet):
+    tablet.start("Eve", "Fay", "Gus")
+    tablet.score(6, 6)
+    tablet.score(1, 1)
+    tablet.post("end")
+    assert tablet.get("seasons")["tonight"] == []

@@ -90,3 +90,15 @@ def test_frames_that_come_too_fast_are_refused(rig):
     rig.send(1.0)
     with pytest.raises(BadInput, match="40 a second"):
         rig.send(1.01)
+
+
+def test_a_device_that_stops_is_not_waited_for_and_another_may_film_at_once(rig):
+    rig.send(7.0)
+    rig.camera.stop("tablet")
+    assert len(rig.items) == 1
+    rig.camera.stop("phone")
+    assert isinstance(rig.items[-1], CameraError)
+    rig.now += 0.1
+    rig.send(7.1)
+    rig.send(1.0, "tablet")
+    assert rig.times == [1000, 1000.1]

@@ -68,7 +68,7 @@ function tieThrows(state) {
 function betweenGames(state, players) {
   const { seasons, tonight } = league.get('/api/seasons', `${state.version} ${state.logbook_edits}`) || { seasons: [], tonight: [] };
   const over = state.phase === 'over';
-  const tables = [['Tonight', tonight], ...seasons.slice(0, 1).map((season) => [season.name, season.table])].filter(([, rows]) => rows.length > 0);
+  const tables = [['Tonight', tonight], ...seasons.slice(0, 1).map((season) => [season.current ? season.name : `${season.name}: final table`, season.table])].filter(([, rows]) => rows.length > 0);
   return [
     h('header.fit', h('h1.result', over ? `${victory(state.winners)}!` : 'Ship, Captain and Crew'),
       h('p.reason', over ? howItWasWon(state) : 'Start a game on a phone or tablet.')),

@@ -42,6 +42,7 @@ function open() {
 }
 
 function stop(problem = null) {
+  if (page.sender) request(`/api/camera/stop?sender=${page.sender.id}`, {}, undefined, headers()).catch(() => {});
   page.source.close();
   Object.assign(page, { sender: null, aim: null, problem });
   redraw();
@@ -49,8 +50,9 @@ function stop(problem = null) {
 
 function heard(answer) {
   if (!page.sender) return;
-  if (answer && answer.json.code === 'forbidden') return stop(answer.json.error);
-  const starting = !page.aim && performance.now() - page.startedAt < STARTING_MS && !(answer && answer.json.error && answer.json.error.startsWith('Another'));
+  // A page that went on trying would take over from the device that films, at that one's first short cut.
+  if (answer && (answer.json.code === 'forbidden' || /^Another/.test(answer.json.error))) return stop(answer.json.error);
+  const starting = !page.aim && performance.now() - page.startedAt < STARTING_MS;
   if (answer && answer.ok) Object.assign(page, { aim: answer.json, problem: null });
   else if (!starting) page.problem = answer ? answer.json.error : LOST;
   if (answer && answer.ok) page.source.holdSteady(!answer.json.advice);
@@ -72,13 +74,13 @@ function view() {
   if (!navigator.mediaDevices) return insecureView();
   const mounted = (node) => { page.source = new Source(node.querySelector('video'), node.querySelector('canvas')); };
   const good = !problem && aim && !aim.advice;
-  const words = !sender ? 'Prop this device about 30 cm above the tray, looking straight down.' : !aim ? 'Starting…' : aim.advice || 'Filming. Leave this page open, and throw.';
+  const words = !sender ? 'Prop this device about 30 cm above the tray, looking straight down.' : !aim ? 'Starting…' : aim.advice || 'Filming. Leave this page open, and play on the scoreboard.';
   return h('main.filming', { 'data-screen': 'camera' },
     h('h1', 'The tray’s camera'),
     h('div.view', { mounted }, h('video', { playsinline: true, muted: true, 'aria-hidden': true, mounted: (video) => { video.muted = true; } }),
       h('canvas', { role: 'img', 'aria-label': 'What the camera sees' }), aim && overlay(aim, page.source.canvas)),
     h('p.advice', { role: 'status', class: { problem, good } }, problem || words),
-    h('div.tools', sender ? button('Stop', stop, { key: 'stop' }) : button('Start', start, { kind: 'primary' }),
+    h('div.tools', sender ? button('Stop', () => stop(), { key: 'stop' }) : button('Start', start, { kind: 'primary' }),
       page.cameras.length > 1 && cameraChoice(),
       h('a.button', { href: '/', target: '_blank', rel: 'noopener' }, 'Scoreboard')));
 }

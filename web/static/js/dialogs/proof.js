@@ -76,6 +76,7 @@ function view(proof) {
   return [
     h('p', proof.host ? 'Only the host may do this. This device is then the host’s for 12 hours.' : 'Only someone at the table may do this.'),
     byButton && pressView(proof),
+    proof.standing && !byButton && h('p', 'Do it in a browser on the computer that runs Cargo Tray, which needs no code. Otherwise:'),
     proof.standing && codeView(proof, byButton),
     h('p.problem', { role: 'alert' }, proof.error || (proof.standing && proof.standing.reason)),
   ];

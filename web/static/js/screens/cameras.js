@@ -4,7 +4,7 @@ import { h } from '../core/dom.js';
 import { Remote } from '../core/remote.js';
 import { redraw } from '../core/store.js';
 import { confirm } from '../dialogs/dialog.js';
-import { button, card, explained } from '../parts/controls.js';
+import { button, card, explained, link } from '../parts/controls.js';
 import { warningGuide } from '../parts/warning.js';
 
 const invitation = new Remote();
@@ -32,11 +32,21 @@ export function firstRunCard(state) {
         option('A webcam', 'On this computer', webcams.length === 1 ? choose(webcams[0].id) : () => window.open('/camera', 'camera', 'width=520,height=640')),
         option('Type the throws', 'No camera at all', choose('none')),
         option('Just try it', 'A virtual tray throws for you', choose('virtual'))),
-      state.tray.camera === 'virtual' && h('p.remark', 'Until you choose, the dice are virtual, and games are practice.')),
+      state.tray.camera === 'virtual' && h('p.remark', 'Until you choose, the dice are virtual, and games with them are practice.')),
     (wantsPhone || (code() && !isLocalOnly())) && phoneCard());
 }
 
-export function phoneCard() {
+/** For the Tray screen: the way to a phone's code, whatever sees the dice now. */
+export function realDiceCard(state) {
+  const { camera } = state.tray;
+  if (camera === 'browser') return phoneCard();
+  if (camera !== 'virtual' && camera !== 'none') return null;
+  return card('Real dice', 'phone',
+    h('p.remark', camera === 'virtual' ? 'These dice are virtual, and games with them are practice.' : 'No camera sees the dice.'),
+    h('div.tools', button('Use a phone', () => restartWith('camera', { camera: 'browser' }), { kind: 'strong' }), link('Other cameras', '#/care')));
+}
+
+function phoneCard() {
   const found = code();
   const webcam = h('a.button', { href: '/camera', target: '_blank', rel: 'noopener' }, 'Film with this device');
   const renew = async () => {

@@ -10,7 +10,7 @@ import { button, card, link } from '../parts/controls.js';
 import { lamp, lampName } from '../parts/lamp.js';
 import { panelButtons } from '../play/virtual-tray.js';
 import { capital } from '../words/phrases.js';
-import { phoneCard, sharing } from './cameras.js';
+import { realDiceCard, sharing } from './cameras.js';
 import { cameraCard, stopEditing } from './outline.js';
 
 const BUTTON_TEST_MS = 20000; // How long the server counts presses without playing them.
@@ -34,7 +34,7 @@ export function traySetupScreen(state) {
   return h('div.sheet-of-cards',
     h('h1.unseen', 'Tray set-up'),
     h('div.columns.setup',
-      h('div', cameraCard(state.tray), (state.tray.camera === 'browser' || state.camera_unchosen) && phoneCard()),
+      h('div', cameraCard(state.tray), realDiceCard(state)),
       h('div', careCard(), joinCard(), (hasPanel || state.tray.camera === 'pi') && lightsCard(state.tray), hasPanel && buttonsCard(state.tray))));
 }
 
