@@ -42,8 +42,9 @@ class SlowLink:
         self._port, self._rate, self._delay = port, bits_a_second / 8, delay
         self._free_at = [0.0, 0.0]
         loop = asyncio.new_event_loop()
-        self.port: int = loop.run_until_complete(asyncio.start_server(self._relay, TRAY)).sockets[0].getsockname()[1]
         threading.Thread(target=loop.run_forever, daemon=True).start()
+        server = asyncio.run_coroutine_threadsafe(asyncio.start_server(self._relay, TRAY), loop).result()
+        self.port: int = server.sockets[0].getsockname()[1]
 
     async def _relay(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with suppress(OSError):

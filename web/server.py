@@ -61,6 +61,7 @@ class WebServer:
         server.keep_alive_conn_limit, server.shutdown_timeout = limits.THREADS, 0
         server.ssl_adapter = BuiltinSSLAdapter(str(certificate), str(certificate)) if certificate else None
         server.error_log = _log_error  # type: ignore[method-assign]
+        vars(logging)["statistics"].clear()  # cheroot lists each server there for good, and with it the whole tray
         self.port = address[1]
         listening = Future[None]()
         # Its workers are daemons if the thread that starts them is one, so no client can keep the tray from stopping.

@@ -1,5 +1,6 @@
 """Streams, sizes, and clients that stall. The sockets here only ever reach the test's own server on loopback."""
 
+import gc
 import gzip
 import http.client
 import itertools
@@ -7,14 +8,16 @@ import json
 import socket
 import threading
 import time
+import weakref
 from contextlib import ExitStack, closing
 
 import pytest
+from flask import Flask
 
 from tests.web.site import PHONE, STRANGER
 from web import feed, limits
 from web.feed import BACKLOG, Feed
-from web.server import ListenError, free_address, is_local_only, urls_for
+from web.server import ListenError, WebServer, free_address, is_local_only, urls_for
 
 PATIENCE = 20  # seconds; only ever waited out when a test fails
 JSON = {"Content-Type": "application/json"}
@@ -268,3 +271,14 @@ def test_addresses_say_whether_another_device_can_join(monkeypatch):
     monkeypatch.setattr("web.server._own_addresses", lambda: ["127.0.0.1", PHONE])
     monkeypatch.setattr(socket, "gethostname", lambda: "dice")
     assert urls_for("0.0.0.0", 8654) == [f"http://{PHONE}:8654/", "http://dice.local:8654/"]
+
+
+def test_a_closed_server_lets_go_of_its_app():
+    earlier, app = set(threading.enumerate()), Flask("closed")
+    WebServer(app, free_address("127.0.0.1", 0)).close()
+    for thread in set(threading.enumerate()) - earlier:
+        thread.join(PATIENCE)
+    kept = weakref.ref(app)
+    del app
+    gc.collect()
+    assert kept() is None
