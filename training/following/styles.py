@@ -71,15 +71,16 @@ def shake(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float,
 
 
 def _lay_on_hand(hands: Hands, dice: Sequence[Die]) -> None:
-    hand, turn = hands.world.hand, hands.rng.angle()
-    for number, die in enumerate(dice):
-        angle, out = turn + number * math.tau / len(dice), hands.rng.uniform(1, 1.6) * (len(dice) > 1)
-        die.x, die.y = hand.x + out * math.cos(angle), hand.y + out * math.sin(angle)
-        hands.world.dice.append(die)
-        hands.world.hold(die)
+    world = hands.world
+    x, y, floor, world.dice = world.room.width / 2, world.room.height / 2, world.dice, []
+    hands.huddle(dice, x, y)  # on a hand, neither the rim nor other dice are in the way
+    world.dice = floor + world.dice
+    for die in dice:
+        die.x, die.y = die.x + world.hand.x - x, die.y + world.hand.y - y
+        world.hold(die)
 
 
-@style(2)
+@style(2.5)
 def palm(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float, float]) -> None:
     world, rng, hand = hands.world, hands.rng, hands.world.hand
     faces, raised, opens_late = [die.face for die in dice], rng.uniform(0.1, 0.5), rng.happens(0.35)
@@ -122,17 +123,16 @@ def pour(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float, 
     hands.world.wait(rng.uniform(0.05, 1.8))
 
 
-@style(2.5)
+@style(3.5)
 def slam(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float, float]) -> None:
     """The dice are left under a cup, which may stand a while before it is lifted."""
     world, rng = hands.world, hands.rng
     spots = [world.spot(2.5) for _ in range(rng.choice([1, 6, 6]))]
     x, y = max(spots, key=lambda at: min((math.dist(at, (die.x, die.y)) for die in world.dice), default=0))
     hands.go(x, y)
-    seconds, spread = rng.scale(0.25, 2), rng.uniform(0.3, 0.9)
+    seconds = rng.scale(0.25, 2)
+    hands.huddle(dice, x, y)
     for die in dice:
-        die.x, die.y = world.free_spot(x, y, spread)
-        world.dice.append(die)
         release(die, 0)
     radius = max(math.dist((x, y), (die.x, die.y)) for die in dice) + 0.6
     lifting = rng.scale(0.05, 0.8)
