@@ -1,4 +1,4 @@
-"""Throws with a cocked or stacked die at the virtual tray, followed as in play: how many are asked about."""
+"""Throws with a cocked or stacked die at the virtual tray, followed as in play: how many are asked about or counted rightly."""
 
 import sys
 from collections import Counter
@@ -13,7 +13,7 @@ from device.pipeline import Pipeline
 from device.rules.house import HouseRules
 from device.table.table import Table
 
-LEAST_ASKED = 0.97
+LEAST_HANDLED = 0.97
 
 
 def response(seed: int, lands: Landing) -> str:
@@ -40,14 +40,14 @@ def response(seed: int, lands: Landing) -> str:
 @click.option("--seed", default=7000, show_default=True)
 def main(throws: int, seed: int) -> None:
     cv2.setNumThreads(1)
-    asked = 0
+    handled = 0
     kinds: tuple[Landing, ...] = ("cocked", "stacked")
     for lands in kinds:
         tally = Counter(response(seed + number, lands) for number in range(throws))
-        asked += tally["asked"]
+        handled += tally["asked"] + tally["counted rightly"]
         print(f"{lands}: {dict(tally)}")
-    print(f"asked about {asked} of {2 * throws} (target: {LEAST_ASKED:.0%})")
-    sys.exit(asked < LEAST_ASKED * 2 * throws)
+    print(f"asked about or counted rightly: {handled} of {2 * throws} (target: {LEAST_HANDLED:.0%})")
+    sys.exit(handled < LEAST_HANDLED * 2 * throws)
 
 
 if __name__ == "__main__":

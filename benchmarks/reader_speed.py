@@ -10,7 +10,8 @@ import cv2
 import numpy as np
 
 from benchmarks.blob_baseline import read_blobs
-from training.scenes import Scene, SceneGenerator
+from training.labels import Scene
+from training.scenes import SceneGenerator
 from vision.frame import Image
 from vision.reader import read
 

@@ -1,47 +1,29 @@
-"""Scores the reader on labelled photos, whole and with each witness switched off."""
+"""Scores the reader on labelled photos, with and without the pip counter."""
 
 import csv
 from collections import Counter, defaultdict
-from contextlib import ExitStack
+from contextlib import nullcontext
 from pathlib import Path
 from unittest.mock import patch
 
 import click
 import cv2
-import numpy as np
 
 from benchmarks.reader_calibration import Calibration
-from vision.frame import Image
 from vision.pictures import load_picture
-from vision.reader import evidence, read, search
-from vision.reader.inspector import Prediction
-
-
-def _no_opinion(_picture: Image, x: float, y: float, size: float, *_pose: float) -> Prediction:
-    return Prediction(x, y, size, 0.5, np.array([1 / 6] * 6 + [0, 0]), np.array([1.0, 0, 0, 0]), np.zeros(2))
-
-
-WITHOUT: dict[str, list[tuple[object, str, object]]] = {
-    "nothing": [],
-    "finder": [(search, "propose", lambda *_, **__: []), (evidence, "FINDER", evidence.Weight(0, 0, 0))],
-    "inspector": [(evidence, "inspect", _no_opinion)],
-    "counter": [(search, "seek_pips", lambda *_, **__: []), (evidence, "count_pips", lambda *_: ())],
-}
+from vision.reader import evidence, read
 
 
 @click.command()
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--without", "witnesses", type=click.Choice(list(WITHOUT)), multiple=True, default=list(WITHOUT))
-def main(folder: Path, witnesses: tuple[str, ...]) -> None:
+def main(folder: Path) -> None:
     """FOLDER has labels.csv, with the columns file, faces and view."""
     cv2.setNumThreads(1)
     rows = list(csv.DictReader((folder / "labels.csv").read_text().splitlines()))
-    for proposer in witnesses:
+    for left_out in ("nothing", "counter"):
         tallies: dict[str, Counter[str]] = defaultdict(Counter)
         calibration = Calibration()
-        with ExitStack() as switches:
-            for module, name, silent in WITHOUT[proposer]:
-                switches.enter_context(patch.object(module, name, silent))
+        with patch.object(evidence, "count_pips", lambda *_: ()) if left_out == "counter" else nullcontext():
             for row in rows:
                 reading, faces = read(load_picture(folder / row["file"])), sorted(map(int, row["faces"].split()))
                 right, sure = reading.faces == faces, reading.sure
@@ -56,8 +38,8 @@ def main(folder: Path, witnesses: tuple[str, ...]) -> None:
                     if value in faces:
                         faces.remove(value)
         for group, tally in tallies.items():
-            print(f"without {proposer}, {group}: {dict(tally)}")
-        if proposer == "nothing":
+            print(f"without {left_out}, {group}: {dict(tally)}")
+        if left_out == "nothing":
             print(calibration)
 
 

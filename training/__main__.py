@@ -1,5 +1,6 @@
 """`python -m training`: makes the networks from nothing but a seed."""
 
+import math
 from pathlib import Path
 
 import click
@@ -8,7 +9,7 @@ from training.following.game import EVERYTHING
 from vision.reader.network import MODELS
 from vision.watch.follower import MODEL
 
-FOLLOWER_ROUNDS = 700
+FOLLOWER_ROUNDS, READER_ROUNDS, WEIGHING_PICTURES = 1000, 120, 3000
 
 
 @click.command()
@@ -17,39 +18,43 @@ FOLLOWER_ROUNDS = 700
 @click.option("--effort", type=click.FloatRange(0.01), default=1.0, show_default=True, help="Scales the training.")
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="Default: in place of the product's.")
 @click.option(
-    "--checkpoint",
-    type=click.Path(dir_okay=False, path_type=Path),
-    default="build/follower.pt",
+    "--checkpoints",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="build",
     show_default=True,
-    help="The follower goes on from it after an interruption.",
+    help="Training goes on from those in this folder after an interruption.",
 )
-@click.option("--fine-tune", is_flag=True, help="The follower starts from the product's model, not from nothing.")
+@click.option("--fine-tune", is_flag=True, help="Start from the product's models, not from nothing.")
 @click.option("--without", multiple=True, type=click.Choice(EVERYTHING), help="Leave this habit out. Repeatable.")
-@click.option("--workers", default=2, type=click.IntRange(1), help="Processes that simulate games.")
+@click.option("--workers", default=2, type=click.IntRange(1), help="Processes that make games or scenes.")
 def train(
     models: tuple[str, ...],
     seed: str,
     effort: float,
     out: Path | None,
-    checkpoint: Path,
+    checkpoints: Path,
     fine_tune: bool,
     without: tuple[str, ...],
     workers: int,
 ) -> None:
     """Trains the follower on simulated games and the reader on generated pictures, or only the one that is named."""
     try:
-        from training import rounds
+        from training import rounds, weighing
         from training.following import fit
     except ImportError as error:
         raise click.ClickException(f"training needs {error.name}: pip install -e '.[train]'") from error
-    for folder in (checkpoint.parent, out or MODELS):
+    for folder in (checkpoints, out or MODELS):
         folder.mkdir(parents=True, exist_ok=True)
     if "follower" in models or not models:
+        checkpoint = checkpoints / "follower.pt"
         weights = fit.train(seed, round(FOLLOWER_ROUNDS * effort), checkpoint, without, workers, fine_tune=fine_tune)
         fit.export(weights, out / MODEL.name if out else MODEL)
         checkpoint.unlink()
     if "reader" in models or not models:
-        rounds.train(seed, effort, out or MODELS)
+        checkpoint = checkpoints / "reader.pt"
+        rounds.train(seed, math.ceil(READER_ROUNDS * effort), checkpoint, out or MODELS, workers, fine_tune=fine_tune)
+        weighing.fit(seed, round(WEIGHING_PICTURES * min(effort, 1)), out or MODELS)
+        checkpoint.unlink()
 
 
 if __name__ == "__main__":

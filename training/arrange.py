@@ -74,6 +74,7 @@ class Arrangement:
             return
         last, rng = self.dice[-1], self._rng
         gap, slip = rng.choice([1, 1, rng.uniform(1, 1.15)]), rng.choice([0, rng.uniform(-0.3, 0.3)])
+        last = last if rng.happens(0.7) or self.dice[-2:][0].pose else self.dice[-2:][0]  # which makes a block
         step = (gap, slip, 0) if rng.happens(0.75) else (slip, gap, 0)
         self._add(replace(last, style=style, centre=last.project(np.array(step))))
 

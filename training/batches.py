@@ -6,15 +6,17 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from training.labels import Label, Scene
 from training.randomness import RandomGenerator
-from training.scenes import SAMPLE_PIXELS, Label, Scene
+from training.scenes import SAMPLE_PIXELS
 from vision.frame import Image, resized
 from vision.reader import finder, inspector
 from vision.reading import Reason
 
 IGNORED = -1  # a label that is neither rewarded nor punished
-FINDER_INPUTS = (96, 104, 112, 120, 128)
-FINDER_SIZES = (9, 26.5)
+FINDER_INPUTS = (72, 80, 88, 96, 104, 112, 120, 128)
+CLOSE_UP_INPUTS = (16, 24, 32, 40)  # at which a die that fills the picture is found
+FINDER_SIZES = (8.5, 26.5)
 FINDER_TOO_LARGE = 38
 ENOUGH_SHOWING = 0.38  # less of a face than this need not be noticed
 BARELY_COVERED = 0.87  # from here up a die may be called hidden or not
@@ -34,6 +36,9 @@ class Place:
 def finder_batch(rng: RandomGenerator, scenes: list[Scene], count: int) -> tuple[Image, Image]:
     """Pictures, and for each cell: is a die here, its shift and growth, and whether those count."""
     pixels = rng.choice(FINDER_INPUTS)
+    if rng.happens(0.12):
+        pixels, scenes = rng.choice(CLOSE_UP_INPUTS), rng.choices(scenes, k=count * 12)
+        scenes = sorted(scenes, key=lambda scene: -max((die.size for die in scene.dice), default=0))[: count * 2]
     pictures, targets = [], []
     for scene in rng.choices(scenes, k=count):
         picture = _recoloured(rng, resized(scene.picture, pixels, pixels))
@@ -80,11 +85,7 @@ def negative_places(rng: RandomGenerator, scenes: list[Scene]) -> list[Place]:
     places = []
     for scene in scenes:
         places += [Place(scene, *negative) for negative in scene.negatives]
-        x, y = (
-            rng.uniform(0, SAMPLE_PIXELS),
-            rng.uniform(0, SAMPLE_PIXELS),
-        )  # the pip counter may propose anywhere
-        places.append(Place(scene, x, y, rng.scale(16, 70)))
+        places.append(Place(scene, rng.uniform(0, SAMPLE_PIXELS), rng.uniform(0, SAMPLE_PIXELS), rng.scale(16, 70)))
         if not scene.dice:
             continue
         die = rng.choice(scene.dice)
@@ -109,6 +110,10 @@ def negative_places(rng: RandomGenerator, scenes: list[Scene]) -> list[Place]:
     return places
 
 
+def mixture(rng: RandomGenerator, dice: list[Place], others: list[Place], count: int) -> list[Place]:
+    return [rng.choice(dice if rng.happens(DIE_SHARE) else others) for _ in range(count)]
+
+
 def die_at(place: Place) -> tuple[Label | None, bool]:
     """The die that a place is a view of, if any, and whether that is beyond argument."""
     plain, best, least = True, None, math.inf
@@ -122,29 +127,34 @@ def die_at(place: Place) -> tuple[Label | None, bool]:
     return best, plain or best is not None
 
 
-def inspector_batch(rng: RandomGenerator, places: list[Place]) -> tuple[Image, Image]:
-    """Crops near the places, and for each: presence, value, pose, shift (2), growth and rise (2)."""
+def inspector_batch(rng: RandomGenerator, places: list[Place]) -> tuple[Image, Image, Image]:
+    """Close and wide crops near the places, and for each: presence, value, pose, shift (2), growth and rise (2)."""
     crops, targets = [], []
     for exact in places:
         slack = 0.15 if rng.happens(0.25) else 0.05
         x, y = (at + rng.gauss(0, slack) * exact.size for at in (exact.x, exact.y))
         place = Place(exact.scene, x, y, exact.size * math.exp(rng.gauss(0, slack + 0.05)))
         directions = inspector.axes(rng.angle(), rng.happens(0.5))
-        crop = inspector.square_crop(place.scene.picture, x, y, place.size / inspector.SIDE, directions)
-        crops.append(inspector.normalise(_recoloured(rng, crop)))
+        pair = inspector.crops(place.scene.picture, x, y, place.size, directions)
+        colours = np.eye(3)[rng.sample(range(3), 3)] if rng.happens(0.35) else None
+        crops.append([crop if colours is None else cv2.transform(crop, colours) for crop in pair])
         targets.append(_inspector_target(place, directions))
-    return np.stack(crops), np.array(targets, np.float32)
+    close, wide = zip(*crops, strict=True)
+    return np.stack(close), np.stack(wide), np.array(targets, np.float32)
 
 
 def _inspector_target(place: Place, directions: Image) -> list[float]:
     die, certain = die_at(place)
     if die is None:
         return [0 if certain else IGNORED, IGNORED, IGNORED, 0, 0, 0, 0, 0]
-    arguable = die.pose is Reason.HIDDEN and die.showing > BARELY_COVERED
     shift = np.array([die.x - place.x, die.y - place.y]) @ directions / place.size
     measures = np.array([*shift, math.log(die.size / place.size), *(np.array(die.rise) @ directions)])
-    pose = IGNORED if arguable else inspector.POSES.index(die.pose)
-    return [1, die.value - 1, pose, *(measures / inspector.SHIFT_UNIT)]
+    return [1, die.value - 1, pose_label(die), *(measures / inspector.SHIFT_UNIT)]
+
+
+def pose_label(die: Label) -> int:
+    arguable = die.pose is Reason.HIDDEN and BARELY_COVERED < die.showing < 1
+    return IGNORED if arguable else inspector.POSES.index(die.pose)
 
 
 def _recoloured(rng: RandomGenerator, picture: Image) -> Image:

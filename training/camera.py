@@ -9,7 +9,8 @@ from vision.frame import Image
 COARSE = 4  # light varies slowly, so it is worked out on a smaller grid
 BRIGHTEST_MEAN = 215  # a camera's own exposure control allows no more
 DIM_MEAN = 60  # a camera lifts the shadows of a picture this dark
-LEAST_DIE_PIXELS = 15  # the smallest dice that people can still read
+LEAST_DIE_PIXELS = 13  # the smallest dice that people can still read
+_ENLARGING = (cv2.INTER_LINEAR, cv2.INTER_CUBIC)
 
 
 def add_glare(rng: RandomGenerator, floor: Image) -> None:
@@ -34,7 +35,7 @@ def photograph(rng: RandomGenerator, scene: Image, die_size: float, *, coarse: b
         shrink = rng.scale(LEAST_DIE_PIXELS, min(die_size, 32)) / die_size
         picture = cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
     picture = _developed(rng, _noisy(rng, picture), dim=mean < DIM_MEAN)
-    return cv2.resize(picture, (width, height)) if coarse else picture
+    return cv2.resize(picture, (width, height), interpolation=rng.choice(_ENLARGING)) if coarse else picture
 
 
 def _developed(rng: RandomGenerator, picture: Image, *, dim: bool) -> Image:
@@ -48,7 +49,7 @@ def _developed(rng: RandomGenerator, picture: Image, *, dim: bool) -> Image:
     if rng.happens(0.12):
         picture = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
     if rng.happens(0.75):
-        encoded = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(50, 95)])[1]
+        encoded = cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, rng.randint(40, 95)])[1]
         picture = np.asarray(cv2.imdecode(encoded, cv2.IMREAD_COLOR))
     return picture
 

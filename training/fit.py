@@ -1,5 +1,6 @@
 """What each network is punished for. The inspector learns from dice, and from the finder's mistakes."""
 
+import copy
 from typing import Any
 
 import numpy as np
@@ -8,71 +9,60 @@ from torch.nn import functional
 
 from training import batches
 from training.batches import IGNORED, Place
-from training.networks import ConvNet
+from training.labels import Scene
+from training.networks import DEVICE, ConvNet
 from training.optimiser import Optimisers
 from training.randomness import RandomGenerator
-from training.scenes import SAMPLE_PIXELS, Scene
-from vision.frame import resized
+from training.scenes import SAMPLE_PIXELS
+from vision.frame import Image, resized
 from vision.reader import finder, inspector
 from vision.reading import Reason
 
-MUON_RATE, ADAM_RATE = 0.012, 0.004
+MUON_RATE, ADAM_RATE = 0.005, 0.001
 FINDER_BATCH = 16
-INSPECTOR_BATCH = 96
+INSPECTOR_BATCH = 128
 MISS_WEIGHT = 3.0  # a die that the finder misses is lost, while a false one only costs a look
 MINING_SCORE = 0.04
-MINING_INPUTS = (32, 56, 112, 112, 160, 224)  # it also sweeps scales at which a die is too large or small for it
+MINING_INPUTS = (32, 56, 88, 112, 160, 224)  # it also sweeps scales at which a die is too large or small for it
 HARD_SHARE = 0.25  # of each inspector batch, taken again from the places that it lately got wrong
 HARD_LOSS = 0.2
 HARD_MEMORY = 20_000
+AVERAGING = 0.002  # the share of each step's weights in their running average
 COCKED = inspector.POSES.index(Reason.COCKED)
 
 
-class _Descent:
-    """The rate falls steadily to nothing over `steps`."""
+class Trainer:
+    """Steps a network. The running `average` of its weights is what gets validated and shipped."""
 
-    def __init__(self, network: ConvNet, steps: int) -> None:
-        inner = [convolution.weight for convolution in network.convolutions[1:]]
+    def __init__(self, network: ConvNet) -> None:
+        self.network, self.average = network, copy.deepcopy(network).eval()
+        kernels = [weight for weight in network.parameters() if weight.dim() == 4 and weight is not network.head.weight]
+        inner = [weight for weight in kernels if weight.shape[1] > 3]  # those that take a picture have 3 channels
         rest = [weight for weight in network.parameters() if not any(weight is other for other in inner)]
-        self._optimisers, self._steps, self._step = Optimisers(inner, rest, MUON_RATE, ADAM_RATE), steps, 0
-        self.recent_loss = 1.0
+        self._optimisers, self._steps = Optimisers(inner, rest, MUON_RATE, ADAM_RATE), 0
+        self._averaged = torch.optim.swa_utils.get_ema_multi_avg_fn(1 - AVERAGING)
 
-    def step(self, loss: Any) -> None:
+    def step(self, loss: Any, pace: float) -> None:
         loss.backward()
-        self._optimisers.step(min((self._step + 1) / 50, 1 - self._step / self._steps))
-        self._step += 1
-        self.recent_loss += (loss.item() - self.recent_loss) * 0.01
+        self._steps += 1
+        self._optimisers.step(min(self._steps / 100, pace))
+        self._averaged(list(self.average.parameters()), list(self.network.parameters()), self._steps)
 
 
-class FinderTrainer:
-    """Teaches a finder, which will be given `steps` steps in all."""
-
-    def __init__(self, network: ConvNet, rng: RandomGenerator, steps: int) -> None:
-        self.network = network
-        self._rng = rng
-        self._optimiser = _Descent(network, steps)
-
-    def learn(self, scenes: list[Scene], steps: int) -> None:
+class FinderTrainer(Trainer):
+    def learn(self, rng: RandomGenerator, scenes: list[Scene], steps: int, pace: float) -> None:
         self.network.train()
         for _ in range(steps):
-            pictures, wanted = batches.finder_batch(self._rng, scenes, FINDER_BATCH)
-            maps, target = self.network.on(pictures), torch.from_numpy(wanted)
-            here, measured = target[:, 0], target[:, 4]
-            weight = (here != IGNORED) + (here == 1) * (MISS_WEIGHT - 1)
-            found = functional.binary_cross_entropy_with_logits(maps[:, 0], here.clamp(min=0), weight, reduction="sum")
-            misplaced = functional.smooth_l1_loss(maps[:, 1:], target[:, 1:4], reduction="none", beta=0.1)
-            placed = ((misplaced[:, 0] + misplaced[:, 1] + 2 * misplaced[:, 2]) * measured).sum()
-            self._optimiser.step((found + placed * 0.6) / (FINDER_BATCH * 5))
+            self.step(finder_loss(self.network, *batches.finder_batch(rng, scenes, FINDER_BATCH)), pace)
 
-    def mistakes(self, scenes: list[Scene]) -> list[Place]:
+    def mistakes(self, rng: RandomGenerator, scenes: list[Scene]) -> list[Place]:
         """The places that it proposes where no die is."""
-        self.network.eval()
         places = []
         for first in range(0, len(scenes), FINDER_BATCH):
-            group, pixels = scenes[first : first + FINDER_BATCH], self._rng.choice(MINING_INPUTS)
+            group, pixels = scenes[first : first + FINDER_BATCH], rng.choice(MINING_INPUTS)
             pictures = np.stack([finder.normalise(resized(scene.picture, pixels, pixels)) for scene in group])
             with torch.no_grad():
-                outputs = self.network.on(pictures).numpy()
+                outputs = self.network.on(pictures).cpu().numpy()
             scale = SAMPLE_PIXELS / pixels
             for scene, maps in zip(group, outputs, strict=True):
                 best = sorted(finder.decode(maps, scale, scale, MINING_SCORE), key=lambda found: -found.score)[:80]
@@ -81,32 +71,35 @@ class FinderTrainer:
         return places
 
 
-class InspectorTrainer:
-    """Teaches an inspector, which will be given `steps` steps in all."""
-
-    def __init__(self, network: ConvNet, rng: RandomGenerator, steps: int) -> None:
-        self.network = network
-        self._rng = rng
-        self._optimiser = _Descent(network, steps)
+class InspectorTrainer(Trainer):
+    def __init__(self, network: ConvNet) -> None:
+        super().__init__(network)
         self._hard: list[Place] = []
 
-    def learn(self, dice: list[Place], others: list[Place], steps: int) -> float:
-        """Returns the recent loss."""
-        rng, hard = self._rng, self._hard
+    def learn(self, rng: RandomGenerator, dice: list[Place], others: list[Place], steps: int, pace: float) -> None:
+        self.network.train()
         for _ in range(steps):
-            again = rng.choices(hard, k=int(INSPECTOR_BATCH * HARD_SHARE)) if hard else []
-            kinds = (dice if rng.happens(batches.DIE_SHARE) else others for _ in range(INSPECTOR_BATCH - len(again)))
-            fresh = [rng.choice(kind) for kind in kinds]
-            crops, wanted = batches.inspector_batch(rng, fresh + again)
-            loss, avoidable = _inspector_losses(self.network.on(crops)[:, :, 0, 0], torch.from_numpy(wanted))
-            hard.extend(place for place, cost in zip(fresh, avoidable.tolist(), strict=False) if cost > HARD_LOSS)
-            del hard[:-HARD_MEMORY]
-            self._optimiser.step(loss.mean())
-        return self._optimiser.recent_loss
+            again = rng.choices(self._hard, k=int(INSPECTOR_BATCH * HARD_SHARE)) if self._hard else []
+            fresh = batches.mixture(rng, dice, others, INSPECTOR_BATCH - len(again))
+            loss, avoidable = inspector_losses(self.network, *batches.inspector_batch(rng, fresh + again))
+            self._hard += [place for place, cost in zip(fresh, avoidable.tolist(), strict=False) if cost > HARD_LOSS]
+            del self._hard[:-HARD_MEMORY]
+            self.step(loss.mean(), pace)
 
 
-def _inspector_losses(output: Any, target: Any) -> tuple[Any, Any]:
+def finder_loss(network: ConvNet, pictures: Image, wanted: Image) -> Any:
+    maps, target = network.on(pictures), torch.from_numpy(wanted).to(DEVICE)
+    here, measured = target[:, 0], target[:, 4]
+    weight = (here != IGNORED) + (here == 1) * (MISS_WEIGHT - 1)
+    found = functional.binary_cross_entropy_with_logits(maps[:, 0], here.clamp(min=0), weight, reduction="sum")
+    misplaced = functional.smooth_l1_loss(maps[:, 1:], target[:, 1:4], reduction="none", beta=0.1)
+    placed = ((misplaced[:, 0] + misplaced[:, 1] + 2 * misplaced[:, 2]) * measured).sum()
+    return (found + placed * 0.6) / (FINDER_BATCH * 5)
+
+
+def inspector_losses(network: ConvNet, close: Image, wide: Image, wanted: Image) -> tuple[Any, Any]:
     """Each crop's loss, and the part of it that more practice could remove."""
+    output, target = network.on(close, wide)[:, :, 0, 0], torch.from_numpy(wanted).to(DEVICE)
     here, value, pose = target[:, 0], target[:, 1].long(), target[:, 2].long()
     found = functional.binary_cross_entropy_with_logits(
         output[:, inspector.PRESENCE], here.clamp(min=0), (here != IGNORED).float(), reduction="none"

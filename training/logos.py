@@ -39,6 +39,13 @@ def fine_print(rng: RandomGenerator, pixels: int) -> Image:
     return cv2.resize(ink, (pixels, pixels), interpolation=cv2.INTER_AREA).astype(np.float32) / 255
 
 
+def serial_number(rng: RandomGenerator, pixels: int) -> Image:
+    """Small digits down the middle of a face."""
+    ink = np.zeros((PIXELS, PIXELS), np.uint8)
+    _lettering(rng, ink, 0, rng.randint(2, 5), rng.uniform(0.2, 0.36))
+    return cv2.resize(cv2.transpose(ink), (pixels, pixels), interpolation=cv2.INTER_AREA).astype(np.float32) / 255
+
+
 def _skull(rng: RandomGenerator, ink: Image) -> None:
     boned = rng.happens(0.6)
     head = rng.uniform(0.42, 0.58) if boned else rng.uniform(0.62, 0.8)

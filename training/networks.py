@@ -1,15 +1,18 @@
 """The shapes of the two networks, and their export with only Conv, Relu and Add, which every OpenCV loads alike."""
 
-import copy
 import io
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+import onnx
 import torch
 
 from vision.reader import inspector
+from vision.reader.network import INPUTS
 
-HALF_PRECISION = bool(torch.cpu.get_capabilities().get("avx512_bf16"))  # quicker only where the processor has it
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+HALF_PRECISION = DEVICE == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))  # where it is quicker
 
 
 @dataclass(frozen=True)
@@ -29,52 +32,80 @@ def _refining(channels: int) -> Layer:
     return Layer(channels, residual=True)
 
 
-FINDER = (Layer(16, 4, 2), _halving(16), _halving(32), _refining(32), _refining(32), _refining(32))
-INSPECTOR = (
-    *(Layer(16, 4, 2), _halving(32), _refining(32), _refining(32), _halving(64), _refining(64)),
-    *(Layer(64, padding=0), Layer(96, padding=0)),
-)
+class Stack(torch.nn.ModuleList):  # type: ignore[misc]
+    """Convolutions, each followed by a Relu."""
+
+    def __init__(self, channels: int, *layers: Layer) -> None:
+        super().__init__()
+        self._layers = layers
+        for layer in layers:
+            self.append(torch.nn.Conv2d(channels, layer.channels, layer.kernel, layer.stride, layer.padding))
+            torch.nn.init.kaiming_normal_(self[-1].weight, a=4 if layer.residual else 0)
+            channels = layer.channels
+
+    def forward(self, maps: Any) -> Any:
+        for layer, convolution in zip(self._layers, self, strict=True):
+            maps = torch.relu_(convolution(maps) + maps if layer.residual else convolution(maps))
+        return maps
 
 
 class ConvNet(torch.nn.Module):  # type: ignore[misc]
-    """Convolutions with batch normalisation, then a 1x1 head."""
+    """Features, then a 1x1 `head` in full precision. `input_sizes` are those of an example, in pixels."""
 
-    def __init__(self, layers: tuple[Layer, ...], outputs: int) -> None:
-        super().__init__()
-        self.layers = layers
-        widths = [3, *(layer.channels for layer in layers)]
-        self.convolutions = torch.nn.ModuleList(
-            torch.nn.Conv2d(width, layer.channels, layer.kernel, layer.stride, layer.padding, bias=False)
-            for width, layer in zip(widths, layers, strict=False)
-        )
-        self.norms = torch.nn.ModuleList(torch.nn.BatchNorm2d(layer.channels) for layer in layers)
-        self.head = torch.nn.Conv2d(widths[-1], outputs, 1)
-        self.to(memory_format=torch.channels_last)
+    input_sizes: tuple[int, ...]
 
-    def forward(self, maps: Any) -> Any:
+    def features(self, *pictures: Any) -> Any:
+        raise NotImplementedError
+
+    def forward(self, *pictures: Any) -> Any:
         with torch.autocast("cpu", enabled=HALF_PRECISION and self.training):
-            for layer, convolution, norm in zip(self.layers, self.convolutions, self.norms, strict=True):
-                change = norm(convolution(maps))
-                maps = torch.relu_(change + maps if layer.residual else change)
+            maps = self.features(*pictures)
         return self.head(maps.float() if self.training else maps)
 
-    def on(self, pictures: Any) -> Any:
-        """The output maps for a float array of (picture, row, column, channel)."""
-        return self(torch.from_numpy(pictures).permute(0, 3, 1, 2))
+    def on(self, *pictures: Any) -> Any:
+        """The output maps for float arrays of (picture, row, column, channel)."""
+        return self(*(torch.from_numpy(each).to(DEVICE).permute(0, 3, 1, 2) for each in pictures))
 
     def exported(self) -> bytes:
-        """This exporter folds the normalisation into the weights, and writes an opset that OpenCV 4.6 loads."""
-        file, example = io.BytesIO(), torch.zeros(1, 3, inspector.CROP, inspector.CROP)
-        names = {"input_names": ["picture"], "dynamic_axes": {"picture": {2: "height", 3: "width"}}}
-        torch.onnx.export(copy.deepcopy(self).eval(), (example,), file, opset_version=11, dynamo=False, **names)
+        """This exporter writes an opset that OpenCV 4.6 loads."""
+        file, examples = io.BytesIO(), tuple(torch.zeros(1, 3, size, size, device=DEVICE) for size in self.input_sizes)
+        axes = {INPUTS[0]: {2: "height", 3: "width"}} if len(examples) == 1 else None
+        names = {"input_names": [*INPUTS[: len(examples)]], "dynamic_axes": axes}
+        torch.onnx.export(self.eval(), examples, file, opset_version=11, dynamo=False, **names)
         return file.getvalue()
 
+    def load(self, path: Path) -> None:
+        """The weights of an exported network."""
+        saved = onnx.load(path).graph.initializer
+        self.load_state_dict({each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in saved})
 
-def new_finder() -> ConvNet:
-    network = ConvNet(FINDER, 4)
-    network.head.bias.data[0] = -3.5  # few cells hold a die
-    return network
+
+class Finder(ConvNet):
+    input_sizes = (40,)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = Stack(3, Layer(16, 4, 2), _halving(16), _halving(32), _refining(32), _refining(32), _refining(32))
+        self.head = torch.nn.Conv2d(32, 4, 1)
+        self.head.bias.data[0] = -3.5  # few cells hold a die
+        self.to(DEVICE, memory_format=torch.channels_last)
+
+    def features(self, *pictures: Any) -> Any:
+        return self.body(*pictures)
 
 
-def new_inspector() -> ConvNet:
-    return ConvNet(INSPECTOR, inspector.OUTPUTS)
+class Inspector(ConvNet):
+    input_sizes = (inspector.CROP, inspector.WIDE_CROP)
+
+    def __init__(self) -> None:
+        super().__init__()
+        close = (Layer(16, 4, 2), _halving(32), _refining(32), _refining(32), _halving(64), _refining(64))
+        self.close = Stack(3, *close, Layer(64, padding=0))
+        self.wide = Stack(3, Layer(16, 4, 2), _halving(32), _halving(32), _refining(32), Layer(64, 2, padding=0))
+        self.both = Stack(64, Layer(96, padding=0))
+        self.head = torch.nn.Conv2d(96, inspector.OUTPUTS, 1)
+        self.to(DEVICE, memory_format=torch.channels_last)
+
+    def features(self, *pictures: Any) -> Any:
+        close, wide = pictures
+        return self.both(self.close(close) + self.wide(wide))

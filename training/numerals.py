@@ -1,4 +1,4 @@
-"""Digits and a few letters as pen strokes. OpenCV's own fonts differ between its versions."""
+"""Digits and a few letters as pen strokes."""
 
 import math
 

@@ -158,6 +158,9 @@ def _keys(rng: RandomGenerator) -> Image:
                 place = np.array([x, y + level * pitch]) + offset * (1, not level)
                 if rng.happens(0.2):  # a full stop or a colon
                     cv2.circle(ink, place.astype(int).tolist(), max(1, round(height / 6)), (mark,), -1, cv2.LINE_AA)
+                elif rng.happens(0.25):  # a word, along the key's edge
+                    for at in np.arange(-half * 0.7, half * rng.uniform(0, 0.8), pitch * 0.11):
+                        draw_numeral(ink, rng.randrange(GLYPHS), np.array([x + at, y + half * 0.6]), pitch * 0.13, 0, mark, 0.2)
                 else:
                     draw_numeral(ink, rng.randrange(GLYPHS), place, height, 0, mark, 0.14)
     return ink.astype(np.float32)
@@ -196,7 +199,7 @@ PATTERNS: list[tuple[Callable[[RandomGenerator], Image], float, tuple[float, flo
     (_holes, 2, (0.3, 1)),
     (_dimples, 1.5, (0.15, 1)),
     (_quilt, 1.2, (0.15, 0.8)),
-    (_keys, 1.5, (0.5, 1)),
+    (_keys, 2.5, (0.5, 1)),
     (_hide, 1.3, (0.5, 1)),
     (_rings, 0.6, (0.1, 0.7)),
 ]

@@ -5,13 +5,15 @@ import math
 import cv2
 import numpy as np
 
-from training.numerals import draw_numeral
+from training.numerals import GLYPHS, draw_numeral
 from training.randomness import RandomGenerator
 from vision.frame import Image
 
 
 def clutter(rng: RandomGenerator, size: float) -> Image:
-    return rng.choices([_disc, _spot, _screw, _pen, _polyhedron, _card], [5, 3, 2, 3, 2, 2.5])[0](rng, size)
+    kinds = {_disc: 4, _spot: 3, _screw: 1.5, _pen: 2, _polyhedron: 2.5, _card: 2.5}
+    kinds |= {_plug: 2.5, _key: 1.5, _earphone: 2, _label: 2}
+    return rng.choices(list(kinds), list(kinds.values()))[0](rng, size)
 
 
 def cover(rng: RandomGenerator, size: float) -> Image:
@@ -126,6 +128,110 @@ def _card(rng: RandomGenerator, size: float) -> Image:
     places = [middle + rng.vector(min(span) * rng.uniform(0, 0.4)) for _ in range(rng.randint(0, 4))]
     _stamp(rng, sprite, places, size * rng.uniform(0.2, 0.6), rng.colour())
     return sprite
+
+
+def _plug(rng: RandomGenerator, size: float) -> Image:
+    """A mains plug, charger or socket, whose pins and slots are not pips."""
+    half = np.array([rng.uniform(0.7, 1.6), rng.uniform(0.5, 1)]) * size
+    sprite, colour = _blank(size * 5), _plastic(rng)
+    middle, along = np.full(2, len(sprite) / 2), rng.vector()
+    across = np.array([-along[1], along[0]])
+    _cable(rng, sprite, middle, -along, size * rng.uniform(0.05, 0.14), colour)
+    _slab(sprite, middle, along, half, size * rng.uniform(0.05, 0.4), colour)
+    sticking_out, metal = rng.happens(0.5), _metal_or_paint(rng) if rng.happens(0.5) else np.full(3, 20.0)
+    pitch, radius = half[1] * rng.uniform(0.35, 0.6), size * rng.uniform(0.04, 0.1)
+    length = size * (rng.uniform(0.4, 0.9) if sticking_out else rng.uniform(0.15, 0.4))
+    for side in rng.choice([(-1, 1), (-1, 0, 1)]):
+        start = middle + across * side * pitch + along * (half[0] if sticking_out else half[0] * (0.3 - 0.8 * (not side)))
+        _rod(sprite, start, start + along * length, radius, metal)
+    return _mottled(rng, sprite, 0.05)
+
+
+def _key(rng: RandomGenerator, size: float) -> Image:
+    """A door key, often on a ring. The hole in its bow is not a one."""
+    sprite, metal = _blank(size * 5), rng.colour((0.06, 0.14), (0, 0.6), (0.4, 0.95))
+    middle, along, bow = np.full(2, len(sprite) / 2), rng.vector(), size * rng.uniform(0.4, 0.8)
+    _rod(sprite, middle, middle + along * size * rng.uniform(1.5, 2.2), size * 0.2, metal)
+    for _ in range(5):
+        notch = middle + along * size * rng.uniform(0.9, 2.1) + np.array([-along[1], along[0]]) * size * 0.22
+        _punch(sprite, notch, size * rng.uniform(0.05, 0.12))
+    _slab(sprite, middle, along, np.full(2, bow), bow * rng.uniform(0.3, 1), rng.choice([metal, _plastic(rng)]))
+    hole = middle - along * bow * rng.uniform(0.45, 0.7)
+    _punch(sprite, hole, bow * rng.uniform(0.12, 0.25))
+    if rng.happens(0.6):
+        radius = size * rng.uniform(0.5, 0.9)
+        centre = (hole - along * radius).astype(int).tolist()
+        cv2.circle(sprite, centre, round(radius), _opaque(metal), max(1, round(size * 0.08)))
+    return _mottled(rng, sprite, 0.25)
+
+
+def _earphone(rng: RandomGenerator, size: float) -> Image:
+    sprite, colour = _blank(size * 5), _plastic(rng)
+    middle, along, radius = np.full(2, len(sprite) / 2), rng.vector(), size * rng.uniform(0.3, 0.55)
+    stem = middle + along * size * rng.uniform(0.7, 1.4)
+    if rng.happens(0.7):
+        _cable(rng, sprite, stem, along, size * 0.05, colour)
+    _rod(sprite, middle, stem, radius * 0.4, colour)
+    _rod(sprite, middle, middle + rng.vector(radius * rng.random()), radius, colour)
+    for _ in range(rng.randint(1, 3)):  # grilles and sensors
+        grille = middle + rng.vector(radius * rng.uniform(0.2, 0.8))
+        _line(sprite, grille, grille + rng.vector(radius * 0.3), radius * rng.uniform(0.08, 0.3), _plastic(rng) * 0.4)
+    return sprite
+
+
+def _label(rng: RandomGenerator, size: float) -> Image:
+    """A tag, battery or wrapper, with a bar code and lines of print."""
+    half = np.array([rng.scale(0.6, 1.8), rng.scale(0.35, 0.8)]) * size
+    sprite, paper, ink = _blank(math.hypot(*half) * 2), _plastic(rng), _plastic(rng)
+    middle, angle = np.full(2, len(sprite) / 2), rng.angle()
+    along, across = _towards(angle), _towards(angle + math.pi / 2)
+    _slab(sprite, middle, along, half, size * rng.uniform(0.02, 0.2), paper)
+    marks = np.zeros(sprite.shape[:2], np.uint8)
+    for _ in range(rng.randint(1, 3)):
+        height, row = half[1] * rng.uniform(0.3, 0.9), across * half[1] * rng.uniform(-0.5, 0.5)
+        for at in np.arange(-half[0] * rng.uniform(0, 0.75), half[0] * rng.uniform(0, 0.75), height * 0.7):
+            glyph = 1 if rng.happens(0.3) else rng.randrange(GLYPHS)
+            draw_numeral(marks, glyph, middle + row + along * at, height, angle, 255, rng.uniform(0.12, 0.4))
+    sprite[marks > 128] = _opaque(ink if abs(ink - paper).max() > 60 else 255 - paper)
+    return _mottled(rng, sprite, 0.1)
+
+
+def mat(rng: RandomGenerator, size: float, body: Image) -> Image:
+    """A cup, lid, coaster or card for a die to lie in or on. It is often of the colour of the die's `body`."""
+    if rng.happens(0.25):
+        return _card(rng, size * 1.5)
+    radius = size * rng.scale(0.72, 1.6)
+    sprite, colour = _blank(radius * 3), body + rng.uniform(0, 25) if rng.happens(0.6) else _plastic(rng)
+    middle = np.full(2, len(sprite) / 2)
+    for share in (*sorted((rng.uniform(1, 1.45) for _ in range(rng.randint(0, 5))), reverse=True), 1):
+        _line(sprite, middle + rng.vector(radius * 0.03), middle, radius * share, colour * rng.uniform(0.6, 1.2) + rng.uniform(0, 80) * (share > 1))
+    return _mottled(rng, sprite, 0.06)
+
+
+def _plastic(rng: RandomGenerator) -> Image:
+    return rng.colour(saturation=(0, 0.1), value=rng.choice([(0.8, 1), (0.05, 0.3)])) if rng.happens(0.7) else rng.colour()
+
+
+def _slab(sprite: Image, middle: Image, along: Image, half: Image, rounding: float, colour: Image) -> None:
+    """A box with rounded corners, shaded darker towards its edge."""
+    inner, angle = np.maximum(half - rounding, 0.5), math.degrees(math.atan2(along[1], along[0]))
+    corners = cv2.boxPoints((middle.tolist(), (inner * 2).tolist(), angle)).astype(np.int32)
+    for reach, shade in ((rounding, 0.75), (rounding * 0.7, 1)):
+        cv2.fillConvexPoly(sprite, corners, _opaque(colour * shade))
+        cv2.polylines(sprite, [corners], True, _opaque(colour * shade), max(1, round(reach * 2)))
+
+
+def _cable(rng: RandomGenerator, sprite: Image, start: Image, along: Image, radius: float, colour: Image) -> None:
+    heading, bend = math.atan2(along[1], along[0]), 0.0
+    for _ in range(30):
+        end = start + _towards(heading) * len(sprite) / 25
+        _line(sprite, start, end, radius, colour)
+        bend += rng.gauss(0, 0.12)
+        start, heading = end, heading + bend
+
+
+def _punch(sprite: Image, centre: Image, radius: float) -> None:
+    cv2.circle(sprite, centre.astype(int).tolist(), max(1, round(radius)), (0, 0, 0, 0), -1)
 
 
 def _blank(width: float) -> Image:

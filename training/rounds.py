@@ -1,69 +1,106 @@
-"""Runs the training in rounds. One process makes scenes and trains the finder; the other trains the inspector.
+"""Trains the reader's networks in rounds, each on fresh scenes and those of the rounds before.
 
-Each has its own seed and one thread, so the result does not depend on which is quicker.
+The rate holds until the validation loss has stopped improving, or half of the rounds are spent. Then it falls to
+nothing over as many rounds again.
 """
 
 import multiprocessing
 from collections import deque
-from multiprocessing.connection import Connection
+from concurrent.futures import Executor, ProcessPoolExecutor
+from functools import cache
+from itertools import chain
 from pathlib import Path
+from statistics import mean
+from typing import Any
 
+import click
 import cv2
 import torch
-from tqdm import trange
 
-from training import batches, networks
+from training import batches, fit
 from training.batches import Place
-from training.fit import FinderTrainer, InspectorTrainer
+from training.labels import Scene
+from training.networks import Finder, Inspector
 from training.randomness import RandomGenerator
-from training.scenes import Scene, SceneGenerator
+from training.scenes import SceneGenerator
+from vision.reader.network import MODELS
 
-ROUNDS = 20
-SCENES, FINDER_STEPS, INSPECTOR_STEPS = 1_700, 650, 3_000  # in each round
-REMEMBERED = 10  # rounds whose scenes, 200 kB each, are still learned from
-
-
-def train(seed: str, effort: float, out: Path) -> None:
-    """Writes both networks into `out`. Until both are finished their names end in `.part`."""
-    processes = multiprocessing.get_context("spawn")
-    supply, sending = processes.Pipe(duplex=False)
-    processes.Process(target=_supply, args=(seed, effort, sending), daemon=True).start()
-    sending.close()  # so that the other's death is an error here, not an endless wait
-
-    rng, steps = _seeded(f"{seed}/inspector"), round(INSPECTOR_STEPS * effort)
-    inspector = InspectorTrainer(networks.new_inspector(), rng, steps * ROUNDS)
-    recent: deque[tuple[list[Place], list[Place]]] = deque(maxlen=REMEMBERED)
-    progress = trange(ROUNDS, unit="round")
-    for _ in progress:
-        places, finder = supply.recv()
-        recent.append(places)
-        dice, others = ([place for places in kind for place in places] for kind in zip(*recent, strict=True))
-        progress.set_postfix(loss=f"{inspector.learn(dice, others, steps):.3f}")
-        (out / "finder.part").write_bytes(finder)
-        (out / "inspector.part").write_bytes(inspector.network.exported())
-    for name in ("finder", "inspector"):
-        (out / f"{name}.part").replace(out / f"{name}.onnx")
+SCENES, FINDER_STEPS, INSPECTOR_STEPS = 900, 400, 900  # in each round
+VALIDATION_SCENES = 800
+REMEMBERED = 30  # rounds whose scenes, 200 kB each, are still learned from
+PATIENCE = 8  # rounds
 
 
-def _supply(seed: str, effort: float, sending: Connection) -> None:
-    """Sends each round's dice and other places, and the finder as it then is."""
-    rng, generator = _seeded(f"{seed}/finder"), SceneGenerator(seed)
-    count, steps = round(SCENES * effort), round(FINDER_STEPS * effort)
-    finder = FinderTrainer(networks.new_finder(), rng, steps * ROUNDS)
-    recent: deque[Scene] = deque(maxlen=count * REMEMBERED // 2)
-    for number in range(ROUNDS):
-        scenes = [generator.sample(number * count + n) for n in range(count)]
-        recent.extend(scenes)
-        finder.learn(list(recent), steps)
-        others = finder.mistakes(scenes) + batches.negative_places(rng, scenes)
-        sending.send(((batches.dice_places(scenes), others), finder.network.exported()))
+class Validation:
+    """Fixed batches from scenes that are never learned from."""
+
+    def __init__(self, scenes: list[Scene]) -> None:
+        rng, count = RandomGenerator("validation"), len(scenes) // 10
+        dice, others = batches.dice_places(scenes), batches.negative_places(rng, scenes)
+        self._finder = [batches.finder_batch(rng, scenes, fit.FINDER_BATCH) for _ in range(count)]
+        places = (batches.mixture(rng, dice, others, fit.INSPECTOR_BATCH) for _ in range(count))
+        self._inspector = [batches.inspector_batch(rng, each) for each in places]
+
+    def losses(self, finder: Finder, inspector: Inspector) -> tuple[float, float]:
+        with torch.no_grad():
+            return (
+                mean(float(fit.finder_loss(finder, *batch)) for batch in self._finder),
+                mean(float(fit.inspector_losses(inspector, *batch)[0].mean()) for batch in self._inspector),
+            )
 
 
-def _seeded(seed: str) -> RandomGenerator:
-    """Makes this process repeatable."""
-    rng = RandomGenerator(seed)
-    cv2.setNumThreads(1)
+def pace(losses: list[float], most_rounds: int) -> float:
+    """The share of the full rate after rounds with these validation losses. At 0, training is over."""
+    held = next(
+        (done for done in range(PATIENCE + 1, len(losses) + 1) if min(losses[done - PATIENCE : done]) > min(losses[:done])),
+        most_rounds,
+    )
+    held = min(held, max(most_rounds // 2, 1))
+    return min(max(2 - len(losses) / held, 0), 1)
+
+
+def train(seed: str, most_rounds: int, checkpoint: Path, out: Path, workers: int, *, fine_tune: bool) -> None:
+    """Writes both networks into `out`. It goes on from `checkpoint` if there is one."""
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    torch.manual_seed(rng.getrandbits(32))
-    return rng
+    torch.manual_seed(RandomGenerator(seed).getrandbits(32))
+    networks = {"finder": Finder(), "inspector": Inspector()}
+    saved: dict[str, Any] = torch.load(checkpoint, map_location="cpu") if checkpoint.exists() else {"losses": []}
+    for name, network in networks.items():
+        if name in saved:
+            network.load_state_dict(saved[name])
+        elif fine_tune:
+            network.load(MODELS / f"{name}.onnx")
+    finder, inspector = fit.FinderTrainer(networks["finder"]), fit.InspectorTrainer(networks["inspector"])
+    losses, recent = saved["losses"], deque[tuple[list[Scene], list[Place], list[Place]]](maxlen=REMEMBERED)
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
+        validation = Validation(_scenes(pool, f"{seed}/validation", 0, VALIDATION_SCENES))
+        while share := pace(losses, most_rounds):
+            rng, fresh = RandomGenerator(f"{seed}/{len(losses)}"), _scenes(pool, seed, len(losses) * SCENES, SCENES)
+            recent.append((fresh, batches.dice_places(fresh), finder.mistakes(rng, fresh) + batches.negative_places(rng, fresh)))
+            scenes, dice, others = (list(chain(*kind)) for kind in zip(*recent, strict=True))
+            filled = min(len(recent) / 5, 1)  # a small store would be learned by heart
+            finder.learn(rng, scenes, round(FINDER_STEPS * filled), share)
+            inspector.learn(rng, dice, others, round(INSPECTOR_STEPS * filled), share)
+            both = validation.losses(finder.average, inspector.average)
+            losses.append(sum(both))
+            weights = {"finder": finder.average.state_dict(), "inspector": inspector.average.state_dict()}
+            torch.save({"losses": losses, **weights}, draft := checkpoint.with_suffix(".new"))
+            draft.replace(checkpoint)
+            click.echo(f"reader, round {len(losses)}: validation losses {both[0]:.4f} and {both[1]:.4f}")
+    for name, trainer in (("finder", finder), ("inspector", inspector)):
+        (out / f"{name}.onnx").write_bytes(trainer.average.exported())
+
+
+def _scenes(pool: Executor, seed: str, first: int, count: int) -> list[Scene]:
+    return list(pool.map(_scene, [seed] * count, range(first, first + count), chunksize=20))
+
+
+def _scene(seed: str, number: int) -> Scene:
+    return _generator(seed).sample(number)
+
+
+@cache
+def _generator(seed: str) -> SceneGenerator:
+    cv2.setNumThreads(1)
+    return SceneGenerator(seed)

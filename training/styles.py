@@ -6,19 +6,21 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from training.logos import fine_print, logo
+from training.logos import fine_print, logo, serial_number
 from training.numerals import draw_numeral
 from training.randomness import LUMA, RandomGenerator
 from vision.frame import Image
 from vision.render.paint import Style
 
-LEAST_CONTRAST = 75  # grey levels between pips and body; nobody makes dice that are harder to read
+LEAST_CONTRAST = 75  # grey levels between painted pips and the body
 PALEST_CLEAR = 150  # grey level; any paler, and no white pip would stand out
+_USUAL, _PALE = (6, 6, 1, 1.5), (8, 0, 1, 0)  # how common white, black, gold and bright pips are; clear dice have pale
 MAP = 40  # pixels across a face's grain or numeral
 
 
 def pip_style(rng: RandomGenerator) -> Style:
-    return _casino_style(rng) if rng.happens(0.09) else _household_style(rng)
+    kinds = [_household_style, _casino_style, _tiny_pips, _sunken_pips, _metal_pips, _dark_on_dark, _coloured_pips]
+    return rng.choices(kinds, [71, 10, 5, 4, 4, 3, 3])[0](rng)
 
 
 def with_logo(rng: RandomGenerator, style: Style) -> Style:
@@ -35,11 +37,15 @@ def _casino_style(rng: RandomGenerator) -> Style:
     printed = np.zeros((7, MAP, MAP), np.float32)
     printed[1] = fine_print(rng, MAP) * rng.choice([0, rng.uniform(0.2, 0.7)])
     printed[2] = np.roll(printed[1], MAP * 3 // 10, axis=0) * (np.abs(np.arange(MAP) - MAP / 2) < MAP / 8)[:, None]
+    for value in (2, 4, 6):  # a serial number, stamped between the pips
+        if rng.happens(0.4):
+            printed[value] = serial_number(rng, MAP) * rng.uniform(0.3, 1)
     gloss = rng.uniform(0, 0.35)
     return Style(
         body=tuple(body * min(1.0, 0.8 * PALEST_CLEAR / float(body @ LUMA))),
         pip=tuple(rng.colour(saturation=(0, 0.12), value=(0.85, 1))),
         pip_radius=rng.uniform(0.19, 0.27),
+        pip_hole=rng.uniform(0.3, 0.6) if rng.happens(0.1) else 0.0,
         spread=rng.uniform(0.55, 0.66),
         edge=rng.uniform(0.02, 0.06),
         dimple=0.0,
@@ -53,7 +59,8 @@ def _casino_style(rng: RandomGenerator) -> Style:
 
 
 def _household_style(rng: RandomGenerator) -> Style:
-    kind = rng.choices(["white", "colour", "black", "wood", "translucent", "any"], [34, 21, 15, 6, 16, 8])[0]
+    kinds = {"white": 34, "colour": 21, "black": 15, "wood": 6, "metal": 3, "translucent": 16, "any": 8}
+    (kind,) = rng.choices(list(kinds), list(kinds.values()))
     body = _body(rng, kind)
     oriental = kind == "white" and rng.happens(0.25)
     ball = rng.choice([1.75, rng.uniform(1.45, 1.7), rng.uniform(1.35, 1.48)])
@@ -62,7 +69,7 @@ def _household_style(rng: RandomGenerator) -> Style:
     radius = min(rng.uniform(0.11, 0.3), spread * six_rows * 0.48)
     marbled = kind == "wood" or (kind in ("colour", "translucent", "any", "black") and rng.happens(0.3))
     clear = kind == "translucent"
-    ink = _ink(rng, body, light=clear)
+    ink = _ink(rng, body, _PALE if clear else _USUAL)
     contrast = abs(float((ink - body) @ LUMA))
     dimple = 0.0 if rng.happens(0.15) else rng.uniform(0.3, 1.2)
     gloss = rng.random() ** 2 * min(0.6, contrast / 330)
@@ -92,15 +99,69 @@ def _household_style(rng: RandomGenerator) -> Style:
     )
 
 
+def _tiny_pips(rng: RandomGenerator) -> Style:
+    style = _household_style(rng)
+    return replace(style, pip_radius=rng.uniform(0.075, 0.13), one_scale=min(style.one_scale, 3), grain=None)
+
+
+def _sunken_pips(rng: RandomGenerator) -> Style:
+    """Drilled and never painted, or worn bare, so that they show mostly by their shadows."""
+    body = _body(rng, rng.choice(["white", "wood", "colour", "metal"]))
+    return _repainted(rng, body, body * rng.uniform(0.45, 0.75), dimple=rng.uniform(1, 2.2), glint=0.15)
+
+
+def _metal_pips(rng: RandomGenerator) -> Style:
+    """Studs, which mirror the lamp on one side and the room on the other."""
+    body = _body(rng, rng.choice(["black", "wood", "colour"]))
+    body *= min(1.0, 95 / float(body @ LUMA))
+    return _repainted(rng, body, rng.colour((0.06, 0.15), (0, 0.65), (0.6, 0.9)), rng.uniform(-1.8, 1.8), glint=1)
+
+
+def _dark_on_dark(rng: RandomGenerator) -> Style:
+    body = rng.colour(saturation=(0, 1), value=(0.3, 0.6))
+    body *= rng.uniform(50, 95) / float(body @ LUMA)
+    return _repainted(rng, body.clip(0, 230), body * rng.uniform(0.05, 0.35), rng.uniform(0.3, 1.2), glint=0.3)
+
+
+def _coloured_pips(rng: RandomGenerator) -> Style:
+    """Toys, on which some faces have their own colour."""
+    style = _household_style(rng)
+    accent = _ink(rng, np.array(style.body, np.float32), _PALE if style.translucency else (0.1, 0.1, 1, 8))
+    return replace(style, accent=tuple(accent), accented=tuple(rng.sample(range(1, 7), 3)))
+
+
+def _repainted(rng: RandomGenerator, body: Image, pip: Image, dimple: float, glint: float) -> Style:
+    style = _household_style(rng)
+    return replace(
+        style,
+        body=tuple(body),
+        pip=tuple(pip),
+        pip_radius=max(style.pip_radius, 0.15),
+        dimple=dimple,
+        gloss=rng.random() ** 2 * 0.15,
+        pip_gloss=rng.random() * glint,
+        accented=(),
+        translucency=0.0,
+        sheen=None,
+        grain=_grain(rng, 0.5) if rng.happens(0.3) else None,
+    )
+
+
 def numeral_style(rng: RandomGenerator) -> Style:
     """Dice with digits, which must never be read as pips."""
     ink = np.zeros((7, MAP, MAP), np.uint8)
-    height, weight = MAP * rng.uniform(0.35, 0.62), rng.uniform(0.08, 0.22)
+    height, weight = MAP * rng.uniform(0.35, 0.72), rng.uniform(0.08, 0.26)
+    typeset, font, thickness = rng.happens(0.5), rng.choice([0, 2, 3, 4]), rng.randint(1, 3)
     for value in range(1, 7):
-        draw_numeral(ink[value], value, np.array([MAP / 2, MAP / 2]), height, 0, 255, weight)
+        if typeset:
+            (width, tall), _ = cv2.getTextSize(str(value), font, height / 22, thickness)
+            corner = (MAP - width) // 2, (MAP + tall) // 2
+            cv2.putText(ink[value], str(value), corner, font, height / 22, (255,), thickness, cv2.LINE_AA)
+        else:
+            draw_numeral(ink[value], value, np.array([MAP / 2, MAP / 2]), height, 0, 255, weight)
     if rng.happens(0.5):
-        ink[6, int(MAP / 2 + height * 0.62) :][:2, 14:26] = 255
-    grain = _grain(rng, 2) if rng.happens(0.25) else None
+        ink[6, min(int(MAP / 2 + height * 0.62), MAP - 3) :][:2, 14:26] = 255
+    grain = _grain(rng, rng.uniform(1, 3)) if rng.happens(0.5) else None
     numerals = ink.astype(np.float32) / 255
     return replace(_household_style(rng), numerals=numerals, grain=grain, translucency=0.0, accented=())
 
@@ -113,6 +174,8 @@ def _body(rng: RandomGenerator, kind: str) -> Image:
             return rng.colour(saturation=(0, 0.4), value=(0.05, 0.22))
         case "wood":
             return rng.colour((0.05, 0.12), (0.3, 0.7), (0.4, 0.9))
+        case "metal":
+            return rng.colour((0.05, 0.14), (0, 0.6), (0.45, 0.85))
         case "translucent":
             tint = rng.colour(saturation=(0.55, 1), value=(0.15, 0.8))
             return tint * min(1.0, PALEST_CLEAR / float(tint @ LUMA))
@@ -121,14 +184,13 @@ def _body(rng: RandomGenerator, kind: str) -> Image:
     return rng.colour()
 
 
-def _ink(rng: RandomGenerator, body: Image, *, light: bool) -> Image:
-    """Clear dice always have pale pips."""
+def _ink(rng: RandomGenerator, body: Image, weights: tuple[float, ...]) -> Image:
     while True:
         white = rng.colour(saturation=(0, 0.15), value=(0.75, 1))
         black = rng.colour(saturation=(0, 0.4), value=(0.02, 0.2))
         gold = rng.colour((0.1, 0.17), (0.4, 0.9), (0.7, 1))
         inks = [white, black, gold, rng.colour(saturation=(0.6, 1))]
-        ink = rng.choices(inks, [8, 0, 1, 0] if light else [6, 6, 1, 1.5])[0]
+        ink = rng.choices(inks, weights)[0]
         if abs((ink - body) @ LUMA) > LEAST_CONTRAST:
             return ink
 

@@ -1,6 +1,5 @@
 """The part of a picture that is worth searching: inside the tray, and changed since the last reading."""
 
-from collections.abc import Iterable
 from typing import Protocol
 
 import cv2
@@ -10,7 +9,6 @@ from vision.frame import Image, Outline
 
 TRAY_MARGIN = 0.6  # sides; a die may overhang the outline
 CHANGE_MARGIN = 1.5  # sides; only a corner of a die may have changed, and the finder needs its surroundings
-OWN_GROUND = 1.25  # sides from a die; one that lies flush against it reaches further
 
 
 class Place(Protocol):
@@ -33,15 +31,12 @@ class SearchArea:
         """The left, top and pixels of the box round the tray."""
         return self._cut(*self._tray_box(0))
 
-    def to_search(self, die_size: float, found: Iterable[Place] = ()) -> tuple[int, int, Image]:
-        """The left, top and pixels of the box that holds every die that may be new, other than those `found`."""
+    def to_search(self, die_size: float) -> tuple[int, int, Image]:
+        """The left, top and pixels of the box that holds every die that may be new."""
         low, high = self._tray_box(die_size * TRAY_MARGIN)
         if self._changed is not None:
-            unexplained, scale = self._changed.copy(), self._extent / self._changed.shape[::-1]
-            for die in found:
-                centre = round(die.x / scale[0]), round(die.y / scale[1])
-                cv2.circle(unexplained, centre, round(die.size * OWN_GROUND / scale[0]), (0,), -1)
-            left, top, width, height = cv2.boundingRect(unexplained)
+            scale = self._extent / self._changed.shape[::-1]
+            left, top, width, height = cv2.boundingRect(self._changed)
             margin = die_size * CHANGE_MARGIN if width else 0
             low = np.maximum(low, scale * (left, top) - margin)
             high = np.minimum(high, scale * (left + width, top + height) + margin)

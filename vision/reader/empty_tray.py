@@ -11,9 +11,6 @@ PIXELS = 20  # across a die's side
 NUDGE = 2  # of those pixels, by which the tray may have shifted
 SAME_MARKS = 0.85  # correlation
 
-COARSE_PIXELS, PATCH, NEIGHBOURHOOD = 12, 16, 64  # across a side, what is looked for, and where
-LIKE_MARKS = 0.55  # correlation
-
 _UPRIGHT = np.eye(2)
 
 
@@ -31,12 +28,3 @@ def _detail(picture: Image, place: Place, pixels: int) -> Image:
     return cv2.cvtColor(
         square_crop(picture, place.x, place.y, place.size / PIXELS, _UPRIGHT, pixels), cv2.COLOR_BGR2GRAY
     )
-
-
-def repeats(picture: Image, place: Place) -> int:
-    """How many times the marks at a place, with a little of their surroundings, come again close by."""
-    step = place.size / COARSE_PIXELS
-    wide = cv2.cvtColor(square_crop(picture, place.x, place.y, step, _UPRIGHT, NEIGHBOURHOOD), cv2.COLOR_BGR2GRAY)
-    border = (NEIGHBOURHOOD - PATCH) // 2
-    likeness = cv2.matchTemplate(wide, wide[border:-border, border:-border], cv2.TM_CCOEFF_NORMED)
-    return max(int(cv2.connectedComponents((likeness > LIKE_MARKS).astype(np.uint8))[0]) - 2, 0)

@@ -4,23 +4,25 @@ It would rather propose too much than miss a die; the inspector then looks at ea
 """
 
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from vision.frame import Image, resized
+from vision.reader.area import SearchArea
 from vision.reader.network import MODELS, Network
 
 STRIDE = 8  # pixels from one of the network's cells to the next
-BEST_SIZE = 15.0  # it knows dice of 9 to 26 pixels, so one sweep covers an octave with room to spare
+BEST_SIZE = 15.0  # it knows dice of 8.5 to 26 pixels, so one sweep covers an octave with room to spare
+LEAST_PIXELS = 16  # a smaller die cannot be read
 CONTRAST_WINDOW = 41
 CONTRAST_FLOOR = 4.0  # grey levels; keeps the noise on a plain floor from being stretched
 SAME_PLACE = 0.45  # sides; the centres of flush dice are a whole side apart
 SAME_SIZE = 1.7
 
-_network = Network(MODELS / "finder.onnx")
+network = Network(MODELS / "finder.onnx")
 
 
 @dataclass(frozen=True)
@@ -61,17 +63,17 @@ def distinct(proposals: Iterable[Proposal]) -> list[Proposal]:
     return kept
 
 
-def propose(picture: Image, sizes: Iterable[float], least_score: float) -> list[Proposal]:
-    """Where dice may be, best first, after one sweep for each of `sizes` (a die's side in pixels)."""
-    height, width = picture.shape[:2]
+def propose(area: SearchArea, sizes: Sequence[float], least_score: float) -> list[Proposal]:
+    """Where new dice may be, best first, after one sweep for each of `sizes` (a die's side in pixels)."""
+    left, top, region = area.to_search(min(sizes))
+    height, width = region.shape[:2]
     found: list[Proposal] = []
-    source = picture
-    for size in sorted(sizes):
+    for size in sorted(max(size, LEAST_PIXELS) for size in sizes if min(height, width) >= LEAST_PIXELS):
         columns, rows = (max(2, round(length * BEST_SIZE / size / STRIDE)) * STRIDE for length in (width, height))
-        shrunk = resized(source, columns, rows)
-        source = shrunk if columns < width else picture
-        found += decode(_network(normalise(shrunk)), width / columns, height / rows, least_score)
-    return distinct(found)
+        region = resized(region, columns, rows)
+        found += decode(network(normalise(region)), width / columns, height / rows, least_score)
+    placed = (replace(each, x=each.x + left, y=each.y + top) for each in distinct(found))
+    return [each for each in placed if area.holds(each, slack=each.size / 3) and area.has_changed(each)]
 
 
 def _alike(one: Proposal, other: Proposal) -> bool:

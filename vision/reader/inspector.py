@@ -16,6 +16,7 @@ from vision.reading import Reason
 
 CROP = 40
 SIDE = 22  # a die's side within the crop, which leaves room for its side faces and what it leans on
+WIDE_CROP, WIDE_SIDE = 32, 7  # the same for a second, coarse crop of the surroundings
 CONTRAST_FLOOR = 6.0  # grey levels
 POSES = (None, Reason.COCKED, Reason.STACKED, Reason.HIDDEN)
 
@@ -25,32 +26,21 @@ OUTPUTS = 18
 LOGO, NUMERAL = 7, 8  # what a face may show besides 1 to 6 pips
 SHIFT_UNIT = 0.2  # of a side; SHIFT, GROWTH and RISE are counted in these, to be near 1
 
-# Training dwells on odd poses and on symbols, so these logarithms say how much rarer each is at a table.
-POSE_PRIOR = np.array([0.0, -0.5, -1.0, 0.0])
-FACE_PRIOR = np.array([0.0] * 6 + [-1.0, -1.0])
-
 _LEVELS = np.arange(256.0)[:, None]
-_network = Network(MODELS / "inspector.onnx")
+network = Network(MODELS / "inspector.onnx")
 
 
 @dataclass(frozen=True, eq=False)
 class Prediction:
-    """The inspector's opinion of one place. Its beliefs are probabilities."""
+    """The inspector's opinion of one place."""
 
     x: float
     y: float
     size: float
-    presence: float
-    values: Image
-    """For 1 to 6 pips, LOGO and NUMERAL."""
-    pose_probs: Image
-    """In the order of TROUBLES."""
+    logits: Image
+    """For PRESENCE, for each VALUE (1 to 6 pips, LOGO and NUMERAL) and for each POSE. They are not calibrated."""
     rise: Image
     """From the centre of the die's bottom to that of its top, in sides."""
-
-    @property
-    def value(self) -> int:
-        return int(self.values.argmax()) + 1
 
 
 def axes(angle: float, mirrored: bool) -> Image:
@@ -61,7 +51,7 @@ def axes(angle: float, mirrored: bool) -> Image:
 
 def square_crop(picture: Image, x: float, y: float, step: float, directions: Image, pixels: int = CROP) -> Image:
     """A square crop centred on a point, each of whose pixels spans `step` of the picture's."""
-    fine = 1 if step < 1.5 else 2 if step < 4 else 4  # sampled finer and then averaged, or small pips would alias
+    fine = 1 if step < 1.5 else 2  # sampled finer and then averaged, or small pips would alias
     (a, b), (c, d) = (directions * (step / fine)).tolist()
     middle = (pixels * fine - 1) / 2
     matrix = np.array([[a, b, x - (a + b) * middle], [c, d, y - (c + d) * middle]])
@@ -70,43 +60,32 @@ def square_crop(picture: Image, x: float, y: float, step: float, directions: Ima
     return resized(crop, pixels, pixels)
 
 
-def normalise(crop: Image) -> Image:
-    """Floats scaled by the colour and contrast of the die's own face, so that a dark die in a bright tray is clear."""
+def crops(picture: Image, x: float, y: float, size: float, directions: Image) -> tuple[Image, Image]:
+    """The close crop and the wide one, scaled by the colour and contrast of the face so that a dark die is clear."""
+    close = square_crop(picture, x, y, size / SIDE, directions)
+    wide = square_crop(picture, x, y, size / WIDE_SIDE, directions, WIDE_CROP)
     border = (CROP - SIDE) // 2
-    mean, deviation = cv2.meanStdDev(crop[border:-border, border:-border])
+    mean, deviation = cv2.meanStdDev(close[border:-border, border:-border])
     gain = 1 / (math.sqrt(float((deviation * deviation).sum()) / 3) + CONTRAST_FLOOR)
-    levels = ((_LEVELS - mean.T) * gain).clip(-4, 4).astype(np.float32)
-    return cv2.LUT(crop, levels[None])
+    levels = ((_LEVELS - mean.T) * gain).clip(-4, 4).astype(np.float32)[None]
+    return cv2.LUT(close, levels), cv2.LUT(wide, levels)
 
 
 def inspect(picture: Image, x: float, y: float, size: float, angle: float = 0.0, mirrored: bool = False) -> Prediction:
     """Turning or mirroring the crop gives a partly independent opinion."""
     directions = axes(angle, mirrored)
-    output = _network(normalise(square_crop(picture, x, y, size / SIDE, directions))).ravel().astype(float)
+    output = network(*crops(picture, x, y, size, directions)).ravel().astype(float)
     shift = directions @ output[SHIFT] * SHIFT_UNIT * size
     return Prediction(
         x=x + float(shift[0]),
         y=y + float(shift[1]),
         size=size * math.exp(min(max(output[GROWTH] * SHIFT_UNIT, -0.5), 0.5)),
-        presence=0.5 + math.tanh(output[PRESENCE] / 2) / 2,
-        values=_softmax(output[VALUE] + FACE_PRIOR),
-        pose_probs=_softmax(output[POSE] + POSE_PRIOR),
+        logits=output[: POSE.stop],
         rise=directions @ output[RISE] * SHIFT_UNIT,
     )
 
 
 def averaged(predictions: Sequence[Prediction]) -> Prediction:
     """The mean opinion of several crops of one place."""
-    x, y, size, presence = np.mean(
-        [(prediction.x, prediction.y, prediction.size, prediction.presence) for prediction in predictions], axis=0
-    ).tolist()
-    values = np.mean([prediction.values for prediction in predictions], axis=0)
-    pose_probs = np.mean([prediction.pose_probs for prediction in predictions], axis=0)
-    return Prediction(
-        x, y, size, presence, values, pose_probs, np.mean([prediction.rise for prediction in predictions], axis=0)
-    )
-
-
-def _softmax(logits: Image) -> Image:
-    weights = np.exp(logits - logits.max())
-    return np.asarray(weights / weights.sum())
+    fields = zip(*(vars(prediction).values() for prediction in predictions), strict=True)
+    return Prediction(*(sum(field) / len(predictions) for field in fields))

@@ -9,6 +9,7 @@ import numpy as np
 from vision.frame import Image
 
 MODELS = Path(__file__).parent / "models"
+INPUTS = ("picture", "surroundings")
 
 
 class Network:
@@ -19,11 +20,11 @@ class Network:
         self._net: cv2.dnn.Net | None = None
         self._turn = threading.Lock()
 
-    def __call__(self, picture: Image) -> Image:
-        """The output maps, as (channel, row, column), for one float picture of (row, column, channel)."""
-        blob = np.ascontiguousarray(picture.transpose(2, 0, 1)[None])
+    def __call__(self, *pictures: Image) -> Image:
+        """The output maps, as (channel, row, column), for float pictures of (row, column, channel)."""
         with self._turn:
             if self._net is None:
                 self._net = cv2.dnn.readNetFromONNX(np.fromfile(self._path, np.uint8))
-            self._net.setInput(blob)
+            for name, picture in zip(INPUTS, pictures, strict=False):
+                self._net.setInput(np.ascontiguousarray(picture.transpose(2, 0, 1)[None]), name)
             return np.array(self._net.forward()[0])

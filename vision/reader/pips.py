@@ -19,8 +19,6 @@ SIDE = 36  # pixels across the face in the crop
 CROP = 46
 LEVELS = (0.36, 0.55, 0.72)  # shares of the strongest spot's contrast, tried in turn
 LEAST_CONTRAST = 10  # grey levels
-NOISE = 5  # grey levels
-PLAIN_BODY = 25  # grey levels between a face and what is round it
 
 # Lengths are in sides.
 REACH = 0.5  # the centre of every pip is at least this near the face's centre
@@ -37,7 +35,6 @@ _MIDDLE = (CROP - 1) / 2
 _FROM_MIDDLE = np.hypot(*(np.mgrid[:CROP, :CROP] - _MIDDLE)) / SIDE
 _FACE = (_FROM_MIDDLE < INNER_REACH).astype(np.uint8)
 _FACE_AND_RIM = np.flatnonzero(_FROM_MIDDLE < 0.45)
-_BEYOND = (_FROM_MIDDLE > 0.62).astype(np.uint8)
 _UPRIGHT = np.eye(2)
 
 
@@ -62,23 +59,6 @@ def count_pips(picture: Image, x: float, y: float, size: float) -> tuple[Pip, ..
     return tuple(Pip(x + spot.place.real * size, y + spot.place.imag * size, spot.radius * size) for spot in spots)
 
 
-def clarity(picture: Image, x: float, y: float, size: float, pips: tuple[Pip, ...]) -> float:
-    """How far counted pips stand out from their face, over how uneven the rest of it is. Specks have little."""
-    crop = square_crop(picture, x, y, size / SIDE, _UPRIGHT, CROP)
-    ink, body = np.zeros_like(_FACE), _FACE.copy()
-    for pip in pips:
-        centre = round((pip.x - x) / size * SIDE + _MIDDLE), round((pip.y - y) / size * SIDE + _MIDDLE)
-        cv2.circle(ink, centre, round(pip.radius / size * SIDE * 0.7), (1,), -1)
-        cv2.circle(body, centre, round(pip.radius / size * SIDE + 2), (0,), -1)
-    shade, unevenness = cv2.meanStdDev(crop, mask=body)
-    clear = float((abs(cv2.meanStdDev(crop, mask=ink)[0] - shade) / (unevenness + NOISE)).max())
-    if len(pips) > 1:
-        return clear
-    # A lone spot is a crumb or a dot unless it lies on something.
-    beyond, roughness = cv2.meanStdDev(crop, mask=_BEYOND)
-    return clear * min(float((abs(beyond - shade) + abs(roughness - unevenness)).max()) / PLAIN_BODY, 1)
-
-
 def _layout(contrast: Image) -> list[Spot]:
     strongest = cv2.minMaxLoc(contrast, _FACE)[1]
     if strongest < LEAST_CONTRAST:
@@ -86,7 +66,7 @@ def _layout(contrast: Image) -> list[Spot]:
     most = 0  # a stricter level may part pips that touch, but must not lose faint ones
     for level in LEVELS:
         spots, alone = _spots(contrast, strongest * level)
-        if alone and len(spots) >= most and is_layout(spots):
+        if alone and len(spots) >= most and _is_layout(spots):
             return spots
         most = max(most, len(spots))
     return []
@@ -112,7 +92,7 @@ def _spots(contrast: Image, level: float) -> tuple[list[Spot], bool]:
     return spots, unexplained * len(spots) < explained * 0.3
 
 
-def is_layout(spots: list[Spot]) -> bool:
+def _is_layout(spots: list[Spot]) -> bool:
     """Every layout is symmetric about its centre, which holds however the face is turned or foreshortened."""
     if not 1 <= len(spots) <= 6:
         return False

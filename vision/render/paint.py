@@ -30,6 +30,8 @@ class Style:
     body: Colour = (235, 240, 242)
     pip: Colour = (25, 22, 22)
     pip_radius: float = 0.19
+    pip_hole: float = 0.0
+    """The share of a pip's radius that is left bare, which makes it a ring."""
     spread: float = 0.5
     """From the middle of a face to a row of pips."""
     six_columns: float = 1.0
@@ -149,7 +151,8 @@ def _pips(style: Style, value: Image, u: Image, v: Image, softness: float) -> tu
     row = np.minimum(np.maximum(np.rint(v / row_gap), -1), 1)
     column, row = (np.where(value == 2, np.sign(u + v), cell) for cell in (column, row))
     across, along = (u - column * column_gap) / radius, (v - row * row_gap) / radius
-    inside = (1 - np.sqrt(across * across + along * along)) * radius / softness + 0.5
+    far = np.sqrt(across * across + along * along)
+    inside = (np.minimum(1 - far, far - style.pip_hole) if style.pip_hole else 1 - far) * radius / softness + 0.5
     present = _HAS_PIP[value * 9 + (column * 3 + row + 4).astype(int)]
     for bare in style.without_pips:
         present &= value != bare

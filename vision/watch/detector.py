@@ -21,7 +21,6 @@ from vision.reader.evidence import Candidate, examine
 from vision.reader.finder import Proposal, propose
 from vision.reader.inspector import inspect
 from vision.reader.pips import count_pips
-from vision.reader.search import LEAST_PIXELS
 from vision.reading import Die
 from vision.watch.detection import BLIND_S, Detection, Observation
 from vision.watch.gate import MotionGate, thumbnail
@@ -106,7 +105,7 @@ class Detector:
         area = SearchArea(picture, self._outline, lately)
         moved = [each for each in self._seen if self._has_changed(change, each.die)]
         still = [each for each in self._seen if each not in moved]
-        proposals = [each for each in self._propose(area, still, _COARSER, _LEAST_SCORE) if area.has_changed(each)]
+        proposals = self._propose(area, still, _COARSER, _LEAST_SCORE)
         proposals += [
             Proposal(each.die.x, each.die.y, each.die.size, _LEAST_SCORE)
             for each in moved
@@ -114,7 +113,7 @@ class Detector:
         ]
         self._examine(picture, [each for each in still if min(each.die.presence, each.die.whole) > 1 / 2])
         candidates = suppress(
-            [_quick_candidate(picture, each, moved) for each in proposals], [each.die for each in still]
+            [_quick_candidate(picture, each, moved) for each in proposals], [each.die for each in still], self._sizes
         )
         fresh = [
             _Found(candidate.die, candidate.score, _lay_there(candidate.prediction, moved))
@@ -146,7 +145,7 @@ class Detector:
         candidates = [examine(picture, each) for each in self._propose(area, sure, 1, _LEAST_SCORE_AT_REST)]
         found = [
             candidate
-            for candidate in suppress(candidates, [each.die for each in sure])
+            for candidate in suppress(candidates, [each.die for each in sure], self._sizes)
             if area.holds(candidate.prediction)
         ]
         self._add([_Found(candidate.die, candidate.score, True, True) for candidate in found], area)
@@ -164,19 +163,14 @@ class Detector:
         self._measure(found)
 
     def _propose(self, area: SearchArea, known: Sequence[_Found], coarser: float, least_score: float) -> list[Proposal]:
-        left, top, region = area.to_search(self._size)
-        if min(region.shape[:2]) < LEAST_PIXELS:
-            return []
-        found = propose(region, [max(self._size * coarser, LEAST_PIXELS)], least_score)
-        placed = [Proposal(each.x + left, each.y + top, each.size, each.score) for each in found]
-        inside = [each for each in placed if area.holds(each, slack=each.size / 3)]
-        return [each for each in inside if not any(overlap(each, other.die) for other in known)][:_MOST_LOOKS]
+        found = propose(area, [self._size * coarser], least_score)
+        return [each for each in found if not any(overlap(each, other.die) for other in known)][:_MOST_LOOKS]
 
     def _examine(self, picture: Image, seen: Sequence[_Found]) -> None:
         new = [each for each in seen if not each.examined]
         doubtful = [each for each in new if each.die.doubt or not each.checked]
         for each in doubtful:
-            each.die = examine(picture, Proposal(each.die.x, each.die.y, each.die.size, each.score)).die
+            each.die = examine(picture, Proposal(each.die.x, each.die.y, each.die.size, each.score)).beside(self._sizes).die
         for each in new:
             each.checked = each.examined = True
         self._measure(new)
