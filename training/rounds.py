@@ -25,7 +25,7 @@ from training.randomness import RandomGenerator
 from training.scenes import SceneGenerator
 from vision.reader.network import MODELS
 
-SCENES, FINDER_STEPS, INSPECTOR_STEPS = 900, 400, 900  # in each round
+SCENES, FINDER_STEPS, INSPECTOR_STEPS = 1400, 400, 900  # in each round
 VALIDATION_SCENES = 800
 REMEMBERED = 30  # rounds whose scenes, 200 kB each, are still learned from
 PATIENCE = 8  # rounds
