@@ -1,4 +1,4 @@
-"""Throws with a cocked or stacked die at the virtual tray, followed as in play: how many are asked about or counted rightly."""
+"""How many throws with a cocked or stacked die, followed as in play, are asked about or counted rightly."""
 
 import sys
 from collections import Counter

@@ -45,7 +45,9 @@ def main(trays: int, seed: str, floor: bool) -> None:
                 calibration.add("value", max(die.chances), die.value == there[0].value)
 
     print(f"{trays} rendered five-dice trays of {WIDTH}x{HEIGHT}, dice of 45 to 90 px")
-    print(f"with a pip's place blown out or covered, or a pip too faint to see: {dict(unreadable)} (target: all doubted)")
+    print(
+        f"with a pip's place blown out or covered, or a pip too faint to see: {dict(unreadable)} (target: all doubted)"
+    )
     print(f"of the other {(trays := tally['trays'])}:")
     print(f"right: {tally['right']} ({tally['right'] / trays:.2%}; target: at least {LEAST_RIGHT:.1%})")
     print(f"wrong while sure: {tally['wrong_and_sure']} (target: none)")

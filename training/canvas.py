@@ -62,7 +62,9 @@ class Canvas:
         for near in (gap, *sorted(rng.uniform(gap, far) for _ in range(rng.randint(0, 2)))):
             for outward in (first, first * 1j)[: 1 + corner]:
                 ends = (-reach, far) if corner and outward == first else (-far, reach) if corner else (-reach, reach)
-                band = np.array([complex(near, ends[0]), complex(far, ends[0]), complex(far, ends[1]), complex(near, ends[1])])
+                band = np.array(
+                    [complex(near, ends[0]), complex(far, ends[0]), complex(far, ends[1]), complex(near, ends[1])]
+                )
                 corners = on_top(die, band * outward).astype(np.int32)
                 cv2.fillConvexPoly(self._canvas, corners, (colour * rng.uniform(0.4, 1.05)).tolist())
                 cv2.fillConvexPoly(self._owner, corners, (0,))
@@ -167,7 +169,9 @@ def _blurred(rng: RandomGenerator, sprite: Image, size: float) -> Image:
     reach = size * (rng.scale(0.04, 0.3) if moving else rng.uniform(0.04, 0.1))
     half = math.ceil(reach)
     kernel = np.zeros((2 * half + 1,) * 2, np.float32)
-    ends = [np.rint(half + sign * along).astype(int).tolist() for along in [rng.vector(reach * moving)] for sign in (-1, 1)]
+    ends = [
+        np.rint(half + sign * along).astype(int).tolist() for along in [rng.vector(reach * moving)] for sign in (-1, 1)
+    ]
     cv2.line(kernel, ends[0], ends[1], (1,), 1 if moving else 2 * half - 1)
     return cv2.filter2D(cv2.copyMakeBorder(sprite, *[half] * 4, cv2.BORDER_REPLICATE), -1, kernel / kernel.sum())
 

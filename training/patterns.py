@@ -160,7 +160,9 @@ def _keys(rng: RandomGenerator) -> Image:
                     cv2.circle(ink, place.astype(int).tolist(), max(1, round(height / 6)), (mark,), -1, cv2.LINE_AA)
                 elif rng.happens(0.25):  # a word, along the key's edge
                     for at in np.arange(-half * 0.7, half * rng.uniform(0, 0.8), pitch * 0.11):
-                        draw_numeral(ink, rng.randrange(GLYPHS), np.array([x + at, y + half * 0.6]), pitch * 0.13, 0, mark, 0.2)
+                        draw_numeral(
+                            ink, rng.randrange(GLYPHS), np.array([x + at, y + half * 0.6]), pitch * 0.13, 0, mark, 0.2
+                        )
                 else:
                     draw_numeral(ink, rng.randrange(GLYPHS), place, height, 0, mark, 0.14)
     return ink.astype(np.float32)

@@ -142,7 +142,9 @@ def _plug(rng: RandomGenerator, size: float) -> Image:
     pitch, radius = half[1] * rng.uniform(0.35, 0.6), size * rng.uniform(0.04, 0.1)
     length = size * (rng.uniform(0.4, 0.9) if sticking_out else rng.uniform(0.15, 0.4))
     for side in rng.choice([(-1, 1), (-1, 0, 1)]):
-        start = middle + across * side * pitch + along * (half[0] if sticking_out else half[0] * (0.3 - 0.8 * (not side)))
+        start = (
+            middle + across * side * pitch + along * (half[0] if sticking_out else half[0] * (0.3 - 0.8 * (not side)))
+        )
         _rod(sprite, start, start + along * length, radius, metal)
     return _mottled(rng, sprite, 0.05)
 
@@ -204,12 +206,20 @@ def mat(rng: RandomGenerator, size: float, body: Image) -> Image:
     sprite, colour = _blank(radius * 3), body + rng.uniform(0, 25) if rng.happens(0.6) else _plastic(rng)
     middle = np.full(2, len(sprite) / 2)
     for share in (*sorted((rng.uniform(1, 1.45) for _ in range(rng.randint(0, 5))), reverse=True), 1):
-        _line(sprite, middle + rng.vector(radius * 0.03), middle, radius * share, colour * rng.uniform(0.6, 1.2) + rng.uniform(0, 80) * (share > 1))
+        _line(
+            sprite,
+            middle + rng.vector(radius * 0.03),
+            middle,
+            radius * share,
+            colour * rng.uniform(0.6, 1.2) + rng.uniform(0, 80) * (share > 1),
+        )
     return _mottled(rng, sprite, 0.06)
 
 
 def _plastic(rng: RandomGenerator) -> Image:
-    return rng.colour(saturation=(0, 0.1), value=rng.choice([(0.8, 1), (0.05, 0.3)])) if rng.happens(0.7) else rng.colour()
+    return (
+        rng.colour(saturation=(0, 0.1), value=rng.choice([(0.8, 1), (0.05, 0.3)])) if rng.happens(0.7) else rng.colour()
+    )
 
 
 def _slab(sprite: Image, middle: Image, along: Image, half: Image, rounding: float, colour: Image) -> None:

@@ -52,7 +52,11 @@ class Validation:
 def pace(losses: list[float], most_rounds: int) -> float:
     """The share of the full rate after rounds with these validation losses. At 0, training is over."""
     held = next(
-        (done for done in range(PATIENCE + 1, len(losses) + 1) if min(losses[done - PATIENCE : done]) > min(losses[:done])),
+        (
+            done
+            for done in range(PATIENCE + 1, len(losses) + 1)
+            if min(losses[done - PATIENCE : done]) > min(losses[:done])
+        ),
         most_rounds,
     )
     held = min(held, max(most_rounds // 2, 1))
@@ -77,7 +81,9 @@ def train(seed: str, most_rounds: int, checkpoint: Path, out: Path, workers: int
         validation = Validation(_scenes(pool, f"{seed}/validation", 0, VALIDATION_SCENES))
         while share := pace(losses, most_rounds):
             rng, fresh = RandomGenerator(f"{seed}/{len(losses)}"), _scenes(pool, seed, len(losses) * SCENES, SCENES)
-            recent.append((fresh, batches.dice_places(fresh), finder.mistakes(rng, fresh) + batches.negative_places(rng, fresh)))
+            recent.append(
+                (fresh, batches.dice_places(fresh), finder.mistakes(rng, fresh) + batches.negative_places(rng, fresh))
+            )
             scenes, dice, others = (list(chain(*kind)) for kind in zip(*recent, strict=True))
             filled = min(len(recent) / 5, 1)  # a small store would be learned by heart
             finder.learn(rng, scenes, round(FINDER_STEPS * filled), share)

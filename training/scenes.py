@@ -36,7 +36,9 @@ class SceneGenerator:
         styles = [numeral_style(rng) for _ in range(5)] if rng.happens(0.04) else styles
         like_the_dice = np.array(styles[0].body) * rng.uniform(0.75, 1.05) if rng.happens(0.14) else None
         canvas = Canvas(rng, self._floors.floor(rng, SAMPLE_PIXELS, SAMPLE_PIXELS, min(size, 60), like_the_dice))
-        arrangement = Arrangement(rng, SAMPLE_PIXELS, SAMPLE_PIXELS, margin=0.5 if giant else 0.3 if rng.happens(0.8) else -0.05)
+        arrangement = Arrangement(
+            rng, SAMPLE_PIXELS, SAMPLE_PIXELS, margin=0.5 if giant else 0.3 if rng.happens(0.8) else -0.05
+        )
         count = rng.randint(1, 3) if giant or rng.happens(0.08) else round(rng.uniform(0.1, 1) ** 0.5 * 520 / size)
         coarse = rng.happens(0.22)
         # Where outlines are lost a stack looks like one die, and would only teach the inspector to doubt them all.
@@ -45,7 +47,10 @@ class SceneGenerator:
             canvas.add_clutter(props.clutter(rng, min(size, 60)), size, arrangement.dice)
         for die in arrangement.dice[:3]:
             if rng.happens(0.35 if giant else 0.1):
-                canvas.add_mat(props.mat(rng, die.size, np.array(die.style.body)), die.centre + rng.vector(die.size * rng.uniform(0, 0.2)))
+                canvas.add_mat(
+                    props.mat(rng, die.size, np.array(die.style.body)),
+                    die.centre + rng.vector(die.size * rng.uniform(0, 0.2)),
+                )
             if rng.happens(0.5 if die.pose else 0.08):
                 canvas.add_wall(die, rng.choice([0.5, rng.uniform(0.5, 0.8)]), corner=rng.happens(0.4))
         canvas.add_dice(arrangement.dice, blurred=rng.choice([0, 0, 0, 0.25]))
@@ -112,5 +117,3 @@ def _fill(
             arrangement.stack()
         else:
             arrangement.scatter(numeral_style(rng) if rng.happens(0.05) else style, own_size)
-
-

@@ -1,7 +1,8 @@
 """Fits how the reader weighs its witnesses, on generated pictures that the networks have not learned from.
 
-A real photo always differs from the generator's in some way, and then the counter is worth more against the networks. So
-half of these pictures are also altered in ways that training leaves out. Which places get examined, and how often, depends on the weights, so they are fitted more than once.
+A real photo always differs from the generator's in some way, and then the counter is worth more against the networks.
+So half of these pictures are also altered in ways that training leaves out. Which places get examined, and how often,
+depends on the weights, so they are fitted more than once.
 """
 
 import json

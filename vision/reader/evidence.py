@@ -7,7 +7,7 @@ import json
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from vision.reading import Die, Pip, Reason
 
 WEIGHTS = {name: np.array(each) for name, each in json.loads((MODELS / "weights.json").read_bytes()).items()}
 
-SUSPECT, LIKELY, SURE, SETTLED = 0.1, 0.5, 0.97, 0.998  # chances: worth a doubt, a die, no doubt, no further crop
+SUSPECT, LIKELY, SURE, SETTLED = 0.1, 0.5, 0.93, 0.99  # chances: worth a doubt, a die, no doubt, no further crop
 HOPELESS = 0.01
 WELL_PLACED = 0.15  # sides; a prediction from further off is only good for finding the centre
 # Turns (radians) and mirrorings of further crops, in rounds.
@@ -46,15 +46,12 @@ class Candidate:
     @property
     def face_features(self) -> Image:
         """A row for each face. The inspector's word is capped, so that the counter can always be heard."""
-        logits, counted = self.prediction.logits[VALUE], len(self.pips)
-        ahead = np.arange(1, NUMERAL + 1) - counted
-        count = np.array([ahead == 0, (ahead == 1) & (counted < 6), ahead < 0]) * bool(counted)
-        return np.vstack([np.maximum(logits - logits.max(), -12), count, _FACES * (not counted), _FACES[[0, 6, 7]]]).T
+        logits = self.prediction.logits[VALUE]
+        return np.concatenate([np.maximum(logits - logits.max(), -12)[None], _count_features(len(self.pips))]).T
 
     @property
     def pose_features(self) -> Image:
-        logits = self.prediction.logits[POSE]
-        return np.vstack([logits - logits.max(), _POSES, _POSES * self.agreed]).T
+        return np.concatenate([self.prediction.logits[None, POSE], _POSES, _POSES * self.agreed]).T
 
     @property
     def presence_features(self) -> Image:
@@ -62,7 +59,8 @@ class Candidate:
         inspected, counted, one = min(max(self.prediction.logits[PRESENCE], -9), 9), len(self.pips), self.faces[0]
         count = [self.agreed and counted == 1, self.agreed and counted == 2, self.agreed and counted > 2, counted > 1]
         size = [self.misfit is None, misfit := min(self.misfit or 0, 1.5), misfit * one]
-        return np.array([1, found, inspected, *count, one, *self.faces[6:], *self.poses[1:], *size, self.like_floor**2])
+        odd = self.faces[6:].tolist() + self.poses[1:].tolist()
+        return np.array([1, found, inspected, *count, one, *odd, *size, self.like_floor**2], float)
 
     @cached_property
     def faces(self) -> Image:
@@ -144,6 +142,13 @@ def examine(picture: Image, proposal: Proposal, like_floor: float = 0.0) -> Cand
         pips = candidate.pips if candidate.agreed else count_pips(picture, place.x, place.y, place.size)
         candidate = replace(candidate, prediction=place, pips=pips)
     return candidate
+
+
+@cache
+def _count_features(counted: int) -> Image:
+    ahead = np.arange(1, NUMERAL + 1) - counted
+    count = np.array([ahead == 0, (ahead == 1) & (counted < 6), ahead < 0]) * bool(counted)
+    return np.vstack([count, _FACES * (not counted), _FACES[[0, 6, 7]]])
 
 
 def _softmax(logits: Image) -> Image:

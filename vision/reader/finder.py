@@ -4,7 +4,7 @@ It would rather propose too much than miss a die; the inspector then looks at ea
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -19,8 +19,7 @@ BEST_SIZE = 15.0  # it knows dice of 8.5 to 26 pixels, so one sweep covers an oc
 LEAST_PIXELS = 16  # a smaller die cannot be read
 CONTRAST_WINDOW = 41
 CONTRAST_FLOOR = 4.0  # grey levels; keeps the noise on a plain floor from being stretched
-SAME_PLACE = 0.45  # sides; the centres of flush dice are a whole side apart
-SAME_SIZE = 1.7
+SAME_BOX = 0.35  # intersection over union
 
 network = Network(MODELS / "finder.onnx")
 
@@ -54,13 +53,10 @@ def decode(maps: Image, scale_x: float, scale_y: float, least_score: float) -> l
     return [Proposal(*row) for row in np.stack([x, y, size, 1 / (1 + np.exp(-logit))], axis=1).tolist()]
 
 
-def distinct(proposals: Iterable[Proposal]) -> list[Proposal]:
+def distinct(proposals: Sequence[Proposal]) -> list[Proposal]:
     """The best proposal for each place and size, best first."""
-    kept: list[Proposal] = []
-    for proposal in sorted(proposals, key=lambda proposal: -proposal.score):
-        if not any(_alike(proposal, other) for other in kept):
-            kept.append(proposal)
-    return kept
+    boxes = [(each.x - each.size / 2, each.y - each.size / 2, each.size, each.size) for each in proposals]
+    return [proposals[best] for best in cv2.dnn.NMSBoxes(boxes, [each.score for each in proposals], 0, SAME_BOX)]
 
 
 def propose(area: SearchArea, sizes: Sequence[float], least_score: float) -> list[Proposal]:
@@ -74,8 +70,3 @@ def propose(area: SearchArea, sizes: Sequence[float], least_score: float) -> lis
         found += decode(network(normalise(region)), width / columns, height / rows, least_score)
     placed = (replace(each, x=each.x + left, y=each.y + top) for each in distinct(found))
     return [each for each in placed if area.holds(each, slack=each.size / 3) and area.has_changed(each)]
-
-
-def _alike(one: Proposal, other: Proposal) -> bool:
-    near = math.hypot(one.x - other.x, one.y - other.y) < SAME_PLACE * min(one.size, other.size)
-    return near and 1 / SAME_SIZE < one.size / other.size < SAME_SIZE

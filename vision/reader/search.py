@@ -12,7 +12,7 @@ from vision.reader.area import SearchArea
 from vision.reader.choice import overlap, readable, suppress, with_lean_judged
 from vision.reader.empty_tray import SAME_MARKS, floor_likeness
 from vision.reader.evidence import LIKELY, SETTLED, SURE, SUSPECT, Candidate, examine
-from vision.reader.finder import LEAST_PIXELS, Proposal, propose
+from vision.reader.finder import Proposal, propose
 from vision.reading import Die, Doubt, Reading, Reason
 
 FINEST_SWEEP = 27.0  # finds dice down to about 16 pixels
@@ -81,7 +81,9 @@ class Search:
 
     def chosen(self, least: float = SUSPECT) -> list[Candidate]:
         sizes = [self.die_size] if self.die_size else []
-        return [each for each in suppress(self._candidates, self.known, sizes, least) if self.area.holds(each.prediction)]
+        return [
+            each for each in suppress(self._candidates, self.known, sizes, least) if self.area.holds(each.prediction)
+        ]
 
     def reading(self) -> Reading:
         candidates = self.chosen()
@@ -91,7 +93,9 @@ class Search:
             # The count says how many of the candidates are dice, but cannot argue a plain one away.
             room = max(self.count - len(self.known), sum(candidate.presence > SETTLED for candidate in ranked))
         found = [candidate.die for candidate in ranked[:room]]
-        spare = [each for each in candidates if each not in ranked[:room] and (not self.count or each.presence > LIKELY)]
+        spare = [
+            each for each in candidates if each not in ranked[:room] and (not self.count or each.presence > LIKELY)
+        ]
         suspects = [replace(candidate.die, doubt=candidate.doubt or Reason.UNCLEAR) for candidate in spare]
         dice = [*self.known, *with_lean_judged(found, self.known, max(self.picture.shape[:2]))]
         doubts = [Doubt(die.doubt, die.x, die.y, die.size) for die in (*dice, *suspects) if die.doubt]

@@ -170,7 +170,9 @@ class Detector:
         new = [each for each in seen if not each.examined]
         doubtful = [each for each in new if each.die.doubt or not each.checked]
         for each in doubtful:
-            each.die = examine(picture, Proposal(each.die.x, each.die.y, each.die.size, each.score)).beside(self._sizes).die
+            each.die = (
+                examine(picture, Proposal(each.die.x, each.die.y, each.die.size, each.score)).beside(self._sizes).die
+            )
         for each in new:
             each.checked = each.examined = True
         self._measure(new)
