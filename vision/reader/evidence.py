@@ -21,8 +21,8 @@ from vision.reading import Die, Pip, Reason
 WEIGHTS = {name: np.array(each) for name, each in json.loads((MODELS / "weights.json").read_bytes()).items()}
 
 SUSPECT, LIKELY, SURE, SETTLED = 0.1, 0.5, 0.93, 0.99  # chances: worth a doubt, a die, no doubt, no further crop
-HOPELESS = 0.01
-WELL_PLACED = 0.15  # sides; a prediction from further off is only good for finding the centre
+HOPELESS = 0.03
+WELL_PLACED = 0.25  # sides; a prediction from further off is only good for finding the centre
 # Turns (radians) and mirrorings of further crops, in rounds.
 AUGMENTATIONS = (((0.8, True),), ((3.5, False), (2.7, True), (5.5, False)))
 _FACES, _POSES = np.eye(NUMERAL), np.eye(len(POSES))
