@@ -202,7 +202,7 @@ def mat(rng: RandomGenerator, size: float, body: Image) -> Image:
     """A cup, lid, coaster or card for a die to lie in or on. It is often of the colour of the die's `body`."""
     if rng.happens(0.25):
         return _card(rng, size * 1.5)
-    radius = size * rng.scale(0.72, 1.6)
+    radius = size * rng.scale(0.7, rng.choice([1, 1.6]))
     sprite, colour = _blank(radius * 3), body + rng.uniform(0, 25) if rng.happens(0.6) else _plastic(rng)
     middle = np.full(2, len(sprite) / 2)
     for share in (*sorted((rng.uniform(1, 1.45) for _ in range(rng.randint(0, 5))), reverse=True), 1):

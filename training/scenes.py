@@ -17,6 +17,7 @@ from vision.render.paint import Style
 
 SAMPLE_PIXELS = 256
 SAMPLE_DIE_SIZES = (24, 52)
+CUPPED_SIZES = (45, 150)
 GIANT_SIZES = (70, 235)  # up to one that fills the picture
 
 
@@ -33,6 +34,9 @@ class SceneGenerator:
         giant = rng.happens(0.1)  # its pips must not be taken for small dice
         size = rng.scale(*GIANT_SIZES) if giant else rng.scale(*SAMPLE_DIE_SIZES)
         styles = [with_logo(rng, style) if rng.happens(0.15) else style for style in _sets(rng)]
+        if in_cups := rng.happens(0.15):  # a dark die loses its outline there, and the cup's may be taken for it
+            giant, size = True, rng.scale(*CUPPED_SIZES)
+            styles = [min((pip_style(rng) for _ in range(rng.randint(1, 6))), key=lambda style: sum(style.body))]
         styles = [numeral_style(rng) for _ in range(5)] if rng.happens(0.04) else styles
         like_the_dice = np.array(styles[0].body) * rng.uniform(0.75, 1.05) if rng.happens(0.14) else None
         canvas = Canvas(rng, self._floors.floor(rng, SAMPLE_PIXELS, SAMPLE_PIXELS, min(size, 60), like_the_dice))
@@ -46,7 +50,7 @@ class SceneGenerator:
         for _ in range(rng.choice([0, 1, 2, 4, 6])):
             canvas.add_clutter(props.clutter(rng, min(size, 60)), size, arrangement.dice)
         for die in arrangement.dice[:3]:
-            if rng.happens(0.35 if giant else 0.1):
+            if in_cups or rng.happens(0.35 if giant else 0.1):
                 canvas.add_mat(
                     props.mat(rng, die.size, np.array(die.style.body)),
                     die.centre + rng.vector(die.size * rng.uniform(0, 0.2)),

@@ -85,6 +85,11 @@ class Candidate:
         return len(self.pips) == self.face
 
     @property
+    def is_suspect(self) -> bool:
+        """Whether it is worth a doubt. The inspector has no veto when both the other witnesses see a die."""
+        return self.presence > SUSPECT or (self.agreed and self.score > SURE)
+
+    @property
     def is_settled(self) -> bool:
         return bool(self.presence * self.faces.max() > SETTLED and self.poses.max() > SURE)
 

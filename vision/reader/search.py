@@ -11,7 +11,7 @@ from vision.frame import Image, Outline
 from vision.reader.area import SearchArea
 from vision.reader.choice import overlap, readable, suppress, with_lean_judged
 from vision.reader.empty_tray import SAME_MARKS, floor_likeness
-from vision.reader.evidence import LIKELY, SETTLED, SURE, SUSPECT, Candidate, examine
+from vision.reader.evidence import LIKELY, SETTLED, SURE, Candidate, examine
 from vision.reader.finder import Proposal, propose
 from vision.reading import Die, Doubt, Reading, Reason
 
@@ -79,14 +79,14 @@ class Search:
         if self.count is not None and len(self.known) + len(self.chosen(SURE)) < self.count:
             self._sweep([size * math.sqrt(2) for size in octaves], WORTH_A_CLOSE_LOOK)
 
-    def chosen(self, least: float = SUSPECT) -> list[Candidate]:
+    def chosen(self, least: float) -> list[Candidate]:
         sizes = [self.die_size] if self.die_size else []
         return [
             each for each in suppress(self._candidates, self.known, sizes, least) if self.area.holds(each.prediction)
         ]
 
     def reading(self) -> Reading:
-        candidates = self.chosen()
+        candidates = [candidate for candidate in self.chosen(0) if candidate.is_suspect]
         ranked = readable(candidates)
         room = sum(candidate.presence > LIKELY for candidate in ranked)
         if self.count is not None:
