@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from vision.reader.area import Place
 from vision.reader.evidence import LIKELY, SURE, SUSPECT, Candidate
-from vision.reader.inspector import LOGO, NUMERAL
+from vision.reader.inspector import LOGO
 from vision.reader.perspective import misfits
 from vision.reading import Die, Reason
 
@@ -39,7 +39,7 @@ def suppress(
 
 def readable(candidates: Sequence[Candidate]) -> list[Candidate]:
     """The candidates that show pips or a plain logo. Beside a numeral die, a seeming logo is another numeral."""
-    numerals = any(each.face == NUMERAL and each.presence > LIKELY for each in candidates)
+    numerals = any(each.doubt is Reason.NUMERAL and each.presence > LIKELY for each in candidates)
     return [each for each in candidates if each.face < LOGO or (each.doubt is Reason.LOGO and not numerals)]
 
 

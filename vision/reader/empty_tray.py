@@ -1,7 +1,6 @@
 """Tells the floor's own marks from dice."""
 
 import cv2
-import numpy as np
 
 from vision.frame import Image
 from vision.reader.area import Place
@@ -10,8 +9,6 @@ from vision.reader.inspector import square_crop
 PIXELS = 20  # across a die's side
 NUDGE = 2  # of those pixels, by which the tray may have shifted
 SAME_MARKS = 0.85  # correlation
-
-_UPRIGHT = np.eye(2)
 
 
 def floor_likeness(picture: Image, floor: Image | None, place: Place) -> float:
@@ -25,6 +22,4 @@ def floor_likeness(picture: Image, floor: Image | None, place: Place) -> float:
 
 
 def _detail(picture: Image, place: Place, pixels: int) -> Image:
-    return cv2.cvtColor(
-        square_crop(picture, place.x, place.y, place.size / PIXELS, _UPRIGHT, pixels), cv2.COLOR_BGR2GRAY
-    )
+    return cv2.cvtColor(square_crop(picture, place.x, place.y, place.size / PIXELS, pixels), cv2.COLOR_BGR2GRAY)

@@ -95,14 +95,16 @@ class Candidate:
 
     @property
     def doubt(self) -> Reason | None:
-        if self.face == NUMERAL:
+        # A sign that might be either is a logo beside other dice, and a numeral when it is alone.
+        sign, logo = self.face >= LOGO, self.faces[0] + self.faces[LOGO - 1]
+        if sign and logo < (SURE if self.misfit is None else SUSPECT):
             return Reason.NUMERAL
         pose = POSES[1 + int(self.poses[1:].argmax())] if self.poses[0] < LIKELY else None
         if pose and pose is not Reason.COCKED:
             return pose
         if self.presence < LIKELY and len(self.pips) > 1:
             return Reason.STRAY_PIPS
-        if self.face == LOGO and self.presence > SURE and self.faces[[0, LOGO - 1]].sum() > LIKELY:
+        if sign and self.presence > SURE:
             return pose or Reason.LOGO
         # The other dice may yet show that it is the camera that leans, so any other doubt comes before "cocked".
         disputed = bool(self.pips) and not self.agreed

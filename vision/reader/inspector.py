@@ -26,7 +26,7 @@ OUTPUTS = 18
 LOGO, NUMERAL = 7, 8  # what a face may show besides 1 to 6 pips
 SHIFT_UNIT = 0.2  # of a side; SHIFT, GROWTH and RISE are counted in these, to be near 1
 
-_LEVELS = np.arange(256.0)[:, None]
+_LEVELS, _UPRIGHT = np.arange(256.0)[:, None], np.eye(2)
 network = Network(MODELS / "inspector.onnx")
 
 
@@ -49,7 +49,7 @@ def axes(angle: float, mirrored: bool) -> Image:
     return np.array([[cos * flip, -sin], [sin * flip, cos]])
 
 
-def square_crop(picture: Image, x: float, y: float, step: float, directions: Image, pixels: int = CROP) -> Image:
+def square_crop(picture: Image, x: float, y: float, step: float, pixels: int, directions: Image = _UPRIGHT) -> Image:
     """A square crop centred on a point, each of whose pixels spans `step` of the picture's."""
     fine = 1 if step < 1.5 else 2  # sampled finer and then averaged, or small pips would alias
     (a, b), (c, d) = (directions * (step / fine)).tolist()
@@ -62,8 +62,8 @@ def square_crop(picture: Image, x: float, y: float, step: float, directions: Ima
 
 def crops(picture: Image, x: float, y: float, size: float, directions: Image) -> tuple[Image, Image]:
     """The close crop and the wide one, scaled by the colour and contrast of the face so that a dark die is clear."""
-    close = square_crop(picture, x, y, size / SIDE, directions)
-    wide = square_crop(picture, x, y, size / WIDE_SIDE, directions, WIDE_CROP)
+    close = square_crop(picture, x, y, size / SIDE, CROP, directions)
+    wide = square_crop(picture, x, y, size / WIDE_SIDE, WIDE_CROP, directions)
     border = (CROP - SIDE) // 2
     mean, deviation = cv2.meanStdDev(close[border:-border, border:-border])
     gain = 1 / (math.sqrt(float((deviation * deviation).sum()) / 3) + CONTRAST_FLOOR)

@@ -35,7 +35,6 @@ _MIDDLE = (CROP - 1) / 2
 _FROM_MIDDLE = np.hypot(*(np.mgrid[:CROP, :CROP] - _MIDDLE)) / SIDE
 _FACE = (_FROM_MIDDLE < INNER_REACH).astype(np.uint8)
 _FACE_AND_RIM = np.flatnonzero(_FROM_MIDDLE < 0.45)
-_UPRIGHT = np.eye(2)
 
 
 class Spot(NamedTuple):
@@ -45,7 +44,7 @@ class Spot(NamedTuple):
 
 def count_pips(picture: Image, x: float, y: float, size: float) -> tuple[Pip, ...]:
     """The pips of the face centred at a point, or none if they do not plainly form a layout."""
-    crop = square_crop(picture, x, y, size / SIDE, _UPRIGHT, CROP)
+    crop = square_crop(picture, x, y, size / SIDE, CROP)
     clearest = int(cv2.meanStdDev(crop, mask=_FACE)[1].argmax())  # yellow pips on red hardly show in grey
     face = cv2.GaussianBlur(cv2.extractChannel(crop, clearest), (3, 3), 0)
     shades = np.sort(face.take(_FACE_AND_RIM), kind="stable")
