@@ -173,7 +173,8 @@ def _blurred(rng: RandomGenerator, sprite: Image, size: float) -> Image:
         np.rint(half + sign * along).astype(int).tolist() for along in [rng.vector(reach * moving)] for sign in (-1, 1)
     ]
     cv2.line(kernel, ends[0], ends[1], (1,), 1 if moving else 2 * half - 1)
-    return cv2.filter2D(cv2.copyMakeBorder(sprite, *[half] * 4, cv2.BORDER_REPLICATE), -1, kernel / kernel.sum())
+    padded = cv2.copyMakeBorder(sprite, half, half, half, half, cv2.BORDER_REPLICATE)
+    return cv2.filter2D(padded, -1, kernel / kernel.sum())
 
 
 def _shadow_of(sprite: Image, depth: float) -> Image:

@@ -6,6 +6,7 @@ It says whether a six-sided die is there, what it shows, whether it lies properl
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
@@ -88,4 +89,5 @@ def inspect(picture: Image, x: float, y: float, size: float, angle: float = 0.0,
 def averaged(predictions: Sequence[Prediction]) -> Prediction:
     """The mean opinion of several crops of one place."""
     fields = zip(*(vars(prediction).values() for prediction in predictions), strict=True)
-    return Prediction(*(sum(field) / len(predictions) for field in fields))
+    means: list[Any] = [sum(field) / len(predictions) for field in fields]
+    return Prediction(*means)

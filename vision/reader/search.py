@@ -8,7 +8,7 @@ from statistics import median
 import numpy as np
 
 from vision.frame import Image, Outline
-from vision.reader.area import SearchArea
+from vision.reader.area import Place, SearchArea
 from vision.reader.choice import overlap, readable, suppress, with_lean_judged
 from vision.reader.empty_tray import SAME_MARKS, floor_likeness
 from vision.reader.evidence import LIKELY, SETTLED, SURE, Candidate, examine
@@ -117,5 +117,5 @@ class Search:
     def _accounted_for(self, proposal: Proposal) -> bool:
         """Whether a proposal is only another view, or a part, of a die that has been found."""
         least = LIKELY if proposal.score < PROMISING else SETTLED
-        found = (candidate.prediction for candidate in self._candidates if candidate.presence > least)
-        return any(overlap(proposal, die) for die in (*self.known, *found))
+        found: list[Place] = [*self.known, *(each.prediction for each in self._candidates if each.presence > least)]
+        return any(overlap(proposal, die) for die in found)
