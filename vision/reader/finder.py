@@ -4,23 +4,24 @@ It would rather propose too much than miss a die; the inspector then looks at ea
 """
 
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from vision.frame import Image, resized
+from vision.reader.area import SearchArea
 from vision.reader.network import MODELS, Network
 
 STRIDE = 8  # pixels from one of the network's cells to the next
-BEST_SIZE = 15.0  # it knows dice of 9 to 26 pixels, so one sweep covers an octave with room to spare
+BEST_SIZE = 15.0  # it knows dice of 8.5 to 26 pixels, so one sweep covers an octave with room to spare
+LEAST_PIXELS = 16  # a smaller die cannot be read
 CONTRAST_WINDOW = 41
 CONTRAST_FLOOR = 4.0  # grey levels; keeps the noise on a plain floor from being stretched
-SAME_PLACE = 0.45  # sides; the centres of flush dice are a whole side apart
-SAME_SIZE = 1.7
+SAME_BOX = 0.35  # intersection over union
 
-_network = Network(MODELS / "finder.onnx")
+network = Network(MODELS / "finder.onnx")
 
 
 @dataclass(frozen=True)
@@ -52,28 +53,20 @@ def decode(maps: Image, scale_x: float, scale_y: float, least_score: float) -> l
     return [Proposal(*row) for row in np.stack([x, y, size, 1 / (1 + np.exp(-logit))], axis=1).tolist()]
 
 
-def distinct(proposals: Iterable[Proposal]) -> list[Proposal]:
+def distinct(proposals: Sequence[Proposal]) -> list[Proposal]:
     """The best proposal for each place and size, best first."""
-    kept: list[Proposal] = []
-    for proposal in sorted(proposals, key=lambda proposal: -proposal.score):
-        if not any(_alike(proposal, other) for other in kept):
-            kept.append(proposal)
-    return kept
+    boxes = [(each.x - each.size / 2, each.y - each.size / 2, each.size, each.size) for each in proposals]
+    return [proposals[best] for best in cv2.dnn.NMSBoxes(boxes, [each.score for each in proposals], 0, SAME_BOX)]
 
 
-def propose(picture: Image, sizes: Iterable[float], least_score: float) -> list[Proposal]:
-    """Where dice may be, best first, after one sweep for each of `sizes` (a die's side in pixels)."""
-    height, width = picture.shape[:2]
+def propose(area: SearchArea, sizes: Sequence[float], least_score: float) -> list[Proposal]:
+    """Where new dice may be, best first, after one sweep for each of `sizes` (a die's side in pixels)."""
+    left, top, region = area.to_search(min(sizes))
+    height, width = region.shape[:2]
     found: list[Proposal] = []
-    source = picture
-    for size in sorted(sizes):
+    for size in sorted(max(size, LEAST_PIXELS) for size in sizes if min(height, width) >= LEAST_PIXELS):
         columns, rows = (max(2, round(length * BEST_SIZE / size / STRIDE)) * STRIDE for length in (width, height))
-        shrunk = resized(source, columns, rows)
-        source = shrunk if columns < width else picture
-        found += decode(_network(normalise(shrunk)), width / columns, height / rows, least_score)
-    return distinct(found)
-
-
-def _alike(one: Proposal, other: Proposal) -> bool:
-    near = math.hypot(one.x - other.x, one.y - other.y) < SAME_PLACE * min(one.size, other.size)
-    return near and 1 / SAME_SIZE < one.size / other.size < SAME_SIZE
+        region = resized(region, columns, rows)
+        found += decode(network(normalise(region)), width / columns, height / rows, least_score)
+    placed = (replace(each, x=each.x + left, y=each.y + top) for each in distinct(found))
+    return [each for each in placed if area.holds(each, slack=each.size / 3) and area.has_changed(each)]
