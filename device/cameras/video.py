@@ -18,6 +18,7 @@ from vision.frame import Frame
 ASSUMED_RATE = 30.0
 """Frames a second, for a file that states no rate."""
 _MOST_LOST_SECONDS = 1.0  # of packets at the end that give no picture
+_CLOCKWISE = -1 if cv2.getVersionString().startswith("4.6.") else 1  # Debian 12's OpenCV gives the other sign
 _TEXT_CODEC = "ansi"  # FFmpeg will gladly play a text file as a film of a terminal
 
 
@@ -118,4 +119,4 @@ def _quarter_turns(path: Path) -> int:
         capture = open_capture(name, cv2.CAP_FFMPEG)
     degrees = capture.get(cv2.CAP_PROP_ORIENTATION_META)
     capture.release()
-    return round(degrees / 90) % 4
+    return round(degrees / 90) * _CLOCKWISE % 4

@@ -32,7 +32,8 @@ def suppress(
         taken: list[Place] = [*known, *(other.prediction for other in kept)]
         if not any(overlap(candidate.prediction, other) for other in taken):
             kept.append(candidate)
-    sizes, plain = [*sizes, *(die.size for die in known)], [each for each in kept if each.presence > SURE]
+    sizes = [*sizes, *(die.size for die in known)]
+    plain = [each for each in kept if each.presence > SURE and each.face < LOGO]
     weighed = (each.beside([*sizes, *(other.prediction.size for other in plain if other is not each)]) for each in kept)
     return sorted((each for each in weighed if each.presence > least), key=lambda candidate: -candidate.presence)
 

@@ -95,7 +95,7 @@ class Candidate:
 
     @property
     def doubt(self) -> Reason | None:
-        # A sign that might be either is a logo beside other dice, and a numeral when it is alone.
+        # A sign that might be either is a logo beside pip dice, and otherwise a numeral.
         sign, logo = self.face >= LOGO, self.faces[0] + self.faces[LOGO - 1]
         if sign and logo < (SURE if self.misfit is None else SUSPECT):
             return Reason.NUMERAL
