@@ -33,15 +33,16 @@ def suppress(
         if not any(overlap(candidate.prediction, other) for other in taken):
             kept.append(candidate)
     sizes = [*sizes, *(die.size for die in known)]
-    plain = [each for each in kept if each.presence > SURE and each.face < LOGO]
+    plain = [each for each in kept if each.presence * each.faces[: LOGO - 1].sum() > SURE]
     weighed = (each.beside([*sizes, *(other.prediction.size for other in plain if other is not each)]) for each in kept)
     return sorted((each for each in weighed if each.presence > least), key=lambda candidate: -candidate.presence)
 
 
 def readable(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """The candidates that show pips or a plain logo. Beside a numeral die, a seeming logo is another numeral."""
+    """The candidates that show pips or a plain logo. Beside a numeral die, a seeming logo or doubtful 1 is another."""
     numerals = any(each.doubt is Reason.NUMERAL and each.presence > LIKELY for each in candidates)
-    return [each for each in candidates if each.face < LOGO or (each.doubt is Reason.LOGO and not numerals)]
+    listed = [each for each in candidates if each.face < LOGO or each.doubt is Reason.LOGO]
+    return [each for each in listed if not (numerals and each.doubt and each.die.value == 1)]
 
 
 def with_lean_judged(dice: Sequence[Die], known: Sequence[Die], long_side: float) -> list[Die]:
