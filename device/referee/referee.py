@@ -24,7 +24,8 @@ _POSSIBLE = 0.01  # the least chance that is worth a thought
 _SECOND_THOUGHTS = 0.05  # the chance left to a throw that was likely for a time
 _CALM_S, _FAIR_WAIT_S, _LONGEST_WAIT_S = 0.25, 1.0, 2.5  # for a doubt to clear: in a still tray, and in a busy one
 _TOGETHER_S = 0.8
-_BUSY, _ASK_WAIT_S = (0.3, 0.02), 1.2
+_BUSY = (0.3, 0.02)  # the chance of more dice that holds a throw back: after _FAIR_WAIT_S, and before
+_ASK_WAIT_S = 1.2  # before a question, in a tray that is never still
 
 
 class Referee:
@@ -238,7 +239,7 @@ class Referee:
             return
         self._hint = hints.wrong_number(len(landing.faces), game)
         if is_fourth_throw(len(landing.faces), game) and game.last_turn and not game.last_turn.rolls_left:
-            self._suspect = landing.tracks if landing.chance >= FAIR else ()
+            self._suspect = landing.tracks if landing.chance >= FAIR else self._suspect
 
     def _lie_unturned(self, faces: Sequence[int]) -> bool:
         """Whether these dice are in view, and none has been thrown since the mark."""
