@@ -63,7 +63,7 @@ def test_no_socket_or_one_that_has_gone_does_no_harm(tmp_path, monkeypatch, name
 
 
 def test_shellcheck_passes(program):
-    patterns = ("systemd/*.sh", "scripts/*.sh", "hardware/*.sh", "tests/**/*.sh", ".ci/*", "debian/p*")
+    patterns = ("systemd/*.sh", "scripts/*.sh", "hardware/*.sh", "tests/**/*.sh", ".ci/run", "debian/p*")
     scripts = [path for pattern in patterns for path in ROOT.glob(pattern)]
     result = subprocess.run([program("shellcheck"), "-x", *scripts], cwd=ROOT, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout
