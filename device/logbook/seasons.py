@@ -34,13 +34,15 @@ def was_decided(game: Game) -> bool:
 
 def points(game: Game) -> dict[str, float]:
     """One for each rival who finished behind, and half for each who tied."""
+    if not game.winners or not was_decided(game):
+        return {}
     threw = {turn.player for round_ in game.rounds for turn in round_.turns if turn.throws}
     ranks = {
         each.name: (each.seat is not Seat.LEFT, each.name in game.winners, each.total)
         for each in game.players
         if each.name in threw or not (each.must_throw or each.away or each.seat is Seat.LEFT)
     }
-    if not game.winners or not was_decided(game) or len(ranks) < 2:
+    if len(ranks) < 2:
         return {}
     return {
         name: sum((own > other) + (own >= other) for other in ranks.values()) / 2 - 0.5 for name, own in ranks.items()

@@ -162,9 +162,9 @@ class GameRecord:
         joined = [move.name for step in steps for move in step.moves if isinstance(move, Join)]
         return [name for name in (*self.names, *joined) if name not in self.former]
 
-    @property
+    @cached_property
     def is_practice(self) -> bool:
-        return any(each.source is Source.VIRTUAL and isinstance(each.move, Throw) for each in self.played)
+        return _has_virtual_throw(self.played)
 
     def opening(self) -> Game:
         return new_game(self.names, self.rules)
@@ -197,6 +197,8 @@ class GameRecord:
         vars(record)["played"] = played
         if isinstance(entry, Fix) or not any(isinstance(move, Join) for move in entry.moves):
             vars(record)["everyone"] = self.everyone
+        if isinstance(entry, Step) and not _has_virtual_throw(entry.played):
+            vars(record)["is_practice"] = self.is_practice
         return record
 
     def shared_entries(self, other: "GameRecord") -> int:
@@ -297,3 +299,7 @@ def _entry(data: dict[str, Any]) -> Step | Fix:
 def stamp_of(time: datetime) -> str:
     """As the journal and the API have it."""
     return time.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def _has_virtual_throw(played: Iterable[Played]) -> bool:
+    return any(each.source is Source.VIRTUAL and isinstance(each.move, Throw) for each in played)
