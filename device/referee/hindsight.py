@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from device.referee.landing import Landing
-from device.referee.wanted import is_fourth_throw, moves_of, stand_in, wanted_by
+from device.referee.wanted import UNSEEN, is_fourth_throw, moves_of, stand_in, wanted_by
 from device.rules.correction import replay
 from device.rules.game import Game, Phase
 from device.rules.house import DICE
 from device.rules.moves import Move, Throw
 
-_MISSED = 6.0  # the tray did not see a throw
+_MISSED, _ENDED_UNSEEN = 6.0, 4.5  # the tray did not see a throw; the last of a turn
 _MISREAD = 3.0  # a doubtful die shows another face
-_EARLY_STAND, _FOURTH_THROW, _TOO_FEW, _ALL_FIVE, _NOT_MEANT = 3.0, 3.0, 3.5, 4.5, 7.0  # the players erred
+_EARLY_STAND, _FOURTH_THROW, _TOO_FEW, _NOT_MEANT = 3.0, 3.0, 3.5, 7.0  # the players erred
 _OVERLOOKED = 0.1  # the chance that a false throw stays on the sheet, with nobody objecting
 _KEPT, _HOPELESS = 12, 8.0  # how many are kept, and how far behind the best they may be
 
@@ -31,12 +31,17 @@ class History(NamedTuple):
     """A throw of this turn was missed, so nothing fits until the next turn begins."""
 
 
-def histories(game: Game, landings: Sequence[Landing], played: tuple[Step, ...]) -> list[History]:
+def histories(
+    game: Game, landings: Sequence[Landing], played: tuple[Step, ...], asked: Landing | None
+) -> list[History]:
     """The likeliest first. The one that was `played` is among them. A landing with no faces is a refused Stand."""
-    found = [History(0, game)]
+    found, unopposed = [History(0, game)], [asked, *(step.landing for step in played if UNSEEN in step.moves)]
     for landing in landings:
         doubt = (1 - landing.chance) * (_OVERLOOKED if any(step.landing is landing for step in played) else 1)
-        ranked = sorted((new for each in found for new in _after(each, landing, doubt)), key=lambda each: each.cost)
+        # A turn is ended unseen only by way of a question.
+        unseen = 0 if landing in unopposed else _ENDED_UNSEEN if landing is landings[-1] else None
+        after = (new for each in found for new in _after(each, landing, doubt, unseen))
+        ranked = sorted(after, key=lambda each: each.cost)
         likely = [each for each in ranked[:_KEPT] if each.cost < ranked[0].cost + _HOPELESS]
         found = likely + [each for each in ranked[len(likely) :] if _agrees(each.steps, played)]
     return found
@@ -46,7 +51,8 @@ def _agrees(steps: tuple[Step, ...], played: tuple[Step, ...]) -> bool:
     return steps[: len(played)] == played[: len(steps)]
 
 
-def _after(history: History, landing: Landing, doubt: float) -> Iterator[History]:
+def _after(history: History, landing: Landing, doubt: float, unseen: float | None) -> Iterator[History]:
+    """`unseen` is the cost of taking five dice to show that a turn ended unseen, if they may."""
     (cost, game, steps, astray), count, sizes = history, len(landing.faces), wanted_by(history.game).sizes
 
     def counted(extra: float, moves: tuple[Move, ...]) -> History:
@@ -55,6 +61,8 @@ def _after(history: History, landing: Landing, doubt: float) -> Iterator[History
     if not count:
         yield history._replace(cost=cost + _EARLY_STAND * (not astray))
         yield from [counted(0, (stand,))] if (stand := stand_in(game)) else ()
+        if game.turn and game.turn.throws and not game.turn.crew:  # nobody stands with no ship
+            yield history._replace(cost=cost + _EARLY_STAND / 2, astray=True)
         return
     error = _NOT_MEANT if count in (*sizes, DICE) else _FOURTH_THROW if is_fourth_throw(count, game) else _TOO_FEW
     error = 0 if not sizes or (astray and count < DICE) else error
@@ -67,7 +75,7 @@ def _after(history: History, landing: Landing, doubt: float) -> Iterator[History
                 faces = (*landing.faces[:place], role, *landing.faces[place + 1 :])
                 yield counted(_MISREAD, moves_of(Throw(faces), game))
     if game.phase is Phase.PLAYING and game.turn:
-        if count == DICE and (astray or (game.turn.throws and not game.turn.can_stand)):
-            yield counted(_ALL_FIVE * (not astray), moves_of(Throw(landing.faces), game, missed=True))
+        if count == DICE and unseen is not None and (astray or (game.turn.throws and not game.turn.can_stand)):
+            yield counted(unseen * (not astray), moves_of(Throw(landing.faces), game, missed=True))
         elif count < sizes[0] and count not in sizes and not astray:
             yield history._replace(cost=cost + _MISSED - math.log(1 - doubt), astray=True)

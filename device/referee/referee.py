@@ -151,7 +151,7 @@ class Referee:
     def _weigh(self, verdict: Verdict) -> None:
         self.verdict, self.last_verdict, before = verdict, (verdict, self.wanted.sizes), self.landing
         landing, due = self._likeliest(verdict)
-        self.landing, self._hint, passed = landing, None, self._passed
+        self.landing, passed = landing, self._passed
         self._steady = bool(before and landing and before.faces == landing.faces)
         if passed and verdict.busy > 1 / 2 and self.t - max(track.seen for track in passed.tracks) > _TOGETHER_S:
             # The next dice are on their way, and may show that these were a throw.
@@ -167,6 +167,7 @@ class Referee:
         if due and fits:
             self._waiting_since = self._waiting_since if self.is_waiting else self.t
             return
+        self._hint = None
         waited, self._waiting_since = self.is_waiting and self.t - self._waiting_since > 2 * _CALM_S, -math.inf
         if waited and passed and passed.chance >= FAIR and not passed.in_view:  # taken away while a doubt was waited on
             self._revises = False

@@ -116,12 +116,8 @@ class Scorer:
         )
         rewrites = len(self._played) - same > (old is not None and old is not asked)
         for number in range(same, len(steps) - 1):
-            self._play(
-                steps[number],
-                number,
-                unconfirmed=True,
-                picture=self.picture if steps[number].landing is asked else None,
-            )
+            picture = self.picture if steps[number].landing is asked else None
+            self._play(steps[number], number, unconfirmed=True, picture=picture)
         assert self._base
         game, moves = replay(self._base, [move for step in steps[:-1] for move in step.moves]), steps[-1].moves
         doubtful = any(landing.doubts) and isinstance(moves[-1], Throw)
@@ -170,10 +166,7 @@ class Scorer:
     def _likeliest(self, before: list[Landing], landing: Landing, old: Landing | None) -> tuple[History | None, bool]:
         """Of those that count the landing, and whether no other is likelier. Dice that fit always have one."""
         played = tuple(step for step in self._played if step.landing is not old)
-        found = histories(self._base, [*before, landing], played) if self._base else []
-        # A turn is ended unseen only after a question.
-        allowed = [landing, self.asked, *(step.landing for step in played if UNSEEN in step.moves)]
-        found = [each for each in found if all(UNSEEN not in moves or dice in allowed for dice, moves in each.steps)]
+        found = histories(self._base, [*before, landing], played, self.asked) if self._base else []
         found.sort(key=lambda each: each.cost + _BETTER * (each.steps[: len(played)] != played))
         best = next((each for each in found if each.steps and each.steps[-1].landing is landing), None)
         fits = len(landing.faces) in wanted_by(self.game_before_last if old else self.game).sizes

@@ -45,6 +45,28 @@ def test_left_unanswered_four_dice_show_that_the_five_were_a_mistake(missed):
     assert (missed.sheet[2:], missed.hint) == (["Red 5422"], hints.THROWN_AGAIN)
 
 
+def test_left_unanswered_dice_that_would_suit_either_player_go_to_the_next():
+    game = Simulated(("Red", "Blue", "Green"))
+    game.throw(6, 5, 3, 2, 1)
+    game.pick_up(3, 2, 1)
+    with game.cut_out():
+        game.pick_up(*game.throw(4, 6, 6))
+    game.rethrow([], 6, 5, 2, 2, 1)
+    game.rethrow([2, 2, 1], 3, 3, 1)
+    assert game.sheet == ["Red 65321", "Red ends unseen", "Blue 65221?", "Blue 331"]
+
+
+def test_a_stand_with_no_ship_and_then_five_dice_are_a_question():
+    game = Simulated(("Red", "Blue", "Green"))
+    game.throw(3, 3, 2, 2, 1)
+    game.pick_up()
+    with game.cut_out():
+        game.pick_up(*game.throw(6, 5, 4, 6, 6))
+    game.press()
+    game.throw(6, 3, 2, 2, 1)
+    assert (game.question.text[:19], game.question.player) == ("Did I miss a throw?", "Blue")
+
+
 def test_a_missed_throw_at_the_start_of_a_turn_costs_only_that_turn():
     game = Simulated(("Red", "Blue", "Green"))
     with game.cut_out():
@@ -77,7 +99,7 @@ def landing(faces, chance=1.0):
 @pytest.mark.parametrize(("then", "counted"), [("5321", ["63321", "5321"]), ("53321", ["53321"])])
 def test_the_number_of_the_next_dice_decides_a_doubtful_throw(then, counted):
     game = new_game(["Red", "Blue"], HouseRules.parse({}))
-    best, *_ = histories(game, [landing("63321", 0.4), landing(then)], ())
+    best, *_ = histories(game, [landing("63321", 0.4), landing(then)], (), None)
     assert ["".join(map(str, step.landing.faces)) for step in best.steps] == counted
 
 
