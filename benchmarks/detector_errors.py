@@ -9,9 +9,9 @@ import click
 import cv2
 import numpy as np
 
+from benchmarks.scripted.appearance import Appearance
 from benchmarks.scripted.renderer import RoomScene
 from benchmarks.soak.players import film
-from device.virtual.appearance import Appearance
 from device.virtual.hand import draw_hand
 from device.virtual.timeline import Pose
 from vision.watch.detection import Detection

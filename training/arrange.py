@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
+from training.dice import Style
 from training.randomness import RandomGenerator
 from vision.frame import Image
 from vision.reading import Reason
-from vision.render.paint import Style, lying, turn
+from vision.render.paint import lying, turn
 
 STEEPEST_VIEW = math.radians(38)  # beyond this a side face is nearly as large as the top
 COCKED_ANGLES = (math.radians(24), math.radians(45))

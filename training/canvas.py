@@ -9,12 +9,13 @@ import numpy as np
 
 from training.arrange import Placed
 from training.camera import add_glare, photograph
+from training.dice import Style
 from training.labels import Label, Scene, is_readable, on_top, pip_places
 from training.randomness import LUMA, RandomGenerator
 from vision.frame import Image
 from vision.reader.inspector import LOGO, NUMERAL
 from vision.reading import Reason
-from vision.render.paint import Light, Style, paint
+from vision.render.paint import Light, paint
 from vision.render.surface import cast
 
 RAYS_PER_SIDE = 36  # enough for smooth edges at the size that the networks see

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from training.arrange import Placed
+from training.dice import Style
 from vision.frame import Image, Point
 from vision.reading import LAYOUTS, Reason
-from vision.render.paint import Style
 
 BLOWN_OUT = 240  # grey level, in every colour
 LEAST_CONTRAST = 10  # grey levels between a pip and the face round it

@@ -8,12 +8,12 @@ from training import props
 from training.arrange import Arrangement
 from training.camera import photograph
 from training.canvas import Canvas
+from training.dice import Style
 from training.floors import Floors
 from training.labels import Scene
 from training.randomness import RandomGenerator
 from training.styles import numeral_style, pip_style, with_logo
 from vision.frame import Image
-from vision.render.paint import Style
 
 SAMPLE_PIXELS = 256
 SAMPLE_DIE_SIZES = (24, 52)

@@ -6,11 +6,11 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from training.dice import Style
 from training.logos import fine_print, logo, serial_number
 from training.numerals import draw_numeral
 from training.randomness import LUMA, RandomGenerator
 from vision.frame import Image
-from vision.render.paint import Style
 
 LEAST_CONTRAST = 75  # grey levels between painted pips and the body
 PALEST_CLEAR = 150  # grey level; any paler, and no white pip would stand out

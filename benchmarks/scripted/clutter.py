@@ -9,10 +9,10 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from device.virtual.appearance import Colour
 from device.virtual.floor import step
 from device.virtual.sprite import Sprite, with_shadow
 from vision.frame import Point
+from vision.render.paint import Colour
 
 _COLOURS: list[Colour] = [(176, 178, 180), (70, 150, 190), (60, 96, 164), (228, 232, 234), (48, 44, 180), (44, 42, 42)]
 

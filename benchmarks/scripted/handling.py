@@ -5,16 +5,20 @@ from collections.abc import Sequence
 from typing import Literal
 
 from benchmarks.scripted.clutter import random_clutter
+from benchmarks.scripted.floor import random_place, roomy_place
+from benchmarks.scripted.grips import POINTING, POINTING_TIP
 from benchmarks.scripted.motions import slide
 from benchmarks.scripted.places import anywhere, beside, on_the_table
 from benchmarks.scripted.stage import Stage
 from device.virtual.die import Die
 from device.virtual.floor import Floor, step
-from device.virtual.hand import POINTING_TIP
-from device.virtual.timeline import Grip, between, eased
-from device.virtual.tray import GRASP_S, Which
+from device.virtual.hand import CLOSED, OPEN
+from device.virtual.timeline import between, eased
+from device.virtual.tray import GRASP_S
 from vision.frame import Point
 
+Which = int | Die
+"""A die, or the face that it shows. Of several with that face, the one thrown last is meant."""
 SHOVE_S = 0.25
 SCOOP_S = 0.16
 FINGERTIP = 2.1
@@ -30,8 +34,8 @@ class Handling(Stage):
         rim, start = self._arm.at_the_rim, self.rested_at + after
         if start > self.now:
             along = step(rim, self._arm.player.seat + math.pi / 2, 0.4 * self.appearance.dice.size)
-            self.now = self._arm.move(self.now, along, Grip.OPEN, start - self.now)
-        self.now = self._arm.move(self.now, min(dice, key=lambda d: math.dist(d.place, rim)).place, Grip.OPEN, SCOOP_S)
+            self.now = self._arm.move(self.now, along, OPEN, start - self.now)
+        self.now = self._arm.move(self.now, min(dice, key=lambda d: math.dist(d.place, rim)).place, OPEN, SCOOP_S)
         self._gather(dice)
 
     def pick_up(self, *which: Which) -> None:
@@ -41,7 +45,7 @@ class Handling(Stage):
     def set_aside(self, *which: Which, where: Literal["corner", "out"] = "corner") -> None:
         """Moves dice, the same way up, to a row in the tray's far corner or on the table beside it."""
         if where == "corner":
-            super().set_aside(*which)
+            super().set_aside(*self._find(which, self.dice))
             return
         self._gather(dice := self._find(which, self.dice))
         for die in dice:
@@ -75,19 +79,21 @@ class Handling(Stage):
     def hover(self, seconds: float = 1.0, *, still: bool = False, over: Which | None = None) -> None:
         """A hand comes over the tray, or `over` one die, touches nothing, and goes."""
         unit = self.appearance.dice.size
-        place = self._floor.anywhere(self._rng, 2 * unit) if over is None else self._find([over], self.dice)[0].place
-        self.now = self._arm.move(self.now, place, Grip.OPEN)
+        place = (
+            random_place(self._floor, self._rng, 2 * unit) if over is None else self._find([over], self.dice)[0].place
+        )
+        self.now = self._arm.move(self.now, place, OPEN)
         end = self.now + seconds
         while not still and self.now < end - 0.1:
             drift = step(place, self._any_angle(), self._rng.uniform(0.1, 1.2) * unit)
-            self.now = self._arm.move(self.now, drift, Grip.OPEN, min(0.45, end - self.now))
+            self.now = self._arm.move(self.now, drift, OPEN, min(0.45, end - self.now))
         self.now = self._arm.withdraw(end)
 
     def pass_to(self, player: int, *, own_dice: bool = False) -> None:
         """From now on the hand is that player's, counting from 0; with `own_dice`, so are the dice thrown."""
         self.wait(0)
-        self._arm.player = self.appearance.players[player % len(self.appearance.players)]
-        self._dice_set = self._arm.player.dice if own_dice else self.appearance.dice
+        self._arm.player = thrower = self.appearance.players[player % len(self.appearance.players)]
+        self._dice_set = thrower.dice if own_dice else self.appearance.dice
 
     def snatch(self, *which: Which, after: float = 0.25) -> None:
         """Scoops so soon that the hand is over the dice `after` seconds from their rest."""
@@ -96,7 +102,7 @@ class Handling(Stage):
     def point_at(self, which: Which, seconds: float = 1.0) -> None:
         """Holds a fingertip over the die's nearest corner, where it hides a pip."""
         [die] = self._find([which], self.dice)
-        self.now = self._arm.move(self.now, self._over_a_pip(die), Grip.POINTING) + seconds
+        self.now = self._arm.move(self.now, self._over_a_pip(die), POINTING) + seconds
 
     def fiddle(self, which: Which) -> None:
         """Turns a die on the spot, the same way up."""
@@ -108,14 +114,14 @@ class Handling(Stage):
         """Leaves a coin, a button or a scrap of paper in the tray, in place of any that was there."""
         self.take_clutter()
         size, (dx, dy) = self.appearance.dice.size, self.shoved
-        x, y = self._floor.roomy_place(self._rng, size, [die.place for die in self.dice], 2 * size)
-        self.now = self._arm.move(self.now, (x, y), Grip.CLOSED) + GRASP_S
+        x, y = roomy_place(self._floor, self._rng, size, [die.place for die in self.dice], 2 * size)
+        self.now = self._arm.move(self.now, (x, y), CLOSED) + GRASP_S
         self._room.clutter.hold(self.now, random_clutter((x - dx, y - dy), size, self._rng))
 
     def take_clutter(self) -> None:
         if thing := self._room.clutter.at(math.inf):
             place = (thing.place[0] + self.shoved[0], thing.place[1] + self.shoved[1])
-            self.now = self._arm.move(self.now, place, Grip.OPEN) + GRASP_S
+            self.now = self._arm.move(self.now, place, OPEN) + GRASP_S
             self._room.clutter.hold(self.now, None)
 
     def shove(self, dx: int = 14, dy: int = -12) -> None:
@@ -133,6 +139,15 @@ class Handling(Stage):
             slide(die, self.now, (die.place[0] + dx, die.place[1] + dy), SHOVE_S)
         self.now += SHOVE_S
 
+    def _find(self, which: Sequence[Which], among: Sequence[Die]) -> list[Die]:
+        found: list[Die] = []
+        for wanted in which:
+            matches = [die for die in among if wanted in (die, die.face) and die not in found]
+            if not matches:
+                raise ValueError(f"There is no {wanted} to take among {[die.face for die in among]}")
+            found.append(matches[-1])
+        return found
+
     def _shoved_ring(self, outwards: float) -> Floor:
         dx, dy = self.shoved
         return Floor(tuple((x + dx, y + dy) for x, y in self.appearance.ring(outwards)))
@@ -149,10 +164,10 @@ class Handling(Stage):
             FINGERTIP * self.appearance.dice.size,
             self._rng.uniform(0.25, 0.6),
         )
-        self.now = self._arm.move(self.now, step(die.place, seat, reach), Grip.CLOSED)
+        self.now = self._arm.move(self.now, step(die.place, seat, reach), CLOSED)
         die.yaw += self._rng.uniform(-0.3, 0.3)
         slide(die, self.now, place, seconds)
-        self.now = self._arm.move(self.now, step(place, seat, reach), Grip.CLOSED, seconds)
+        self.now = self._arm.move(self.now, step(place, seat, reach), CLOSED, seconds)
 
     def _gather(self, dice: Sequence[Die]) -> None:
         super()._gather(dice := list(dice))

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from random import Random
 
+from benchmarks.scripted.floor import roomy_place
 from device.virtual.die import Die
 from device.virtual.floor import OFF_WALL, Floor, NoRoomError, bearing, step
 from device.virtual.throwing import is_free
@@ -16,7 +17,7 @@ STACKED_OFF_BY = (0.2, 0.42)
 
 
 def anywhere(die: Die, others: Sequence[Die], floor: Floor, rng: Random) -> Point:
-    return floor.roomy_place(rng, die.size, [other.place for other in others], 2 * die.size)
+    return roomy_place(floor, rng, die.size, [other.place for other in others], 2 * die.size)
 
 
 def beside(die: Die, sides: float, others: Sequence[Die], floor: Floor, rng: Random) -> Point:

@@ -7,11 +7,12 @@ from functools import cached_property, lru_cache
 import cv2
 import numpy as np
 
+from benchmarks.scripted.appearance import Appearance
 from benchmarks.scripted.clutter import Clutter, clutter_sprite
-from device.virtual.appearance import Appearance, Light
-from device.virtual.background import polygon_mask
+from device.virtual.appearance import Light
+from device.virtual.background import draw_background, polygon_mask
 from device.virtual.floor import Floor
-from device.virtual.renderer import Renderer, background
+from device.virtual.renderer import Renderer
 from device.virtual.sprite import UNIT_GAIN, Sprite
 from device.virtual.timeline import Scene
 from vision.frame import Image, Point
@@ -26,6 +27,7 @@ FLASHES_A_SECOND = 100.7
 """Never quite a multiple of the frame rate, so the bands drift."""
 _GLOW = np.array([0.05, 0.3, 0.6], np.float32)
 _LED_COLOUR = (90, 200, 255)
+_background = lru_cache(maxsize=2)(draw_background)
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class RoomScene(Scene):
 
 
 class RoomRenderer(Renderer):
+    _appearance: Appearance
     _shift = (0, 0)
 
     def _expose(self, t: float) -> Image:
@@ -78,7 +81,7 @@ class RoomRenderer(Renderer):
 
 @lru_cache(maxsize=2)
 def _placed(appearance: Appearance, shove: tuple[int, int], shift: tuple[int, int]) -> Image:
-    return _moved(_with_tray_moved(background(appearance), appearance, *shove), *shift)
+    return _moved(_with_tray_moved(_background(appearance, appearance.surface), appearance, *shove), *shift)
 
 
 def _with_tray_moved(background: Image, appearance: Appearance, dx: int, dy: int) -> Image:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import cached_property
 from random import Random
 
+from benchmarks.scripted.appearance import DEFAULT_APPEARANCE, Appearance
 from benchmarks.scripted.renderer import RoomRenderer, RoomScene
 from benchmarks.scripted.room import Room
 from benchmarks.scripted.shutter import Shutter
-from device.virtual.appearance import DEFAULT_APPEARANCE, Appearance
 from device.virtual.die import Die
 from device.virtual.tray import VirtualTray
 from vision.frame import Frame
@@ -20,6 +20,8 @@ EXPOSURE_LAGS_S = (0.1, 0.2, 0.3, 0.45, 0.6, 0.8)
 class Stage(VirtualTray):
     """`repeats` and `drops` are shares of the frames."""
 
+    appearance: Appearance
+
     def __init__(
         self,
         seed: int = 0,
@@ -30,6 +32,7 @@ class Stage(VirtualTray):
         drops: float = 0,
     ) -> None:
         super().__init__(seed, appearance, fps=fps)
+        self._arm.player = appearance.players[0]
         self.outside: list[Die] = []
         """The dice that are set aside on the table."""
         self._room = Room(appearance)

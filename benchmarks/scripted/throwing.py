@@ -4,8 +4,9 @@ import math
 from collections.abc import Sequence
 from random import Random
 
+from benchmarks.scripted.floor import distance_to, roomy_place
 from device.virtual.die import Die
-from device.virtual.floor import APART, Floor, NoRoomError, bearing, distance_to, step
+from device.virtual.floor import APART, Floor, NoRoomError, bearing, step
 from device.virtual.throwing import (
     ATTEMPTS,
     IN_THE_HAND,
@@ -36,7 +37,7 @@ def plan_drop(
 ) -> Plan:
     """Lets the dice go low over a free part of the floor, with little speed."""
     for _ in range(ATTEMPTS):
-        release = floor.roomy_place(rng, 3 * size, [die.place for die in lying], 3 * size)
+        release = roomy_place(floor, rng, 3 * size, [die.place for die in lying], 3 * size)
         thrown = [launch(release, seat, slot, size, floor.centre, rng) for slot in IN_THE_HAND[:count]]
         for disc in thrown:
             aim(disc, seat + math.pi + rng.uniform(-2, 2), rng.uniform(*speeds))

@@ -3,16 +3,18 @@
 import math
 from typing import Literal
 
-from benchmarks.scripted.handling import Handling
+from benchmarks.scripted.floor import distance_to, random_place, roomy_place
+from benchmarks.scripted.grips import CUP, CUP_RADIUS, PALM, POINTING
+from benchmarks.scripted.handling import Handling, Which
 from benchmarks.scripted.motions import skid, spin
 from benchmarks.scripted.places import cock, on_the_table, stack
 from benchmarks.scripted.throwing import DROP_SPEEDS, POUR_SPEEDS, diverted, out_of_the_tray, plan_drop, plan_knock
 from device.virtual.die import Die
-from device.virtual.floor import NoRoomError, distance_to, step
-from device.virtual.hand import CUP_RADIUS
+from device.virtual.floor import NoRoomError, step
+from device.virtual.hand import CLOSED, OPEN
 from device.virtual.throwing import plan_throw
 from device.virtual.timeline import PALM_SCALE, Grip, Pose, between
-from device.virtual.tray import GRASP_S, SHAKE_S, Which
+from device.virtual.tray import GRASP_S, SHAKE_S
 from vision.frame import Point
 from vision.render.paint import lying
 
@@ -59,7 +61,7 @@ class ScriptedTray(Handling):
             trajectories[-1] = diverted(max(trajectories, key=lambda way: way.seconds), dice[-1].place)
 
         if quick:
-            self.now = self._arm.move(self.now, self._arm.at_the_rim, Grip.CLOSED)
+            self.now = self._arm.move(self.now, self._arm.at_the_rim, CLOSED)
         else:
             self.wait(SHAKE_S if self._arm.place else 0)
         released = self._release(plan.release)
@@ -83,12 +85,12 @@ class ScriptedTray(Handling):
         """Sets a cup down and lifts it off dice that were never seen to move."""
         dice, unit = self._new_dice(faces, count), self.appearance.dice.size
         radius, taken = CUP_RADIUS * unit, [die.place for die in self.dice]
-        centre = self._floor.roomy_place(self._rng, radius, taken, radius + unit)
+        centre = roomy_place(self._floor, self._rng, radius, taken, radius + unit)
         if distance_to(centre, taken) < radius + 0.8 * unit:
             raise NoRoomError("There is no room in the tray to set a cup down")
         ring, turned = min(1.35 * self._dice_set.size, radius - 0.75 * self._dice_set.size), self._any_angle()
         self.wait(SHAKE_S)
-        self.now = self._arm.move(self.now, centre, Grip.CUP)
+        self.now = self._arm.move(self.now, centre, CUP)
         for index, die in enumerate(dice):
             angle = turned + math.tau * index / max(5, len(dice)) + self._rng.uniform(-0.06, 0.06)
             die.place = step(centre, angle, ring)
@@ -101,10 +103,10 @@ class ScriptedTray(Handling):
         """Holds the dice over the tray on an open palm for `shows` seconds, with other faces up, and then throws."""
         dice, unit = self._new_dice(faces, count), self.appearance.dice.size
         self.wait(SHAKE_S if self._arm.place else 0)
-        start, place = self.now, self._floor.anywhere(self._rng, 3.5 * unit)
-        self.now = self._arm.move(start, place, Grip.PALM, 0.5)
+        start, place = self.now, random_place(self._floor, self._rng, 3.5 * unit)
+        self.now = self._arm.move(start, place, PALM, 0.5)
         drift = step(place, self._any_angle(), self._rng.choice((0, 0.05, 0.3)) * unit)
-        self.now = self._arm.move(self.now, drift, Grip.PALM, shows)
+        self.now = self._arm.move(self.now, drift, PALM, shows)
         for die, slot in zip(self._new_dice([], len(dice)), _ON_THE_PALM, strict=False):
             self._carry(die, slot, start)
         return self._toss(dice)
@@ -112,33 +114,33 @@ class ScriptedTray(Handling):
     def shake_and_throw(self, *faces: int, count: int = 0, shakes: float = 1.0) -> list[Die]:
         """Shakes the closed hand over the tray for `shakes` seconds first."""
         dice, unit = self._new_dice(faces, count), self.appearance.dice.size
-        place, heading = self._floor.anywhere(self._rng, 3 * unit), self._any_angle()
-        self.now = self._arm.move(self.now, place, Grip.CLOSED)
+        place, heading = random_place(self._floor, self._rng, 3 * unit), self._any_angle()
+        self.now = self._arm.move(self.now, place, CLOSED)
         for stroke in range(round(shakes / 0.11)):
-            self.now = self._arm.move(self.now, step(place, heading, (-1) ** stroke * 0.8 * unit), Grip.CLOSED, 0.11)
+            self.now = self._arm.move(self.now, step(place, heading, (-1) ** stroke * 0.8 * unit), CLOSED, 0.11)
         return self._toss(dice)
 
     def drop(self, *faces: int, count: int = 0, lingers: float = 1.0, fingertip: bool = False) -> list[Die]:
         """Drops dice from low down. The hand `lingers` over them, or with a `fingertip` over a pip of the nearest."""
         dice = self._new_dice(faces, count)
-        release, rested = self._let_go(dice, DROP_SPEEDS, Grip.CLOSED)
+        release, rested = self._let_go(dice, DROP_SPEEDS, CLOSED)
         if fingertip:
             towards = step(release, self._arm.player.seat, 1000)
             nearest = min(dice, key=lambda die: math.dist(die.place, towards))
-            self._arm.move(self.now + GRASP_S, self._over_a_pip(nearest), Grip.POINTING)
+            self._arm.move(self.now + GRASP_S, self._over_a_pip(nearest), POINTING)
         else:
             back = self._rng.uniform(0, 2) * self.appearance.dice.size
-            self._arm.move(self.now + GRASP_S, step(release, self._arm.player.seat, back), Grip.OPEN, 0.3)
+            self._arm.move(self.now + GRASP_S, step(release, self._arm.player.seat, back), OPEN, 0.3)
         self.now = self.rested_at = self._arm.withdraw(rested + lingers)
         return dice
 
     def pour(self, *faces: int, count: int = 0, lingers: float = 0.8) -> list[Die]:
         """Pours dice from a cup, which then `lingers` over those nearest the player."""
         dice, seat = self._new_dice(faces, count), self._arm.player.seat
-        release, rested = self._let_go(dice, POUR_SPEEDS, Grip.CUP)
+        release, rested = self._let_go(dice, POUR_SPEEDS, CUP)
         hidden = min(dice, key=lambda die: math.dist(die.place, step(release, seat, 1000)))
         back = self._rng.uniform(-0.5, 2) * self.appearance.dice.size
-        self._arm.move(self.now + GRASP_S, step(hidden.place, seat, back), Grip.CUP, 0.3)
+        self._arm.move(self.now + GRASP_S, step(hidden.place, seat, back), CUP, 0.3)
         self.now = self.rested_at = self._arm.withdraw(rested + lingers)
         return dice
 
@@ -154,7 +156,7 @@ class ScriptedTray(Handling):
         dice = self._find(which, self.outside + self.dice)
         self._gather(dice)
         dropped = self._new_dice([], len(dice))
-        rested = self._let_go(dropped, DROP_SPEEDS, Grip.CLOSED)[1]
+        rested = self._let_go(dropped, DROP_SPEEDS, CLOSED)[1]
         self.now = max(rested, self._arm.withdraw(self.now + GRASP_S))
         return dropped
 

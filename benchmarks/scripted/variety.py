@@ -4,23 +4,12 @@ import math
 from dataclasses import replace
 from random import Random
 
-from device.virtual.appearance import (
-    FAR,
-    HEIGHT,
-    LEFT,
-    NEAR,
-    RIGHT,
-    WIDTH,
-    Appearance,
-    Colour,
-    DiceSet,
-    Light,
-    Player,
-    Shape,
-    Surface,
-)
+from benchmarks.scripted.appearance import FAR, LEFT, NEAR, RIGHT, SURFACES, Appearance, Player, Shape, plastic
+from device.virtual.appearance import HEIGHT, WIDTH, DiceSet, Light
+from device.virtual.background import wood
 from device.virtual.floor import step
-from vision.render.paint import Style
+from training.dice import Style
+from vision.render.paint import Colour
 
 _BLACK, _WHITE = (26, 24, 24), (236, 238, 238)
 _DYES: list[Colour] = [(62, 108, 30), (120, 52, 28), (48, 30, 132), (36, 35, 35), (128, 124, 122), (92, 36, 78)]
@@ -43,8 +32,8 @@ def random_appearance(seed: int) -> Appearance:
     """Any shape of tray, any cloth, dice, hands, light and camera; the same for the same seed."""
     rng = Random(f"look {seed}")
     shape = rng.choice([Shape.RECTANGULAR, Shape.RECTANGULAR, Shape.ROUND, Shape.OCTAGONAL])
-    surface = rng.choice([Surface.FELT, Surface.FELT, Surface.FELT, Surface.WEAVE, Surface.WOOD, Surface.PLASTIC])
-    cloths = {Surface.WOOD: _WOODS, Surface.PLASTIC: _PLASTICS}.get(surface, _DYES)
+    surface = rng.choice(SURFACES)
+    cloths = _WOODS if surface is wood else _PLASTICS if surface is plastic else _DYES
     down = rng.uniform(245, 285) if shape is Shape.RECTANGULAR else rng.uniform(290, 325)
     size = rng.uniform(36, 56)
     return Appearance(
@@ -118,10 +107,7 @@ def _dice(size: float, rng: Random) -> DiceSet:
 
 
 def _player(seat: float, size: float, rng: Random) -> Player:
-    return Player(
-        seat=seat + rng.uniform(-0.25, 0.25),
-        dice=_dice(size * rng.uniform(0.8, 1.2), rng),
-        skin=_near(rng.choice(_SKINS), rng),
-        sleeve=_near(rng.choice(_DYES + _PLASTICS), rng) if rng.random() < 0.6 else None,
-        glove=_near(rng.choice(_DYES + _PLASTICS), rng) if rng.random() < 0.15 else None,
-    )
+    seat, dice = seat + rng.uniform(-0.25, 0.25), _dice(size * rng.uniform(0.8, 1.2), rng)
+    skin = _near(rng.choice(_SKINS), rng)
+    sleeve, glove = (_near(rng.choice(_DYES + _PLASTICS), rng) if rng.random() < worn else None for worn in (0.6, 0.15))
+    return Player(seat, glove or skin, sleeve, dice=dice)

@@ -4,8 +4,8 @@ import math
 from dataclasses import replace
 from random import Random
 
+from benchmarks.scripted.appearance import Appearance
 from benchmarks.scripted.variety import random_appearance, shrunk
-from device.virtual.appearance import Appearance
 from device.virtual.floor import step
 
 CHANCES = {"640x480": 0.75, "auto_exposure": 0.25, "small": 0.3, "tilted": 0.15, "dim": 0.12}

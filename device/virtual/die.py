@@ -37,9 +37,6 @@ class Die:
         self.on_top_of: Die | None = None
         self.timeline: Timeline[Pose | None] = Timeline(None)
 
-    def __repr__(self) -> str:
-        return f"Die({self.face} at {self.place[0]:.0f},{self.place[1]:.0f})"
-
     @property
     def size(self) -> float:
         return self.dice_set.size

@@ -1,8 +1,7 @@
-"""The tray's floor as geometry: its walls, and free places on it."""
+"""The tray's floor as geometry: its walls, and the places along them."""
 
 import math
-from collections.abc import Iterator, Sequence
-from random import Random
+from collections.abc import Iterator
 
 from vision.frame import Outline, Point
 
@@ -43,16 +42,6 @@ class Floor:
         )
         return x + dx * reach, y + dy * reach
 
-    def anywhere(self, rng: Random, inset: float) -> Point:
-        x, y = self.edge(rng.uniform(0, math.tau), inset)
-        share = math.sqrt(rng.random())
-        return self.centre[0] + (x - self.centre[0]) * share, self.centre[1] + (y - self.centre[1]) * share
-
-    def roomy_place(self, rng: Random, inset: float, taken: Sequence[Point], room: float) -> Point:
-        """A random place `room` away from everything taken, or failing that the roomiest one found."""
-        places = [self.anywhere(rng, inset) for _ in range(40)]
-        return max(places, key=lambda place: min(room, distance_to(place, taken)))
-
     def along_wall(self, angle: float, inset: float) -> Iterator[Point]:
         """Closely spaced places beside the wall, once round the tray from the direction `angle`."""
         steps = 720
@@ -64,10 +53,6 @@ class Floor:
         if nx * (self.centre[0] - a[0]) + ny * (self.centre[1] - a[1]) < 0:
             nx, ny = -nx, -ny
         return nx, ny, -(nx * a[0] + ny * a[1])
-
-
-def distance_to(place: Point, others: Sequence[Point]) -> float:
-    return min((math.dist(place, other) for other in others), default=math.inf)
 
 
 def step(place: Point, angle: float, distance: float) -> Point:

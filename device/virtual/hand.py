@@ -8,54 +8,42 @@ import math
 import cv2
 import numpy as np
 
-from device.virtual.appearance import Appearance, Colour, Player
+from device.virtual.appearance import Appearance, Player
 from device.virtual.floor import Floor, step
 from device.virtual.sprite import Sprite, with_shadow
-from device.virtual.timeline import PALM_SCALE, Grip, HandPose, Timeline, between, eased
+from device.virtual.timeline import Grip, HandPose, Limb, Timeline, between, eased
 from vision.frame import Image, Point
+from vision.render.paint import Colour
 
 SPEED = 2200.0
 """Pixels a second in a picture of the usual size, about 0.75 m/s."""
 SHORTEST_MOVE_S = 0.14
 REACH = 3.3
 """From the grip to the furthest fingertip, or to the far side of a cup."""
-CUP_RADIUS = 2.8
-POINTING_TIP = 2.9
-"""From the grip to the middle of a pointing finger's tip."""
 
-_Limb = list[tuple[float, float, float]]
-"""Joints as (x, y, radius)."""
-
-_OPEN: list[_Limb] = [
+_OPEN: list[Limb] = [
     [(1.25, 0.6, 0.47), (1.62, -0.75, 0.41), (1.78, -1.7, 0.34)],
     [(0.5, 0.1, 0.5), (0.68, -1.5, 0.45), (0.74, -2.6, 0.38)],
     [(-0.35, 0.0, 0.52), (-0.33, -1.7, 0.47), (-0.3, -2.9, 0.39)],
     [(-1.15, 0.2, 0.52), (-1.35, -1.4, 0.46), (-1.38, -2.5, 0.38)],
     [(-1.0, 2.6, 0.8), (-2.15, 1.35, 0.56), (-2.6, 0.15, 0.42)],
 ]
-_CLOSED: list[_Limb] = [
+_CLOSED: list[Limb] = [
     [(1.25, 0.6, 0.48), (1.36, -0.45, 0.44), (1.15, -0.85, 0.38)],
     [(0.5, 0.1, 0.52), (0.56, -1.0, 0.48), (0.42, -1.45, 0.4)],
     [(-0.35, 0.0, 0.54), (-0.33, -1.2, 0.5), (-0.33, -1.7, 0.41)],
     [(-1.15, 0.2, 0.54), (-1.22, -1.0, 0.49), (-1.05, -1.55, 0.4)],
     [(-1.0, 2.6, 0.8), (-1.95, 1.2, 0.58), (-1.85, -0.1, 0.43)],
 ]
-_POINTING: list[_Limb] = [
-    [(0.9, 0.7, 0.5), (1.1, -0.1, 0.44)],
-    [(1.5, 1.1, 0.46), (1.7, 0.4, 0.4)],
-    [(-0.1, 0.2, 0.5), (-0.05, -1.5, 0.42), (0.0, -POINTING_TIP, 0.33)],
-    [(-1.0, 2.6, 0.8), (-1.5, 1.2, 0.56), (-1.0, 0.0, 0.42)],
-]
-_FINGERS = {Grip.OPEN: _OPEN, Grip.PALM: _OPEN, Grip.POINTING: _POINTING, Grip.CLOSED: _CLOSED, Grip.CUP: _CLOSED}
-_BACK: list[_Limb] = [
+OPEN, CLOSED = Grip(_OPEN), Grip(_CLOSED)
+_BACK: list[Limb] = [
     [(-0.85, 0.35, 0.85), (-0.45, 3.0, 1.0)],
     [(0.0, 0.2, 0.9), (0.1, 3.0, 1.0)],
     [(0.95, 0.65, 0.8), (0.55, 3.0, 0.95)],
     [(0.05, 3.3, 1.25), (0.1, 4.6, 1.15), (0.25, 10, 1.6), (0.4, 24, 1.9)],
 ]
-_SLEEVE: _Limb = [(0.15, 7.0, 1.6), (0.25, 10, 1.9), (0.4, 24, 2.3)]
+_SLEEVE: Limb = [(0.15, 7.0, 1.6), (0.25, 10, 1.9), (0.4, 24, 2.3)]
 _CUFF_Y = 5.8
-_CUP_COLOUR = (38, 58, 96)
 _COARSE = 2
 """Drawn at half size and enlarged: a hand is nearer than the plane in focus."""
 
@@ -65,14 +53,14 @@ class Arm:
 
     def __init__(self, floor: Floor, appearance: Appearance) -> None:
         self.timeline: Timeline[HandPose | None] = Timeline(None)
-        self.player = appearance.players[0]
+        self.player = Player()
         self.place: Point | None = None
         """Where the last movement leaves it; None is out of the picture."""
         self.free_at = 0.0
         self.floor = floor
         self._appearance = appearance
         self._unit = appearance.dice.size
-        self._grip = Grip.OPEN
+        self._grip = OPEN
 
     @property
     def at_the_rim(self) -> Point:
@@ -107,13 +95,10 @@ class Arm:
 
 def draw_hand(player: Player, grip: Grip, unit: float, shadow_direction: Point) -> Sprite:
     """The hand coming from the player's seat, with its shadow; `unit` is a die's side in pixels."""
-    canvas = _Canvas(player.seat, unit * (PALM_SCALE if grip is Grip.PALM else 1) / _COARSE)
-    skin = player.glove or player.skin
-    if grip is Grip.CUP:
-        canvas.paint(canvas.relief([[(0, 0, CUP_RADIUS)]], flat_above=0.9), _CUP_COLOUR)
-    fingers = canvas.relief(_FINGERS[grip])
-    body = np.maximum(fingers, canvas.relief(_BACK, as_one=True))
-    canvas.paint(body, skin)
+    canvas = _Canvas(player.seat, unit * grip.scale / _COARSE)
+    if grip.holds:
+        canvas.paint(canvas.relief([grip.holds[0]], flat_above=0.9), grip.holds[1])
+    canvas.paint(np.maximum(canvas.relief(grip.fingers), canvas.relief(_BACK, as_one=True)), player.skin)
     if player.sleeve:
         canvas.paint(canvas.relief([_SLEEVE]) * canvas.beyond(_CUFF_Y), player.sleeve)
     offset = (shadow_direction[0] * canvas.unit, shadow_direction[1] * canvas.unit)
@@ -131,7 +116,7 @@ class _Canvas:
         width, height = np.ceil(corners.max(axis=0) + self.origin).astype(int)
         self.layer = np.zeros((height, width, 4), np.uint8)
 
-    def relief(self, limbs: list[_Limb], *, as_one: bool = False, flat_above: float = 9.0) -> Image:
+    def relief(self, limbs: list[Limb], *, as_one: bool = False, flat_above: float = 9.0) -> Image:
         """The height of the limbs in pixels, each rounded by itself unless they are `as_one`."""
         height = np.zeros(self.layer.shape[:2], np.float32)
         for group in [limbs] if as_one else [[limb] for limb in limbs]:
@@ -163,7 +148,7 @@ class _Canvas:
         solid = cv2.merge([*channels, np.full(height.shape, 255, np.uint8)])
         self.layer = cv2.blendLinear(solid, self.layer, opacity, 1 - opacity)
 
-    def _fill(self, mask: Image, limb: _Limb) -> None:
+    def _fill(self, mask: Image, limb: Limb) -> None:
         turn = np.linspace(0, math.tau, 32, endpoint=False)
         circle = np.column_stack([np.cos(turn), np.sin(turn)])
         joints = [(circle * radius + (x, y)) @ self._axes + self.origin for x, y, radius in limb]

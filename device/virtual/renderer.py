@@ -2,18 +2,18 @@
 
 import math
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, partial
 from random import Random
 
 import cv2
 import numpy as np
 
-from device.virtual.appearance import Appearance, Light, Player
+from device.virtual.appearance import Appearance, Light
 from device.virtual.background import draw_background
 from device.virtual.floor import step
 from device.virtual.hand import draw_hand
 from device.virtual.sprite import UNIT_GAIN, Sprite, die_sprite
-from device.virtual.timeline import Grip, Pose, Scene
+from device.virtual.timeline import Pose, Scene
 from vision.frame import Image, Point
 
 STILL_PICTURES = 6
@@ -24,17 +24,15 @@ _NOISE_SPREAD = 32
 _GRID = 16  # pixels to a cell of light
 _WARM = np.array([-0.2, -0.02, 0.12], np.float32)
 
-background = lru_cache(maxsize=2)(draw_background)
-
 
 class Renderer:
     def __init__(self, appearance: Appearance, seed: int) -> None:
         self._appearance = appearance
         self._rng = Random(f"noise {seed}")
-        self._hands: dict[tuple[Player, Grip], Sprite] = {}
+        self._hand = cache(partial(draw_hand, unit=appearance.dice.size, shadow_direction=appearance.shadow_direction))
         self._noise = cv2.convertScaleAbs(_noise(*appearance.picture_size), alpha=appearance.noise / _NOISE_SPREAD)
         # Three layers, each kept until the part of the scene that it shows changes.
-        self._empty = self._still = self._clean = self._gains = background(appearance)
+        self._empty = self._still = self._clean = self._gains = np.zeros(0)
         self._empty_scene: Scene | None = None
         self._resting: dict[Pose, Sprite] = {}
         self._scene: Scene | None = None
@@ -75,7 +73,7 @@ class Renderer:
         return self._still
 
     def _draw_empty_tray(self, scene: Scene) -> Image:
-        return self._light_up(background(self._appearance), self._lamp(self._appearance.light))
+        return self._light_up(draw_background(self._appearance), self._lamp(self._appearance.light))
 
     def _light_up(self, picture: Image, gains: Image) -> Image:
         """What is pasted from now on is lit by the same coarse grid of gains."""
@@ -97,13 +95,6 @@ class Renderer:
 
     def _paste(self, sprite: Sprite, picture: Image, place: Point) -> None:
         sprite.paste(picture, place, self._gains)
-
-    def _hand(self, player: Player, grip: Grip) -> Sprite:
-        if (player, grip) not in self._hands:
-            self._hands[player, grip] = draw_hand(
-                player, grip, self._appearance.dice.size, self._appearance.shadow_direction
-            )
-        return self._hands[player, grip]
 
     def _some_noise(self) -> Image:
         width, height = self._appearance.picture_size

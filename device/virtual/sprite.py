@@ -58,12 +58,7 @@ def with_shadow(layer: Image, offset: Point, softness: int, darkness: float) -> 
 
 
 def die_sprite(pose: Pose, appearance: Appearance) -> Sprite:
-    size = pose.dice_set.size
-    x, y = (
-        (pose.place[axis] - appearance.middle[axis]) / appearance.focal_length + appearance.tilt[axis]
-        for axis in (0, 1)
-    )
-    lean = (x, y)
+    size, lean = pose.dice_set.size, appearance.lean(pose.place)
     nearer = PALM_SCALE if pose.on_palm else 1 / (1 - pose.height * size / appearance.focal_length)
     drawn_lean = lean if pose.yaw is None else (0.0, 0.0)
     layer = _drawing(pose.dice_set, tuple(pose.rotation.flat), drawn_lean, appearance.shadow_direction)

@@ -3,13 +3,15 @@
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import Enum, auto
 from typing import Generic, TypeVar
 
 from device.virtual.appearance import DiceSet, Player
 from vision.frame import Image, Point
+from vision.render.paint import Colour
 
 T = TypeVar("T")
+Limb = list[tuple[float, float, float]]
+"""Joints as (x, y, radius)."""
 
 PALM_SCALE = 1.33
 """How much larger things look on a hand held over the tray, being nearer the lens."""
@@ -67,12 +69,11 @@ class Pose:
     on_palm: bool = False
 
 
-class Grip(Enum):
-    OPEN = auto()
-    CLOSED = auto()
-    CUP = auto()
-    PALM = auto()
-    POINTING = auto()
+@dataclass(frozen=True, eq=False)
+class Grip:
+    fingers: list[Limb]
+    scale: float = 1.0
+    holds: tuple[Limb, Colour] | None = None
 
 
 @dataclass(frozen=True)

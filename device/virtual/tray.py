@@ -7,19 +7,16 @@ import math
 from collections.abc import Sequence
 from functools import cached_property
 from random import Random
-from typing import TypeAlias
 
 from device.virtual.appearance import DEFAULT_APPEARANCE, Appearance
 from device.virtual.die import Die
 from device.virtual.floor import Floor
-from device.virtual.hand import Arm
+from device.virtual.hand import CLOSED, OPEN, Arm
 from device.virtual.renderer import Renderer
 from device.virtual.throwing import MOST_DICE, Plan, in_the_corner, plan_throw
-from device.virtual.timeline import Grip, Scene
+from device.virtual.timeline import Scene
 from vision.frame import Image, Outline, Point
 
-Which: TypeAlias = int | Die
-"""A die, or the face that it shows. Of several with that face, the one thrown last is meant."""
 GRASP_S = 0.08
 WITHIN_GRASP = 0.9
 """Die sides from the grip within which a die is wholly under the hand."""
@@ -71,13 +68,12 @@ class VirtualTray:
         self.now = self.rested_at = max(self._arm.withdraw(released), self._roll(dice, plan, released))
         return dice
 
-    def pick_up(self, *which: Which) -> None:
+    def pick_up(self, *dice: Die) -> None:
         """Takes those dice in hand, or with none named, all of them."""
-        self._gather(self._find(which, self.dice) if which else self.dice)
+        self._gather(dice or self.dice)
 
-    def set_aside(self, *which: Which) -> None:
+    def set_aside(self, *dice: Die) -> None:
         """Moves dice, the same way up, to a row in the tray's far corner."""
-        dice = self._find(which, self.dice)
         self._gather(dice)
         for die in dice:
             self._put_by_the_wall(die, in_the_corner(die, self.dice, self._floor, self._arm.player.seat))
@@ -106,22 +102,13 @@ class VirtualTray:
         self.dice += dice
         self._filmed += dice
 
-    def _find(self, which: Sequence[Which], among: Sequence[Die]) -> list[Die]:
-        found: list[Die] = []
-        for wanted in which:
-            matches = [die for die in among if wanted in (die, die.face) and die not in found]
-            if not matches:
-                raise ValueError(f"There is no {wanted} to take among {list(among)}")
-            found.append(matches[-1])
-        return found
-
     def _gather(self, dice: Sequence[Die]) -> None:
         """Goes from die to nearest die, and closes on all those under the hand."""
         left = list(dice)
         while left:
             start = self._arm.place or self._arm.at_the_rim
             place = min((die.place for die in left), key=lambda place: math.dist(place, start))
-            self.now = self._arm.move(self.now, place, Grip.OPEN if len(left) == len(dice) else Grip.CLOSED)
+            self.now = self._arm.move(self.now, place, OPEN if len(left) == len(dice) else CLOSED)
             for die in [die for die in left if math.dist(die.place, place) <= WITHIN_GRASP * die.size]:
                 die.vanish(self.now)
                 die.lean, die.on_top_of = (0.0, 0.0), None
@@ -130,14 +117,14 @@ class VirtualTray:
         self.now += GRASP_S
 
     def _put_down(self, die: Die) -> None:
-        self.now = self._arm.move(self.now, die.place, Grip.CLOSED)
+        self.now = self._arm.move(self.now, die.place, CLOSED)
         die.appear(self.now)
         self.now += GRASP_S
 
     def _release(self, place: Point) -> float:
         """Brings the closed hand to `place`, opens it and draws it back. Returns when the dice leave it."""
-        released = self._arm.move(self.now, place, Grip.CLOSED)
-        self._arm.move(released + GRASP_S, self._arm.at_the_rim, Grip.OPEN)
+        released = self._arm.move(self.now, place, CLOSED)
+        self._arm.move(released + GRASP_S, self._arm.at_the_rim, OPEN)
         return released
 
     def _roll(self, dice: list[Die], plan: Plan, released: float) -> float:

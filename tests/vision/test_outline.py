@@ -5,10 +5,10 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.scripted.appearance import Appearance, Shape
 from benchmarks.scripted.tray import ScriptedTray
 from benchmarks.scripted.variety import random_appearance
 from device.cameras.video import VideoFile
-from device.virtual.appearance import Appearance, Shape
 from vision.frame import Frame
 from vision.outline import OutlineSearch, Shift, camera_shift, propose_outline
 

@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.scripted.appearance import Appearance
 from benchmarks.scripted.tray import ScriptedTray
 from benchmarks.scripted.variety import random_appearance
 from device.cameras.video import VideoFile
-from device.virtual.appearance import Appearance
 from vision.quality import BLURRED, TOO_DARK, picture_fault
 
 SHARED = Path(__file__).parents[3] / "shared"

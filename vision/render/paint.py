@@ -18,7 +18,8 @@ Colour: TypeAlias = tuple[float, float, float]
 FACE_VALUES = (2, 5, 3, 4, 1, 6)
 """The values on a die's +x, -x, +y, -y, +z and -z faces."""
 
-_HAS_PIP = np.array(
+SOFTNESS = 1.6  # pixels across the edge of a pip
+HAS_PIP = np.array(
     [[(column, row) in LAYOUTS.get(value, ()) for column in (-1, 0, 1) for row in (-1, 0, 1)] for value in range(7)]
 ).ravel()
 
@@ -30,22 +31,8 @@ class Style:
     body: Colour = (235, 240, 242)
     pip: Colour = (25, 22, 22)
     pip_radius: float = 0.19
-    pip_hole: float = 0.0
-    """The share of a pip's radius that is left bare, which makes it a ring."""
     spread: float = 0.5
     """From the middle of a face to a row of pips."""
-    six_columns: float = 1.0
-    """The gap between the columns of the six, as a share of that in the four."""
-    six_rows: float = 1.0
-    two_spread: float = 1.0
-    """The gap between the pips of the two, as a share of the usual."""
-    two_turn: float = 0.0
-    """Radians from the diagonal; some twos lie along the face."""
-    one_scale: float = 1.0
-    """How much bigger the pip of the one is."""
-    accent: Colour = (35, 30, 200)
-    accented: tuple[int, ...] = ()
-    """The values whose pips have the accent colour, such as the red one and four."""
     edge: float = 0.16
     """The radius of the rounded edges, above 0."""
     ball: float = 1.75
@@ -55,20 +42,20 @@ class Style:
     gloss: float = 0.3
     pip_gloss: float = 0.3
     shininess: float = 40.0
-    translucency: float = 0.0
-    """How strongly the far face's pips show through, 0 to 1."""
-    edge_glow: float = 0.0
-    """How much lighter the curved parts are than the faces, as clear or worn dice have them; may be negative."""
-    sheen: Image | None = None
-    """A square map of light to add, 0 to 255: a window or a strip lamp mirrored in the faces."""
-    grain: Image | None = None
-    """A square map of brightness about 1, for wood or marbling."""
-    numerals: Image | None = None
-    """Seven square maps of ink, 0 to 1, indexed by value, which replace the pips."""
-    printed: Image | None = None
-    """Seven more such maps, which are printed beside the pips."""
-    without_pips: tuple[int, ...] = ()
-    """The values that show only what is printed, such as a skull for the one."""
+
+    def coat(self, surface: Surface, value: Image) -> tuple[Image, Image, Image]:
+        """For each ray, given its face's value: the unlit colour, how much of it is a pip's, and the normal."""
+        u, v = surface.u, surface.v
+        column, row = (np.clip(np.rint(each / self.spread), -1, 1) for each in (u, v))
+        across, along = (u - column * self.spread) / self.pip_radius, (v - row * self.spread) / self.pip_radius
+        inside = (1 - np.hypot(across, along)) * self.pip_radius * surface.size / SOFTNESS + 0.5
+        ink = np.clip(inside, 0, 1) * HAS_PIP[value * 9 + (column * 3 + row + 4).astype(int)]
+        body, pip = (np.array(each, np.float32)[:, None] for each in (self.body, self.pip))
+        return body + (pip - body) * ink, ink, dimpled(surface, ink * self.dimple, across, along)
+
+    def finish(self, surface: Surface, colour: Image, ink: Image) -> tuple[Image, Image]:
+        """The lit colour as it is seen, and the opacity."""
+        return colour, np.full_like(ink, 255)
 
 
 @dataclass(frozen=True)
@@ -83,17 +70,7 @@ class Light:
 
 def paint(surface: Surface, style: Style, light: Light, values: tuple[int, ...] = FACE_VALUES) -> Image:
     """The 8-bit BGRA sprite of a surface. A flat top face gets the style's own colours, plus any glare."""
-    value = np.array(values)[surface.face]
-    colour = _body_colour(surface, style, value)
-    if style.numerals is None:
-        ink, across, along = _pips(style, value, surface.u, surface.v, softness=1.6 / surface.size)
-        normal = _dimpled(surface, ink * style.dimple, across, along)
-        if style.printed is not None:
-            ink = np.maximum(ink, _look_up(style.printed, surface, value))
-    else:
-        ink, normal = _look_up(style.numerals, surface, value), surface.normal
-    inks = np.array([style.accent if n in style.accented else style.pip for n in range(7)], np.float32).T
-    colour = colour + (inks.take(value, axis=1) - colour) * ink
+    colour, ink, normal = style.coat(surface, np.array(values)[surface.face])
 
     lamp, eye = _unit(light.direction), _unit((-surface.lean[0], -surface.lean[1], 1))
     matte = (normal + surface.normal) / 2  # light bounces about inside a pip, which evens out its shading
@@ -103,9 +80,7 @@ def paint(surface: Surface, style: Style, light: Light, values: tuple[int, ...] 
     if light.sparkle:
         glare += _highlight(_unit(light.sparkle) + eye, normal, style.shininess * 2)
     colour += glare * 255 * (style.gloss + (style.pip_gloss - style.gloss) * ink)
-    if style.sheen is not None:
-        colour += _look_up(style.sheen[None], surface, 0) * (1 - ink) * (surface.normal[2] > 0.8)
-    return _sprite(surface, colour, 255 - (1 - ink) * (90 * style.translucency))
+    return _sprite(surface, *style.finish(surface, colour, ink))
 
 
 def _highlight(halfway: Image, normal: Image, shininess: float) -> Image:
@@ -117,49 +92,7 @@ def _unit(vector: Image | tuple[float, float, float]) -> Image:
     return np.asarray(array / np.sqrt(array @ array))
 
 
-def _look_up(maps: Image, surface: Surface, which: Image | int) -> Image:
-    half = (maps.shape[-1] - 1) / 2.05
-    return np.asarray(maps[which, ((surface.v + 1.02) * half).astype(int), ((surface.u + 1.02) * half).astype(int)])
-
-
-def _body_colour(surface: Surface, style: Style, value: Image) -> Image:
-    colour: Image = np.array(style.body, np.float32)[:, None]
-    if style.grain is not None:
-        colour = colour * _look_up(style.grain[None], surface, 0)
-    if style.translucency:
-        # The far face is seen smaller and, through a slanted view, shifted. Its pips take the body's colour.
-        shift_u, shift_v = surface.lean[0] * 0.7, surface.lean[1] * 0.7
-        ghost = _pips(style, 7 - value, surface.u * 1.08 + shift_u, surface.v * 1.08 + shift_v, softness=0.1)[0]
-        tinted = np.minimum(colour * 2 + 25, np.array(style.pip, np.float32)[:, None])
-        colour = colour + (tinted - colour) * (ghost * style.translucency)
-    if style.edge_glow:
-        flatness = np.abs(surface.rotation.T @ surface.normal).max(axis=0)
-        colour = colour + (colour + 40) * (np.minimum((1 - flatness) * 15, 1) * style.edge_glow)
-    return np.asarray(np.maximum(colour, 0))
-
-
-def _pips(style: Style, value: Image, u: Image, v: Image, softness: float) -> tuple[Image, Image, Image]:
-    """How much of each ray is in a pip, and its offset from that pip's centre in radii."""
-    # One cell covers the whole face of a one, since its pip may be big.
-    column_gap = np.array([1, 30, style.two_spread, 1, 1, 1, style.six_columns], np.float32)[value] * style.spread
-    row_gap = np.array([1, 30, style.two_spread, 1, 1, 1, style.six_rows], np.float32)[value] * style.spread
-    if style.two_turn:
-        cos, sin, two = math.cos(style.two_turn), math.sin(style.two_turn), value == 2
-        u, v = np.where(two, u * cos - v * sin, u), np.where(two, u * sin + v * cos, v)
-    radius = np.array([1, style.one_scale, 1, 1, 1, 1, 1], np.float32)[value] * style.pip_radius
-    column = np.where(value == 6, np.sign(u), np.minimum(np.maximum(np.rint(u / column_gap), -1), 1))
-    row = np.minimum(np.maximum(np.rint(v / row_gap), -1), 1)
-    column, row = (np.where(value == 2, np.sign(u + v), cell) for cell in (column, row))
-    across, along = (u - column * column_gap) / radius, (v - row * row_gap) / radius
-    far = np.sqrt(across * across + along * along)
-    inside = (np.minimum(1 - far, far - style.pip_hole) if style.pip_hole else 1 - far) * radius / softness + 0.5
-    present = _HAS_PIP[value * 9 + (column * 3 + row + 4).astype(int)]
-    for bare in style.without_pips:
-        present &= value != bare
-    return np.minimum(np.maximum(inside, 0), 1) * present, across, along
-
-
-def _dimpled(surface: Surface, slope: Image, across: Image, along: Image) -> Image:
+def dimpled(surface: Surface, slope: Image, across: Image, along: Image) -> Image:
     u_axis = surface.rotation[:, [1, 1, 2, 2, 0, 0]].take(surface.face, axis=1)
     v_axis = surface.rotation[:, [2, 2, 0, 0, 1, 1]].take(surface.face, axis=1)
     normal = surface.normal - u_axis * (across * slope) - v_axis * (along * slope)

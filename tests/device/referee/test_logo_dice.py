@@ -4,17 +4,19 @@ from dataclasses import replace
 
 import pytest
 
+from benchmarks.scripted.appearance import DEFAULT_APPEARANCE
 from benchmarks.scripted.tray import ScriptedTray
 from device.status import Press
-from device.virtual.appearance import DEFAULT_APPEARANCE
 from tests.device.referee.evening import Evening
+from training.dice import Style
 from training.randomness import RandomGenerator
 from training.styles import with_logo
 
 
 @pytest.fixture
 def asked():
-    dice = replace(DEFAULT_APPEARANCE.dice, style=with_logo(RandomGenerator("test/0"), DEFAULT_APPEARANCE.dice.style))
+    ivory = Style(**vars(DEFAULT_APPEARANCE.dice.style))
+    dice = replace(DEFAULT_APPEARANCE.dice, style=with_logo(RandomGenerator("test/0"), ivory))
     evening = Evening(ScriptedTray(1, replace(DEFAULT_APPEARANCE, dice=dice), fps=10))
     evening.throw(6, 5, 3, 2, 1)
     return evening

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.scripted.appearance import Appearance
 from benchmarks.scripted.tray import ScriptedTray
 from benchmarks.scripted.variety import shrunk
-from device.virtual.appearance import Appearance
 from vision.reader import read
 
 

@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.scripted.appearance import Appearance, Shape
 from benchmarks.scripted.tray import ScriptedTray
 from benchmarks.scripted.variety import random_appearance
-from device.virtual.appearance import Appearance, Shape
 from tests.vision.faces import top_value
 from vision.reader import read
 

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 from tests.vision.reader.trays import SPOTS, felt, put, throw
+from training.dice import Style
 from training.randomness import RandomGenerator
 from training.styles import numeral_style, with_logo
 from vision.reader import read
 from vision.reading import Reason
-from vision.render.paint import Style
 
 ALL = [1, 2, 3, 4, 5, 6]
 WHITE = (245, 245, 245)

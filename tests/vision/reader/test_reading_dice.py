@@ -6,11 +6,12 @@ import pytest
 
 from tests.vision.reader.trays import SPOTS, felt, paste, put, throw
 from training import props
+from training.dice import Style
 from training.randomness import RandomGenerator
 from vision.reader import read
 from vision.reader.network import MODELS
 from vision.reading import Die, Reason
-from vision.render.paint import Style, turn
+from vision.render.paint import turn
 
 ALL = [1, 2, 3, 4, 5, 6]
 WHITE = (245, 245, 245)

@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from vision.render.paint import Style, draw_die, lying
+from training.dice import Style
+from vision.render.paint import draw_die, lying
 
 GREEN = (60, 115, 35)
 WHITE_DICE = Style()
