@@ -24,6 +24,7 @@ import click
 import numpy as np
 
 from benchmarks.scripted.tray import ScriptedTray
+from device.care.care import Care
 from device.host import process
 from device.live.backlog import MOST_FRAMES
 from device.live.live_tray import LiveTray
@@ -79,7 +80,9 @@ def _memory_after_each_throw(wire: Connection, folder: Path) -> Iterator[float]:
         tray_outline = TrayOutline(folder / "outline.json", corners)
         tray = LiveTray(table, partial(open_panel, Settings()), tray_outline, camera="usb", recorder=recorder)
         stack.callback(tray.panel.close)
-        server = stack.enter_context(closing(serve(table, tray, host="127.0.0.1", port=0, data_dir=folder)))
+        server = stack.enter_context(
+            closing(serve(table, tray, host="127.0.0.1", port=0, care=Care(folder, Settings())))
+        )
         fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
         table.new_game(["Red", "Blue"], HouseRules.parse({}))
         held: deque[Frame] = deque(maxlen=MOST_FRAMES)

@@ -85,7 +85,6 @@ def running(
             tray,
             host=settings.host,
             port=settings.port,
-            data_dir=data_dir,
             host_names=settings.host_names,
             guard_all_writes=settings.guard_all_writes,
             care=care,

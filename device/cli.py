@@ -5,6 +5,11 @@ import sys
 
 import click
 
+from device.cameras import CameraError
+from device.rules.errors import BadInput, IllegalMove
+from device.settings.values import SettingsError
+from device.storage.failures import StorageError
+
 COMMANDS = ("run", "read", "watch", "replay", "odds", "export", "backup", "restore", "code", "doctor")
 
 
@@ -19,6 +24,12 @@ class LazyGroup(click.Group):
             return None
         command: click.Command = getattr(importlib.import_module(f"device.commands.{cmd_name}"), cmd_name)
         return command
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except (BadInput, CameraError, IllegalMove, SettingsError, StorageError) as error:
+            raise click.ClickException(str(error)) from error
 
 
 @click.group(cls=LazyGroup, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.frame import Image, Outline
+from vision.frame import Image, Outline, resized
 
 TOO_DARK = "It is too dark to read the dice. Put a light on, and check that nothing covers the camera."
 BLURRED = "The picture is blurred. Wipe the camera's lens, and check its focus."
@@ -36,12 +36,8 @@ def blur(picture: Image) -> float:
 
 
 def _shrunk(picture: Image) -> Image:
-    small = picture
-    while max(small.shape[:2]) >= 2 * _WORKING_SIDE and min(small.shape[:2]) > 1:
-        small = cv2.resize(small, (small.shape[1] // 2, small.shape[0] // 2), interpolation=cv2.INTER_AREA)
-    if (scale := _WORKING_SIDE / max(small.shape[:2])) < 1:
-        small = cv2.resize(small, (max(1, round(small.shape[1] * scale)), max(1, round(small.shape[0] * scale))))
-    return small
+    scale = min(1, _WORKING_SIDE / max(picture.shape[:2]))
+    return resized(picture, *(max(1, round(side * scale)) for side in picture.shape[1::-1]))
 
 
 def _tray_mask(outline: Outline | None, shape: tuple[int, ...], scale: float) -> Image:

@@ -17,21 +17,11 @@ _RING_COLOUR = (0, 210, 255)
 SURE = (80, 220, 60)
 DOUBTED = (0, 150, 255)
 PIP = (255, 60, 230)
-TRAY = (255, 200, 60)
 _BACKING = (20, 20, 20)
 _RING = 0.78  # of a side: just clear of a face's corners
 _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
-_WORDS = {
-    Reason.UNCLEAR: "unclear",
-    Reason.COCKED: "cocked",
-    Reason.STACKED: "stacked",
-    Reason.HIDDEN: "partly hidden",
-    Reason.STRAY_PIPS: "stray pips",
-    Reason.COUNT: "wrong number of dice",
-    Reason.LOGO: "logo",
-    Reason.NUMERAL: "numeral",
-}
+_WORDS = {Reason.HIDDEN: "partly hidden", Reason.STRAY_PIPS: "stray pips", Reason.COUNT: "wrong number of dice"}
 
 
 def around(dice: Sequence[Die]) -> Outline:
@@ -63,12 +53,10 @@ def close_up(picture: Image, outline: Outline, ringed: Sequence[Die] = ()) -> by
     return jpeg(view, _WIDEST_CLOSE_UP)
 
 
-def annotate(picture: Image, reading: Reading, outline: Outline | None = None) -> Image:
+def annotate(picture: Image, reading: Reading) -> Image:
     """A copy with sure dice ringed in green, doubts in orange with their reason, and counted pips circled."""
     canvas = picture.copy()
     pen = max(1, round(max(canvas.shape[:2]) / 500))
-    if outline:
-        cv2.polylines(canvas, [np.rint(outline).astype(np.int32)], True, TRAY, pen, cv2.LINE_AA)
     for die in reading.dice:
         for pip in die.pips:
             _ring(canvas, pip.x, pip.y, pip.radius + pen, PIP, max(1, pen // 2))
@@ -77,7 +65,8 @@ def annotate(picture: Image, reading: Reading, outline: Outline | None = None) -
     for doubt in reading.doubts:
         if doubt.reason is not Reason.COUNT:
             _ring(canvas, doubt.x, doubt.y, doubt.size * _RING, DOUBTED, pen * 2)
-        _label(canvas, _WORDS[doubt.reason], doubt.x, doubt.y + doubt.size * _RING + 7 * pen, DOUBTED, pen)
+        words = _WORDS.get(doubt.reason, doubt.reason)
+        _label(canvas, words, doubt.x, doubt.y + doubt.size * _RING + 7 * pen, DOUBTED, pen)
     for die in reading.dice:
         text, colour = (f"{die.value}?", DOUBTED) if die.doubt else (str(die.value), SURE)
         _label(canvas, text, die.x, die.y - die.size * _RING - 4 * pen, colour, pen)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum
 from typing import Any
 
 from web.feed import Feed
@@ -10,39 +10,23 @@ from web.feed import Feed
 Json = dict[str, Any]
 
 
-class Code(StrEnum):
-    """Why a request was refused, for a program."""
+class Code(Enum):
+    """Why a request was refused: the word for a program, and the HTTP status."""
 
-    BAD_INPUT = "bad_input"
-    NEEDS_PROOF = "needs_proof"
-    FORBIDDEN = "forbidden"
-    NOT_FOUND = "not_found"
-    BAD_METHOD = "bad_method"
-    ILLEGAL = "illegal"
-    STALE = "stale"
-    WOULD_DROP = "would_drop"
-    TOO_LARGE = "too_large"
-    TOO_FAST = "too_fast"
-    BUSY = "busy"
-    STORAGE = "storage"
-    FAULT = "fault"
-
-
-STATUS = {
-    Code.BAD_INPUT: 400,
-    Code.NEEDS_PROOF: 403,
-    Code.FORBIDDEN: 403,
-    Code.NOT_FOUND: 404,
-    Code.BAD_METHOD: 405,
-    Code.ILLEGAL: 409,
-    Code.STALE: 409,
-    Code.WOULD_DROP: 409,
-    Code.TOO_LARGE: 413,
-    Code.TOO_FAST: 429,
-    Code.FAULT: 500,
-    Code.BUSY: 503,
-    Code.STORAGE: 507,
-}
+    BAD_INPUT = "bad_input", 400
+    NEEDS_PROOF = "needs_proof", 403
+    FORBIDDEN = "forbidden", 403
+    NOT_FOUND = "not_found", 404
+    BAD_METHOD = "bad_method", 405
+    ILLEGAL = "illegal", 409
+    STALE = "stale", 409
+    WOULD_DROP = "would_drop", 409
+    TAKEN = "taken", 409
+    TOO_LARGE = "too_large", 413
+    TOO_FAST = "too_fast", 429
+    FAULT = "fault", 500
+    BUSY = "busy", 503
+    STORAGE = "storage", 507
 
 
 class RefusalError(Exception):
@@ -50,8 +34,8 @@ class RefusalError(Exception):
 
     def __init__(self, code: Code, sentence: str, **details: object) -> None:
         super().__init__(sentence)
-        self.status = STATUS[code]
-        self.body: Json = {"error": sentence, "code": code, **details}
+        word, self.status = code.value
+        self.body: Json = {"error": sentence, "code": word, **details}
 
 
 @dataclass(frozen=True)

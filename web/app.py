@@ -2,6 +2,7 @@
 
 import gzip
 import mimetypes
+from functools import partial
 
 from flask import Flask, Response, jsonify, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
@@ -13,6 +14,7 @@ from web.camera import FRAME_PATH, camera_routes
 from web.proof import Level
 from web.routes import Urls, Views
 
+_PAGES = {"/": "index.html", "/tv": "tv.html", "/camera": "camera.html"}
 _COMPRESSIBLE = ("text/html", "text/css", "text/javascript", "image/svg+xml")
 _GZIP_LEVEL = 5  # higher levels cost a Pi much more time for a few bytes
 
@@ -42,18 +44,8 @@ def create_app(api: Api, access: Access, urls: Urls) -> Flask:
         guards.check_origin()
         rates.count(access.device(), "frames" if is_frame else "writes" if request.method == "POST" else "reads")
 
-    @app.get("/")
-    def page() -> Response:
-        return app.send_static_file("index.html")
-
-    @app.get("/tv")
-    def television() -> Response:
-        return app.send_static_file("tv.html")
-
-    @app.get("/camera")
-    def camera() -> Response:
-        return app.send_static_file("camera.html")
-
+    for path, page in _PAGES.items():
+        app.add_url_rule(path, path, partial(app.send_static_file, page))
     app.register_blueprint(Views(api, access, urls).routes())
     app.register_blueprint(camera_routes(api, access))
     app.register_blueprint(proof_routes(access))

@@ -56,14 +56,11 @@ class Views:
             "address.svg": lambda: _qr_code(self._urls(False)[0]),
             "camera/invitation": lambda: jsonify(url=self._invitation()),
             "camera/invitation.svg": lambda: _qr_code(self._invitation()),
+            "care": partial(self._json, "care"),
+            "care/backup": partial(self._private_download, "backup"),
+            "care/report": lambda: self._private_download("report", recordings=_flag("recordings")),
+            "care/upload": self._upload,
         }
-        if "care" in self._api.reads:
-            reads |= {
-                "care": partial(self._json, "care"),
-                "care/backup": partial(self._private_download, "backup"),
-                "care/report": lambda: self._private_download("report", recordings=_flag("recordings")),
-                "care/upload": self._upload,
-            }
         routes = Blueprint("api", __name__, url_prefix="/api")
         for path, view in reads.items():
             routes.add_url_rule(f"/{path}", path.replace(".", "_"), view)

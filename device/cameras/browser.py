@@ -26,6 +26,10 @@ _OVERTAKEN_S = 0.3  # how long a frame waits for the one before it
 NOBODY = "No device is filming the tray. The Tray screen shows how to start one."
 
 
+class CameraTaken(IllegalMove):
+    """Another device is filming."""
+
+
 class Header(NamedTuple):
     """What the page says of a frame. Times are seconds on its own clock."""
 
@@ -55,7 +59,7 @@ class BrowserCamera:
             now = self._clock()
             if header.sender != self._sender:
                 if now - self._heard_at < _HELD_S:
-                    raise IllegalMove("Another device is filming the tray. Stop it first.")
+                    raise CameraTaken("Another device is filming the tray. Stop it first.")
                 self._sender, self._sent, self._offset = header.sender, -math.inf, ClockOffset(_LONGEST_DELAY_S)
             if self._sent == math.inf:  # it was on its way when the sender stopped
                 return

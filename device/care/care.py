@@ -11,6 +11,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import asdict, replace
 from datetime import datetime
 from pathlib import Path
@@ -55,13 +56,13 @@ class Care:
         data_dir: Path,
         configured: Settings,
         given: Mapping[str, Any] | None = None,
-        start_again: Callable[[], None] | None = None,
+        start_again: Callable[[], None] = lambda: None,
     ) -> None:
         self.settings = replace(configured, **chosen_settings(data_dir, configured) | dict(given or {}))
-        self._data_dir, self._configured, self._start_again = data_dir.absolute(), configured, start_again
+        self.data_dir, self._configured, self._start_again = data_dir.absolute(), configured, start_again
         self._known = (configured.camera, self.settings.camera)
-        self._upload = Upload(self._data_dir / "upload.partial")
-        self._changing = threading.Lock()
+        self._upload = Upload(self.data_dir / "upload.partial")
+        self._lock = threading.Lock()
         self.is_restarting = False
         self._to_restore: Path | None = None
         self._outcome: dict[str, Any] | None = None
@@ -82,22 +83,22 @@ class Care:
             "restore": self._outcome,
             "replaced": [
                 {"id": number, "games": archive.count_games(folder), "until": stamp_of(_replaced_at(folder))}
-                for number, folder in [*archive.replaced(self._data_dir).items()][:_REPLACED_SHOWN]
+                for number, folder in [*archive.replaced(self.data_dir).items()][:_REPLACED_SHOWN]
             ],
         }
 
     def _examine(self, table: Table, tray: LiveTray) -> list[dict[str, Any]]:
         if time.monotonic() - self._examined_at >= FRESH_SECONDS:
-            findings = examine_running(tray, self._data_dir, table.snapshot.storage.fault)
+            findings = examine_running(tray, self.data_dir, table.snapshot.storage.fault)
             self._findings = [asdict(finding) for finding in findings]
             self._examined_at = time.monotonic()
         return self._findings
 
     def backup(self, table: Table) -> bytes:
-        return archive.pack(self._data_dir, table.clock.now(), table.unsaved())[0]
+        return archive.pack(self.data_dir, table.clock.now(), table.committer.unsaved())[0]
 
     def report(self, table: Table, tray: LiveTray, *, recordings: bool) -> Iterator[bytes]:
-        return report(self._data_dir, json.dumps(self.describe(table, tray), indent=1), with_recordings=recordings)
+        return report(self.data_dir, json.dumps(self.describe(table, tray), indent=1), with_recordings=recordings)
 
     def receive_piece(self, upload: str, size: int, offset: int, data: str) -> None:
         try:
@@ -109,15 +110,14 @@ class Care:
         self.receive(upload, size, io.BytesIO(piece), offset)
 
     def receive(self, upload: str, size: int, source: IO[bytes], offset: int = 0) -> None:
-        with self._changing:
-            self._check_can_stop()
+        with self._changing():
             self._upload.add(upload, size, offset, source)
 
     def check_upload(self, table: Table, upload: str) -> dict[str, Any]:
         """What it holds, and what restoring it would replace."""
         with self._upload.whole(upload) as path:
             contents = _look_into(path, "That file")
-        outlines = archive.outlines(self._data_dir)
+        outlines = archive.outlines(self.data_dir)
         return {
             "games": contents.games,
             "made": stamp_of(contents.made),
@@ -126,8 +126,8 @@ class Care:
         }
 
     def restore(self, table: Table, upload: str) -> None:
-        with self._changing:
-            self._check_can_restore(table)
+        with self._changing():
+            _require_saved(table)
             with self._upload.whole(upload) as path:
                 _look_into(path, "That file")
             self._to_restore = path
@@ -135,9 +135,9 @@ class Care:
 
     def undo_restore(self, table: Table, replaced: int | None = None) -> None:
         """This is a restore too, so it can be undone in its turn."""
-        with self._changing:
-            self._check_can_restore(table)
-            folders = archive.replaced(self._data_dir)
+        with self._changing():
+            _require_saved(table)
+            folders = archive.replaced(self.data_dir)
             if (path := folders.get(replaced or max(folders, default=0))) is None:
                 raise IllegalMove("The tray keeps no such games from before a restore.")
             _look_into(path, "What the restore replaced")
@@ -172,13 +172,12 @@ class Care:
         return self.settings.camera == "auto"
 
     def _choose(self, changes: dict[str, Any]) -> None:
-        with self._changing:
-            self._check_can_stop()
-            chosen = chosen_settings(self._data_dir, self._configured) | changes
+        with self._changing():
+            chosen = chosen_settings(self.data_dir, self._configured) | changes
             if chosen.get("camera") == self._configured.camera or option_for(chosen.get("camera", "none")).id == "file":
                 del chosen["camera"]
             try:
-                save_chosen(self._data_dir, self._configured, chosen)
+                save_chosen(self.data_dir, self._configured, chosen)
             except OSError as error:
                 raise StorageError(f"That choice could not be saved: {error.strerror}.") from error
             self.settings = replace(self.settings, **changes)
@@ -189,8 +188,7 @@ class Care:
         if pi_model():
             self._switch(reboot)
             return
-        with self._changing:
-            self._check_can_stop()
+        with self._changing():
             self._stop()
 
     def shut_down(self) -> None:
@@ -207,38 +205,37 @@ class Care:
 
     def _restore(self, path: Path) -> dict[str, Any]:
         try:
-            games, _ = archive.restore_backup(self._data_dir, path)
+            games, _ = archive.restore_backup(self.data_dir, path)
         except StorageError as error:
             log.warning("The backup was not restored: %s", error)
             return {"done": False, "text": f"The backup was not restored. {error}"}
         return {"done": True, "text": f"Restored {games} game{'s' * (games != 1)}."}
 
-    def _check_can_restore(self, table: Table) -> None:
-        self._check_can_stop()
-        if table.unsaved():
-            raise IllegalMove(
-                "Some moves are unsaved, and a restore would lose them. "
-                "Download a backup, which includes them, and restart the tray first."
-            )
-
-    def _check_can_stop(self) -> None:
-        if self._start_again is None:
-            raise IllegalMove("This tray is part of another program, and cannot be restarted from the page.")
-        if self.is_restarting:
-            raise IllegalMove("The tray is restarting. Try again in a moment.")
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        with self._lock:
+            if self.is_restarting:
+                raise IllegalMove("The tray is restarting. Try again in a moment.")
+            yield
 
     def _stop(self) -> None:
-        assert self._start_again
         self.is_restarting = True
         self._start_again()
 
     def _switch(self, action: Callable[[], None]) -> None:
-        with self._changing:
-            self._check_can_stop()
+        with self._changing():
             try:
                 action()
             except PowerError as error:
                 raise IllegalMove(str(error)) from error
+
+
+def _require_saved(table: Table) -> None:
+    if table.committer.unsaved():
+        raise IllegalMove(
+            "Some moves are unsaved, and a restore would lose them. "
+            "Download a backup, which includes them, and restart the tray first."
+        )
 
 
 def _replaced_at(folder: Path) -> datetime:

@@ -9,7 +9,6 @@ import cv2
 import numpy as np
 from tqdm import tqdm
 
-from device.cameras import CameraError
 from device.cameras.video import VideoFile
 from vision.frame import Frame, Outline
 
@@ -20,12 +19,9 @@ _FARTHEST_PX = 100_000
 
 def frames_of(video: str) -> Iterator[Frame]:
     cv2.setNumThreads(1)  # on thumbnails, more threads add a quarter to the CPU time and finish no sooner
-    try:
-        with closing(VideoFile(video)) as film:
-            total = film.frame_count or None
-            yield from tqdm(film.frames(), total=total, unit=" frames", delay=_QUIET_S, leave=False, disable=None)
-    except CameraError as error:
-        raise click.ClickException(str(error)) from error
+    with closing(VideoFile(video)) as film:
+        total = film.frame_count or None
+        yield from tqdm(film.frames(), total=total, unit=" frames", delay=_QUIET_S, leave=False, disable=None)
 
 
 def numbers(_context: click.Context, _option: click.Parameter, text: str | None) -> list[float]:

@@ -54,3 +54,7 @@ data_option = click.option(
     default=default_data_dir,
     help="The folder that the games are kept in.",
 )
+config_option = click.option("--config", type=click.Path(path_type=Path), metavar="FILE", help="A settings file.")
+camera_option = click.option(
+    "--camera", metavar="auto|pi|usb:N|browser|virtual|none|FILE|URL", help="auto: a Pi's camera, or the virtual tray."
+)

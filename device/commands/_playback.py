@@ -23,6 +23,9 @@ from vision.frame import Frame, Outline
 from vision.watch.detection import Observation
 from vision.watch.follower import Follower
 
+Rest = dict[str, Any]
+"""As `replay --json` gives it: the dice in view, and the likeliest outcomes, each with the log of its chance."""
+
 _FARTHEST_PX = 100_000
 _BEST_OUTCOMES = 3
 
@@ -91,30 +94,13 @@ class FilmedThrow:
 
 
 @dataclass(frozen=True)
-class Outcome:
-    outcome: str
-    faces: list[int]
-    score: float
-    """The log of its chance."""
-    terms: dict[str, float]
-
-
-@dataclass(frozen=True)
-class ExplainedRest:
-    t: float
-    faces: list[int]
-    covered: bool
-    stories: list[Outcome]
-
-
-@dataclass(frozen=True)
 class FilmedGame:
     throws: list[FilmedThrow]
     questions: int
     snapshot: Snapshot
     withdrawn: int
     """Throws that the tray counted, and then changed by itself."""
-    rests: list[ExplainedRest]
+    rests: list[Rest]
 
 
 def play_film(film: Iterable[Frame | Observation], start: Note, stand_at: Sequence[float] = ()) -> FilmedGame:
@@ -125,7 +111,7 @@ def play_film(film: Iterable[Frame | Observation], start: Note, stand_at: Sequen
         table.play(start.moves)
     table.set_logo(start.logo)
     pipeline = Pipeline(table, outline=start.outline)
-    referee, rests, times = pipeline.referee, list[ExplainedRest](), dict[int, float]()
+    referee, rests, times = pipeline.referee, list[Rest](), dict[int, float]()
     referee.follower = start.follower or referee.follower
     presses, questions, now, verdict = deque(sorted(stand_at)), 0, 0.0, referee.last_verdict
 
@@ -157,7 +143,7 @@ def play_film(film: Iterable[Frame | Observation], start: Note, stand_at: Sequen
     return FilmedGame(throws, questions, table.snapshot, withdrawn, rests)
 
 
-def _explain(referee: Referee, t: float, rests: list[ExplainedRest]) -> None:
+def _explain(referee: Referee, t: float, rests: list[Rest]) -> None:
     """Adds the latest verdict, in place of the one before if that was about the same dice."""
     verdict, sizes = referee.last_verdict
     if not verdict.candidates:
@@ -167,15 +153,17 @@ def _explain(referee: Referee, t: float, rests: list[ExplainedRest]) -> None:
         fits = revises or len(tracks) in sizes
         outcome = "throw" if fits else "part of a throw" if len(tracks) < max(sizes) else "too many dice"
         options.append((outcome, sorted(track.reading.value for track in tracks), chance))
-    scored = [(outcome, faces, round(math.log(chance), 3)) for outcome, faces, chance in options]
+    scored = sorted(options, key=lambda each: -each[2])
     stories = [
-        Outcome(*each, {"model": each[2]}) for each in sorted(scored, key=lambda each: -each[2])[:_BEST_OUTCOMES]
+        {"outcome": outcome, "faces": faces, "score": score, "terms": {"model": score}}
+        for outcome, faces, chance in scored[:_BEST_OUTCOMES]
+        for score in [round(math.log(chance), 3)]
     ]
     faces = sorted(track.reading.value for track in referee.follower.tracker.in_view if track.quality > 1 / 2)
-    if rests and (rests[-1].faces, rests[-1].stories[0].faces) == (faces, stories[0].faces):
+    if rests and (rests[-1]["faces"], rests[-1]["stories"][0]["faces"]) == (faces, stories[0]["faces"]):
         rests.pop()
     if verdict.busy < 1 / 2 or not any(track.born == referee.t for track in referee.follower.tracker.in_view):
-        rests.append(ExplainedRest(round(t, 3), faces, verdict.busy > 1 / 2, stories))
+        rests.append({"t": round(t, 3), "faces": faces, "covered": verdict.busy > 1 / 2, "stories": stories})
 
 
 def _throws(snapshot: Snapshot, times: dict[int, float]) -> list[FilmedThrow]:

@@ -6,7 +6,6 @@ import click
 
 from device.commands._options import data_option
 from device.storage.archive import write_backup
-from device.storage.failures import StorageError
 
 
 @click.command()
@@ -18,8 +17,5 @@ def backup(data: Path, output: Path) -> None:
     """Save the games and the tray's outline in one file. The tray may be running."""
     if output == Path("-") or (output.exists() and not output.is_file()):
         raise click.BadParameter("A backup must go to an ordinary file.", param_hint="--output")
-    try:
-        games = write_backup(data, output)
-    except StorageError as error:
-        raise click.ClickException(str(error)) from error
+    games = write_backup(data, output)
     click.echo(f"Saved {games} game{'s' * (games != 1)} in {output}.")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from device.commands._options import data_option
+from device.commands._options import camera_option, config_option, data_option
 from device.doctor import examine
 from device.doctor.finding import Finding, Grade
 
@@ -14,11 +14,9 @@ COLOURS = {Grade.OK: "green", Grade.WARNING: "yellow", Grade.FAILED: "red"}
 
 
 @click.command()
-@click.option(
-    "--camera", metavar="auto|pi|usb:N|browser|virtual|none|FILE|URL", help="Instead of the one in the settings."
-)
+@camera_option
 @data_option
-@click.option("--config", type=click.Path(path_type=Path), metavar="FILE", help="The settings file.")
+@config_option
 @click.option("--json", "as_json", is_flag=True, help="One JSON object a line: check, grade, text and cure.")
 def doctor(camera: str | None, data: Path, config: Path | None, as_json: bool) -> None:
     """Check the camera, the wiring and the computer. Put five dice in the tray first."""

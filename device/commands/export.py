@@ -1,7 +1,6 @@
 """`cargotray export`: every stored game as CSV or JSON."""
 
 import itertools
-import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -12,7 +11,8 @@ from device.commands._options import data_option
 from device.logbook.export import export_csv, export_json
 from device.scoreboard.games import stored_games
 from device.storage.archive import refuse_own_file
-from device.storage.failures import DamageError, StorageError
+from device.storage.disk import write_whole
+from device.storage.failures import DamageError
 
 _WRITERS = {"csv": export_csv, "json": export_json}
 
@@ -41,8 +41,6 @@ def export(data: Path, form: str | None, output: Path) -> None:
         first = list(itertools.islice(games, 1))
         chunks = (chunk.encode() for chunk in write(itertools.chain(first, games)))
         _save(chunks, output)
-    except StorageError as error:
-        raise click.ClickException(str(error)) from error
     except BrokenPipeError:
         raise  # click ends quietly when a reader such as `head` has had enough
     except OSError as error:
@@ -62,15 +60,4 @@ def _save(chunks: Iterable[bytes], output: Path) -> None:
         with output.open("wb") as pipe:
             pipe.writelines(chunks)
     else:
-        _replace(chunks, output.resolve())
-
-
-def _replace(chunks: Iterable[bytes], output: Path) -> None:
-    """An earlier export is never replaced by one that broke off."""
-    partial = output.with_name(f".export-{os.getpid()}.partial")
-    try:
-        with partial.open("wb") as file:
-            file.writelines(chunks)
-        partial.replace(output)
-    finally:
-        partial.unlink(missing_ok=True)
+        write_whole(output.resolve(), chunks)

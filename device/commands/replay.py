@@ -10,8 +10,7 @@ from click.core import ParameterSource
 
 from device.commands._film import frames_of, numbers, tray_option
 from device.commands._options import players_option, rules_option, say_who_plays
-from device.commands._playback import ExplainedRest, Note, play_film, read_note
-from device.rules.errors import BadInput, IllegalMove
+from device.commands._playback import Note, Rest, play_film, read_note
 from device.rules.house import HouseRules
 from device.scoreboard.state import game_state
 from vision.frame import Outline
@@ -28,19 +27,16 @@ def replay(
     video: str, players: list[str], rules: HouseRules, tray: Outline | None, stand_at: list[float], as_json: bool
 ) -> None:
     """Score a filmed game, or explain a recording."""
-    try:
-        start = Note(players, rules) if players else _note_beside(video)
-        if tray:  # the detections were made within another outline
-            start = Note(start.players, start.rules, start.moves, tray, logo=start.logo)
-        game = play_film(start.detections or frames_of(video), start, stand_at)
-    except (BadInput, IllegalMove) as error:
-        raise click.ClickException(str(error)) from error
+    start = Note(players, rules) if players else _note_beside(video)
+    if tray:  # the detections were made within another outline
+        start = Note(start.players, start.rules, start.moves, tray, logo=start.logo)
+    game = play_film(start.detections or frames_of(video), start, stand_at)
     say_who_plays(start.players, as_json)
     state = game_state(game.snapshot)
     if as_json:
         throws = [asdict(throw) for throw in game.throws]
         result = {"throws": throws, "questions": game.questions, "withdrawn": game.withdrawn, "state": state}
-        click.echo(json.dumps(result if players else {**result, "rests": [asdict(rest) for rest in game.rests]}))
+        click.echo(json.dumps(result if players else {**result, "rests": game.rests}))
         return
     for rest in () if players else game.rests:
         _print_rest(rest)
@@ -64,10 +60,12 @@ def _note_beside(video: str) -> Note:
     return read_note(path)
 
 
-def _print_rest(rest: ExplainedRest) -> None:
-    click.echo(f"{rest.t:7.2f} s  in view: {_spaced(rest.faces) or 'no dice'}{', partly covered' * rest.covered}")
-    for each in rest.stories:
-        click.echo(f"{math.exp(each.score):17.1%}  {each.outcome} {_spaced(each.faces)}".rstrip())
+def _print_rest(rest: Rest) -> None:
+    click.echo(
+        f"{rest['t']:7.2f} s  in view: {_spaced(rest['faces']) or 'no dice'}{', partly covered' * rest['covered']}"
+    )
+    for each in rest["stories"]:
+        click.echo(f"{math.exp(each['score']):17.1%}  {each['outcome']} {_spaced(each['faces'])}".rstrip())
 
 
 def _spaced(faces: list[int]) -> str:

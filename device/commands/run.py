@@ -18,13 +18,10 @@ import click
 import segno
 
 from device.appliance import THREADS, Appliance, running
-from device.cameras import CameraError
 from device.care.care import Care
-from device.commands._options import data_option
+from device.commands._options import camera_option, config_option, data_option
 from device.host import process
 from device.settings.load import load_settings
-from device.settings.values import SettingsError
-from device.storage.failures import StorageError
 from web.server import ListenError
 
 _AGAIN = "start again"
@@ -38,13 +35,11 @@ _CAMERAS = {
 
 
 @click.command()
-@click.option(
-    "--camera", metavar="auto|pi|usb:N|browser|virtual|none|FILE|URL", help="auto: a Pi's camera, or the virtual tray."
-)
+@camera_option
 @click.option("--host", help="The address to listen on. Default: this computer only; 0.0.0.0 lets tablets join.")
 @click.option("--port", type=click.IntRange(0, 65535), help="Default: 8654; 0 takes any free port.")
 @data_option
-@click.option("--config", type=click.Path(path_type=Path), help="A settings file.")
+@config_option
 def run(camera: str | None, host: str | None, port: int | None, data: Path, config: Path | None) -> None:
     """Watch the tray, drive the panel and serve the scoreboard."""
     process.stay_responsive()
@@ -62,13 +57,12 @@ def run(camera: str | None, host: str | None, port: int | None, data: Path, conf
         endings.put(f"The {death.thread.name if death.thread else 'unnamed'} thread failed: {death.exc_value}")
 
     threading.excepthook = on_thread_death
+    given = {"camera": camera, "host": host, "port": port}
+    given = {name: value for name, value in given.items() if value or value == 0}
     try:
-        given = {
-            name: value for name, value in {"camera": camera, "host": host, "port": port}.items() if value or value == 0
-        }
         care = Care(data.absolute(), load_settings(config), given, lambda: endings.put(_AGAIN))
         failure = _run_until_stopped(care, data.absolute(), endings)
-    except (SettingsError, CameraError, StorageError, ListenError) as error:
+    except ListenError as error:
         raise click.ClickException(str(error)) from error
     if any(thread.name in THREADS for thread in threading.enumerate()):
         # Python aborts if it ends while a thread is inside OpenCV. Everything is saved and closed by now.

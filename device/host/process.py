@@ -21,17 +21,13 @@ class Notifier:
 
     def __init__(self, environ: Mapping[str, str] = os.environ, clock: Callable[[], float] = time.monotonic) -> None:
         self._send: Callable[[str], None] = sdnotify.SystemdNotifier().notify
-        self._supervised = bool(environ.get("NOTIFY_SOCKET"))
+        self.supervised = bool(environ.get("NOTIFY_SOCKET"))
+        """Whether systemd started this process, and so will start it again if it exits."""
         timeout = environ.get("WATCHDOG_USEC", "")
         watched = timeout.isdecimal() and environ.get("WATCHDOG_PID", str(os.getpid())) == str(os.getpid())
         self._beat_interval = int(timeout) / 1e6 / BEATS_PER_TIMEOUT if watched else None
         self._clock = clock
         self._next_beat = clock()
-
-    @property
-    def supervised(self) -> bool:
-        """Whether systemd started this process, and so will start it again if it exits."""
-        return self._supervised
 
     def ready(self) -> None:
         self._send("READY=1")

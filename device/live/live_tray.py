@@ -8,17 +8,21 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from device.live.backlog import Backlog, Item
-from device.live.panel_driver import OpenPanel, PanelDriver
 from device.live.pipeline_driver import PipelineDriver
 from device.live.preview import Preview
 from device.live.tray_outline import Corners, TrayOutline
-from device.panel.pages import Screen
+from device.panel.buttons import PressFilter
+from device.panel.lights import lights_for, lights_for_count
+from device.panel.pages import Screen, screen_for
+from device.panel.panel import Panel
+from device.panel.sounds import Cue, cue_for
 from device.recorder import Recorder
 from device.referee.stand import HELD_LONGEST_S, dice_may_be_coming
 from device.referee.wanted import wanted_by
 from device.rules.errors import IllegalMove
-from device.status import TrayState, TrayStatus
+from device.status import Press, TrayState, TrayStatus
 from device.storage.record import Source
+from device.table.snapshot import Snapshot
 from device.table.table import Table
 from device.virtual.camera import VirtualCamera
 from vision.frame import Image, Outline
@@ -32,7 +36,7 @@ class LiveTray:
     def __init__(
         self,
         table: Table,
-        open_panel: OpenPanel,
+        open_panel: Callable[[Callable[[Press], None], Callable[[], None]], Panel],
         tray_outline: TrayOutline,
         *,
         camera: str,
@@ -49,18 +53,19 @@ class LiveTray:
         self._published: object = None
         self._stands_waiting = 0
         self._preview = Preview(tray_outline, shows_room=virtual is not None)
-        self._driver = PanelDriver(table, open_panel, self.backlog, clock)
-        self.panel = self._driver.panel
+        self._presses, self.screen = PressFilter(clock), Screen(())
+        self._on_screen: object = None
+        self.panel = open_panel(self._on_press, self.backlog.wake)
+        self.has_stand_button, self.has_undo_button = map(self.panel.has_button, ("stand", "undo"))
+        table.subscribe(self._on_change)
         source = Source.VIRTUAL if virtual else Source.CAMERA
-        self._pipeline_driver = PipelineDriver(
-            table, source, self._preview, self.panel, recorder, clock, camera == "browser"
-        )
+        self._driver = PipelineDriver(table, source, self._preview, self.panel, recorder, clock, camera == "browser")
         self._publish()
 
     def work(self, item: Item | None) -> None:
         """Deals with an item from the backlog, and brings the lights and the status up to date."""
         with self._changing():
-            self._pipeline_driver.feed(item)
+            self._driver.feed(item)
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
@@ -70,13 +75,31 @@ class LiveTray:
             self._lock.notify_all()
 
     def _publish(self) -> None:
-        status = self._pipeline_driver.status
+        status, was = self._driver.status, self.status.question
         self.status = replace(status, stand_waits=True) if self._stands_waiting else status
-        self._driver.show(self.status, self._pipeline_driver.setup.offer)
+        if status.question and not (was and was.id == status.question.id):
+            self.panel.sound(Cue.QUESTION)
+            # A Stand pressed while the dice were being read is no answer to a question that nobody had seen.
+            if self.backlog.withdraw(Press.STAND):
+                self.panel.refuse()
+        snapshot, offer = self._table.snapshot, self._driver.setup.offer
+        self.panel.show(lights_for_count(len(offer.names)) if offer else lights_for(snapshot, self.status))
+        if (on_screen := (snapshot.version, self.status, offer)) != self._on_screen:
+            self._on_screen, self.screen = on_screen, screen_for(snapshot, self.status, offer)
         if (shown := (self.status, self.lights, self.presses, self.outline, self.screen)) != self._published:
             self._published = shown
             for subscriber in self._subscribers:
                 subscriber()
+
+    def _on_press(self, press: Press) -> None:
+        if self._presses.is_move(press):
+            self.backlog.put(press)
+        self.backlog.wake()
+
+    def _on_change(self, snapshot: Snapshot) -> None:
+        if cue := cue_for(snapshot):
+            self.panel.sound(cue)
+        self.backlog.wake()
 
     @property
     def outline(self) -> Corners | None:
@@ -93,20 +116,8 @@ class LiveTray:
         return self.panel.lights
 
     @property
-    def screen(self) -> Screen:
-        return self._driver.screen
-
-    @property
     def presses(self) -> dict[str, int]:
-        return self._driver.presses.counts
-
-    @property
-    def has_stand_button(self) -> bool:
-        return self.panel.has_button("stand")
-
-    @property
-    def has_undo_button(self) -> bool:
-        return self.panel.has_button("undo")
+        return self._presses.counts
 
     def subscribe(self, callback: Callable[[], None]) -> None:
         """It is called when the status, the lights, the presses, the outline or the display have changed."""
@@ -118,27 +129,22 @@ class LiveTray:
 
     def aim(self) -> dict[str, Any]:
         """For the page that films: the rim and the dice as they are seen, and what would help."""
-        return self._preview.aim(self._pipeline_driver.pipeline.outline, self.status.state)
+        return self._preview.aim(self._driver.pipeline.outline, self.status.state)
 
     def question_picture(self) -> bytes | None:
         return (
-            self._pipeline_driver.pipeline.scorer.picture
-            if self.status.question and not self._tray_outline.has_moved
-            else None
+            self._driver.pipeline.scorer.picture if self.status.question and not self._tray_outline.has_moved else None
         )
 
     def answer(self, question_id: int, faces: Sequence[int] | None) -> None:
         with self._changing():
-            self._pipeline_driver.pipeline.answer(question_id, faces)
-
-    def dismiss(self, question_id: int) -> None:
-        self.answer(question_id, None)
+            self._driver.pipeline.answer(question_id, faces)
 
     def wait_for_dice(self) -> None:
         """Returns once no throw is landing."""
-        pipeline, question = self._pipeline_driver.pipeline, self.status.question
+        pipeline, question = self._driver.pipeline, self.status.question
         pressed_at = pipeline.referee.t
-        self._pipeline_driver.expect_frames()
+        self._driver.expect_frames()
 
         def have_landed() -> bool:
             return self.status.question != question or not dice_may_be_coming(pipeline.referee, pressed_at)
@@ -153,7 +159,7 @@ class LiveTray:
 
     def reread(self) -> None:
         with self._changing():
-            self._pipeline_driver.pipeline.reread()
+            self._driver.pipeline.reread()
 
     def propose_outline(self) -> Corners | None:
         return self._preview.propose_outline()
@@ -165,14 +171,11 @@ class LiveTray:
     def test_light(self, name: str) -> None:
         self.panel.test_light(name)
 
-    def test_buttons(self) -> None:
-        self._driver.presses.test()
-
-    def stop_button_test(self) -> None:
-        self._driver.presses.stop_test()
+    def test_buttons(self, on: bool = True) -> None:
+        self._presses.test(on)
 
     def claim_next_press(self, on_press: Callable[[], None], seconds: float, *, both: bool) -> None:
-        self._driver.presses.claim_next_press(on_press, seconds, both=both)
+        self._presses.claim_next_press(on_press, seconds, both=both)
 
     def virtual_throw(self, keep: int | None = None) -> None:
         """With `keep`, that cargo die stays and the other is thrown."""
@@ -187,13 +190,10 @@ class LiveTray:
         count, kept = (wanted.sizes[0], wanted.crew) if keep is None else (1, (*wanted.crew, keep))
         if self.status.question:
             raise IllegalMove("The tray has a question about the last throw. Answer it first.")
-        referee = self._pipeline_driver.pipeline.referee
+        referee = self._driver.pipeline.referee
         if self.status.state is TrayState.ROLLING or referee.is_waiting or not self._virtual.throw(count, kept):
             raise IllegalMove("The dice are still rolling.")
         referee.dice_due_at = self._virtual.rests_at
 
     def virtual_press(self, button: Literal["stand", "undo"], long: bool) -> None:
-        try:
-            self.panel.push(button, long)
-        except ValueError as error:
-            raise IllegalMove(str(error)) from error
+        self.panel.push(button, long)

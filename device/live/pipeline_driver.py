@@ -128,7 +128,7 @@ class PipelineDriver:
                 self._warn(str(error))
                 self.refused()
         elif press is Press.STAND and self._moves_are_refused:
-            self._table.play_unsaved()
+            self._table.committer.play_unsaved()
         elif self.pipeline.status.question or not self._starts_a_game(press):
             self.expect_frames()
             self.pipeline.press(press)

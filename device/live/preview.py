@@ -44,9 +44,8 @@ class Preview:
         if self.frame is None or state not in (TrayState.ROLLING, TrayState.HAND):
             self._still_at = frame.t
         self.frame, self._camera_fault = frame, None
-        if abs(frame.t - self._checked_at) >= (
-            _CHECK_EVERY_S if state in (TrayState.READY, TrayState.NO_CAMERA, TrayState.NO_TRAY) else _CHECK_ANYWAY_S
-        ):
+        is_clear = state in (TrayState.READY, TrayState.NO_CAMERA, TrayState.NO_TRAY)
+        if abs(frame.t - self._checked_at) >= (_CHECK_EVERY_S if is_clear else _CHECK_ANYWAY_S):
             self._checked_at = frame.t
             self.tray_outline.check(frame.picture)
 
@@ -88,18 +87,10 @@ class Preview:
             "Point the camera straight down, with the whole rim in view.": state is TrayState.NO_TRAY,
             "Closer, please: the dice look small.": bool(small) and all(small),
         }
+        shares = [{"x": die.x / width, "y": die.y / height, "size": die.size / width} for die in dice]
         return {
             "outline": outline and as_corners(outline, frame.picture),
-            "dice": [
-                {
-                    "x": die.x / width,
-                    "y": die.y / height,
-                    "size": die.size / width,
-                    "value": die.value,
-                    "sure": not die.doubt,
-                }
-                for die in dice
-            ],
+            "dice": [at | {"value": die.value, "sure": not die.doubt} for at, die in zip(shares, dice, strict=True)],
             "advice": next((words for words, applies in advice.items() if applies), self.fault),
         }
 

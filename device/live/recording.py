@@ -87,13 +87,8 @@ class Recording:
         seen = [observation for each in self._noted for observation in each.observations]
         context = {**game, "outline": self._preview.outline, "faces": list(faces), "why": why or "corrected"}
         context["game"], context["detections"] = record.id, observations_to_json(seen)
-        dice = {
-            each
-            for observation in seen
-            for each in observation.detections or ()
-            if each.checked and each.presence > 1 / 2
-        }
-        context["shown"] = self._preview.tray([each.die for each in dice])
+        dice = {each for observation in seen for each in observation.detections or ()}
+        context["shown"] = self._preview.tray([each.die for each in dice if each.checked and each.presence > 1 / 2])
         context["follower"], context["logo"] = self._noted[0].follower, record.logo
         self._recorder.mark(snapshot.version, context, same_throw=same_throw)
         if why:

@@ -3,13 +3,13 @@
 import base64
 import json
 import logging
-import os
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from device.rules.errors import BadInput
+from device.storage.disk import write_whole
 from device.storage.failures import StorageError
 from vision.frame import Image, Outline
 from vision.outline import camera_shift
@@ -84,12 +84,7 @@ class TrayOutline:
             self._path.unlink(missing_ok=True)
             return
         picture = None if reference is None else base64.b64encode(cv2.imencode(".jpg", reference)[1].tobytes()).decode()
-        draft = self._path.with_suffix(".new")
-        with draft.open("w", encoding="ascii") as file:
-            json.dump({"format": FORMAT, "corners": corners, "picture": picture}, file)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(self._path)
+        write_whole(self._path, [json.dumps({"format": FORMAT, "corners": corners, "picture": picture}).encode()])
 
     def _load(self) -> None:
         try:

@@ -69,11 +69,8 @@ class PressFilter:
     def counts(self) -> dict[str, int]:
         return dict(self._counts)
 
-    def test(self) -> None:
-        self._testing_until = self._clock() + BUTTON_TEST_S
-
-    def stop_test(self) -> None:
-        self._testing_until = -math.inf
+    def test(self, on: bool = True) -> None:
+        self._testing_until = self._clock() + BUTTON_TEST_S if on else -math.inf
 
     def claim_next_press(self, on_press: Callable[[], None], seconds: float, *, both: bool) -> None:
         """If Stand is pressed in time, or `both` buttons held, that only calls back. It replaces any earlier claim."""

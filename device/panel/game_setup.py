@@ -1,13 +1,11 @@
 """Starts a game from the buttons: Stand is pressed once for each player, and then held."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 
-from device.rules.game import MOST_PLAYERS, Seat
+from device.rules.game import MOST_PLAYERS
 from device.rules.house import HouseRules
 from device.status import Press
-from device.storage.failures import StorageError
 from device.storage.record import Source
 from device.table.snapshot import Snapshot
 from device.table.table import Table
@@ -51,10 +49,10 @@ class GameSetup:
             return False
         if press is Press.STAND or (press is Press.UNDO and offer):
             self._presses = min((self._presses if offer else 0) + (1 if press is Press.STAND else -1), MOST_PLAYERS)
-            self._offer = self._offer_for(self._presses, snapshot) if self._presses else None
+            self._offer = self._offer_for(self._presses) if self._presses else None
             self._version, self._until = snapshot.version, self._clock() + GIVE_UP_SECONDS
         elif press is Press.STAND_HELD and (offer or not snapshot.paused):
-            offer = offer or self._offer_for(1, snapshot)
+            offer = offer or self._offer_for(1)
             self._table.new_game(
                 offer.names, offer.rules, coach=offer.coach, source=Source.BUTTON, version=snapshot.version
             )
@@ -62,17 +60,12 @@ class GameSetup:
             return False
         return True
 
-    def _offer_for(self, presses: int, snapshot: Snapshot) -> Offer:
-        record, game = snapshot.record, snapshot.game
-        if record is None:
-            with suppress(StorageError):  # a failing disk must not keep anyone from playing
-                for result in self._table.journal.results(None, 1):
-                    record = self._table.journal.record(result["id"])
-                    game = record.replay()
+    def _offer_for(self, presses: int) -> Offer:
         numbered = tuple(f"Player {number + 1}" for number in range(max(presses, USUAL_PLAYERS)))
-        if record is None or game is None:
+        if (latest := self._table.latest_game()) is None:
             return Offer(numbered, HouseRules())
-        stayed = tuple(p.name for p in game.players if p.seat is not Seat.LEFT and p.name not in record.former)
+        record, game = latest
+        stayed = record.stayers(game)
         if presses == 1 and len(stayed) >= min(USUAL_PLAYERS, len(record.names)):
             return Offer(stayed, record.rules, record.coach, same_players=True)
         return Offer(numbered, record.rules, record.coach)

@@ -15,6 +15,7 @@ from device.panel.buttons import HOLD_SECONDS, PressReader
 from device.panel.gpio import GpioDevices, GpioError, header_pins, mock_pins
 from device.panel.lights import LIGHT_NAMES, Light, Lights, only
 from device.panel.sounds import Cue, pitch_at
+from device.rules.errors import IllegalMove
 from device.settings.values import Pins, Settings
 from device.status import Press
 
@@ -108,17 +109,15 @@ class Panel:
         self._wake.set()
 
     def test_light(self, name: str) -> None:
-        """Lights this one alone for a moment. Raises ValueError if there is no such light."""
-        if name not in LIGHT_NAMES:
-            raise ValueError(f"The light must be one of {', '.join(LIGHT_NAMES)}.")
+        """Lights this one alone for a moment."""
         self._tested = (name, self._clock())
         self._wake.set()
 
     def push(self, button: str, long: bool = False) -> None:
-        """Presses "stand" or "undo" on mock pins. Raises ValueError on real pins, or if it is not fitted."""
+        """Presses "stand" or "undo" on mock pins. Raises IllegalMove on real pins, or if it is not fitted."""
         device = self._parts.button(button) if self._parts and self.is_mock else None
         if device is None:
-            raise ValueError(f"There is no virtual {button} button.")
+            raise IllegalMove(f"There is no virtual {button} button.")
         if long:
             # Dated back, so that nobody who has held a button on the page waits a second time.
             self._edges.put((button, True, self._clock() - 2 * HOLD_SECONDS))

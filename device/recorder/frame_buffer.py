@@ -16,6 +16,7 @@ import numpy as np
 
 from vision.frame import Frame, Image, Outline
 from vision.outline import only_tray
+from vision.watch.gate import MotionGate, thumbnail
 
 THROWS = 10
 MEMORY_BYTES = 20_000_000
@@ -36,10 +37,6 @@ MOST_WAITING = 30
 DECIDING_S = 0.35
 """The frames this close before a rest or a decision may have been read, even if a hand moves in them."""
 QUALITY, HALVED_QUALITY = 72, 60
-
-_THUMBNAIL_WIDTH = 120
-_LEAST_CHANGE = 9
-"""Grey levels, after a change that is even over a neighbourhood has been taken for light and left out."""
 
 
 @dataclass(eq=False)
@@ -71,7 +68,8 @@ class Clip:
 class FrameBuffer:
     def __init__(self) -> None:
         self._clips = deque([Clip()], maxlen=THROWS + 1)
-        self._anchor: Image | None = None
+        self._gate: MotionGate | None = None
+        self._shape: tuple[int, ...] = ()
         self._skipped: Frame | None = None
         self._moved_at = self._looked_at = self._kept_at = float("-inf")
 
@@ -84,7 +82,7 @@ class FrameBuffer:
         if frame.t - self._looked_at < FRAME_INTERVAL_S:
             return
         self._looked_at, before, self._skipped = frame.t, self._skipped, None
-        moving = self._has_moved(frame.picture)
+        moving = self._has_moved(frame)
         if moving:
             self._moved_at = frame.t
             if before:
@@ -133,16 +131,11 @@ class FrameBuffer:
     def _frames(self) -> Iterator[JpegFrame]:
         return (stored for clip in self._clips for stored in clip.frames)
 
-    def _has_moved(self, picture: Image) -> bool:
-        stride = max(1, picture.shape[1] // _THUMBNAIL_WIDTH // 2)
-        sparse = cv2.resize(picture, None, fx=1 / stride, fy=1 / stride, interpolation=cv2.INTER_NEAREST)
-        thumbnail = cv2.pyrDown(cv2.cvtColor(sparse, cv2.COLOR_BGR2GRAY)).astype(np.int16)
-        if self._anchor is not None and self._anchor.shape == thumbnail.shape:
-            change = thumbnail - self._anchor
-            if cv2.norm(change, cv2.blur(change, (5, 5)), cv2.NORM_INF) <= _LEAST_CHANGE:
-                return False
-        self._anchor = thumbnail
-        return True
+    def _has_moved(self, frame: Frame) -> bool:
+        if self._gate is None or self._shape != frame.picture.shape:
+            self._gate, self._shape = MotionGate(thumbnail(frame)), frame.picture.shape
+            return True
+        return self._gate.see(frame.t, thumbnail(frame)) is not None
 
     def _keep(self, frame: Frame, moving: bool, waiting: bool = False) -> None:
         height, width = frame.picture.shape[:2]

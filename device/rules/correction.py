@@ -7,20 +7,21 @@ from functools import reduce
 from device.rules.engine import play
 from device.rules.errors import IllegalMove
 from device.rules.game import Game
-from device.rules.moves import (
-    CallLastRound,
-    ChooseStarter,
-    EndEarly,
-    HandTurn,
-    Join,
-    Leave,
-    Move,
-    Rebuy,
-    SitOut,
-    Skip,
-    Stand,
-    Throw,
-)
+from device.rules.moves import HandTurn, Move, SitOut, Skip, Stand, Throw, move_to_json
+
+_IN_WORDS = {
+    "throw": "{who} threw {dice}",
+    "stand": "{who} stood",
+    "skip": "{who} was skipped",
+    "starter": "{who} chose {player} to start",
+    "hand": "the turn was handed to {player}",
+    "join": "{name} joined",
+    "leave": "{name} left",
+    "sit_out": "{name} sat out",
+    "rebuy": "{name} bought back in",
+    "last_round": "the last round was called",
+    "end": "the game was ended early",
+}
 
 
 @dataclass(frozen=True)
@@ -90,34 +91,15 @@ def _play_if_it_fits(game: Game, move: Move, was: Game) -> Game | None:
 
 def _occasion(game: Game, move: Move) -> tuple[object, ...]:
     """All that must be unchanged for a move to mean what it meant."""
-    if game.turn is None or isinstance(move, ChooseStarter | Join | Leave | EndEarly | SitOut | Rebuy | CallLastRound):
+    if game.turn is None or not isinstance(move, Throw | Stand | Skip | HandTurn):
         return (game.round,)
     stake = game.roll_off.stake if game.roll_off else None
     return game.round, stake, game.turn.player, game.turn.rolls_used if isinstance(move, Throw) else None
 
 
 def _describe(game: Game, move: Move) -> str:
-    player = game.turn.player if game.turn else ""
-    match move:
-        case Throw(faces):
-            return f"{player} threw {' '.join(map(str, faces))}"
-        case Stand():
-            return f"{player} stood"
-        case Skip():
-            return f"{player} was skipped"
-        case ChooseStarter(name):
-            return f"{player} chose {name} to start"
-        case HandTurn(name):
-            return f"the turn was handed to {name}"
-        case Join(name):
-            return f"{name} joined"
-        case Leave(name):
-            return f"{name} left"
-        case SitOut(name, away):
-            return f"{name} {'sat out' if away else 'came back'}"
-        case Rebuy(name):
-            return f"{name} bought back in"
-        case CallLastRound():
-            return "the last round was called"
-        case EndEarly():
-            return "the game was ended early"
+    data = move_to_json(move)
+    words = "{name} came back" if isinstance(move, SitOut) and not move.away else _IN_WORDS[data["move"]]
+    return words.format(
+        **data, who=game.turn.player if game.turn else "", dice=" ".join(map(str, data.get("faces", ())))
+    )

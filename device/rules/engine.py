@@ -2,23 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from device.rules import flow, seating
+from device.rules import flow, moves, seating
 from device.rules.errors import IllegalMove
 from device.rules.game import Game, Phase, Seat, Toss
-from device.rules.moves import (
-    CallLastRound,
-    ChooseStarter,
-    EndEarly,
-    HandTurn,
-    Join,
-    Leave,
-    Move,
-    Rebuy,
-    SitOut,
-    Skip,
-    Stand,
-    Throw,
-)
+from device.rules.moves import Move, Skip, Stand, Throw
 from device.rules.ranking import RollOff
 from device.rules.turn import Turn, TurnEnd, after_skip, after_stand, after_throw, check_throw
 
@@ -27,8 +14,7 @@ _OVER = "The game is over. Start a new one, or undo the last move."
 
 def play(game: Game, move: Move) -> Game:
     """The game after this move and all that follows from it. Raises IllegalMove if the rules forbid it."""
-    played = _hand_turn(game, move.player) if isinstance(move, HandTurn) else _apply(game, move)
-    return replace(played, moves_played=game.moves_played + 1)
+    return replace(_apply(game, move), moves_played=game.moves_played + 1)
 
 
 @dataclass(frozen=True)
@@ -51,28 +37,28 @@ def handover(game: Game) -> Handover | None:
     return None
 
 
-def _apply(
-    game: Game, move: Throw | Stand | Skip | EndEarly | ChooseStarter | Join | Leave | SitOut | Rebuy | CallLastRound
-) -> Game:
+def _apply(game: Game, move: Move) -> Game:
+    if isinstance(move, moves.HandTurn):
+        return _hand_turn(game, move.player)
     if game.turn is None:
         raise IllegalMove(_OVER)
     turn = game.turn
     if game.before_scoring:
         game = replace(game, before_scoring=None)
     match move:
-        case Join(name, must_throw):
+        case moves.Join(name, must_throw):
             return seating.join(game, name, must_throw)
-        case Leave(name):
+        case moves.Leave(name):
             return seating.leave(game, name)
-        case SitOut(name, away):
+        case moves.SitOut(name, away):
             return seating.sit_out(game, name) if away else seating.come_back(game, name)
-        case Rebuy(name, must_throw):
+        case moves.Rebuy(name, must_throw):
             return seating.rebuy(game, name, must_throw)
-        case CallLastRound():
+        case moves.CallLastRound():
             return _call_last_round(game)
-        case EndEarly(needs_a_round):
+        case moves.EndEarly(needs_a_round):
             return seating.end_early(game, needs_a_round)
-        case ChooseStarter(name):
+        case moves.ChooseStarter(name):
             return _choose_starter(game, name)
     return _play_turn(game, turn, move)
 

@@ -12,17 +12,14 @@ from device.rules.turn import after_stand, throw_sizes
 
 @dataclass(frozen=True)
 class Legal:
-    """Exactly the moves that `play` would accept."""
+    """Exactly which of these moves `play` would accept."""
 
     throw: tuple[int, ...] = ()
     """How many dice may be thrown, the usual number first."""
-    stand: bool = False
-    skip: bool = False
     starters: tuple[str, ...] = ()
     join: bool = False
     leave: tuple[str, ...] = ()
     hand: Handover | None = None
-    end: bool = False
     sit_out: tuple[str, ...] = ()
     rebuy: tuple[str, ...] = ()
     last_round: bool = False
@@ -34,13 +31,10 @@ def legal(game: Game) -> Legal:
     choosing = game.phase is Phase.CHOOSING
     return Legal(
         throw=() if choosing else throw_sizes(game.turn, game.rules),
-        stand=game.turn.can_stand,
-        skip=not choosing,
         starters=game.present if choosing else (),
         join=has_free_seat(game),
         leave=tuple(player.name for player in game.players if may_leave(game, player)),
         hand=handover(game),
-        end=True,
         sit_out=tuple(player.name for player in game.players if may_sit_out(game, player)),
         rebuy=tuple(player.name for player in game.players if may_rebuy(player)),
         last_round=may_call_last_round(game),

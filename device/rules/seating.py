@@ -7,6 +7,7 @@ from device.rules import flow
 from device.rules.errors import BadInput, IllegalMove
 from device.rules.game import MOST_PLAYERS, Ending, Game, Phase, Player, RoundState, Seat
 from device.rules.house import HouseRules
+from device.rules.moves import Join, Move, Rebuy, SitOut
 from device.rules.names import clean_name, name_key
 from device.rules.turn import Turn, after_skip
 
@@ -171,3 +172,9 @@ def _void_open_round(game: Game) -> Game:
         afresh = {player.name for player in game.still_in if player.name in round_.leavers}
         game = flow.credit(game, {turn.player: -turn.score for turn in round_.turns if turn.player not in afresh})
     return flow.close_round(flow.pay_from_pot(game, dict.fromkeys(round_.antes, 1)), RoundState.VOID)
+
+
+def comes_too_late(move: Move, game: Game) -> bool:
+    """Whether it seats somebody who would play only from the next round, when none follows."""
+    comes_back = isinstance(move, Rebuy) or (isinstance(move, SitOut) and not move.away)
+    return (comes_back or (isinstance(move, Join) and not game.between_rounds)) and no_round_follows(game)

@@ -45,8 +45,9 @@ _RULE_NAMES = {
 
 
 def call_with_body(write: Callable[..., object], body: Json) -> None:
+    """A function that takes no `version` means the same however the game has moved on."""
     keys, schema = _schema(write)
-    if unknown := [key for key in body if key not in keys]:
+    if unknown := [key for key in body if key not in (*keys, "version")]:
         raise BadInput(f"This request has no {quote(unknown[0])}. It takes: {', '.join(keys)}.")
     try:
         arguments = schema({key: value for key, value in body.items() if value is not None})
@@ -56,18 +57,17 @@ def call_with_body(write: Callable[..., object], body: Json) -> None:
             raise BadInput(f'This request needs "{key}".') from None
         shown = "" if key == "corners" else f", not {quote(value)}"
         raise BadInput(f'"{key}" must be {error.msg}{shown}.') from None
-    write(**arguments)
+    write(**{key: value for key, value in arguments.items() if key in keys})
 
 
 def _schema(write: Callable[..., object]) -> tuple[list[str], Schema]:
     """A `source` is not the sender's to choose."""
     keys = {key: each for key, each in inspect.signature(write).parameters.items() if key != "source"}
-    return list(keys), Schema(
-        {
-            (Required if each.default is each.empty else Optional)(key): _CHECKS.get(each.annotation, object)
-            for key, each in keys.items()
-        }
-    )
+    checks = {
+        (Required if each.default is each.empty else Optional)(key): _CHECKS.get(each.annotation, object)
+        for key, each in keys.items()
+    }
+    return list(keys), Schema({Optional("version"): _WHOLE} | checks)
 
 
 def house_rules(given: Any) -> HouseRules:

@@ -22,15 +22,8 @@ def renew_certificate(path: Path, addresses: Sequence[str]) -> bool:
     import trustme  # most starts never need its memory
 
     own = f"{socket.gethostname().partition('.')[0].lower()}.local"
-    names = sorted(
-        {
-            *addresses,
-            "localhost",
-            "127.0.0.1",
-            _HOTSPOT_ADDRESS,
-            *([own] if own.replace("-", "").replace(".", "").isalnum() else []),
-        }
-    )
+    is_valid = own.replace("-", "").replace(".", "").isalnum()
+    names = sorted({*addresses, "localhost", "127.0.0.1", _HOTSPOT_ADDRESS, *([own] if is_valid else [])})
     made = trustme.CA(organization_name="Cargo Tray").issue_cert(*names, organization_name="Cargo Tray")
     write_secret(path, f"For: {' '.join(names)}\n".encode() + made.private_key_and_cert_chain_pem.bytes())
     return True

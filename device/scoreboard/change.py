@@ -6,25 +6,13 @@ from itertools import chain
 
 from device.rules.engine import play
 from device.rules.game import Game, Phase, RoundState
-from device.rules.moves import (
-    CallLastRound,
-    ChooseStarter,
-    EndEarly,
-    HandTurn,
-    Join,
-    Leave,
-    Move,
-    Rebuy,
-    SitOut,
-    Skip,
-    Stand,
-    Throw,
-)
+from device.rules.moves import Move, SitOut, Skip, Stand, Throw, move_to_json
 from device.scoreboard.sheet import outcome, throw_id
 from device.table.snapshot import ChangeKind, Correction, Snapshot
 from web.api import Json
 
-_NAMED = {ChooseStarter: "starter", HandTurn: "hand_turn", Join: "join", Leave: "leave", Rebuy: "rebuy"}
+_EVENTS = {"hand": "hand_turn", "end": "end_early"}
+"""Any other move's event has the name that the move is stored under."""
 
 
 def describe(snapshot: Snapshot) -> Json:
@@ -49,24 +37,16 @@ def _events(snapshot: Snapshot) -> Iterator[Json]:
 
 def _move(move: Move, before: Game, after: Game) -> Json:
     player = before.turn.player if before.turn else None
-    match move:
-        case Throw(faces):
-            thrown = {"id": throw_id(before.moves_played), "faces": list(faces), "aboard": _aboard(before, after)}
-            return {"type": "throw", "player": player, "phase": before.phase.value, **thrown}
-        case Stand():
-            return {"type": "stand", "player": player}
-        case Skip():
-            return {"type": "skip", "player": player}
-        case CallLastRound():
-            return {"type": "last_round"}
-        case SitOut(name, away):
-            seated = after.player(name)
-            return {"type": "sit_out", "player": seated.name if seated else name, "away": away}
-        case EndEarly():
-            return {"type": "end_early"}
-        case ChooseStarter(name) | HandTurn(name) | Join(name) | Leave(name) | Rebuy(name):
-            seated = after.player(name) or before.player(name)
-            return {"type": _NAMED[type(move)], "player": seated.name if seated else name}
+    data = move_to_json(move)
+    event = {"type": _EVENTS.get(data["move"], data["move"])}
+    if isinstance(move, Throw):
+        thrown = {"id": throw_id(before.moves_played), "faces": list(move.faces), "aboard": _aboard(before, after)}
+        return event | {"player": player, "phase": before.phase.value, **thrown}
+    if name := data.get("name") or data.get("player"):
+        seated = after.player(name) or before.player(name)
+        event["player"] = seated.name if seated else name
+        return event | {"away": move.away} if isinstance(move, SitOut) else event
+    return event | {"player": player} if isinstance(move, Stand | Skip) else event
 
 
 def _aboard(before: Game, after: Game) -> list[int]:

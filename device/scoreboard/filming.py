@@ -2,7 +2,6 @@
 
 import secrets
 import threading
-from pathlib import Path
 
 from device.cameras.browser import BrowserCamera, Header
 from device.care.care import Care
@@ -18,8 +17,8 @@ TOKEN_FILE = "camera-token"
 class Filming:
     """The token is stored, so that a phone goes on filming when the tray has restarted."""
 
-    def __init__(self, data_dir: Path, tray: LiveTray, browser: BrowserCamera | None, care: Care | None) -> None:
-        self._path, self._tray, self._browser, self._care = data_dir / TOKEN_FILE, tray, browser, care
+    def __init__(self, tray: LiveTray, browser: BrowserCamera | None, care: Care) -> None:
+        self._path, self._tray, self._browser, self._care = care.data_dir / TOKEN_FILE, tray, browser, care
         self._lock = threading.Lock()
         try:
             self._token = self._path.read_text(errors="replace").strip()
@@ -46,7 +45,7 @@ class Filming:
     def start(self, *, is_host: bool) -> None:
         """Makes the browser the camera, if the host asks or none has been chosen."""
         if self._browser is None:
-            if not (self._care and (is_host or self._care.is_camera_unchosen)):
+            if not (is_host or self._care.is_camera_unchosen):
                 raise IllegalMove("The tray is using another camera. The host can change that on the Tray screen.")
             self._care.choose_camera("browser")
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from device.logbook.export import export_csv, export_json, seasons_csv
 from device.logbook.seasons import evening_of, league_table
 from device.logbook.statistics import period_start, statistics
-from device.rules.game import Game, Seat
+from device.rules.game import Game
 from device.rules.house import HouseRules
 from device.scoreboard.sheet import Sheet, throw_position
 from device.scoreboard.state import rules_state
@@ -73,14 +73,12 @@ class Games:
         return seasons_csv(self.seasons()["seasons"])
 
     def remembered(self) -> Json:
-        now, names = self._table.snapshot, self._journal.names()[:NAMES_OFFERED]
-        record = now.record or self._latest_stored()
+        names = self._journal.names()[:NAMES_OFFERED]
         known = {"names": names, "flags": self._table.flags(names)}
-        if record is None:
+        if (latest := self._table.latest_game()) is None:
             return {**known, "players": [], "rules": HouseRules().to_json(), "coach": False}
-        seated = (now.game or record.replay()).players
-        players = [each.name for each in seated if each.seat is not Seat.LEFT and each.name not in record.former]
-        return {**known, "players": players, "rules": record.rules.to_json(), "coach": record.coach}
+        record, game = latest
+        return {**known, "players": list(record.stayers(game)), "rules": record.rules.to_json(), "coach": record.coach}
 
     def throw_picture(self, throw: int) -> bytes | None:
         record, position = self._table.snapshot.record, throw_position(throw)
@@ -93,12 +91,6 @@ class Games:
 
     def export_json(self) -> Iterator[str]:
         return export_json(self._every_game())
-
-    def _latest_stored(self) -> GameRecord | None:
-        with suppress(DamageError):  # no reason to keep anyone from a new game
-            for line in self._journal.results(None, 1):
-                return self._journal.record(line["id"])
-        return None
 
     def _every_game(self) -> Iterator[Json]:
         games = self._journal.games(lambda damage: log.warning("%s It is left out of the export.", damage))

@@ -3,6 +3,8 @@
 import logging
 import threading
 from collections.abc import Callable
+from concurrent import futures
+from contextlib import suppress
 from dataclasses import asdict
 from functools import cache, lru_cache, partial
 
@@ -27,17 +29,16 @@ class Advisor:
 
     def __init__(self, on_advice: Callable[[], None]) -> None:
         self._on_advice = on_advice
-        self._changed = threading.Condition()
+        self._worker = futures.ThreadPoolExecutor(1, "advisor")
+        self._work: list[futures.Future[None]] = []
         self._wanted: Game | None = None
         self._found: tuple[Game | None, Json | None] = (None, None)
-        self._announced: Game | None = None
-        self._closed = False
-        threading.Thread(target=self._run, name="advisor", daemon=True).start()
 
     def consider(self, game: Game | None) -> None:
-        with self._changed:
-            self._wanted = game if game and game.phase is Phase.PLAYING else None
-            self._changed.notify_all()
+        if game is not self._wanted:
+            self._wanted = game
+            with suppress(RuntimeError):  # it is closed
+                self._work = [self._worker.submit(self._advise, game)] if game and game.phase is Phase.PLAYING else []
 
     def advice(self, game: Game | None) -> Json | None:
         """None unless it is ready, and is for this very game."""
@@ -46,34 +47,19 @@ class Advisor:
 
     def wait(self, seconds: float) -> None:
         """Returns when the latest game's advice has been announced, or the time is up."""
-        with self._changed:
-            self._changed.wait_for(lambda: not self._has_work(), seconds)
+        futures.wait(self._work, seconds)
 
     def close(self) -> None:
-        with self._changed:
-            self._closed = True
-            self._changed.notify_all()
+        self._wanted = None
+        self._worker.shutdown(wait=False)
 
-    def _has_work(self) -> bool:
-        return self._wanted is not None and self._wanted is not self._announced
-
-    def _run(self) -> None:
-        while game := self._next():
-            try:
-                advice = advise(game)
-                self._found = (game, advice.to_json() if advice else None)
-                if game is self._wanted:
-                    self._on_advice()
-            except Exception:
-                log.exception("No advice could be worked out")
-            with self._changed:
-                self._announced = game
-                self._changed.notify_all()
-
-    def _next(self) -> Game | None:
-        with self._changed:
-            self._changed.wait_for(lambda: self._closed or self._has_work())
-            return None if self._closed else self._wanted
+    def _advise(self, game: Game) -> None:
+        try:
+            if game is self._wanted and (advice := advise(game)):
+                self._found = game, advice.to_json()
+                self._on_advice()
+        except Exception:
+            log.exception("No advice could be worked out")
 
 
 class Publisher:

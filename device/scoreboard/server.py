@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from flask import Flask
 
-from device.cameras.browser import BrowserCamera
+from device.cameras.browser import BrowserCamera, CameraTaken
 from device.care.care import Care
 from device.live.live_tray import LiveTray
 from device.rules.errors import BadInput, IllegalMove
@@ -25,7 +25,7 @@ from device.scoreboard.writes import Writes
 from device.storage.failures import NotFound, StaleVersion, StorageError, WouldDrop
 from device.table.table import Table
 from web.access import Access
-from web.api import Api, Code, Json, RefusalError
+from web.api import Api, Code, RefusalError
 from web.app import create_app
 from web.proof import Proofs
 from web.server import HTTP_PORT, HTTPS_PORT, ListenError, WebServer, free_address, urls_for
@@ -36,6 +36,7 @@ _CODES = (
     (BadInput, Code.BAD_INPUT),
     (NotFound, Code.NOT_FOUND),
     (StaleVersion, Code.STALE),
+    (CameraTaken, Code.TAKEN),
     (IllegalMove, Code.ILLEGAL),
     (StorageError, Code.STORAGE),
 )
@@ -89,28 +90,25 @@ def serve(
     *,
     host: str,
     port: int,
-    data_dir: Path,
     host_names: Sequence[str] = (),
     guard_all_writes: bool = False,
     trust_loopback: bool = True,
-    care: Care | None = None,
+    care: Care,
     browser: BrowserCamera | None = None,
     https: bool = False,
 ) -> Server:
     """Listens at once and serves on threads of its own. Raises ListenError, for example if the port is busy."""
     address, port = free_address(host, port)
-    proofs = Proofs(tray, Codes(Path(data_dir)).redeem)
-    publisher = Publisher(table, tray, proofs, is_camera_unchosen=bool(care and care.is_camera_unchosen))
+    proofs = Proofs(tray, Codes(care.data_dir).redeem)
+    publisher = Publisher(table, tray, proofs, is_camera_unchosen=care.is_camera_unchosen)
     access = Access(proofs, (host, *host_names), guard_all_writes, trust_loopback)
-    server = Server(address, port, publisher, data_dir / FILE)
-    api = build_api(table, tray, publisher, proofs, Filming(data_dir, tray, browser, care), care)
+    server = Server(address, port, publisher, care.data_dir / FILE)
+    api = build_api(table, tray, publisher, proofs, Filming(tray, browser, care), care)
     server.listen(create_app(api, access, lambda secure: server.secure_urls() if secure else server.urls), https=https)
     return server
 
 
-def build_api(
-    table: Table, tray: LiveTray, publisher: Publisher, proofs: Proofs, filming: Filming, care: Care | None = None
-) -> Api:
+def build_api(table: Table, tray: LiveTray, publisher: Publisher, proofs: Proofs, filming: Filming, care: Care) -> Api:
     games = Games(table)
     reads: dict[str, Callable[..., Any]] = {
         "state": publisher.state,
@@ -131,38 +129,30 @@ def build_api(
         "seasons_csv": games.seasons_csv,
         "export_csv": games.export_csv,
         "export_json": games.export_json,
+        "care": partial(care.describe, table, tray),
+        "backup": partial(care.backup, table),
+        "report": partial(care.report, table, tray),
+        "receive": care.receive,
+        "upload": partial(care.check_upload, table),
     }
-    writes = Writes(table, tray, proofs).by_path()
-    handlers = {path: partial(call_with_body, write) for path, write in writes.items()}
-    handlers["camera/new-token"] = partial(_at_any_version, filming.new_token)
-    if care:
-        reads |= {
-            "care": partial(care.describe, table, tray),
-            "backup": partial(care.backup, table),
-            "report": partial(care.report, table, tray),
-            "receive": care.receive,
-            "upload": partial(care.check_upload, table),
-        }
-        handlers |= {
-            "care/upload": partial(_at_any_version, care.receive_piece),
-            "care/restore": partial(_at_any_version, partial(care.restore, table)),
-            "care/undo-restore": partial(_at_any_version, partial(care.undo_restore, table)),
-            "care/camera": partial(_at_any_version, care.choose_camera),
-            "care/settings": partial(_at_any_version, care.choose_settings),
-            "care/restart": partial(_at_any_version, care.restart),
-            "care/shut-down": partial(_at_any_version, care.shut_down),
-        }
+    writes: dict[str, Callable[..., object]] = {
+        **Writes(table, tray, proofs).by_path(),
+        "camera/new-token": filming.new_token,
+        "care/upload": care.receive_piece,
+        "care/restore": partial(care.restore, table),
+        "care/undo-restore": partial(care.undo_restore, table),
+        "care/camera": care.choose_camera,
+        "care/settings": care.choose_settings,
+        "care/restart": care.restart,
+        "care/shut-down": care.shut_down,
+    }
     return Api(
         publisher.feed,
         {name: _refusals()(read) for name, read in reads.items()},
-        {path: _refusals()(handler) for path, handler in handlers.items()},
+        {path: _refusals()(partial(call_with_body, write)) for path, write in writes.items()},
         table.set_time,
         tray.camera == "browser",
     )
-
-
-def _at_any_version(write: Callable[..., object], body: Json) -> None:
-    call_with_body(write, {key: value for key, value in body.items() if key != "version"})
 
 
 @contextmanager

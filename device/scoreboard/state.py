@@ -47,20 +47,8 @@ def _idle() -> Json:
         "pot": 0,
         **rules_state(HouseRules()),
         **dict.fromkeys(("game", "turn", "last_turn", "to_beat", "ending", "hand_turn")),
-        **{
-            key: []
-            for key in (
-                "winners",
-                "players",
-                "sheet",
-                "may_leave",
-                "may_sit_out",
-                "may_rebuy",
-                "away",
-                "waiting",
-                "starters",
-            )
-        },
+        **{key: [] for key in ("winners", "players", "sheet", "away", "waiting", "starters")},
+        **{key: [] for key in ("may_leave", "may_sit_out", "may_rebuy")},
         **dict.fromkeys(("can_undo", "can_join", "can_come_back", "coach", "last_round", "can_call_last_round"), False),
     }
 

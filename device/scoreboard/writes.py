@@ -7,25 +7,13 @@ from typing import Any
 from device.live.live_tray import LiveTray
 from device.live.tray_outline import Corners
 from device.referee.wanted import handed_over_too, turn_key
+from device.rules import moves
 from device.rules.engine import play
 from device.rules.errors import BadInput, IllegalMove, quote
 from device.rules.game import Phase
 from device.rules.house import DICE
 from device.rules.legal_moves import legal
-from device.rules.moves import (
-    CallLastRound,
-    ChooseStarter,
-    EndEarly,
-    HandTurn,
-    Join,
-    Leave,
-    Move,
-    Rebuy,
-    SitOut,
-    Skip,
-    Stand,
-    Throw,
-)
+from device.rules.moves import Move, Stand, Throw
 from device.rules.names import name_key
 from device.scoreboard.bodies import Button, Version, house_rules, sides_cross
 from device.scoreboard.sheet import throw_position
@@ -45,22 +33,22 @@ class Writes:
             "rematch": table.rematch,
             "throw": self.throw,
             "stand": self.stand,
-            "skip": partial(self.play, Skip()),
-            "end": partial(self.play, EndEarly(needs_a_round=True)),
-            "last-round": partial(self.play, CallLastRound()),
-            "rebuy": partial(self.play_for, partial(Rebuy, must_throw=True)),
+            "skip": partial(self.play, moves.Skip()),
+            "end": partial(self.play, moves.EndEarly(needs_a_round=True)),
+            "last-round": partial(self.play, moves.CallLastRound()),
+            "rebuy": partial(self.play_for, partial(moves.Rebuy, must_throw=True)),
             "sit-out": self.sit_out,
-            "starter": partial(self.play_for, ChooseStarter),
+            "starter": partial(self.play_for, moves.ChooseStarter),
             "hand-turn": self.hand_turn,
-            "join": partial(self.play_for, partial(Join, must_throw=True)),
-            "leave": partial(self.play_for, Leave),
+            "join": partial(self.play_for, partial(moves.Join, must_throw=True)),
+            "leave": partial(self.play_for, moves.Leave),
             "undo": table.undo,
             "redo": table.redo,
             "correct": self.correct,
             "pause": table.set_paused,
             "coach": self.coach,
-            "unsaved": table.play_unsaved,
-            "notices/dismiss": table.dismiss_notices,
+            "unsaved": table.committer.play_unsaved,
+            "notices/dismiss": table.committer.dismiss_notices,
             "games/resume": history.resume,
             "games/reopen": history.reopen,
             "players/rename": history.rename_player,
@@ -105,29 +93,29 @@ class Writes:
         now = self._table.snapshot
         dice = handed_over_too(now.record.question if now.record else None, now.game)
         version = now.version if version is None and dice else version
-        self._table.play([*dice, HandTurn(player)], Source.TABLET, version=version, unconfirmed=bool(dice))
+        self._table.play([*dice, moves.HandTurn(player)], Source.TABLET, version=version, unconfirmed=bool(dice))
 
     def sit_out(self, player: str, away: bool = True, version: Version = None) -> None:
         """A player with a cargo in hand stands on it first."""
         self._table.check_version(version)
-        now, move = self._table.snapshot, SitOut(player, away)
+        now, move = self._table.snapshot, moves.SitOut(player, away)
         game, turn = now.game, now.game and now.game.turn
         if away and game and turn and turn.can_stand and name_key(turn.player) == name_key(move.name):
             play(game, move)  # is refused if nobody would be left
             if self._tray.status.question:
                 raise IllegalMove("The tray has a question about the last throw. Answer it first.")
-            moves: list[Move] = [Stand(), move] if turn.player in legal(play(game, Stand())).sit_out else [Stand()]
-            self._table.play(moves, Source.TABLET, version=now.version)
+            played: list[Move] = [Stand(), move] if turn.player in legal(play(game, Stand())).sit_out else [Stand()]
+            self._table.play(played, Source.TABLET, version=now.version)
         else:
             self.play(move, version)
 
     def throw(self, faces: Any, keep: Any = None, stand_first: bool = False, version: Version = None) -> None:
         """If no ordinary turn follows the stand, only the stand counts, as at the tray."""
-        moves: list[Move] = [Stand(), Throw(faces, keep)] if stand_first else [Throw(faces, keep)]
+        played: list[Move] = [Stand(), Throw(faces, keep)] if stand_first else [Throw(faces, keep)]
         now = self._table.snapshot
         if stand_first and len(faces) == DICE and now.game and play(now.game, Stand()).phase is not Phase.PLAYING:
-            moves, version = moves[:1], now.version if version is None else version
-        self._table.play(moves, Source.TABLET, version=version)
+            played, version = played[:1], now.version if version is None else version
+        self._table.play(played, Source.TABLET, version=version)
 
     def correct(self, throw: int, faces: Any, keep: Any = None, confirm: bool = False, version: Version = None) -> None:
         self._table.correct(throw_position(throw), Throw(faces, keep), confirm=confirm, version=version)
@@ -136,18 +124,16 @@ class Writes:
         self._table.set_coach(on, version=version)
 
     def answer(self, id: int, faces: Any, version: Version = None) -> None:
-        checked = Throw(faces).faces
-        self._tray_at(version).answer(id, checked)
+        self._tray_at(version).answer(id, Throw(faces).faces)
 
     def dismiss(self, id: int, version: Version = None) -> None:
-        self._tray_at(version).dismiss(id)
+        self._tray_at(version).answer(id, None)
 
     def reread(self, version: Version = None) -> None:
         self._tray_at(version).reread()
 
     def virtual_throw(self, keep: Any = None, version: Version = None) -> None:
-        checked = Throw((1,), keep).keep
-        self._tray_at(version).virtual_throw(checked)
+        self._tray_at(version).virtual_throw(Throw((1,), keep).keep)
 
     def virtual_press(self, button: Button, long: bool = False, version: Version = None) -> None:
         if self._proofs.asked is Level.PLAYER:
@@ -165,10 +151,7 @@ class Writes:
         self._tray_at(version).test_light(name)
 
     def test_buttons(self, on: bool = True, version: Version = None) -> None:
-        if on:
-            self._tray_at(version).test_buttons()
-        else:  # stopping is never out of date
-            self._tray.stop_button_test()
+        self._tray_at(version if on else None).test_buttons(on)  # stopping is never out of date
 
     def _tray_at(self, version: Version) -> LiveTray:
         self._table.check_version(version)

@@ -27,7 +27,7 @@ from device.storage.data_folder import (
     new_folder,
 )
 from device.storage.database import NewerDataError, reading_anywhere, roll_back
-from device.storage.disk import NEARLY_FULL_BYTES, SIDE_FILES, lock_folder, put_in_place, remove, unusable
+from device.storage.disk import NEARLY_FULL_BYTES, SIDE_FILES, lock_folder, put_in_place, remove, unusable, write_whole
 from device.storage.failures import DamageError, StorageError
 from device.storage.journal import Head, Journal, Writes
 
@@ -89,9 +89,7 @@ def write_backup(data_dir: Path, output: Path) -> int:
     refuse_own_file(data_dir, output)
     packed, games = pack(data_dir, datetime.now())
     try:
-        with tempfile.TemporaryDirectory(prefix=".backup-", dir=output.resolve().parent) as folder:
-            (draft := Path(folder) / "backup.zip").write_bytes(packed)
-            put_in_place(draft, output.resolve())
+        write_whole(output.resolve(), [packed])
     except OSError as error:
         raise StorageError(f"Cannot make the backup {output}: {error.strerror}.") from error
     return games

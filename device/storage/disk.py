@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import tempfile
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -57,3 +59,11 @@ def is_nearly_full(path: Path) -> bool:
 def unusable(folder: Path, error: Exception) -> StorageError:
     reason = str(getattr(error, "strerror", None) or error).removesuffix(".")
     return StorageError(f"Cannot use the data folder {folder}: {reason}.")
+
+
+def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
+    """The file is never replaced by one that broke off. Raises OSError."""
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent) as folder:
+        with (draft := Path(folder) / "draft").open("wb") as file:
+            file.writelines(chunks)
+        put_in_place(draft, path)

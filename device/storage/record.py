@@ -15,7 +15,7 @@ from typing import Any, Self
 
 from device.rules.correction import replay
 from device.rules.errors import IllegalMove
-from device.rules.game import Game
+from device.rules.game import Game, Seat
 from device.rules.house import HouseRules
 from device.rules.moves import Join, Move, Throw, move_from_json, move_to_json
 from device.rules.names import name_key
@@ -165,6 +165,10 @@ class GameRecord:
     @cached_property
     def is_practice(self) -> bool:
         return _has_virtual_throw(self.played)
+
+    def stayers(self, game: Game) -> tuple[str, ...]:
+        """Who would play a rematch."""
+        return tuple(each.name for each in game.players if each.seat is not Seat.LEFT and each.name not in self.former)
 
     def opening(self) -> Game:
         return new_game(self.names, self.rules)

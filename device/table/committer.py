@@ -136,7 +136,8 @@ class Committer:
         pictured = frozenset(self.pictures)
         return self._publish(replace(after, storage=storage, pictured=pictured, can_redo=bool(self.undone)))
 
-    def play_unsaved(self, version: int | None) -> Snapshot:
+    def play_unsaved(self, version: int | None = None) -> Snapshot:
+        """Takes moves although they cannot be saved. All are saved as soon as the disk allows."""
         with self.command(version) as now:
             if now.storage.fault is None:
                 raise IllegalMove("The game is being saved, so there is no need.")
@@ -167,7 +168,7 @@ class Committer:
             if notice not in now.storage.notices:
                 self._report(replace(now.storage, notices=(*now.storage.notices, notice)))
 
-    def dismiss_notices(self, version: int | None) -> Snapshot:
+    def dismiss_notices(self, version: int | None = None) -> Snapshot:
         with self.command(version) as now:
             return self._report(replace(now.storage, notices=()))
 

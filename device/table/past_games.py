@@ -25,10 +25,7 @@ Rewrite = Callable[[GameRecord], GameRecord | None]
 
 
 class PastGames:
-    """Its commands behave as the table's do, except that a deletion or renaming is never stale.
-
-    Each names what it acts on, so it means the same however the game has moved on.
-    """
+    """Its commands behave as the table's do. A deletion or renaming names what it acts on, so is never stale."""
 
     def __init__(self, journal: Journal, committer: Committer, recordings: Path | None = None) -> None:
         self._recordings = recordings
@@ -44,7 +41,7 @@ class PastGames:
         """Puts any game back on the table, so that it can be corrected. The one that was there goes to the logbook."""
         return self._take_up(game, version, may_be_finished=True)
 
-    def delete_game(self, game: int, *, version: int | None = None) -> Snapshot:
+    def delete_game(self, game: int) -> Snapshot:
         with self._one_at_a_time, self._committer.command() as now:
             self._committer.require_saved()
             if [each["id"] for each in self._journal.results(game + 1, 1)] != [game]:
@@ -56,7 +53,7 @@ class PastGames:
         self._delete_recordings(lambda its, players: its == game if its else players <= seated)
         return self._committer.snapshot
 
-    def delete_player(self, player: str, *, version: int | None = None) -> Snapshot:
+    def delete_player(self, player: str) -> Snapshot:
         """Games that they played alone go. The others keep theirs, with a stand-in for the name."""
         name = self._known(player)
 
@@ -74,7 +71,7 @@ class PastGames:
         self._delete_recordings(lambda _, players: name_key(name) in players or not players)
         return self._committer.snapshot
 
-    def rename_player(self, player: str, to: str, *, merge: bool = False, version: int | None = None) -> Snapshot:
+    def rename_player(self, player: str, to: str, *, merge: bool = False) -> Snapshot:
         """In every game, past and current. With `merge`, `to` may be a known player who never played against them."""
         name, to = self._known(player), clean_name(to)
         if (key := name_key(self._journal.spelling(to))) != name_key(name):

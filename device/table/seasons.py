@@ -12,25 +12,23 @@ from device.table.committer import Committer
 
 
 class Seasons:
-    """A `version` is taken and ignored: each command means the same however the game has moved on."""
-
     def __init__(self, journal: Journal, committer: Committer) -> None:
         self._journal, self._committer = journal, committer
 
-    def start(self, name: str, *, version: int | None = None) -> None:
+    def start(self, name: str) -> None:
         name = clean_name(name)
         with self._editing() as seasons:
             if seasons and seasons[0].current and name_key(seasons[0].name) == name_key(name):
                 raise IllegalMove(f"{seasons[0].name} is already running.")
             seasons[:] = [Season(len(seasons) + 1, name, True), *(replace(each, current=False) for each in seasons)]
 
-    def end(self, *, version: int | None = None) -> None:
+    def end(self) -> None:
         with self._editing() as seasons:
             if not (seasons and seasons[0].current):
                 raise IllegalMove("No season is running.")
             seasons[0] = replace(seasons[0], current=False)
 
-    def rename(self, season: int, name: str, *, version: int | None = None) -> None:
+    def rename(self, season: int, name: str) -> None:
         with self._editing() as seasons:
             if not any(each.id == season for each in seasons):
                 raise NotFound("There is no such season.")

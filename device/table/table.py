@@ -8,25 +8,14 @@ from typing import Self
 
 from device.rules.correction import correct, replay
 from device.rules.errors import IllegalMove
-from device.rules.game import Game, Phase, Seat
+from device.rules.game import Game, Phase
 from device.rules.house import HouseRules
-from device.rules.moves import (
-    ChooseStarter,
-    Join,
-    Move,
-    Rebuy,
-    SitOut,
-    Skip,
-    Stand,
-    Throw,
-    move_from_json,
-    move_to_json,
-)
+from device.rules.moves import ChooseStarter, Join, Move, SitOut, Skip, Stand, Throw, move_from_json, move_to_json
 from device.rules.names import name_key, spelt_as_known
-from device.rules.seating import new_game, no_round_follows
+from device.rules.seating import comes_too_late, new_game
 from device.storage.data_folder import DataFolder
 from device.storage.failures import StorageError, WouldDrop
-from device.storage.journal import Head, Journal, Writes
+from device.storage.journal import Journal
 from device.storage.record import Fix, GameRecord, Source, Step, StoredQuestion
 from device.storage.tallies import Tallies
 from device.table.background import BackgroundTasks
@@ -48,14 +37,14 @@ class Table:
 
     def __init__(self, journal: Journal, notices: Sequence[str] = (), recordings: Path | None = None) -> None:
         self.clock = Clock()
-        self._committer = Committer(journal, notices, self.clock)
+        self.committer = Committer(journal, notices, self.clock)
         self._background: BackgroundTasks | None = None
         self._undated: dict[int, float] = {}
         """The clock's uptime at the start of each game that began before the time was known."""
         self.journal = journal
         self.tallies = Tallies(journal)
-        self.history = PastGames(journal, self._committer, recordings)
-        self.seasons = Seasons(journal, self._committer)
+        self.history = PastGames(journal, self.committer, recordings)
+        self.seasons = Seasons(journal, self.committer)
 
     @classmethod
     def in_memory(cls) -> Self:
@@ -70,25 +59,25 @@ class Table:
         except BaseException:
             folder.close()
             raise
-        table._background = BackgroundTasks(folder, table.tallies, table._committer)
+        table._background = BackgroundTasks(folder, table.tallies, table.committer)
         return table
 
     def close(self) -> None:
-        self._committer.save_if_possible()
+        self.committer.save_if_possible()
         if self._background:
             self._background.close()
         self.journal.close()
 
     @property
     def snapshot(self) -> Snapshot:
-        return self._committer.snapshot
+        return self.committer.snapshot
 
     def subscribe(self, callback: Callable[[Snapshot], None]) -> None:
         """It is called with every later snapshot, in order, while the table waits. So it should only queue."""
-        self._committer.subscribe(callback)
+        self.committer.subscribe(callback)
 
     def picture(self, step: int) -> bytes | None:
-        return self._committer.pictures.get(step)
+        return self.committer.pictures.get(step)
 
     def flags(self, names: Sequence[str]) -> list[int]:
         """Each player's own number, the same in every game. One who is not stored yet gets a number nobody has."""
@@ -98,8 +87,17 @@ class Table:
         free = (number for number in range(len(known) + len(names)) if number not in known.values())
         return [known[key] if key in known else next(free) for key in map(name_key, names)]
 
+    def latest_game(self) -> tuple[GameRecord, Game] | None:
+        """The one on the table, or else the newest in the logbook."""
+        if (now := self.snapshot).record and now.game:
+            return now.record, now.game
+        with suppress(StorageError):  # a failing disk must not keep anyone from playing
+            for line in self.journal.results(None, 1):
+                return (record := self.journal.record(line["id"])), record.replay()
+        return None
+
     def check_version(self, version: int | None) -> None:
-        self._committer.check_version(version)
+        self.committer.check_version(version)
 
     def new_game(
         self,
@@ -125,34 +123,29 @@ class Table:
         return []
 
     def _start(self, game: Game, coach: bool, source: Source, version: int | None) -> Snapshot:
-        with self._committer.command(version) as now:
+        with self.committer.command(version) as now:
             names, logo = tuple(each.name for each in game.players), now.record.logo if now.record else None
-            record = GameRecord(self._committer.last_id + 1, self.clock.stamp(), names, game.rules, coach, logo=logo)
+            record = GameRecord(self.committer.last_id + 1, self.clock.stamp(), names, game.rules, coach, logo=logo)
             self._undated |= {} if self.clock.is_known else {record.id: self.clock.uptime()}
             # A game that is set up anew before its first move would only clutter the logbook.
             used = now.record and (now.record.log or now.record.question or now.record.finish)
-            return self._committer.switch_to(record, game, source, keep_old=bool(used))
+            return self.committer.switch_to(record, game, source, keep_old=bool(used))
 
     def set_time(self, milliseconds: int) -> None:
         """A page's clock. Games that began before the time was known get their dates now."""
         self.clock.set(milliseconds)
-        with self._committer.command():
+        with self.committer.command():
             undated, self._undated = (self._undated, {}) if self.clock.is_known else ({}, self._undated)
         for game_id, uptime in undated.items():
             with suppress(StorageError, IllegalMove):  # the disk is failing, or the game has gone
                 self.history.set_date(game_id, self.clock.stamp(uptime))
 
-    def unsaved(self) -> tuple[Head, Writes] | None:
-        """What the journal lacks."""
-        return self._committer.unsaved()
-
     def rematch(self, *, source: Source = Source.TABLET, version: int | None = None) -> Snapshot:
-        with self._committer.command(version):
+        with self.committer.command(version):
             record, game = self._current()
             if game.phase is not Phase.OVER:
                 raise IllegalMove("This game is not over yet. Finish it, or end it early, before a rematch.")
-            stayed = [p.name for p in game.players if p.seat is not Seat.LEFT and p.name not in record.former]
-            if len(stayed) < min(2, len(record.names)):
+            if len(stayed := record.stayers(game)) < min(2, len(record.names)):
                 raise IllegalMove("Too few players are left for a rematch. Start a new game.")
             return self._start(new_game(stayed, record.rules), record.coach, source, None)
 
@@ -170,7 +163,7 @@ class Table:
 
         A throw settles any question.
         """
-        with self._committer.command(version) as now:
+        with self.committer.command(version) as now:
             record, before = self._current()
             sits_out = any(isinstance(move, SitOut) for move in moves)  # perhaps after standing
             if now.paused and not sits_out and any(isinstance(move, _PLAY) for move in moves):
@@ -178,9 +171,9 @@ class Table:
             for _ in range(amend):
                 if not record.log or not isinstance(record.log[-1], Step):
                     raise IllegalMove("There is no throw to add to.")
-                record, before = self._committer.checkpoints.before_last_entry(record)
+                record, before = self.committer.checkpoints.before_last_entry(record)
             moves = [self._with_known_name(move, before) for move in moves]
-            if no_round_follows(before) and any(_must_wait(move, before) for move in moves):
+            if any(comes_too_late(move, before) for move in moves):
                 raise IllegalMove("This is the last round, so nobody can join it or come back. Join the next game.")
             game = replay(before, moves)
             if record.question and (source.is_filmed or any(isinstance(move, Throw) for move in moves)):
@@ -189,42 +182,42 @@ class Table:
                 record = replace(record, question=replace(record.question, missed=False))
             step = Step(now.version + 1, tuple(moves), source, unconfirmed)
             change = Change(ChangeKind.MOVE, source, moves=step.moves, before=before)
-            return self._committer.advance(record.with_entry(step), game, change, picture)
+            return self.committer.advance(record.with_entry(step), game, change, picture)
 
     def undo(self, *, source: Source = Source.TABLET, version: int | None = None) -> Snapshot:
         """An open question goes first: that was no throw."""
-        with self._committer.command(version):
+        with self.committer.command(version):
             record, _ = self._current()
             if record.question:
                 return self.ask(None)
             if not record.log:
                 raise IllegalMove("There is nothing to undo in this game.")
             last = record.log[-1]
-            record, game = self._committer.checkpoints.before_last_entry(record)
+            record, game = self.committer.checkpoints.before_last_entry(record)
             change = Change(ChangeKind.UNDO, source, before=game)
             if isinstance(last, Fix):
                 change = replace(change, correction=_correction(record, last))
             else:
                 filmed = last.source.is_filmed and any(isinstance(move, Throw) for move in last.moves)
                 change = replace(change, moves=last.moves, camera_step=last.version if filmed else None)
-            return self._committer.advance(record, game, change, undone=(*self._committer.undone, last))
+            return self.committer.advance(record, game, change, undone=(*self.committer.undone, last))
 
     def redo(self, *, source: Source = Source.TABLET, version: int | None = None) -> Snapshot:
         """Takes back an Undo. Any other move, another game or a restart ends the chance."""
-        with self._committer.command(version):
+        with self.committer.command(version):
             record, before = self._current()
-            if not self._committer.undone:
+            if not self.committer.undone:
                 raise IllegalMove("There is nothing to redo.")
-            *undone, entry = self._committer.undone
+            *undone, entry = self.committer.undone
             after = replace(record, question=None).with_entry(entry)
             if isinstance(entry, Fix):
                 game = after.replay()
                 change = Change(ChangeKind.CORRECTION, source, before=before, correction=_correction(record, entry))
-                self._committer.checkpoints.add_fix(entry, record, before)
+                self.committer.checkpoints.add_fix(entry, record, before)
             else:
                 game = replay(before, entry.moves)
                 change = Change(ChangeKind.MOVE, source, moves=entry.moves, before=before)
-            return self._committer.advance(after, game, change, undone=tuple(undone))
+            return self.committer.advance(after, game, change, undone=tuple(undone))
 
     def correct(
         self,
@@ -246,43 +239,36 @@ class Table:
             (fix, game), old = checked, record.played[position]
             misread = old.step if old.source.is_filmed and fix.throw != old.move else None
             change = Change(ChangeKind.CORRECTION, source, misread, before=before, correction=_correction(record, fix))
-            with self._committer.command(version) as latest:
+            with self.committer.command(version) as latest:
                 if latest.record is record:
-                    self._committer.checkpoints.add_fix(fix, record, before)
-                    return self._committer.advance(record.with_entry(fix), game, change)
+                    self.committer.checkpoints.add_fix(fix, record, before)
+                    return self.committer.advance(record.with_entry(fix), game, change)
 
     def set_paused(self, paused: bool, *, source: Source = Source.TABLET, version: int | None = None) -> Snapshot:
-        with self._committer.command(version) as now:
+        with self.committer.command(version) as now:
             if self._current()[1].phase is Phase.OVER:
                 raise IllegalMove("The game is over, so there is nothing to pause.")
             if paused == now.paused:
                 return now
             change = Change(ChangeKind.PAUSE if paused else ChangeKind.RESUME, source)
-            return self._committer.commit(replace(now, version=now.version + 1, paused=paused, change=change), {})
+            return self.committer.commit(replace(now, version=now.version + 1, paused=paused, change=change), {})
 
     def set_coach(self, coach: bool, *, version: int | None = None) -> Snapshot:
-        with self._committer.command(version):
+        with self.committer.command(version):
             return self._restate(replace(self._current()[0], coach=coach))
 
     def ask(self, question: StoredQuestion | None, *, version: int | None = None) -> Snapshot:
         """Stores the tray's question with the game. None dismisses it, which is a new version, as Undo is."""
-        with self._committer.command(version):
+        with self.committer.command(version):
             return self._restate(replace(self._current()[0], question=question), later=question is None)
 
     def set_logo(self, face: int | None, *, version: int | None = None) -> Snapshot:
-        with self._committer.command(version):
+        with self.committer.command(version):
             return self._restate(replace(self._current()[0], logo=face))
 
     def _restate(self, record: GameRecord, *, later: bool = False) -> Snapshot:
-        after = replace(self._committer.unchanged(), record=record, version=self.snapshot.version + later)
-        return self._committer.commit(after, {record.id: (record, self._current()[1])})
-
-    def play_unsaved(self, *, version: int | None = None) -> Snapshot:
-        """Takes moves although they cannot be saved. All are saved as soon as the disk allows."""
-        return self._committer.play_unsaved(version)
-
-    def dismiss_notices(self, *, version: int | None = None) -> Snapshot:
-        return self._committer.dismiss_notices(version)
+        after = replace(self.committer.unchanged(), record=record, version=self.snapshot.version + later)
+        return self.committer.commit(after, {record.id: (record, self._current()[1])})
 
     def _current(self) -> tuple[GameRecord, Game]:
         return _game_of(self.snapshot)
@@ -297,12 +283,6 @@ class Table:
             if isinstance(move, Join) and game.player(data[key]) is None:
                 data[key] = spelt_as_known(data[key], self._known_names())
         return move_from_json(data)
-
-
-def _must_wait(move: Move, game: Game) -> bool:
-    """Whether it seats somebody who would play only from the next round."""
-    comes_back = isinstance(move, Rebuy) or (isinstance(move, SitOut) and not move.away)
-    return comes_back or (isinstance(move, Join) and not game.between_rounds)
 
 
 def _game_of(snapshot: Snapshot) -> tuple[GameRecord, Game]:

@@ -34,7 +34,6 @@ class Rig:
             self.tray,
             host="127.0.0.1",
             port=self.port,
-            data_dir=self.folder,
             host_names=[HOST],
             care=self.care,
             **self._serving,

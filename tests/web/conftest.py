@@ -1,6 +1,8 @@
 import pytest
 
+from device.care.care import Care
 from device.scoreboard.server import serve
+from device.settings.values import Settings
 from device.table.table import Table
 from tests.web.fake_tray import FakeTray
 from tests.web.site import Site
@@ -34,7 +36,7 @@ def tablet(site):
 def server(tmp_path):
     """The same under cheroot, on a free port of loopback."""
     table = Table.in_memory()
-    server = serve(table, FakeTray(table), host="127.0.0.1", port=0, data_dir=tmp_path)
+    server = serve(table, FakeTray(table), host="127.0.0.1", port=0, care=Care(tmp_path, Settings()))
     yield server
     server.close()
     table.close()

@@ -84,11 +84,8 @@ class FakeTray:
 
     def answer(self, question_id, faces):
         self._check_question(question_id)
-        self.sees(*faces)
-        self.show(state=TrayState.READY, question=None)
-
-    def dismiss(self, question_id):
-        self._check_question(question_id)
+        if faces:
+            self.sees(*faces)
         self.show(state=TrayState.READY, question=None)
 
     def wait_for_dice(self):
@@ -110,11 +107,8 @@ class FakeTray:
         self.lights = {each: "on" if each == name else "off" for each in LIGHTS}
         self._changed()
 
-    def test_buttons(self):
-        self._testing_buttons = True
-
-    def stop_button_test(self):
-        self._testing_buttons = False
+    def test_buttons(self, on):
+        self._testing_buttons = on
 
     def claim_next_press(self, on_press, seconds, *, both):
         self._claims = {"both" if both else "stand": on_press} if seconds else {}

@@ -25,9 +25,7 @@ class Site:
         proofs = Proofs(self.tray, Codes(data_dir, self.clock).redeem, self.clock)
         self.publisher = Publisher(self.table, self.tray, proofs)
         care = Care(data_dir, Settings(camera=camera))
-        self.api = build_api(
-            self.table, self.tray, self.publisher, proofs, Filming(data_dir, self.tray, None, care), care
-        )
+        self.api = build_api(self.table, self.tray, self.publisher, proofs, Filming(self.tray, None, care), care)
         self.app = create_app(
             self.api,
             Access(proofs, **access),

@@ -51,7 +51,7 @@ def test_only_the_host_and_a_device_with_the_token_send_frames_or_see_them(tmp_p
             ):
                 assert ask(appliance, f"/api/{path}", body, outsider)[0] == 403
         assert ask(appliance, "/api/camera/frame?t=1", FRAME, phone)[0] == 200
-        assert ask(appliance, "/api/camera/frame?t=1", FRAME)[1]["error"].startswith("Another device")
+        assert ask(appliance, "/api/camera/frame?t=1", FRAME)[1]["code"] == "taken"
         assert ask(appliance, "/api/picture?whole=1", None, phone)[0] == 403
         ask(appliance, "/api/camera/new-token", {})
         assert ask(appliance, "/api/camera/start", {}, phone)[0] == 403

@@ -188,7 +188,7 @@ def test_unsaved_games_are_in_a_backup_keep_a_restore_away_and_show_in_the_findi
         Disk(table, patch, lambda: True)
         with pytest.raises(StorageError):
             finish_a_game(table)
-    table.play_unsaved()
+    table.committer.play_unsaved()
     finish_a_game(table, "Green")
     with pytest.raises(IllegalMove, match="unsaved"):
         care.restore(table, "one")

@@ -115,7 +115,7 @@ def test_stand_is_a_move_again_once_a_claim_is_withdrawn_and_the_button_test_is_
     rig.live.claim_next_press(pytest.fail, 30, both=False)
     rig.live.test_buttons()
     rig.live.claim_next_press(pytest.fail, 0, both=False)
-    rig.live.stop_button_test()
+    rig.live.test_buttons(False)
     rig.push("stand")
     assert rig.player == "Blue"
 

@@ -176,7 +176,7 @@ def test_a_throw_made_after_an_undo_is_saved_without_the_undone_one(rig):
     ("answer", "saved"),
     [
         (lambda live, asked: live.answer(asked.id, (6, 5, 4, 3, 1)), [("typed in", [1, 3, 4, 5, 6])]),
-        (lambda live, asked: live.dismiss(asked.id), [("no throw", [1, 2, 4, 5, 6])]),
+        (lambda live, asked: live.answer(asked.id, None), [("no throw", [1, 2, 4, 5, 6])]),
         (lambda live, _: live.work(Press.UNDO), [("no throw", [1, 2, 4, 5, 6])]),
         (lambda live, asked: live.answer(asked.id, asked.faces), []),
     ],

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 from click.testing import CliRunner
 
+from device.cli import cargotray
 from device.commands import export as command
 from device.logbook.export import export_csv, export_json
 from device.rules.house import HouseRules
@@ -37,7 +38,7 @@ def record(data):
 
 
 def export(*arguments):
-    return CliRunner().invoke(command.export, [str(each) for each in arguments])
+    return CliRunner().invoke(cargotray, ["export", *map(str, arguments)])
 
 
 def rows(data):

@@ -7,6 +7,7 @@ from unittest.mock import MagicMock
 import pytest
 
 from device.panel.panel import open_panel
+from device.rules.errors import IllegalMove
 from device.settings.values import Pins, Settings
 from device.status import Press
 
@@ -64,7 +65,7 @@ def test_the_header_is_found_by_its_label_and_a_press_comes_through(with_chips, 
         on_edge(chip, 5, 0, 10**9)
         on_edge(chip, 5, 1, 2 * 10**9)
         assert heard.get(timeout=10) == Press.STAND
-        with pytest.raises(ValueError, match="no virtual"):
+        with pytest.raises(IllegalMove, match="no virtual"):
             panel.push("stand")
     finally:
         panel.close()

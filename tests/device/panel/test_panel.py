@@ -12,6 +12,7 @@ from device.panel.lights import LIGHT_NAMES, Light, lights_for, only
 from device.panel.panel import Panel, open_panel
 from device.panel.sounds import Cue
 from device.rules.engine import play
+from device.rules.errors import IllegalMove
 from device.rules.house import HouseRules
 from device.rules.moves import Stand, Throw
 from device.rules.seating import new_game
@@ -146,8 +147,6 @@ def test_one_light_can_be_tested_alone(bench):
     bench.panel.show(only(["ship"]))
     bench.panel.test_light("mate")
     assert bench.watch(2.5) == [["mate"], ["ship"]]
-    with pytest.raises(ValueError, match="ship, captain"):
-        bench.panel.test_light("bosun")
 
 
 def test_the_buzzer_plays_its_notes_and_falls_silent(bench):
@@ -177,7 +176,7 @@ def test_parts_that_are_not_fitted_claim_no_pins(clock):
     bench.wait(3)
     assert sorted(pin.info.name for pin in bench.factory.pins.values()) == ["GPIO17", "GPIO5"]
     assert bench.panel.fault is None
-    with pytest.raises(ValueError, match="no virtual undo"):
+    with pytest.raises(IllegalMove, match="no virtual undo"):
         bench.panel.push("undo")
 
 

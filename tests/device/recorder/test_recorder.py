@@ -168,8 +168,9 @@ def test_a_frame_that_was_read_is_kept_at_full_size_though_it_came_too_soon_and_
     monkeypatch.setattr(frame_buffer, "MEMORY_BYTES", 0)
     monkeypatch.setattr(frame_buffer, "LEAST_BYTES", 300_000)
     film_reel, rng = frame_buffer.FrameBuffer(), np.random.default_rng(0)
+    still = rng.integers(0, 255, (60, 120, 3), np.uint8)
     for index in range(120):
-        frame = Frame(index / 30, rng.integers(0, 255, (90, 120, 3), np.uint8))
+        frame = Frame(index / 30, np.vstack([still, rng.integers(0, 255, (30, 120, 3), np.uint8)]))
         film_reel.see(frame)
         if index == 31:
             film_reel.keep_read(frame)

@@ -80,7 +80,7 @@ def random_move(rng, game, comings_and_goings=True):
     """A legal move. The dice lean towards full crews and equal cargo, since ties are where rules get intricate."""
     allowed = legal(game)
     if comings_and_goings and rng.random() < 0.12:
-        rare = [Leave(name) for name in allowed.leave[:: rng.choice((1, -1))][:1]] + [Skip()] * allowed.skip
+        rare = [Leave(name) for name in allowed.leave[:: rng.choice((1, -1))][:1]] + [Skip()] * bool(allowed.throw)
         rare += [Join(f"New {game.moves_played}")] * allowed.join + [EndEarly()] * (rng.random() < 0.05)
         rare += [HandTurn(rng.choice(allowed.hand.to))] if allowed.hand else []
         rare += [SitOut(name) for name in rng.sample(allowed.sit_out, min(1, len(allowed.sit_out)))]
@@ -92,7 +92,7 @@ def random_move(rng, game, comings_and_goings=True):
             return rng.choice(rare)
     if allowed.starters:
         return ChooseStarter(rng.choice(allowed.starters))
-    if allowed.stand and rng.random() < 0.6:
+    if game.turn and game.turn.can_stand and rng.random() < 0.6:
         return Stand()
     count = rng.choice(allowed.throw)
     wanted = game.rules.roles[len(game.turn.crew) :] if game.phase is Phase.PLAYING and rng.random() < 0.5 else ()

@@ -171,7 +171,7 @@ def test_advice_under_any_rules_is_legal_and_its_chances_are_chances(seed):
         advice = advise(game)
         assert (advice is not None) == (game.phase is Phase.PLAYING)
         for option in json.loads(json.dumps(advice.to_json()))["options"] if advice else ():
-            assert option["dice"] in legal(game).throw or legal(game).stand
+            assert option["dice"] in legal(game).throw or game.turn.can_stand
             assert all(0 <= (option[key] or 0) <= 1 + 1e-9 for key in ("chance", "round_chance"))
 
 

@@ -86,9 +86,9 @@ def test_a_move_is_accepted_exactly_when_it_is_listed_as_legal_and_a_refusal_cha
     for _, _, game in list(steps(120))[::7]:
         allowed, untouched = legal(game), copy.deepcopy(game)
         camera_options = {
-            Stand(): allowed.stand,
-            Skip(): allowed.skip,
-            EndEarly(): allowed.end,
+            Stand(): bool(game.turn and game.turn.can_stand),
+            Skip(): bool(allowed.throw),
+            EndEarly(): game.turn is not None,
             Join("Zed"): allowed.join,
         }
         camera_options |= {Throw((1,) * count): count in allowed.throw for count in range(1, 7)}

@@ -49,7 +49,7 @@ def test_a_correction_is_worked_out_without_the_tables_lock(table, monkeypatch):
     score(table, 3, 3)
     held, correct = [], table_module.correct
     monkeypatch.setattr(
-        table_module, "correct", lambda *a: held.append(table._committer._lock._is_owned()) or correct(*a)
+        table_module, "correct", lambda *a: held.append(table.committer._lock._is_owned()) or correct(*a)
     )
     table.correct(0, Throw((6, 5, 4, 1, 1)))
     assert held == [False]
@@ -86,7 +86,7 @@ def test_a_renamed_player_keeps_games_flag_and_recordings(open_table, tmp_path):
     table = open_table()
     assert table.snapshot.game == now.game
     table.play([EndEarly()])
-    table.history.delete_player("Red", version=0)
+    table.history.delete_player("Red")
     assert not note.exists()
 
 

@@ -82,7 +82,7 @@ def test_games_played_unsaved_are_all_saved_once_there_is_room(full, open_table)
     table = full.table
     with pytest.raises(StorageError):
         stand(table)
-    table.play_unsaved()
+    table.committer.play_unsaved()
     stand(table)
     last = finish_a_game(table, "Green")
     assert last.storage.unsaved
@@ -103,7 +103,7 @@ def test_games_played_unsaved_are_all_saved_once_there_is_room(full, open_table)
 def test_a_pause_made_unsaved_is_saved_once_there_is_room(full):
     with pytest.raises(StorageError):
         stand(full.table)
-    full.table.play_unsaved()
+    full.table.committer.play_unsaved()
     paused = full.table.set_paused(True)
     full.is_full = False
     full.table._background.do_round()
@@ -112,7 +112,7 @@ def test_a_pause_made_unsaved_is_saved_once_there_is_room(full):
 
 def test_playing_unsaved_is_not_on_offer_while_saving_works(table):
     with pytest.raises(IllegalMove, match="being saved"):
-        table.play_unsaved()
+        table.committer.play_unsaved()
 
 
 def scramble(start, end):
@@ -159,7 +159,7 @@ def test_a_damaged_journal_is_set_aside_and_the_backup_takes_over(open_table, tm
     assert "last good backup" in table.snapshot.storage.notices[0]
     assert (tmp_path / "damaged-1" / JOURNAL).read_bytes() == damaged
     assert score(table, 1, 1).storage.notices
-    assert not table.dismiss_notices().storage.notices
+    assert not table.committer.dismiss_notices().storage.notices
 
 
 def test_with_the_backup_damaged_too_both_are_kept_and_the_tray_starts_empty(open_table, tmp_path):
@@ -294,7 +294,7 @@ def kept(tmp_path):
     """A table whose housekeeper works only when told to, by a clock that the test moves."""
     folder = DataFolder(tmp_path)
     kept = SimpleNamespace(folder=folder, table=Table(folder.journal), now=0.0)
-    kept.keeper = BackgroundTasks(folder, kept.table.tallies, kept.table._committer, lambda: kept.now)
+    kept.keeper = BackgroundTasks(folder, kept.table.tallies, kept.table.committer, lambda: kept.now)
     yield kept
     kept.keeper.close()
 
@@ -330,7 +330,7 @@ def test_a_journal_that_has_rotted_never_replaces_a_good_backup_and_the_players_
 
 
 def test_a_failing_chore_is_logged_once_and_the_others_are_still_done(kept, tmp_path, caplog, monkeypatch):
-    monkeypatch.setattr(kept.table._committer, "save_if_possible", lambda: 1 / 0)
+    monkeypatch.setattr(kept.table.committer, "save_if_possible", lambda: 1 / 0)
     finish_a_game(kept.table)
     start(kept.table)
     kept.keeper.do_round()

@@ -51,7 +51,7 @@ function stop(problem = null) {
 function heard(answer) {
   if (!page.sender) return;
   // A page that went on trying would take over from the device that films, at that one's first short cut.
-  if (answer && (answer.json.code === 'forbidden' || /^Another/.test(answer.json.error))) return stop(answer.json.error);
+  if (answer && ['forbidden', 'taken'].includes(answer.json.code)) return stop(answer.json.error);
   const starting = !page.aim && performance.now() - page.startedAt < STARTING_MS;
   if (answer && answer.ok) Object.assign(page, { aim: answer.json, problem: null });
   else if (!starting) page.problem = answer ? answer.json.error : LOST;
