@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from benchmarks.scripted.appearance import Appearance
+from benchmarks.scripted.grips import OnPalm
 from benchmarks.scripted.renderer import RoomScene
 from benchmarks.soak.players import film
 from device.virtual.hand import draw_hand
@@ -26,7 +27,7 @@ _hand = cache(draw_hand)
 
 def _cover(scene: RoomScene, pose: Pose, appearance: Appearance) -> float:
     """The share of a die that the hand hides."""
-    if not (hand := scene.hand) or pose.on_palm:
+    if not (hand := scene.hand) or isinstance(pose, OnPalm):
         return 0.0
     sprite = _hand(hand.player, hand.grip, appearance.dice.size, appearance.shadow_direction)
     x, y = np.array(pose.place) - hand.place + sprite.anchor
@@ -37,7 +38,7 @@ def _cover(scene: RoomScene, pose: Pose, appearance: Appearance) -> float:
 
 def _state(scene: RoomScene, pose: Pose, appearance: Appearance) -> str:
     cover, speed = _cover(scene, pose, appearance), math.hypot(*pose.velocity) / pose.dice_set.size
-    if pose.on_palm:
+    if isinstance(pose, OnPalm):
         return "on a palm"
     if cover >= COVERS[0]:
         return f"hidden under {next((most for most in COVERS if cover < most), COVERS[-1]):.2f}"

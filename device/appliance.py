@@ -56,7 +56,7 @@ def running(
 
     Raises CameraError, StorageError or ListenError if it cannot start.
     """
-    care = care or Care(data_dir, settings, {"camera": settings.camera})
+    care = care or Care(data_dir, settings, {"camera": settings.camera}, lambda: fail("A restart was asked for."))
     choice, notifier, stop = choose_camera(settings.camera, settings), Notifier(), threading.Event()
     open_camera: Callable[[], Camera] | None = choice.open
     virtual = corners = None

@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from device.virtual.hand import CLOSED, OPEN
-from device.virtual.timeline import PALM_SCALE, Grip
+from device.virtual.timeline import Grip, Pose
 
+PALM_SCALE = 1.33
+"""How much larger things look on a hand held over the tray, being nearer the lens."""
 CUP_RADIUS = 2.8
 POINTING_TIP = 2.9
 """From the grip to the middle of a pointing finger's tip."""
@@ -19,3 +21,7 @@ POINTING = Grip(
         [(-1.0, 2.6, 0.8), (-1.5, 1.2, 0.56), (-1.0, 0.0, 0.42)],
     ]
 )
+
+
+class OnPalm(Pose):
+    """Of a die that lies on the hand."""

@@ -1,7 +1,7 @@
 """Draws the virtual tray in a room whose light changes, and whose camera and tray get knocked."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import cv2
@@ -9,11 +9,12 @@ import numpy as np
 
 from benchmarks.scripted.appearance import Appearance
 from benchmarks.scripted.clutter import Clutter, clutter_sprite
+from benchmarks.scripted.grips import PALM_SCALE, OnPalm
 from device.virtual.appearance import Light
 from device.virtual.background import draw_background, polygon_mask
 from device.virtual.floor import Floor
 from device.virtual.renderer import Renderer
-from device.virtual.sprite import UNIT_GAIN, Sprite
+from device.virtual.sprite import UNIT_GAIN, Sprite, die_sprite
 from device.virtual.timeline import Scene
 from vision.frame import Image, Point
 
@@ -58,6 +59,13 @@ class RoomRenderer(Renderer):
         width, height = self._appearance.picture_size
         wave = 1 + self._appearance.flicker * np.sin(np.arange(height + BAND_ROWS) * math.tau / BAND_ROWS)
         return np.tile(np.round(wave * UNIT_GAIN).astype(np.uint8)[:, None, None], (1, width, 3))
+
+    def _draw(self, scene: Scene) -> Image:
+        held = [pose for pose in scene.dice if isinstance(pose, OnPalm)]
+        picture = super()._draw(replace(scene, dice=tuple(pose for pose in scene.dice if pose not in held)))
+        for pose in held:
+            self._paste(die_sprite(pose, self._appearance, PALM_SCALE), picture, pose.place)
+        return picture
 
     def _draw_empty_tray(self, scene: Scene) -> Image:
         assert isinstance(scene, RoomScene)

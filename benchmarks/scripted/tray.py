@@ -4,7 +4,7 @@ import math
 from typing import Literal
 
 from benchmarks.scripted.floor import distance_to, random_place, roomy_place
-from benchmarks.scripted.grips import CUP, CUP_RADIUS, PALM, POINTING
+from benchmarks.scripted.grips import CUP, CUP_RADIUS, PALM, PALM_SCALE, POINTING, OnPalm
 from benchmarks.scripted.handling import Handling, Which
 from benchmarks.scripted.motions import skid, spin
 from benchmarks.scripted.places import cock, on_the_table, stack
@@ -13,7 +13,7 @@ from device.virtual.die import Die
 from device.virtual.floor import NoRoomError, step
 from device.virtual.hand import CLOSED, OPEN
 from device.virtual.throwing import plan_throw
-from device.virtual.timeline import PALM_SCALE, Grip, Pose, between
+from device.virtual.timeline import Grip, Pose, between
 from device.virtual.tray import GRASP_S, SHAKE_S
 from vision.frame import Point
 from vision.render.paint import lying
@@ -192,7 +192,7 @@ class ScriptedTray(Handling):
             if not (hand := self._arm.timeline.at(start + share * seconds)):
                 return None
             x, y = step(step(hand.place, seat - math.pi / 2, slot[0] * unit), seat, slot[1] * unit)
-            return Pose(die.dice_set, (round(x), round(y)), rotation, moving=True, yaw=yaw, on_palm=True)
+            return OnPalm(die.dice_set, (round(x), round(y)), rotation, moving=True, yaw=yaw)
 
         die.timeline.change(start, seconds, pose, then=None)
         self._filmed.append(die)

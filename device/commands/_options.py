@@ -56,5 +56,5 @@ data_option = click.option(
 )
 config_option = click.option("--config", type=click.Path(path_type=Path), metavar="FILE", help="A settings file.")
 camera_option = click.option(
-    "--camera", metavar="auto|pi|usb:N|browser|virtual|none|FILE|URL", help="auto: a Pi's camera, or the virtual tray."
+    "--camera", metavar="auto|pi|usb:N|browser|virtual|none|FILE|URL", help="Instead of the one in the settings."
 )

@@ -153,12 +153,10 @@ def _explain(referee: Referee, t: float, rests: list[Rest]) -> None:
         fits = revises or len(tracks) in sizes
         outcome = "throw" if fits else "part of a throw" if len(tracks) < max(sizes) else "too many dice"
         options.append((outcome, sorted(track.reading.value for track in tracks), chance))
-    scored = sorted(options, key=lambda each: -each[2])
-    stories = [
-        {"outcome": outcome, "faces": faces, "score": score, "terms": {"model": score}}
-        for outcome, faces, chance in scored[:_BEST_OUTCOMES]
-        for score in [round(math.log(chance), 3)]
-    ]
+    stories: list[dict[str, Any]] = []
+    for outcome, faces, chance in sorted(options, key=lambda each: -each[2])[:_BEST_OUTCOMES]:
+        score = round(math.log(chance), 3)
+        stories.append({"outcome": outcome, "faces": faces, "score": score, "terms": {"model": score}})
     faces = sorted(track.reading.value for track in referee.follower.tracker.in_view if track.quality > 1 / 2)
     if rests and (rests[-1]["faces"], rests[-1]["stories"][0]["faces"]) == (faces, stories[0]["faces"]):
         rests.pop()

@@ -87,10 +87,14 @@ class Preview:
             "Point the camera straight down, with the whole rim in view.": state is TrayState.NO_TRAY,
             "Closer, please: the dice look small.": bool(small) and all(small),
         }
-        shares = [{"x": die.x / width, "y": die.y / height, "size": die.size / width} for die in dice]
+
+        def shown(die: Die) -> dict[str, Any]:
+            place = {"x": die.x / width, "y": die.y / height, "size": die.size / width}
+            return {**place, "value": die.value, "sure": not die.doubt}
+
         return {
             "outline": outline and as_corners(outline, frame.picture),
-            "dice": [at | {"value": die.value, "sure": not die.doubt} for at, die in zip(shares, dice, strict=True)],
+            "dice": [shown(die) for die in dice],
             "advice": next((words for words, applies in advice.items() if applies), self.fault),
         }
 

@@ -35,12 +35,12 @@ def histories(
     game: Game, landings: Sequence[Landing], played: tuple[Step, ...], asked: Landing | None
 ) -> list[History]:
     """The likeliest first. The one that was `played` is among them. A landing with no faces is a refused Stand."""
-    found, unopposed = [History(0, game)], [asked, *(step.landing for step in played if UNSEEN in step.moves)]
+    # A turn is ended unseen only by way of a question: a new one, or one that nobody has objected to.
+    unopposed = [asked, *(step.landing for step in played if UNSEEN in step.moves)]
+    found, unseen = [History(0, game)], {landings[-1]: _ENDED_UNSEEN, **dict.fromkeys(unopposed, 0.0)}
     for landing in landings:
         doubt = (1 - landing.chance) * (_OVERLOOKED if any(step.landing is landing for step in played) else 1)
-        # A turn is ended unseen only by way of a question.
-        unseen = 0 if landing in unopposed else _ENDED_UNSEEN if landing is landings[-1] else None
-        after = (new for each in found for new in _after(each, landing, doubt, unseen))
+        after = (new for each in found for new in _after(each, landing, doubt, unseen.get(landing)))
         ranked = sorted(after, key=lambda each: each.cost)
         likely = [each for each in ranked[:_KEPT] if each.cost < ranked[0].cost + _HOPELESS]
         found = likely + [each for each in ranked[len(likely) :] if _agrees(each.steps, played)]
@@ -61,8 +61,6 @@ def _after(history: History, landing: Landing, doubt: float, unseen: float | Non
     if not count:
         yield history._replace(cost=cost + _EARLY_STAND * (not astray))
         yield from [counted(0, (stand,))] if (stand := stand_in(game)) else ()
-        if game.turn and game.turn.throws and not game.turn.crew:  # nobody stands with no ship
-            yield history._replace(cost=cost + _EARLY_STAND / 2, astray=True)
         return
     error = _NOT_MEANT if count in (*sizes, DICE) else _FOURTH_THROW if is_fourth_throw(count, game) else _TOO_FEW
     error = 0 if not sizes or (astray and count < DICE) else error

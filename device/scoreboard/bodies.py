@@ -47,17 +47,18 @@ _RULE_NAMES = {
 def call_with_body(write: Callable[..., object], body: Json) -> None:
     """A function that takes no `version` means the same however the game has moved on."""
     keys, schema = _schema(write)
-    if unknown := [key for key in body if key not in (*keys, "version")]:
-        raise BadInput(f"This request has no {quote(unknown[0])}. It takes: {', '.join(keys)}.")
+    names = dict.fromkeys([*keys, "version"])
+    if unknown := [key for key in body if key not in names]:
+        raise BadInput(f"This request has no {quote(unknown[0])}. It takes: {', '.join(names)}.")
     try:
-        arguments = schema({key: value for key, value in body.items() if value is not None})
+        arguments = schema({key: value for key, value in body.items() if key in keys and value is not None})
     except Invalid as error:
         key = str(error.path[0])
         if (value := body.get(key)) is None:
             raise BadInput(f'This request needs "{key}".') from None
         shown = "" if key == "corners" else f", not {quote(value)}"
         raise BadInput(f'"{key}" must be {error.msg}{shown}.') from None
-    write(**{key: value for key, value in arguments.items() if key in keys})
+    write(**arguments)
 
 
 def _schema(write: Callable[..., object]) -> tuple[list[str], Schema]:
@@ -67,7 +68,7 @@ def _schema(write: Callable[..., object]) -> tuple[list[str], Schema]:
         (Required if each.default is each.empty else Optional)(key): _CHECKS.get(each.annotation, object)
         for key, each in keys.items()
     }
-    return list(keys), Schema({Optional("version"): _WHOLE} | checks)
+    return list(keys), Schema(checks)
 
 
 def house_rules(given: Any) -> HouseRules:

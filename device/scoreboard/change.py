@@ -45,8 +45,9 @@ def _move(move: Move, before: Game, after: Game) -> Json:
     if name := data.get("name") or data.get("player"):
         seated = after.player(name) or before.player(name)
         event["player"] = seated.name if seated else name
-        return event | {"away": move.away} if isinstance(move, SitOut) else event
-    return event | {"player": player} if isinstance(move, Stand | Skip) else event
+    elif isinstance(move, Stand | Skip):
+        event["player"] = player
+    return event | ({"away": move.away} if isinstance(move, SitOut) else {})
 
 
 def _aboard(before: Game, after: Game) -> list[int]:

@@ -1,16 +1,15 @@
 """Joins the table, the tray and the advice into one feed of states."""
 
 import logging
+import queue
 import threading
 from collections.abc import Callable
-from concurrent import futures
-from contextlib import suppress
 from dataclasses import asdict
 from functools import cache, lru_cache, partial
 
 from device.live.live_tray import LiveTray
 from device.rules.advice import advise
-from device.rules.game import Game, Phase
+from device.rules.game import Game
 from device.scoreboard.state import game_state
 from device.table.snapshot import Snapshot
 from device.table.table import Table
@@ -29,16 +28,15 @@ class Advisor:
 
     def __init__(self, on_advice: Callable[[], None]) -> None:
         self._on_advice = on_advice
-        self._worker = futures.ThreadPoolExecutor(1, "advisor")
-        self._work: list[futures.Future[None]] = []
-        self._wanted: Game | None = None
+        self._jobs = queue.SimpleQueue[tuple[Game, threading.Event] | None]()
+        self._latest: tuple[Game, threading.Event] | None = None
         self._found: tuple[Game | None, Json | None] = (None, None)
+        threading.Thread(target=self._run, name="advisor", daemon=True).start()
 
     def consider(self, game: Game | None) -> None:
-        if game is not self._wanted:
-            self._wanted = game
-            with suppress(RuntimeError):  # it is closed
-                self._work = [self._worker.submit(self._advise, game)] if game and game.phase is Phase.PLAYING else []
+        if game and not (self._latest and self._latest[0] is game):
+            self._latest = game, threading.Event()
+            self._jobs.put(self._latest)
 
     def advice(self, game: Game | None) -> Json | None:
         """None unless it is ready, and is for this very game."""
@@ -47,19 +45,22 @@ class Advisor:
 
     def wait(self, seconds: float) -> None:
         """Returns when the latest game's advice has been announced, or the time is up."""
-        futures.wait(self._work, seconds)
+        if self._latest:
+            self._latest[1].wait(seconds)
 
     def close(self) -> None:
-        self._wanted = None
-        self._worker.shutdown(wait=False)
+        self._jobs.put(None)
 
-    def _advise(self, game: Game) -> None:
-        try:
-            if game is self._wanted and (advice := advise(game)):
-                self._found = game, advice.to_json()
-                self._on_advice()
-        except Exception:
-            log.exception("No advice could be worked out")
+    def _run(self) -> None:
+        while job := self._jobs.get():
+            game, done = job
+            try:
+                if job is self._latest and (advice := advise(game)):
+                    self._found = game, advice.to_json()
+                    self._on_advice()
+            except Exception:
+                log.exception("No advice could be worked out")
+            done.set()
 
 
 class Publisher:

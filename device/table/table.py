@@ -93,7 +93,8 @@ class Table:
             return now.record, now.game
         with suppress(StorageError):  # a failing disk must not keep anyone from playing
             for line in self.journal.results(None, 1):
-                return (record := self.journal.record(line["id"])), record.replay()
+                record = self.journal.record(line["id"])
+                return record, record.replay()
         return None
 
     def check_version(self, version: int | None) -> None:

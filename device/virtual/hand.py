@@ -97,7 +97,8 @@ def draw_hand(player: Player, grip: Grip, unit: float, shadow_direction: Point) 
     """The hand coming from the player's seat, with its shadow; `unit` is a die's side in pixels."""
     canvas = _Canvas(player.seat, unit * grip.scale / _COARSE)
     if grip.holds:
-        canvas.paint(canvas.relief([grip.holds[0]], flat_above=0.9), grip.holds[1])
+        shape, colour = grip.holds
+        canvas.paint(canvas.relief([shape], flat_above=0.9), colour)
     canvas.paint(np.maximum(canvas.relief(grip.fingers), canvas.relief(_BACK, as_one=True)), player.skin)
     if player.sleeve:
         canvas.paint(canvas.relief([_SLEEVE]) * canvas.beyond(_CUFF_Y), player.sleeve)

@@ -52,12 +52,10 @@ class Renderer:
 
     def _draw(self, scene: Scene) -> Image:
         picture = self._draw_still_things(scene).copy()
-        for pose in sorted((pose for pose in scene.dice if pose.moving and not pose.on_palm), key=self._depth):
+        for pose in sorted((pose for pose in scene.dice if pose.moving), key=self._depth):
             self._paste(die_sprite(pose, self._appearance), picture, pose.place)
         if hand := scene.hand:
             self._paste(self._hand(hand.player, hand.grip), picture, hand.place)
-        for pose in (pose for pose in scene.dice if pose.on_palm):
-            self._paste(die_sprite(pose, self._appearance), picture, pose.place)
         return picture
 
     def _draw_still_things(self, scene: Scene) -> Image:

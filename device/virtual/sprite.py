@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from device.virtual.appearance import Appearance, DiceSet
-from device.virtual.timeline import PALM_SCALE, Pose
+from device.virtual.timeline import Pose
 from vision.frame import Image, Point
 from vision.render.paint import Light, draw_die
 
@@ -57,9 +57,9 @@ def with_shadow(layer: Image, offset: Point, softness: int, darkness: float) -> 
     return shadowed
 
 
-def die_sprite(pose: Pose, appearance: Appearance) -> Sprite:
+def die_sprite(pose: Pose, appearance: Appearance, scale: float = 1.0) -> Sprite:
     size, lean = pose.dice_set.size, appearance.lean(pose.place)
-    nearer = PALM_SCALE if pose.on_palm else 1 / (1 - pose.height * size / appearance.focal_length)
+    nearer = scale / (1 - pose.height * size / appearance.focal_length)
     drawn_lean = lean if pose.yaw is None else (0.0, 0.0)
     layer = _drawing(pose.dice_set, tuple(pose.rotation.flat), drawn_lean, appearance.shadow_direction)
 

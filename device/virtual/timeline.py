@@ -13,9 +13,6 @@ T = TypeVar("T")
 Limb = list[tuple[float, float, float]]
 """Joints as (x, y, radius)."""
 
-PALM_SCALE = 1.33
-"""How much larger things look on a hand held over the tray, being nearer the lens."""
-
 
 class Timeline(Generic[T]):
     """One thing's state through time, as a list of pieces that each last until the next begins."""
@@ -66,7 +63,6 @@ class Pose:
     """Radians a second about the camera's axis."""
     yaw: float | None = None
     """If given, the die is drawn from straight above and then turned by this, so that one drawing serves often."""
-    on_palm: bool = False
 
 
 @dataclass(frozen=True, eq=False)

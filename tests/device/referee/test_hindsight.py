@@ -56,15 +56,12 @@ def test_left_unanswered_dice_that_would_suit_either_player_go_to_the_next():
     assert game.sheet == ["Red 65321", "Red ends unseen", "Blue 65221?", "Blue 331"]
 
 
-def test_a_stand_with_no_ship_and_then_five_dice_are_a_question():
+def test_a_stray_stand_with_no_ship_costs_nothing():
     game = Simulated(("Red", "Blue", "Green"))
     game.throw(3, 3, 2, 2, 1)
-    game.pick_up()
-    with game.cut_out():
-        game.pick_up(*game.throw(6, 5, 4, 6, 6))
     game.press()
-    game.throw(6, 3, 2, 2, 1)
-    assert (game.question.text[:19], game.question.player) == ("Did I miss a throw?", "Blue")
+    game.rethrow([], 6, 3, 2, 2, 1)
+    assert (game.sheet, game.question) == (["Red 33221", "Red 63221"], None)
 
 
 def test_a_missed_throw_at_the_start_of_a_turn_costs_only_that_turn():
