@@ -1,1 +1,1 @@
-"""Generates pictures of dice and trains the reader's two networks on them: `python -m training`."""
+"""Generates pictures of dice and trains the reader's networks on them: `python -m training`."""

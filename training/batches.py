@@ -135,7 +135,7 @@ def inspector_batch(rng: RandomGenerator, places: list[Place]) -> tuple[Image, I
         x, y = (at + rng.gauss(0, slack) * exact.size for at in (exact.x, exact.y))
         place = Place(exact.scene, x, y, exact.size * math.exp(rng.gauss(0, slack + 0.05)))
         directions = inspector.axes(rng.angle(), rng.happens(0.5))
-        pair = inspector.crops(place.scene.picture, x, y, place.size, directions)
+        pair = inspector.crops(place.scene.picture, place, directions)
         colours = np.eye(3)[rng.sample(range(3), 3)] if rng.happens(0.35) else None
         crops.append([crop if colours is None else cv2.transform(crop, colours) for crop in pair])
         targets.append(_inspector_target(place, directions))

@@ -10,6 +10,7 @@ COARSE = 4  # light varies slowly, so it is worked out on a smaller grid
 BRIGHTEST_MEAN = 215  # a camera's own exposure control allows no more
 DIM_MEAN = 60  # a camera lifts the shadows of a picture this dark
 LEAST_DIE_PIXELS = 13  # the smallest dice that people can still read
+_SHRINKING = (cv2.INTER_AREA, cv2.INTER_AREA, cv2.INTER_LINEAR, cv2.INTER_CUBIC)  # the last two alias
 _ENLARGING = (cv2.INTER_LINEAR, cv2.INTER_CUBIC)
 
 
@@ -33,7 +34,7 @@ def photograph(rng: RandomGenerator, scene: Image, die_size: float, *, coarse: b
     picture = cv2.convertScaleAbs(lit, alpha=min(1.0, BRIGHTEST_MEAN / mean))
     if coarse:
         shrink = rng.scale(LEAST_DIE_PIXELS, min(die_size, 32)) / die_size
-        picture = cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+        picture = cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=rng.choice(_SHRINKING))
     picture = _developed(rng, _noisy(rng, picture), dim=mean < DIM_MEAN)
     return cv2.resize(picture, (width, height), interpolation=rng.choice(_ENLARGING)) if coarse else picture
 

@@ -1,5 +1,7 @@
-"""The shapes of the two networks, and their export with only Conv, Relu and Add, which every OpenCV loads alike."""
+"""The shapes of the networks, and their export with only Conv, Relu and Add, which every OpenCV loads alike."""
 
+import bz2
+import copy
 import io
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +13,7 @@ import torch
 from vision.reader import inspector
 from vision.reader.network import INPUTS
 
+ROUNDING, ROUNDED_FROM = 0.1, 5000  # deviations of a layer; how many weights it must have
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 HALF_PRECISION = DEVICE == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))  # where it is quicker
 
@@ -67,16 +70,20 @@ class ConvNet(torch.nn.Module):  # type: ignore[misc]
         return self(*(torch.from_numpy(each).to(DEVICE).permute(0, 3, 1, 2) for each in pictures))
 
     def exported(self) -> bytes:
-        """This exporter writes an opset that OpenCV 4.6 loads."""
+        """In an opset that OpenCV 4.6 loads. Large layers are rounded, so that they compress to a fifth."""
+        rounded = copy.deepcopy(self).eval()
+        for weights in (each.data for each in rounded.parameters() if each.numel() > ROUNDED_FROM):
+            step = weights.std() * ROUNDING
+            weights.copy_((weights / step).round() * step + 0.0)  # the sum leaves no negative zeros
         file, examples = io.BytesIO(), tuple(torch.zeros(1, 3, size, size, device=DEVICE) for size in self.input_sizes)
         axes = {INPUTS[0]: {2: "height", 3: "width"}} if len(examples) == 1 else None
         names = {"input_names": [*INPUTS[: len(examples)]], "dynamic_axes": axes}
-        torch.onnx.export(self.eval(), examples, file, opset_version=11, dynamo=False, **names)
-        return file.getvalue()
+        torch.onnx.export(rounded, examples, file, opset_version=11, dynamo=False, **names)
+        return bz2.compress(file.getvalue())
 
     def load(self, path: Path) -> None:
         """The weights of an exported network."""
-        saved = onnx.load(path).graph.initializer
+        saved = onnx.load_from_string(bz2.decompress(path.read_bytes())).graph.initializer
         self.load_state_dict({each.name: torch.tensor(onnx.numpy_helper.to_array(each)) for each in saved})
 
 
@@ -97,13 +104,15 @@ class Finder(ConvNet):
 class Inspector(ConvNet):
     input_sizes = (inspector.CROP, inspector.WIDE_CROP)
 
-    def __init__(self) -> None:
+    def __init__(self, width: int = 1) -> None:
         super().__init__()
-        close = (Layer(16, 4, 2), _halving(32), _refining(32), _refining(32), _halving(64), _refining(64))
-        self.close = Stack(3, *close, Layer(64, padding=0))
-        self.wide = Stack(3, Layer(16, 4, 2), _halving(32), _halving(32), _refining(32), Layer(64, 2, padding=0))
-        self.both = Stack(64, Layer(96, padding=0))
-        self.head = torch.nn.Conv2d(96, inspector.OUTPUTS, 1)
+        few, some, many = 16 * width, 32 * width, 64 * width
+        close = (Layer(few, 4, 2), _halving(some), _refining(some), _refining(some), _halving(many), _refining(many))
+        wide = (Layer(few, 4, 2), _halving(some), _halving(some), _refining(some))
+        self.close = Stack(3, *close, Layer(many, padding=0))
+        self.wide = Stack(3, *wide, Layer(many, 2, padding=0))
+        self.both = Stack(many, Layer(some + many, padding=0))
+        self.head = torch.nn.Conv2d(some + many, inspector.OUTPUTS, 1)
         self.to(DEVICE, memory_format=torch.channels_last)
 
     def features(self, *pictures: Any) -> Any:

@@ -213,6 +213,10 @@ def mat(rng: RandomGenerator, size: float, body: Image) -> Image:
             radius * share,
             colour * rng.uniform(0.6, 1.2) + rng.uniform(0, 80) * (share > 1),
         )
+    if rng.happens(0.6):  # a deep one is darkest at the bottom, and its rim is out of focus
+        outwards = np.hypot(*(np.indices(sprite.shape[:2]) - middle[0])) / radius
+        lit = sprite[..., :3] * rng.uniform(0.5, 1) + outwards[..., None] ** rng.uniform(1.5, 4) * rng.uniform(5, 45)
+        sprite[..., :3] = cv2.blur(cv2.convertScaleAbs(lit), (1 + round(size * rng.uniform(0, 0.12)),) * 2)
     return _mottled(rng, sprite, 0.06)
 
 

@@ -20,10 +20,10 @@ import torch
 from training import batches, fit
 from training.batches import Place
 from training.labels import Scene
-from training.networks import Finder, Inspector
+from training.networks import ConvNet, Finder, Inspector
 from training.randomness import RandomGenerator
 from training.scenes import SceneGenerator
-from vision.reader.network import MODELS
+from vision.reader.network import Network
 
 SCENES, FINDER_STEPS, INSPECTOR_STEPS = 1400, 400, 900  # in each round
 VALIDATION_SCENES = 800
@@ -41,12 +41,11 @@ class Validation:
         places = (batches.mixture(rng, dice, others, fit.INSPECTOR_BATCH) for _ in range(count))
         self._inspector = [batches.inspector_batch(rng, each) for each in places]
 
-    def losses(self, finder: Finder, inspector: Inspector) -> tuple[float, float]:
+    def loss(self, network: ConvNet) -> float:
         with torch.no_grad():
-            return (
-                mean(float(fit.finder_loss(finder, *batch)) for batch in self._finder),
-                mean(float(fit.inspector_losses(inspector, *batch)[0].mean()) for batch in self._inspector),
-            )
+            if isinstance(network, Finder):
+                return mean(float(fit.finder_loss(network, *batch)) for batch in self._finder)
+            return mean(float(fit.inspector_losses(network, *batch)[0].mean()) for batch in self._inspector)
 
 
 def pace(losses: list[float], most_rounds: int) -> float:
@@ -64,18 +63,20 @@ def pace(losses: list[float], most_rounds: int) -> float:
 
 
 def train(seed: str, most_rounds: int, checkpoint: Path, out: Path, workers: int, *, fine_tune: bool) -> None:
-    """Writes both networks into `out`. It goes on from `checkpoint` if there is one."""
+    """Writes the networks into `out`. It goes on from `checkpoint` if there is one."""
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(RandomGenerator(seed).getrandbits(32))
-    networks = {"finder": Finder(), "inspector": Inspector()}
+    networks = {"finder": Finder(), "inspector-small": Inspector(), "inspector-large": Inspector(width=2)}
     saved: dict[str, Any] = torch.load(checkpoint, map_location="cpu") if checkpoint.exists() else {"losses": []}
     for name, network in networks.items():
         if name in saved:
             network.load_state_dict(saved[name])
         elif fine_tune:
-            network.load(MODELS / f"{name}.onnx")
-    finder, inspector = fit.FinderTrainer(networks["finder"]), fit.InspectorTrainer(networks["inspector"])
+            network.load(Network(name).path)
+    finder = fit.FinderTrainer(networks["finder"])
+    inspectors = {name: fit.InspectorTrainer(network) for name, network in networks.items() if name != "finder"}
+    averages = {name: trainer.average for name, trainer in {"finder": finder, **inspectors}.items()}
     losses, recent = saved["losses"], deque[tuple[list[Scene], list[Place], list[Place]]](maxlen=REMEMBERED)
     with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
         validation = Validation(_scenes(pool, f"{seed}/validation", 0, VALIDATION_SCENES))
@@ -87,15 +88,16 @@ def train(seed: str, most_rounds: int, checkpoint: Path, out: Path, workers: int
             scenes, dice, others = (list(chain(*kind)) for kind in zip(*recent, strict=True))
             filled = min(len(recent) / 5, 1)  # a small store would be learned by heart
             finder.learn(rng, scenes, round(FINDER_STEPS * filled), share)
-            inspector.learn(rng, dice, others, round(INSPECTOR_STEPS * filled), share)
-            both = validation.losses(finder.average, inspector.average)
-            losses.append(sum(both))
-            weights = {"finder": finder.average.state_dict(), "inspector": inspector.average.state_dict()}
+            for inspector in inspectors.values():
+                inspector.learn(rng, dice, others, round(INSPECTOR_STEPS * filled), share)
+            latest = [validation.loss(network) for network in averages.values()]
+            losses.append(sum(latest))
+            weights = {name: network.state_dict() for name, network in averages.items()}
             torch.save({"losses": losses, **weights}, draft := checkpoint.with_suffix(".new"))
             draft.replace(checkpoint)
-            click.echo(f"reader, round {len(losses)}: validation losses {both[0]:.4f} and {both[1]:.4f}")
-    for name, trainer in (("finder", finder), ("inspector", inspector)):
-        (out / f"{name}.onnx").write_bytes(trainer.average.exported())
+            click.echo(f"reader, round {len(losses)}: validation losses {', '.join(f'{each:.4f}' for each in latest)}")
+    for name, network in averages.items():
+        Network(name, out).path.write_bytes(network.exported())
 
 
 def _scenes(pool: Executor, seed: str, first: int, count: int) -> list[Scene]:

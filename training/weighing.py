@@ -32,8 +32,9 @@ RIDGE = 0.3
 
 
 def fit(seed: str, pictures: int, out: Path) -> None:
-    """Weighs the networks in `out`, and writes `weights.json` beside them. The reader uses all three from then on."""
-    finder.network, inspector.network = (Network(out / f"{name}.onnx") for name in ("finder", "inspector"))
+    """Weighs the networks in `out`, and writes `weights.json` beside them. The reader uses them all from then on."""
+    names = ("finder", "inspector-small", "inspector-large")
+    finder.network, inspector.small, inspector.large = (Network(name, out) for name in names)
     scenes = list(_scenes(f"{seed}/weighing", pictures))
     for _ in range(PASSES):
         examples = defaultdict(list)

@@ -157,7 +157,7 @@ def time_reader() -> Finding:
         start = time.perf_counter()
         try:
             reading = read(picture, outline=tray.outline, die_size=tray.appearance.dice.size)
-        except (OSError, cv2.error) as error:
+        except (OSError, ValueError, cv2.error) as error:
             return Finding("reader", Grade.FAILED, " ".join(str(error).split()), READER_CURE)
         seconds.append(time.perf_counter() - start)
     if reading.faces != sorted(SAMPLE_FACES):

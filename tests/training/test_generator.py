@@ -16,12 +16,12 @@ def test_a_seed_and_a_number_decide_a_picture_whatever_was_drawn_before():
 
 def test_the_labels_are_what_the_pip_counter_sees():
     generator = SceneGenerator("test")
-    scenes = [generator.sample(number) for number in range(25)]
+    scenes = [generator.sample(number) for number in range(100)]
     flat = [(scene.picture, die) for scene in scenes for die in scene.dice if not die.pose and die.value <= 6]
-    counts = [(len(count_pips(picture, die.x, die.y, die.size)), die.value) for picture, die in flat]
+    counts = [(len(count_pips(picture, die)), die.value) for picture, die in flat]
     agreed = [counted == value for counted, value in counts if counted]
     assert len(agreed) > len(flat) / 2
-    assert np.mean(agreed) > 0.97
+    assert np.mean(agreed) > 0.98
 
 
 def test_a_view_of_a_whole_die_is_a_die_and_a_view_of_its_pip_is_not():

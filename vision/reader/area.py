@@ -22,30 +22,28 @@ class Place(Protocol):
 
 class SearchArea:
     def __init__(self, picture: Image, outline: Outline | None, changed: Image | None) -> None:
-        self._picture = picture
-        self._extent = np.array(picture.shape[1::-1])
+        self._picture, self._extent = picture, np.array(picture.shape[1::-1])
         self._outline = np.array(outline, np.float32) if outline else None
         self._changed = None if changed is None else (changed != 0).astype(np.uint8)
-
-    def tray(self) -> tuple[int, int, Image]:
-        """The left, top and pixels of the box round the tray."""
-        return self._cut(*self._tray_box(0))
+        corners = np.clip(np.array(outline or [(0, 0), self._extent]), 0, self._extent)
+        self.box = corners.min(axis=0), corners.max(axis=0)
+        """Round the tray."""
 
     def to_search(self, die_size: float) -> tuple[int, int, Image]:
         """The left, top and pixels of the box that holds every die that may be new."""
-        low, high = self._tray_box(die_size * TRAY_MARGIN)
+        low, high = self.box[0] - die_size * TRAY_MARGIN, self.box[1] + die_size * TRAY_MARGIN
         if self._changed is not None:
             scale = self._extent / self._changed.shape[::-1]
             left, top, width, height = cv2.boundingRect(self._changed)
             margin = die_size * CHANGE_MARGIN if width else 0
             low = np.maximum(low, scale * (left, top) - margin)
             high = np.minimum(high, scale * (left + width, top + height) + margin)
-        return self._cut(low, high)
+        left, top, right, bottom = np.maximum([*low, *high], 0).astype(int).tolist()
+        return left, top, self._picture[top:bottom, left:right]
 
     def holds(self, place: Place, slack: float = 0.0) -> bool:
         """Whether a place's centre is in the picture and the tray, or within `slack` pixels of that."""
-        height, width = self._picture.shape[:2]
-        if min(place.x, place.y, width - place.x, height - place.y) < -slack:
+        if min(place.x, place.y, *(self._extent - (place.x, place.y))) < -slack:
             return False
         return self._outline is None or cv2.pointPolygonTest(self._outline, (place.x, place.y), True) >= -slack
 
@@ -56,12 +54,3 @@ class SearchArea:
         left, top = np.maximum((centre - place.size * 0.7) * scale, 0).astype(int)
         right, bottom = np.maximum((centre + place.size * 0.7) * scale + 1, 0).astype(int)
         return bool(self._changed[top:bottom, left:right].any())
-
-    def _tray_box(self, margin: float) -> tuple[Image, Image]:
-        if self._outline is None:
-            return np.zeros(2), self._extent
-        return self._outline.min(axis=0) - margin, self._outline.max(axis=0) + margin
-
-    def _cut(self, low: Image, high: Image) -> tuple[int, int, Image]:
-        left, top, right, bottom = np.maximum([*low, *high], 0).astype(int).tolist()
-        return left, top, self._picture[top:bottom, left:right]

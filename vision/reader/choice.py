@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from vision.reader.area import Place
-from vision.reader.evidence import LIKELY, SURE, SUSPECT, Candidate
+from vision.reader.evidence import LIKELY, SURE, Candidate
 from vision.reader.inspector import LOGO
 from vision.reader.perspective import misfits
 from vision.reading import Die, Reason
@@ -20,15 +20,13 @@ def overlap(one: Place, other: Place) -> bool:
     return math.hypot(one.x - other.x, one.y - other.y) < reach
 
 
-def suppress(
-    candidates: Sequence[Candidate], known: Sequence[Die], sizes: Iterable[float] = (), least: float = SUSPECT
-) -> list[Candidate]:
+def suppress(found: Sequence[Candidate], known: Sequence[Die], sizes: Iterable[float], least: float) -> list[Candidate]:
     """One candidate for each die or suspect place that is not among the known dice, the likeliest first.
 
     Each is weighed beside the sizes of the other dice, and the `sizes` that play has measured.
     """
     kept: list[Candidate] = []
-    for candidate in sorted(candidates, key=lambda candidate: -candidate.presence):
+    for candidate in sorted(found, key=lambda candidate: -candidate.presence):
         taken: list[Place] = [*known, *(other.prediction for other in kept)]
         if not any(overlap(candidate.prediction, other) for other in taken):
             kept.append(candidate)

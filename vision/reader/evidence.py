@@ -9,9 +9,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
+import cv2
 import numpy as np
 
 from vision.frame import Image
+from vision.reader import inspector
+from vision.reader.area import Place
 from vision.reader.finder import Proposal
 from vision.reader.inspector import LOGO, NUMERAL, POSE, POSES, PRESENCE, VALUE, Prediction, averaged, inspect
 from vision.reader.network import MODELS
@@ -20,11 +23,11 @@ from vision.reading import Die, Pip, Reason
 
 WEIGHTS = {name: np.array(each) for name, each in json.loads((MODELS / "weights.json").read_bytes()).items()}
 
-SUSPECT, LIKELY, SURE, SETTLED = 0.1, 0.5, 0.93, 0.99  # chances: worth a doubt, a die, no doubt, no further crop
+SUSPECT, LIKELY, SURE, SETTLED = 0.2, 0.5, 0.93, 0.99  # chances: worth a doubt, a die, no doubt, no further crop
 HOPELESS = 0.03
 WELL_PLACED = 0.25  # sides; a prediction from further off is only good for finding the centre
-# Turns (radians) and mirrorings of further crops, in rounds.
-AUGMENTATIONS = (((0.8, True),), ((3.5, False), (2.7, True), (5.5, False)))
+MOST_VIEWS = 3  # by the large inspector
+FLOOR_SIDE, FLOOR_SLACK = 20, 2  # pixels across a die when it is compared with the floor, which may have shifted
 _FACES, _POSES = np.eye(NUMERAL), np.eye(len(POSES))
 
 
@@ -133,22 +136,29 @@ class Candidate:
 
 
 def examine(picture: Image, proposal: Proposal, like_floor: float = 0.0) -> Candidate:
-    """What is at a proposed place. One crop settles most dice, and further ones are spent only on the rest."""
-    place = inspect(picture, proposal.x, proposal.y, proposal.size)
-    moved = math.hypot(place.x - proposal.x, place.y - proposal.y) / place.size
-    predictions = [place] if max(moved, abs(math.log(place.size / proposal.size))) < WELL_PLACED else []
-    candidate = Candidate(place, (), proposal.score, like_floor)
-    if candidate.presence < HOPELESS:
-        return candidate
-    candidate = replace(candidate, pips=count_pips(picture, place.x, place.y, place.size))
-    for augmentations in AUGMENTATIONS:
-        if candidate.presence < HOPELESS or (candidate.is_settled and len(predictions) + candidate.agreed > 1):
+    """What is at a proposed place. The small inspector and the counter settle most dice, and the large one the rest."""
+    first = inspect(picture, proposal)
+    moved = math.hypot(first.x - proposal.x, first.y - proposal.y) / first.size
+    well_placed = max(moved, abs(math.log(first.size / proposal.size))) < WELL_PLACED
+    candidate, views = Candidate(first, (), proposal.score, like_floor), list[Prediction]()
+    while candidate.presence > HOPELESS:
+        if not candidate.agreed:
+            candidate = replace(candidate, pips=count_pips(picture, candidate.prediction))
+        if len(views) == MOST_VIEWS or (candidate.is_settled and (views or (well_placed and candidate.agreed))):
             break
-        predictions += [inspect(picture, place.x, place.y, place.size, *each) for each in augmentations]
-        place = averaged(predictions)
-        pips = candidate.pips if candidate.agreed else count_pips(picture, place.x, place.y, place.size)
-        candidate = replace(candidate, prediction=place, pips=pips)
+        views.append(inspect(picture, candidate.prediction, len(views) + 1))
+        candidate = replace(candidate, prediction=averaged(views))
     return candidate
+
+
+def floor_likeness(picture: Image, floor: Image, place: Place) -> float:
+    """How like the empty tray a place looks, as a correlation, which ignores the strength of the light."""
+    now, empty = (
+        cv2.cvtColor(inspector.square_crop(each, place, FLOOR_SIDE, pixels), cv2.COLOR_BGR2GRAY)
+        for each, pixels in ((picture, FLOOR_SIDE), (floor, FLOOR_SIDE + 2 * FLOOR_SLACK))
+    )
+    is_flat = cv2.meanStdDev(now)[1][0, 0] <= 1
+    return 0.0 if is_flat else max(float(cv2.matchTemplate(empty, now, cv2.TM_CCOEFF_NORMED).max()), 0.0)
 
 
 @cache

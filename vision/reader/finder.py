@@ -12,7 +12,7 @@ import numpy as np
 
 from vision.frame import Image, resized
 from vision.reader.area import SearchArea
-from vision.reader.network import MODELS, Network
+from vision.reader.network import Network
 
 STRIDE = 8  # pixels from one of the network's cells to the next
 BEST_SIZE = 15.0  # it knows dice of 8.5 to 26 pixels, so one sweep covers an octave with room to spare
@@ -21,7 +21,7 @@ CONTRAST_WINDOW = 41
 CONTRAST_FLOOR = 4.0  # grey levels; keeps the noise on a plain floor from being stretched
 SAME_BOX = 0.35  # intersection over union
 
-network = Network(MODELS / "finder.onnx")
+network = Network("finder")
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The inspector: a network that looks closely at one place, enlarged to a standard size.
 
-It says whether a six-sided die is there, what it shows, whether it lies properly, and just where it is.
+It has two sizes: a small one for the first look, and one four times as dear for what that leaves in doubt. It says
+whether a six-sided die is there, what it shows, whether it lies properly, and just where it is.
 """
 
 import math
@@ -12,7 +13,8 @@ import cv2
 import numpy as np
 
 from vision.frame import Image, resized
-from vision.reader.network import MODELS, Network
+from vision.reader.area import Place
+from vision.reader.network import Network
 from vision.reading import Reason
 
 CROP = 40
@@ -27,8 +29,9 @@ OUTPUTS = 18
 LOGO, NUMERAL = 7, 8  # what a face may show besides 1 to 6 pips
 SHIFT_UNIT = 0.2  # of a side; SHIFT, GROWTH and RISE are counted in these, to be near 1
 
+_TURN = 1.1  # radians
 _LEVELS, _UPRIGHT = np.arange(256.0)[:, None], np.eye(2)
-network = Network(MODELS / "inspector.onnx")
+small, large = Network("inspector-small"), Network("inspector-large")
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +53,9 @@ def axes(angle: float, mirrored: bool) -> Image:
     return np.array([[cos * flip, -sin], [sin * flip, cos]])
 
 
-def square_crop(picture: Image, x: float, y: float, step: float, pixels: int, directions: Image = _UPRIGHT) -> Image:
-    """A square crop centred on a point, each of whose pixels spans `step` of the picture's."""
+def square_crop(picture: Image, place: Place, side: int, pixels: int, directions: Image = _UPRIGHT) -> Image:
+    """A square crop centred on a place, in which the die is `side` pixels across."""
+    x, y, step = place.x, place.y, place.size / side
     fine = 1 if step < 1.5 else 2  # sampled finer and then averaged, or small pips would alias
     (a, b), (c, d) = (directions * (step / fine)).tolist()
     middle = (pixels * fine - 1) / 2
@@ -61,10 +65,10 @@ def square_crop(picture: Image, x: float, y: float, step: float, pixels: int, di
     return resized(crop, pixels, pixels)
 
 
-def crops(picture: Image, x: float, y: float, size: float, directions: Image) -> tuple[Image, Image]:
+def crops(picture: Image, place: Place, directions: Image) -> tuple[Image, Image]:
     """The close crop and the wide one, scaled by the colour and contrast of the face so that a dark die is clear."""
-    close = square_crop(picture, x, y, size / SIDE, CROP, directions)
-    wide = square_crop(picture, x, y, size / WIDE_SIDE, WIDE_CROP, directions)
+    close = square_crop(picture, place, SIDE, CROP, directions)
+    wide = square_crop(picture, place, WIDE_SIDE, WIDE_CROP, directions)
     border = (CROP - SIDE) // 2
     mean, deviation = cv2.meanStdDev(close[border:-border, border:-border])
     gain = 1 / (math.sqrt(float((deviation * deviation).sum()) / 3) + CONTRAST_FLOOR)
@@ -72,14 +76,14 @@ def crops(picture: Image, x: float, y: float, size: float, directions: Image) ->
     return cv2.LUT(close, levels), cv2.LUT(wide, levels)
 
 
-def inspect(picture: Image, x: float, y: float, size: float, angle: float = 0.0, mirrored: bool = False) -> Prediction:
-    """Turning or mirroring the crop gives a partly independent opinion."""
-    directions = axes(angle, mirrored)
-    output = network(*crops(picture, x, y, size, directions)).ravel().astype(float)
+def inspect(picture: Image, place: Place, view: int = 0) -> Prediction:
+    """View 0 is the small network's. Each later one is the large network's, of a crop that is turned and mirrored."""
+    size, directions = place.size, axes(view * _TURN, view % 2 == 1)
+    output = (large if view else small)(*crops(picture, place, directions)).ravel().astype(float)
     shift = directions @ output[SHIFT] * SHIFT_UNIT * size
     return Prediction(
-        x=x + float(shift[0]),
-        y=y + float(shift[1]),
+        x=place.x + float(shift[0]),
+        y=place.y + float(shift[1]),
         size=size * math.exp(min(max(output[GROWTH] * SHIFT_UNIT, -0.5), 0.5)),
         logits=output[: POSE.stop],
         rise=directions @ output[RISE] * SHIFT_UNIT,

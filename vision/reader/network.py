@@ -1,5 +1,6 @@
 """Runs one of the shipped networks through OpenCV."""
 
+import bz2
 import threading
 from pathlib import Path
 
@@ -15,8 +16,8 @@ INPUTS = ("picture", "surroundings")
 class Network:
     """Loaded on first use. Threads take turns, because OpenCV keeps one set of buffers for a network."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
+    def __init__(self, name: str, folder: Path = MODELS) -> None:
+        self.path = folder / f"{name}.onnx.bz2"
         self._net: cv2.dnn.Net | None = None
         self._turn = threading.Lock()
 
@@ -24,7 +25,7 @@ class Network:
         """The output maps, as (channel, row, column), for float pictures of (row, column, channel)."""
         with self._turn:
             if self._net is None:
-                self._net = cv2.dnn.readNetFromONNX(np.fromfile(self._path, np.uint8))
+                self._net = cv2.dnn.readNetFromONNX(np.frombuffer(bz2.decompress(self.path.read_bytes()), np.uint8))
             for name, picture in zip(INPUTS, pictures, strict=False):
                 self._net.setInput(np.ascontiguousarray(picture.transpose(2, 0, 1)[None]), name)
             return np.array(self._net.forward()[0])

@@ -12,6 +12,7 @@ import cv2
 import numpy as np
 
 from vision.frame import Image
+from vision.reader.area import Place
 from vision.reader.inspector import square_crop
 from vision.reading import Pip
 
@@ -25,7 +26,7 @@ REACH = 0.5  # the centre of every pip is at least this near the face's centre
 INNER_REACH = 0.36  # anything this near is on the top face, and must be a pip
 RADII = (0.04, 0.28)
 OFF_CENTRE = 0.12
-LAYOUT_SLACK = 0.06
+LAYOUT_SLACK = 0.12
 CORNER_DISTANCES = (0.13, 0.5)  # the pips of some twos nearly touch
 LEAST_ROUNDNESS = 0.56  # a spot's area over that of the circle round it
 MOST_SIZE_RATIO = 1.5
@@ -42,9 +43,9 @@ class Spot(NamedTuple):
     radius: float
 
 
-def count_pips(picture: Image, x: float, y: float, size: float) -> tuple[Pip, ...]:
-    """The pips of the face centred at a point, or none if they do not plainly form a layout."""
-    crop = square_crop(picture, x, y, size / SIDE, CROP)
+def count_pips(picture: Image, place: Place) -> tuple[Pip, ...]:
+    """The pips of the face at a place, or none if they do not plainly form a layout."""
+    crop = square_crop(picture, place, SIDE, CROP)
     clearest = int(cv2.meanStdDev(crop, mask=_FACE)[1].argmax())  # yellow pips on red hardly show in grey
     face = cv2.GaussianBlur(cv2.extractChannel(crop, clearest), (3, 3), 0)
     shades = np.sort(face.take(_FACE_AND_RIM), kind="stable")
@@ -54,7 +55,7 @@ def count_pips(picture: Image, x: float, y: float, size: float) -> tuple[Pip, ..
         face, body = cv2.bitwise_not(face), 255 - body
     # A pip differs both from its surroundings and from the face as a whole; the gap between four pips does not.
     around = np.minimum(cv2.morphologyEx(face, cv2.MORPH_CLOSE, _PAST_A_PIP), body)
-    spots = _layout(cv2.subtract(around, face))
+    spots, x, y, size = _layout(cv2.subtract(around, face)), place.x, place.y, place.size
     return tuple(Pip(x + spot.place.real * size, y + spot.place.imag * size, spot.radius * size) for spot in spots)
 
 
@@ -100,17 +101,9 @@ def _is_layout(spots: list[Spot]) -> bool:
     if abs(centre) > OFF_CENTRE or max(radii) > MOST_SIZE_RATIO * min(radii):
         return False
     places = sorted((spot.place - centre for spot in spots), key=abs)
-    if any(min(abs(place + other) for other in places) > LAYOUT_SLACK * 2 for place in places):
+    if any(min(abs(place + other) for other in places) > LAYOUT_SLACK for place in places):
         return False
     ring = places[len(places) % 2 :]
-    if len(ring) == 6:
-        return _has_two_columns(ring)
     if len(ring) == 4 and min(abs(a - b) for a, b in itertools.combinations(ring, 2)) < abs(ring[-1]):
         return False
-    return all(CORNER_DISTANCES[0] < abs(place) < CORNER_DISTANCES[1] for place in ring)
-
-
-def _has_two_columns(places: list[complex]) -> bool:
-    """The two pips nearest the centre of a six each lie midway between two corners."""
-    midpoints = [(a + b) / 2 for a, b in itertools.combinations(places[2:], 2)]
-    return all(min(abs(place - midpoint) for midpoint in midpoints) < LAYOUT_SLACK for place in places[:2])
+    return len(ring) == 6 or all(CORNER_DISTANCES[0] < abs(place) < CORNER_DISTANCES[1] for place in ring)

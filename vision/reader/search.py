@@ -10,14 +10,14 @@ import numpy as np
 from vision.frame import Image, Outline
 from vision.reader.area import Place, SearchArea
 from vision.reader.choice import overlap, readable, suppress, with_lean_judged
-from vision.reader.empty_tray import SAME_MARKS, floor_likeness
-from vision.reader.evidence import LIKELY, SETTLED, SURE, Candidate, examine
+from vision.reader.evidence import LIKELY, SETTLED, SURE, Candidate, examine, floor_likeness
 from vision.reader.finder import Proposal, propose
 from vision.reading import Die, Doubt, Reading, Reason
 
 FINEST_SWEEP = 27.0  # finds dice down to about 16 pixels
 FINEST_SHARE = 1 / 40  # of the picture's long side, so that a huge picture costs no more than a small one
-WORTH_A_LOOK, WORTH_A_CLOSE_LOOK, PROMISING = 0.1, 0.02, 0.5  # the finder's scores
+WORTH_A_LOOK, WORTH_A_CLOSE_LOOK, PROMISING = 0.1, 0.005, 0.5  # the finder's scores
+SAME_MARKS = 0.85  # the correlation with the empty tray above which a place is floor
 MOST_FALSE_LEADS = 24  # proposals that come to nothing, after which only promising ones are examined
 
 
@@ -80,10 +80,8 @@ class Search:
             self._sweep([size * math.sqrt(2) for size in octaves], WORTH_A_CLOSE_LOOK)
 
     def chosen(self, least: float) -> list[Candidate]:
-        sizes = [self.die_size] if self.die_size else []
-        return [
-            each for each in suppress(self._candidates, self.known, sizes, least) if self.area.holds(each.prediction)
-        ]
+        kept = suppress(self._candidates, self.known, [self.die_size] if self.die_size else [], least)
+        return [each for each in kept if self.area.holds(each.prediction)]
 
     def reading(self) -> Reading:
         candidates = [candidate for candidate in self.chosen(0) if candidate.is_suspect]
@@ -93,16 +91,14 @@ class Search:
             # The count says how many of the candidates are dice, but cannot argue a plain one away.
             room = max(self.count - len(self.known), sum(candidate.presence > SETTLED for candidate in ranked))
         found = [candidate.die for candidate in ranked[:room]]
-        spare = [
-            each for each in candidates if each not in ranked[:room] and (not self.count or each.presence > LIKELY)
-        ]
-        suspects = [replace(candidate.die, doubt=candidate.doubt or Reason.UNCLEAR) for candidate in spare]
+        least = LIKELY if self.count else 0
+        spare = [each for each in candidates if each not in ranked[:room] and each.presence > least]
+        suspects = [replace(each.die, doubt=each.doubt or Reason.UNCLEAR) for each in spare]
         dice = [*self.known, *with_lean_judged(found, self.known, max(self.picture.shape[:2]))]
         doubts = [Doubt(die.doubt, die.x, die.y, die.size) for die in (*dice, *suspects) if die.doubt]
         if self.count is not None and len(dice) != self.count:
-            left, top, region = self.area.tray()
-            height, width = region.shape[:2]
-            doubts.append(Doubt(Reason.COUNT, left + width / 2, top + height / 2, min(width, height)))
+            (left, top), (right, bottom) = (corner.tolist() for corner in self.area.box)
+            doubts.append(Doubt(Reason.COUNT, (left + right) / 2, (top + bottom) / 2, min(right - left, bottom - top)))
         return Reading(tuple(sorted(dice, key=lambda die: (die.x, die.y))), tuple(doubts))
 
     def _sweep(self, sizes: list[float], least_score: float) -> None:
@@ -110,8 +106,9 @@ class Search:
         for proposal in propose(self.area, sizes, least_score):
             if (proposal.score < PROMISING and false_leads >= MOST_FALSE_LEADS) or self._accounted_for(proposal):
                 continue
-            if (like_floor := floor_likeness(self.picture, self.floor, proposal)) < SAME_MARKS:
-                self._candidates.append(examine(self.picture, proposal, max(like_floor, 0)))
+            like_floor = 0.0 if self.floor is None else floor_likeness(self.picture, self.floor, proposal)
+            if like_floor < SAME_MARKS:
+                self._candidates.append(examine(self.picture, proposal, like_floor))
                 false_leads += self._candidates[-1].presence < LIKELY
 
     def _accounted_for(self, proposal: Proposal) -> bool:

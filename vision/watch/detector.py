@@ -112,12 +112,10 @@ class Detector:
             if each.checked and not any(overlap(each.die, other) for other in proposals)
         ]
         self._examine(picture, [each for each in still if min(each.die.presence, each.die.whole) > 1 / 2])
-        candidates = suppress(
-            [_quick_candidate(picture, each, moved) for each in proposals], [each.die for each in still], self._sizes
-        )
+        candidates = [_quick_candidate(picture, each, moved) for each in proposals]
         fresh = [
             _Found(candidate.die, candidate.score, _lay_there(candidate.prediction, moved))
-            for candidate in candidates
+            for candidate in suppress(candidates, [each.die for each in still], self._sizes, _LEAST_PRESENCE)
             if area.holds(candidate.prediction)
         ]
         still = [each for each in still if each.die.presence > _LEAST_PRESENCE]
@@ -145,7 +143,7 @@ class Detector:
         candidates = [examine(picture, each) for each in self._propose(area, sure, 1, _LEAST_SCORE_AT_REST)]
         found = [
             candidate
-            for candidate in suppress(candidates, [each.die for each in sure], self._sizes)
+            for candidate in suppress(candidates, [each.die for each in sure], self._sizes, _LEAST_PRESENCE)
             if area.holds(candidate.prediction)
         ]
         self._add([_Found(candidate.die, candidate.score, True, True) for candidate in found], area)
@@ -198,8 +196,8 @@ class Detector:
 
 
 def _quick_candidate(picture: Image, proposal: Proposal, before: Sequence[_Found]) -> Candidate:
-    prediction = inspect(picture, proposal.x, proposal.y, proposal.size)
-    pips = count_pips(picture, prediction.x, prediction.y, prediction.size) if _lay_there(prediction, before) else ()
+    prediction = inspect(picture, proposal)
+    pips = count_pips(picture, prediction) if _lay_there(prediction, before) else ()
     return Candidate(prediction, pips, proposal.score)
 
 

@@ -9,7 +9,7 @@ PLACES = [(150, 150), (800, 200), (500, 380), (200, 600), (820, 560)]
 
 
 def values(*candidates):
-    return sorted(kept.face for kept in suppress(candidates, known=()))
+    return sorted(kept.face for kept in suppress(candidates, (), (), SUSPECT))
 
 
 def test_a_huddle_of_dice_is_not_one_giant_die():

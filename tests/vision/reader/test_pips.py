@@ -6,6 +6,7 @@ import pytest
 
 from tests.vision.faces import top_value
 from tests.vision.reader.trays import felt, put
+from vision.reader.finder import Proposal
 from vision.reader.pips import count_pips
 from vision.render.paint import Style, lying, turn
 
@@ -22,11 +23,11 @@ def face_with(spots):
 def test_pips_are_counted_however_the_die_is_spun(value, style):
     for spin in (0, 0.3, 0.8, 1.2):
         picture = put(felt(), value, 240, 180, style=style, spin=spin)
-        assert len(count_pips(picture, 240, 180, 50)) == value
+        assert len(count_pips(picture, Proposal(240, 180, 50, 1))) == value
 
 
 def test_pips_are_reported_where_they_lie():
-    pips = count_pips(face_with([(36, 36), (64, 64)]), 50, 50, 56)
+    pips = count_pips(face_with([(36, 36), (64, 64)]), Proposal(50, 50, 56, 1))
     assert sorted((round(pip.x), round(pip.y)) for pip in pips) == [(36, 36), (64, 64)]
 
 
@@ -36,7 +37,7 @@ def test_pips_are_reported_where_they_lie():
     ids=["blank", "off centre", "side by side", "four less a corner", "five less a corner"],
 )
 def test_spots_that_form_no_layout_are_not_guessed_at(spots):
-    assert count_pips(face_with(spots), 50, 50, 56) == ()
+    assert count_pips(face_with(spots), Proposal(50, 50, 56, 1)) == ()
 
 
 @pytest.mark.parametrize("value", range(1, 7))
