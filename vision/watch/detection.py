@@ -57,12 +57,13 @@ class Observation(NamedTuple):
     """The picture has been black, frozen or missing for `BLIND_S`."""
 
     def with_logo_as(self, face: int | None) -> "Observation":
-        """A die that plainly shows a logo becomes a plain die with that face."""
+        """A logo is taken for that face, and a die that plainly shows one is then in no doubt."""
         if face is None or not self.detections:
             return self
         chances = tuple(float(each == face) for each in range(1, 7))
+        told = (each._replace(chances=chances) if each.symbol > 1 / 2 else each for each in self.detections)
         plain = (
             each._replace(presence=1.0, chances=chances, doubt=None) if each.doubt is Reason.LOGO else each
-            for each in self.detections
+            for each in told
         )
         return self._replace(detections=tuple(plain))

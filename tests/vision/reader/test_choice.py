@@ -2,6 +2,7 @@ import pytest
 
 from tests.vision.reader.candidates import candidate
 from vision.reader.choice import suppress, with_lean_judged
+from vision.reader.evidence import SUSPECT
 from vision.reading import Die, Pip, Reason
 
 PIP = Pip(0, 0, 4)
