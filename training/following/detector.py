@@ -56,7 +56,7 @@ class Detector:
         self._still_frames = 0
         self._last: tuple[Detection, ...] = ()
         self._sources: list[Source] = []
-        self._was_in_picture = False
+        self._was_in_picture = self._measured = False
 
     def film(self) -> float:
         world, room, rng, t = self._world, self._room, self._rng, self._world.t
@@ -157,6 +157,7 @@ class Detector:
     def _examine(self, die: Die, sight: _Sight, *, searching: bool) -> None:
         if sight.seen and not sight.seen.doubt:
             sight.seen, sight.examined = sight.seen._replace(still=True, checked=True), True
+            self._measured = True
         elif sight.seen or searching or self._rng.happens(0.3):
             better = self._look(die, sight, 0, checked=True, searching=searching or sight.seen is not None)
             sight.seen = better and better._replace(still=True)
@@ -174,6 +175,7 @@ class Detector:
         found *= min(1.0, die.likeness * 1.5) * (0.3 if 0.1 < sight.flaw < 0.4 and not searching else 1)
         found *= sight.spinning if die.spins_until and not (die.vx or die.vy) else 1
         found *= 0 if spoilt and not sight.soft_face else 1 if searching else 0.996
+        found *= 1 if self._measured or searching else room.at_first
         if hidden > 0.9 or not self._in_sight(die) or rng.random() > found:
             return None
         face, sure, presence, whole, flat, doubt = die.face, 1.0, 1.0, 1.0, 1 - sight.unevenness, None

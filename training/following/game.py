@@ -33,9 +33,12 @@ def play_game(
         name: (name not in without) * (_FAVOURED if name in favouring else rng.scale(0.4, 1.8)) for name in EVERYTHING
     }
     styles = {name: weight * taste[name] for name, (_, weight) in STYLES.items()}
+    if rng.happens(0.35):  # the whole table throws one way
+        styles[rng.choices(list(styles), list(styles.values()))[0]] *= 300
     world, own_dice = World(choose_room(rng), rng), rng.happens(0.3)
     names = _NAMES[: rng.choice([2, 2, 3, 4])]
-    people = {name: choose_person(rng, styles, rng.scale(0.8, 1.2) if own_dice else 1) for name in names}
+    unlike = own_dice and rng.happens(0.5)
+    people = {name: choose_person(rng, styles, rng.scale(0.8, 1.2) if unlike else 1) for name in names}
     players = Players(world, new_game(names, _house_rules(rng)), people, own_dice=own_dice)
     for _ in range(rng.choice([0, 0, 5, rng.randint(1, 5)])):
         world.dice.append(Die(rng.randint(1, 6), 1, *world.free_spot(*world.spot(), 0.1)))

@@ -76,7 +76,7 @@ def snatch(players: Players) -> None:
         players.holding = True
 
 
-@habit(3)
+@habit(4)
 def covered(players: Players) -> None:
     """A hand or a fingertip is over a die before it has stopped, and stays."""
     dice, world, hands = _throw_all(players), players.world, players.hands
@@ -88,8 +88,9 @@ def covered(players: Players) -> None:
     _finish(players)
 
 
-@habit(16, when=lambda players: not players.opening and players.crew)
+@habit(20, when=lambda players: players.own_dice or (not players.opening and players.crew))
 def knock(players: Players) -> None:
+    """The throw is aimed at a kept die, or at one that the last player left lying."""
     players.get_ready()
     players.begin()
     targets = [(die.x, die.y) for die in players.lying] or [players.world.spot()]
@@ -125,7 +126,7 @@ def two_handfuls(players: Players) -> None:
     first = 2 if players.handing_over else 1
     players.throw(first, "toss")
     players.world.settle()
-    players.world.wait(players.rng.scale(0.3, 2.5 if players.handing_over else 1))
+    players.world.wait(players.rng.uniform(0.3, 2.5 if players.handing_over else 1))
     players.throw(players.count - first, None if players.handing_over else "toss")
     _finish(players)
 

@@ -1,6 +1,5 @@
 """What a hand does with dice other than throwing them: reaching, sliding, picking up and putting down."""
 
-import cmath
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -159,17 +158,6 @@ class Hands:
             )
             world.dice.append(die)
         self.pause(0.04, 0.35)
-
-    def huddle(self, dice: Sequence[Die], x: float, y: float) -> None:
-        """Brings dice into the world close together: in a ring, in rows or in a heap, wherever they lie."""
-        rng = self.rng
-        shape, turn, gap = rng.choice(["ring", "rows", "heap"]), cmath.rect(1, rng.angle()), rng.uniform(1.1, 1.7)
-        spread, places = rng.uniform(0.3, 0.9) if shape == "heap" else rng.scale(0.02, 0.25), rng.choice([len(dice), 5])
-        for number, die in enumerate(dice):
-            ring, row = cmath.rect(1, number * math.tau / places), complex(number % 2 - 0.5, number // 2 - 1)
-            offset = {"ring": ring, "rows": row, "heap": 0}[shape] * turn * gap
-            die.x, die.y = self.world.free_spot(x + offset.real, y + offset.imag, spread)
-            self.world.dice.append(die)
 
     def _rake(self, dice: Sequence[Die]) -> None:
         """The fingers tumble the dice towards the palm."""

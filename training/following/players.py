@@ -113,7 +113,7 @@ class Players:
         self.hands.pass_to(self.people[player])
         spare = self.count < DICE and self.rng.happens(0.4)
         dice = [die for die in self.world.dice if die.likeness == 1]
-        spared = self.crew + self.loose if self.own_dice and self.rng.happens(0.7) else self.crew if spare else []
+        spared = self.crew + self.loose if self.own_dice and self.rng.happens(0.8) else self.crew if spare else []
         self.pick_up([die for die in dice if die not in spared])
         self.crew, self.loose, self.unsorted = [], [], []
 

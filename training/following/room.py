@@ -17,7 +17,13 @@ class Room:
     friction: float
     stops_at: float
     """The speed at which a tumbling die flops down and lies still."""
+    slides_at: float
+    """About the speed below which a die slides instead of tumbling."""
     bounce: float
+    gives: float
+    """The share of a blow that a lying die takes on."""
+    tips: float
+    """The chance that a hard blow turns it over."""
     interval: float
     """Seconds between frames."""
     drops: float
@@ -27,6 +33,8 @@ class Room:
     """Short freezes, a second."""
     blur: float
     """How much of a die's chance of being found well is lost for each side a second."""
+    at_first: float
+    """How often a moving die is found before any has been measured, against how often it is later."""
     slant: tuple[float, float]
     """The change in log size across the tray."""
     rim: float
@@ -67,13 +75,17 @@ def choose_room(rng: RandomGenerator) -> Room:
         height=max(9, width * rng.uniform(0.6, 1)),
         margin=sometimes(0.25, 1, 5),
         friction=rng.scale(12, 120),
-        stops_at=rng.scale(1.2, 10),
-        bounce=rng.uniform(0.3, 0.7),
-        interval=1 / rng.choice([7, 7.5, 8, 10, 10, 12, 12.5, 15, 15, 15, 15, 15, 20, 20]),
+        stops_at=rng.scale(1.5, 16),
+        slides_at=rng.scale(1.3, 10),
+        bounce=rng.uniform(0.3, 0.8),
+        gives=min(rng.uniform(0.5, 1.2), 1),
+        tips=sometimes(0.75, 0.1, 0.7),
+        interval=1 / rng.choice([7, 7, 7.5, 8, 8, 10, 10, 12, 12.5, 15, 15, 15, 15, 15, 15, 20, 20]),
         drops=sometimes(0.3, 0.02, 0.2),
         echoes=sometimes(0.25, 0.01, 0.5),
         stalls=sometimes(0.1, 0.003, 0.03),
-        blur=rng.scale(0.003, 0.07),
+        blur=rng.scale(0.002, 0.07),
+        at_first=rng.choice([1, rng.random()]),
         slant=(rng.gauss(0, 0.08), rng.gauss(0, 0.12)),
         rim=sometimes(0.2, 0.1, 0.4),
         size_error=rng.scale(0.01, 0.055),
@@ -87,7 +99,7 @@ def choose_room(rng: RandomGenerator) -> Room:
         unnoticed=sometimes(0.3, 0.1, 0.9),
         hunts=sometimes(0.12, 0.2, 1),
         softness=rng.uniform(0.3, 0.9),
-        unevenness=rng.scale(0.005, 0.03),
+        unevenness=rng.scale(0.001, 0.03),
         wobble=sometimes(0.12, 0.04, 0.35),
         drift=sometimes(0.02, 0.05, 0.6),
     )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from training.following.hands import Hands
-from training.following.world import Cover, Die
+from training.following.world import Cover, Die, World
 
 Release: TypeAlias = Callable[[Die, float], None]
 """Told as each die is let go, with the time until the next."""
@@ -49,7 +49,7 @@ def _wind_up(hands: Hands, aim: tuple[float, float]) -> None:
     hands.go(*hands.world.inside(*hands.behind(*aim, hands.rng.uniform(3, 12)), hands.rng.uniform(-3, 2)))
 
 
-@style(10)
+@style(12)
 def toss(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float, float]) -> None:
     _wind_up(hands, aim)
     _let_go(hands, dice, release, aim, far=hands.rng.scale(4, 50), gap=hands.rng.choice([0, 0, 0.02]))
@@ -72,11 +72,11 @@ def shake(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float,
 
 def _lay_on_hand(hands: Hands, dice: Sequence[Die]) -> None:
     world = hands.world
-    x, y, floor, world.dice = world.room.width / 2, world.room.height / 2, world.dice, []
-    hands.huddle(dice, x, y)  # on a hand, neither the rim nor other dice are in the way
-    world.dice = floor + world.dice
+    x, y = world.room.width / 2, world.room.height / 2
+    World(world.room, world.rng).huddle(dice, x, y)  # on a hand, neither the rim nor other dice are in the way
     for die in dice:
         die.x, die.y = die.x + world.hand.x - x, die.y + world.hand.y - y
+        world.dice.append(die)
         world.hold(die)
 
 
@@ -104,7 +104,7 @@ def palm(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float, 
     _let_go(hands, dice, release, aim, far=rng.scale(2, 18))
 
 
-@style(3)
+@style(4)
 def drop(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float, float]) -> None:
     hands.go(*aim)
     fingers = hands.behind(*aim, -hands.rng.uniform(0, 1.8))
@@ -112,7 +112,7 @@ def drop(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float, 
     hands.world.wait(hands.rng.uniform(0.1, 2))
 
 
-@style(3)
+@style(4)
 def pour(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float, float]) -> None:
     """Some may stay under the cup until it is taken away."""
     rng = hands.rng
@@ -123,7 +123,7 @@ def pour(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float, 
     hands.world.wait(rng.uniform(0.05, 1.8))
 
 
-@style(3.5)
+@style(4)
 def slam(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float, float]) -> None:
     """The dice are left under a cup, which may stand a while before it is lifted."""
     world, rng = hands.world, hands.rng
@@ -131,7 +131,7 @@ def slam(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float, 
     x, y = max(spots, key=lambda at: min((math.dist(at, (die.x, die.y)) for die in world.dice), default=0))
     hands.go(x, y)
     seconds = rng.scale(0.25, 2)
-    hands.huddle(dice, x, y)
+    world.huddle(dice, x, y)
     for die in dice:
         release(die, 0)
     radius = max(math.dist((x, y), (die.x, die.y)) for die in dice) + 0.6

@@ -1,7 +1,8 @@
 """Discs that roll in a tray, and a hand that hides and carries them. Lengths are in sides of a die."""
 
+import cmath
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from math import hypot
 from typing import Literal
@@ -122,7 +123,7 @@ class World:
     def roll(self, die: Die, angle: float, speed: float, face: int) -> None:
         """It will end on `face`, unless something hits it."""
         die.vx, die.vy, die.fate = math.cos(angle) * speed, math.sin(angle) * speed, face
-        die.tumbles_above, die.on_hand = self.rng.scale(1.5, 12), False
+        die.tumbles_above, die.on_hand = self.room.slides_at * self.rng.scale(0.6, 1.7), False
         if die not in self.dice:
             self.dice.append(die)
 
@@ -138,6 +139,17 @@ class World:
             if all(die is but or hypot(die.x - there[0], die.y - there[1]) > 1.08 for die in self.dice):
                 return there
             spread += 0.05
+
+    def huddle(self, dice: Sequence[Die], x: float, y: float) -> None:
+        """Brings dice into the world close together: in a ring, in rows or in a heap, wherever they lie."""
+        rng = self.rng
+        shape, turn, gap = rng.choice(["ring", "rows", "heap"]), cmath.rect(1, rng.angle()), rng.uniform(1.1, 1.7)
+        spread, places = rng.uniform(0.3, 0.9) if shape == "heap" else rng.scale(0.02, 0.25), rng.choice([len(dice), 5])
+        for number, die in enumerate(dice):
+            ring, row = cmath.rect(1, number * math.tau / places), complex(number % 2 - 0.5, number // 2 - 1)
+            offset = {"ring": ring, "rows": row, "heap": 0}[shape] * turn * gap
+            die.x, die.y = self.free_spot(x + offset.real, y + offset.imag, spread)
+            self.dice.append(die)
 
     def beside(self, face: int) -> int:
         return self.rng.choice([other for other in range(1, 7) if other not in (face, 7 - face)])
@@ -195,16 +207,19 @@ class World:
         if not 0 < far < 1.1 or other.on_hand or other.likeness < 1 or (other.raised and not other.moving):
             return
         nx, ny = (other.x - die.x) / far, (other.y - die.y) / far
-        push = ((die.vx - other.vx) * nx + (die.vy - other.vy) * ny) * self.rng.uniform(0.45, 0.9)
+        push = ((die.vx - other.vx) * nx + (die.vy - other.vy) * ny) * self.rng.uniform(0.5, 0.95)
         die.x, die.y = other.x - nx * 1.1, other.y - ny * 1.1
         if push <= 0:
             return
+        share = 1.0
         if not other.moving:
-            die.vx, die.vy, push = die.vx - nx * push * 0.4, die.vy - ny * push * 0.4, push * 0.6
-            if self.rng.happens(min(push / 40, 0.3)):
-                other.fate, other.tumbles_above = self.beside(other.face), push * self.rng.uniform(0.5, 1.2)
+            share, hard = self.room.gives, min(push / 14, 1)
+            tipped = self.rng.happens(hard * self.room.tips)
+            if tipped or self.rng.happens(hard / 4):  # it may rock, or roll right round, and keep its face
+                other.fate = self.beside(other.face) if tipped else other.face
+                other.tumbles_above = push * share * self.rng.uniform(0.3, 1.2)
         die.vx, die.vy = die.vx - nx * push, die.vy - ny * push
-        other.vx, other.vy = other.vx + nx * push, other.vy + ny * push
+        other.vx, other.vy = other.vx + nx * push * share, other.vy + ny * push * share
 
 
 def along(path: tuple[float, float, float, float, float, float], t: float) -> tuple[float, float]:
