@@ -36,7 +36,8 @@ def dice_may_be_coming(referee: Referee, pressed_at: float) -> bool:
     part = landing and landing.chance > WORTH_ASKING and max(track.born for track in landing.tracks) > pressed_at - 1
     if part or referee.verdict.busy > 1 / 2:
         return waited < (HELD_LONGEST_S if is_handled(referee) else _HELD_FOR_LATE_DIE_S)
-    return is_handled(referee) and waited < _HELD_FOR_HAND_S
+    lying = (last := referee.scorer.last) and last.tracks and last.in_view  # so the hand has nothing to throw
+    return is_handled(referee) and not lying and waited < _HELD_FOR_HAND_S
 
 
 class StandButton:
@@ -69,5 +70,5 @@ class StandButton:
         if (move := stand_in(game)) is None:
             referee.scorer.note(Landing((), (), referee.t))
             raise IllegalMove("The player cannot stand.")
-        self.used_at = referee.t
+        self.used_at = max(pressed_at, referee.t - _HELD_FOR_HAND_S)
         return move

@@ -7,6 +7,7 @@ from device.rules.house import HouseRules
 from device.rules.moves import Stand
 from device.status import Press
 from tests.device.referee.evening import Evening
+from tests.device.referee.simulated import Simulated
 
 
 @pytest.fixture
@@ -33,6 +34,27 @@ def test_a_hasty_stand_on_the_last_throw_never_touches_the_next_turn(may_stand):
     may_stand.wait()
     may_stand.rethrow([], 6, 5, 4, 1, 1)
     assert may_stand.sheet == ["Red 65421", "Red 11", "Red 66", "Blue 65411"]
+
+
+def test_stand_does_not_wait_for_a_hand_while_the_thrown_dice_all_lie_there(may_stand):
+    tracker = may_stand.pipeline.referee.follower.tracker
+    may_stand.tray.hover()
+    while tracker.t - tracker.moved > 0:
+        may_stand.film(tracker.heard + 0.11)
+    may_stand.pipeline.press(Press.STAND)
+    assert may_stand.sheet == ["Red 65421", "Red stands"]
+
+
+def test_a_second_press_is_timed_from_the_first_though_that_had_to_wait():
+    told = Simulated(scoring="rounds", next_starter="admirals_choice")
+    told.type_in("65466 stand 65411")
+    told.hands.go(*told.world.spot())
+    told.hands.leave(wait=False)
+    told.pipeline.press(Press.STAND)
+    assert told.pipeline.status.stand_waits
+    told.wait(1.95)
+    told.press()
+    assert (told.sheet[-2:], told.blinks) == (["Blue stands", "Red starts"], 0)
 
 
 def test_stand_is_refused_with_a_blink_when_early_or_pressed_twice():
