@@ -22,7 +22,8 @@ class Place(Protocol):
 
 class SearchArea:
     def __init__(self, picture: Image, outline: Outline | None, changed: Image | None) -> None:
-        self._picture, self._extent = picture, np.array(picture.shape[1::-1])
+        height, width = picture.shape[:2]
+        self._picture, self._extent = picture, np.array([width, height])
         self._outline = np.array(outline, np.float32) if outline else None
         self._changed = None if changed is None else (changed != 0).astype(np.uint8)
         corners = np.clip(np.array(outline or [(0, 0), self._extent]), 0, self._extent)

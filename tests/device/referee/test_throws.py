@@ -166,7 +166,7 @@ def test_a_second_cargo_die_soon_after_the_first_joins_its_throw():
     evening.throw(6, 5, 4, 3, 1)
     evening.rethrow([3, 1], 2)
     evening.wait()
-    assert evening.sheet == ["Red 65431", "Red 2"]
+    assert evening.sheet == ["Red 65431", "Red 2?"]  # both were picked up, so neither is known to be kept
     evening.throw(6)
     assert evening.sheet == ["Red 65431", "Red 62"]
 
