@@ -1,5 +1,3 @@
 """One picture in, its dice out. See docs/vision.md."""
 
-from vision.reader.search import read
-
-__all__ = ["read"]
+from vision.reader.search import read as read

@@ -11,7 +11,7 @@ from vision.reader.perspective import misfits
 from vision.reading import Die, Reason
 
 SAME_DIE = 0.68  # sides between centres; flush dice are a whole side apart
-ASKEW, IN_LINE = 0.35, 0.2  # sides of misfit in a die's rise; the first is about 20 degrees
+ASKEW, IN_LINE = 0.32, 0.2  # sides of misfit in a die's rise; the first is about 19 degrees
 
 
 def overlap(one: Place, other: Place) -> bool:

@@ -14,6 +14,7 @@ from vision.reading import Die
 SPREADS = np.linspace(0.3, 2.3, 11)[:, None]
 FIT_SLACK = 0.06  # sides; lenses that explain the other dice this nearly as well as the best are all possible
 LOOSEST_FIT = 0.16  # if the others agree less well than this, they are no yardstick
+SHORTEST = 0.7  # the share of its true rise that a die may seem to have, when its sides are hard to see
 
 
 def misfits(dice: Sequence[Die], long_side: float) -> list[float | None]:
@@ -21,11 +22,11 @@ def misfits(dice: Sequence[Die], long_side: float) -> list[float | None]:
     if len(dice) < 2:
         return [None] * len(dice)
     # For each lens, the camera's tilt according to each die; vectors are complex numbers.
-    places = np.array([complex(die.x, die.y) for die in dice]) / long_side
-    tilts = np.array([complex(*die.rise or ()) for die in dice]) - SPREADS * places
+    rises = np.array([complex(*die.rise or ()) for die in dice])
+    tilts = rises - SPREADS * np.array([complex(die.x, die.y) for die in dice]) / long_side
     others = (1 - np.eye(len(dice))) / (len(dice) - 1)
-    expected = tilts @ others
-    scatter = (abs(tilts[:, None] - expected[..., None]) * others).sum(axis=2)
-    best = scatter.min(axis=0)
-    least = np.where(scatter < best + FIT_SLACK, abs(tilts - expected), np.inf).min(axis=0)
+    scatter = (abs(tilts[:, None] - (tilts @ others)[..., None]) * others).sum(axis=2)
+    best, expected = scatter.min(axis=0), rises - tilts + tilts @ others
+    nearest = expected * (rises / (expected + 1e-9)).real.clip(SHORTEST, 1)
+    least = np.where(scatter < best + FIT_SLACK, abs(rises - nearest), np.inf).min(axis=0)
     return [far if fit <= LOOSEST_FIT else None for far, fit in zip(least.tolist(), best.tolist(), strict=True)]

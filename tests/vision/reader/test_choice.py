@@ -51,6 +51,12 @@ def test_the_die_that_leans_otherwise_than_the_rest_is_cocked(camera_tilt, other
     assert doubts([against_the_left_wall, *flat]) == [Reason.COCKED] + [None] * others
 
 
+@pytest.mark.parametrize(("seen_tilt", "doubt"), [(0.25, None), (1.15, Reason.COCKED)])
+def test_a_die_whose_sides_are_hard_to_see_is_not_cocked(seen_tilt, doubt):
+    others = [lying_at(*place, camera_tilt=0.7) for place in PLACES]
+    assert doubts([lying_at(480, 360, camera_tilt=seen_tilt)], others) == [doubt]
+
+
 def test_kept_dice_show_that_a_lone_new_die_is_cocked():
     assert doubts([lying_at(60, 360, leaning=0.6)], [lying_at(*place) for place in PLACES]) == [Reason.COCKED]
 
