@@ -38,6 +38,7 @@ _LEAST_PRESENCE = 0.1
 _MOST_LOOKS = 12
 _SAME_PLACE = 0.1  # sides
 _CHANGED_PIXELS = 3
+_YARDSTICK = 3  # flat dice that show how the camera leans; fewer are compared with the last that many
 
 
 @dataclass
@@ -58,6 +59,7 @@ class Detector:
         self._sizes: deque[float] = deque(maxlen=9)
         self._size: float = min(first.picture.shape[:2]) / _DICE_ACROSS
         self._seen: list[_Found] = []
+        self._level: list[Die] = []
         self._last_change: Image | None = None
         self._at_rest: tuple[Detection, ...] | None = None
         self._moved_at = self._saw_at = first.t
@@ -190,7 +192,9 @@ class Detector:
     def _detections(self, picture: Image, still: int) -> tuple[Detection, ...]:
         """The first `still` of the dice have not changed."""
         checked = [each.die for each in self._seen if each.checked]
-        judged = iter(with_lean_judged(checked, (), max(picture.shape[:2])))
+        dice = with_lean_judged(checked, self._level if len(checked) < _YARDSTICK else (), max(picture.shape[:2]))
+        level, judged = [die for die in dice if not die.doubt], iter(dice)
+        self._level = level if len(level) >= _YARDSTICK else self._level
         return tuple(
             Detection.of(next(judged) if each.checked else each.die, checked=each.checked, still=number < still)
             for number, each in enumerate(self._seen)

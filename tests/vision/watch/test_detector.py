@@ -3,6 +3,7 @@
 import pytest
 
 from benchmarks.scripted.tray import ScriptedTray
+from vision.reading import Reason
 from vision.watch import detector
 from vision.watch.tracker import Tracker
 
@@ -32,6 +33,14 @@ def thrown():
     scene.tray.throw(*FACES)
     assert scene.wait()[-1] == FACES
     return scene
+
+
+@pytest.mark.parametrize(("lands", "doubt"), [("flat", None), ("cocked", Reason.COCKED)])
+def test_a_lone_die_is_compared_with_the_dice_that_lay_there_before(thrown, lands, doubt):
+    thrown.tray.pick_up()
+    thrown.tray.throw(4, lands=lands)
+    thrown.wait()
+    assert [track.reading.doubt for track in thrown.tracker.in_view] == [doubt]
 
 
 def test_thrown_dice_have_trails(thrown):
