@@ -26,6 +26,7 @@ from vision.watch.network import HEADS, LAYERS, Operations, forward
 WIDTH, HIDDEN, PAIR_INPUTS, PAIR_WIDTH, IDENTITY = 48, 80, 21, 12, 16
 GAMES_A_ROUND, STEPS_A_ROUND, BATCH, PARTS = 100, 50, 512, 4
 MUON_RATE, ADAM_RATE = 0.005, 0.002
+_FINE_TUNING = 0.3  # of those rates; more would undo what a short run cannot learn again
 _CHUNK, _CHUNKS_STORED = 16, 80_000  # about 3.5 GB
 _RAREST_KEPT, _ALWAYS_KEPT_LOSS = 0.03, 0.25
 _TIMING = 0.35  # the weight of knowing when dice have stopped, against knowing what they were
@@ -183,7 +184,8 @@ def train(
         number = saved["round"] + done
         recent.append(buffer.add(fresh, learner.weights))
         steps = round(STEPS_A_ROUND * min(done / 10, 1))  # a small store would be learned by heart
-        learner.learn(buffer, steps, min(done / 4, 1, 1.6 * (1 - (number - 1) / rounds)))
+        pace = min(done / 4, 1, 1.6 * (1 - (number - 1) / rounds))
+        learner.learn(buffer, steps, pace * _FINE_TUNING if fine_tune else pace)
         weights = {name: each.detach().cpu() for name, each in learner.weights.items()}
         torch.save({"round": number, "weights": weights}, draft := checkpoint.with_suffix(".new"))
         draft.replace(checkpoint)
