@@ -30,14 +30,12 @@ class Landing:
 
 
 def landing_of(tracks: Sequence[Track], chance: float, t: float, wanted: Wanted, in_view: Sequence[Track]) -> Landing:
-    """Under Shifting Cargo it keeps the die that was not picked up, or else leaves that to the rules, unsure."""
+    """Under Shifting Cargo it keeps the die that was not picked up, or else leaves that to the rules."""
     tracks = sorted(tracks, key=lambda track: track.x)
     dice = _with_stack_judged(tracks, wanted.sizes)
     others = faces_of(track for track in in_view if track.rested and track not in tracks)
     left = set(others - Counter(wanted.crew) if Counter(wanted.crew) <= others else others) & set(wanted.cargo)
-    alone = len(dice) < len(wanted.cargo)
-    keep = left.pop() if alone and len(left) == 1 else None
-    chance = min(chance, FAIR) if alone and keep is None and len({*wanted.cargo}) > 1 else chance
+    keep = left.pop() if len(left) == 1 and len(dice) < len(wanted.cargo) else None
     faces, doubts = tuple(die.value for die in dice), tuple(die.doubt for die in dice)
     return Landing(faces, doubts, t, chance, keep, tuple(tracks), dice)
 

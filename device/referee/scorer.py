@@ -8,7 +8,7 @@ from typing import Protocol
 from device.referee import hints
 from device.referee.hindsight import History, Step, histories
 from device.referee.landing import FAIR, SURE, Landing
-from device.referee.wanted import UNSEEN, guessed, wanted_by
+from device.referee.wanted import UNSEEN, guessed, guesses_kept, wanted_by
 from device.rules.correction import replay
 from device.rules.game import Game
 from device.rules.house import DICE
@@ -128,10 +128,9 @@ class Scorer:
                 landing := replace(landing, chance=_GUESS), missed=UNSEEN in moves, again=old is asked is not None
             )
         else:
+            marked = unsure or landing.chance < SURE or implies_stand or guesses_kept(moves, game)
             picture = self._listener.picture(landing, ringed=False)
-            self._play(
-                steps[-1], len(steps) - 1, unconfirmed=unsure or landing.chance < SURE or implies_stand, picture=picture
-            )
+            self._play(steps[-1], len(steps) - 1, unconfirmed=marked, picture=picture)
         self.landings = [*before, landing]
         if rewrites or any(step.landing is not asked for step in steps[same:-1]):
             return game, hints.LOOKED_BACK
@@ -148,7 +147,8 @@ class Scorer:
         agreed = sorted(faces) == sorted(asked.faces)
         faces, source = (asked.faces, self._source) if agreed else (tuple(faces), Source.TABLET)
         moves = guessed(self._stored and replace(self._stored, faces=faces), self.snapshot.game)
-        self.restart(self._table.play(moves, source, version=version, picture=self.picture))
+        marked = guesses_kept(moves, self.snapshot.game)
+        self.restart(self._table.play(moves, source, version=version, unconfirmed=marked, picture=self.picture))
         self._listener.counted(self.snapshot)
         logos = {face for face, doubt in zip(faces, asked.doubts, strict=True) if doubt is Reason.LOGO}
         if logos in ({1}, {6}):  # makers replace no other face

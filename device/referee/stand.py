@@ -36,7 +36,8 @@ def dice_may_be_coming(referee: Referee, pressed_at: float) -> bool:
     part = landing and landing.chance > WORTH_ASKING and max(track.born for track in landing.tracks) > pressed_at - 1
     if part or referee.verdict.busy > 1 / 2:
         return waited < (HELD_LONGEST_S if is_handled(referee) else _HELD_FOR_LATE_DIE_S)
-    lying = (last := referee.scorer.last) and last.tracks and last.in_view  # so the hand has nothing to throw
+    last = referee.scorer.last  # if the whole cargo is among its dice, and they lie there, the hand is empty
+    lying = last and len(last.tracks) >= len(referee.wanted.cargo) > 0 and last.in_view
     return is_handled(referee) and not lying and waited < _HELD_FOR_HAND_S
 
 

@@ -46,6 +46,12 @@ def guessed(asked: StoredQuestion | None, game: Game | None) -> tuple[Move, ...]
     return moves_of(throw, game, missed=asked.missed or len(asked.faces) not in wanted.sizes)
 
 
+def guesses_kept(moves: tuple[Move, ...], game: Game | None) -> bool:
+    """Whether a cargo die is thrown alone, and nothing says which of two unlike dice was kept."""
+    unlike = len({*wanted_by(game).cargo})
+    return any(isinstance(move, Throw) and move.keep is None and len(move.faces) < unlike for move in moves)
+
+
 def handed_over_too(asked: StoredQuestion | None, game: Game | None) -> tuple[Move, ...]:
     """Five dice in question begin a turn, so it is that turn which somebody else threw."""
     return guessed(asked, game) if asked and len(asked.faces) == DICE else ()

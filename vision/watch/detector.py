@@ -59,7 +59,6 @@ class Detector:
         self._sizes: deque[float] = deque(maxlen=9)
         self._size: float = min(first.picture.shape[:2]) / _DICE_ACROSS
         self._seen: list[_Found] = []
-        self._level: list[Die] = []
         self._last_change: Image | None = None
         self._at_rest: tuple[Detection, ...] | None = None
         self._moved_at = self._saw_at = first.t
@@ -70,6 +69,7 @@ class Detector:
     def set_outline(self, outline: Outline | None) -> None:
         """Only what is inside is watched and read. All of it gets a new look."""
         self._outline, self._searched, self._read = outline, False, False
+        self._level: list[Die] = []
         self._gate.watch(outline, self._width)
 
     def read_afresh(self) -> None:

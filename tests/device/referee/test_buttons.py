@@ -45,6 +45,18 @@ def test_stand_does_not_wait_for_a_hand_while_the_thrown_dice_all_lie_there(may_
     assert may_stand.sheet == ["Red 65421", "Red stands"]
 
 
+def test_stand_waits_for_the_kept_cargo_die_though_the_last_one_thrown_lies_there():
+    told = Simulated(shifting_cargo=True, seed=1)
+    told.throw(6, 5, 4, 3, 1)
+    told.rethrow([1], 2)
+    told.wait(3)
+    told.pick_up(3)
+    told.let_go(6)
+    told.pipeline.press(Press.STAND)
+    told.settle()
+    assert [line.rstrip("?") for line in told.sheet] == ["Red 65431", "Red 2", "Red 6"]
+
+
 def test_a_second_press_is_timed_from_the_first_though_that_had_to_wait():
     told = Simulated(scoring="rounds", next_starter="admirals_choice")
     told.type_in("65466 stand 65411")

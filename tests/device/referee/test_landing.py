@@ -2,7 +2,7 @@
 
 import pytest
 
-from device.referee.landing import SURE, landing_of
+from device.referee.landing import landing_of
 from vision.reading import Reason
 from vision.watch.detection import Detection, Observation
 from vision.watch.inputs import Wanted
@@ -24,21 +24,3 @@ def test_a_die_that_may_be_stacked_is_asked_about_if_one_is_missing(chance, othe
 
 def test_no_die_is_stacked_when_all_are_in_plain_view():
     assert landed({"flat": 0.3, "doubt": Reason.STACKED}, 4).doubts == (None,) * 5
-
-
-@pytest.mark.parametrize(
-    ("lying", "cargo", "keep", "sure"),
-    [
-        ((6, 5, 4, 4), (6, 4), 4, True),
-        ((6, 4), (6, 4), None, False),
-        ((), (6, 4), None, False),
-        ((), (3, 3), None, True),
-    ],
-)
-def test_a_lone_cargo_die_is_unsure_if_the_tray_cannot_tell_which_was_kept(lying, cargo, keep, sure):
-    shown = [tuple(float(each == face) for each in range(1, 7)) for face in (2, *lying)]
-    tracker = Tracker()
-    for t in (0, 1):
-        tracker.see(Observation(t, tuple(Detection(100 * n, 0, 50, 1, 1, 1, each) for n, each in enumerate(shown))))
-    landing = landing_of(tracker.in_view[:1], 1, 1, Wanted((2, 1, 5), (6, 5, 4), cargo), tracker.in_view)
-    assert (landing.keep, landing.chance >= SURE) == (keep, sure)

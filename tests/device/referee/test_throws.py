@@ -8,6 +8,7 @@ from benchmarks.scripted.tray import ScriptedTray
 from benchmarks.scripted.variety import random_appearance
 from device.status import Press
 from tests.device.referee.evening import Evening
+from tests.device.referee.simulated import Simulated
 from vision.frame import Frame
 
 
@@ -159,6 +160,17 @@ def test_shifting_cargo_keeps_the_die_that_was_not_picked_up():
     evening.throw(6, 5, 4, 3, 1)
     evening.rethrow([3], 2)
     assert sorted(evening.game.turn.cargo) == [1, 2]
+
+
+@pytest.mark.parametrize(("cargo", "marked"), [("61", "?"), ("33", "")])
+@pytest.mark.parametrize("unclear", [(), (2,)])
+def test_a_lone_cargo_die_is_marked_if_the_kept_one_is_a_guess(cargo, marked, unclear):
+    told = Simulated(shifting_cargo=True)
+    told.type_in(f"654{cargo}")
+    told.throw(2, unclear=unclear)
+    if unclear:
+        told.press()
+    assert told.sheet[1:] == [f"Red 2{marked}"]
 
 
 def test_a_second_cargo_die_soon_after_the_first_joins_its_throw():

@@ -38,9 +38,18 @@ def thrown():
 @pytest.mark.parametrize(("lands", "doubt"), [("flat", None), ("cocked", Reason.COCKED)])
 def test_a_lone_die_is_compared_with_the_dice_that_lay_there_before(thrown, lands, doubt):
     thrown.tray.pick_up()
-    thrown.tray.throw(4, lands=lands)
+    thrown.tray.throw(6, lands=lands)
     thrown.wait()
     assert [track.reading.doubt for track in thrown.tracker.in_view] == [doubt]
+
+
+def test_dice_that_lay_in_another_view_are_no_yardstick(thrown):
+    thrown.tray.pick_up()
+    thrown.wait()
+    thrown.detector.set_outline(thrown.tray.outline[::-1])
+    thrown.tray.throw(6, lands="cocked")
+    thrown.wait()
+    assert [track.reading.doubt for track in thrown.tracker.in_view] == [None]
 
 
 def test_thrown_dice_have_trails(thrown):
