@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 import numpy as np
@@ -24,14 +24,24 @@ from vision.watch.inputs import ALONE, DICE
 from vision.watch.network import HEADS, LAYERS, Operations, forward
 
 WIDTH, HIDDEN, PAIR_INPUTS, PAIR_WIDTH, IDENTITY = 48, 80, 21, 12, 16
-GAMES_A_ROUND, STEPS_A_ROUND, BATCH, PARTS = 100, 50, 512, 4
+GAMES_A_ROUND, BATCH, PARTS = 100, 512, 4
 MUON_RATE, ADAM_RATE = 0.005, 0.002
-_FINE_TUNING = 0.3  # of those rates; more would undo what a short run cannot learn again
-_CHUNK, _CHUNKS_STORED = 16, 80_000  # about 3.5 GB
+_CHUNK = 16
 _RAREST_KEPT, _ALWAYS_KEPT_LOSS = 0.03, 0.25
 _TIMING = 0.35  # the weight of knowing when dice have stopped, against knowing what they were
 _STACKS, _FACTS, _IDENTITIES = 0.3, 0.015, 0.01  # and the weights of the other things that it learns
 _DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+
+
+class Schedule(NamedTuple):
+    pace: float
+    """The share of the full learning rates."""
+    steps_a_round: int
+    chunks_stored: int
+
+
+_FROM_NOTHING = Schedule(1, 50, 80_000)  # about 3.5 GB
+_FINE_TUNING = Schedule(0.05, 7, 2_000)  # each example about once: a trained network learns repeats by heart
 
 
 class TorchOperations(Operations):
@@ -107,8 +117,8 @@ def _throw_losses(outcome_logits: Any, member_logits: Any, outcomes: Any, member
 class ReplayBuffer:
     """The latest examples that were kept, in chunks with one number of tracks. The last column is their weight."""
 
-    def __init__(self) -> None:
-        self._chunks = deque[list[Any]](maxlen=_CHUNKS_STORED)
+    def __init__(self, chunks: int) -> None:
+        self._chunks = deque[list[Any]](maxlen=chunks)
         self._spare: dict[int, list[Any]] = {}
 
     def add(self, fresh: list[Examples], weights: dict[str, Any]) -> float:
@@ -179,13 +189,14 @@ def train(
     torch.manual_seed(saved["round"])
     first = {name: torch.tensor(each) for name, each in load_weights().items()} if fine_tune else None
     learner = Trainer(saved.get("weights") or first or new_weights(examples([seed])[0]))
-    buffer, recent = ReplayBuffer(), deque[float](maxlen=10)
+    schedule = _FINE_TUNING if fine_tune else _FROM_NOTHING
+    buffer, recent = ReplayBuffer(schedule.chunks_stored), deque[float](maxlen=10)
     for done, fresh in enumerate(_fresh_games(seed, range(saved["round"], rounds), without, workers), 1):
         number = saved["round"] + done
         recent.append(buffer.add(fresh, learner.weights))
-        steps = round(STEPS_A_ROUND * min(done / 10, 1))  # a small store would be learned by heart
+        steps = round(schedule.steps_a_round * min(done / 10, 1))  # a small store would be learned by heart
         pace = min(done / 4, 1, 1.6 * (1 - (number - 1) / rounds))
-        learner.learn(buffer, steps, pace * _FINE_TUNING if fine_tune else pace)
+        learner.learn(buffer, steps, pace * schedule.pace)
         weights = {name: each.detach().cpu() for name, each in learner.weights.items()}
         torch.save({"round": number, "weights": weights}, draft := checkpoint.with_suffix(".new"))
         draft.replace(checkpoint)
