@@ -1,6 +1,7 @@
 """The simulator of detections, and the examples that are made from it."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,8 +11,12 @@ from benchmarks.soak.judge import judge
 from device.pipeline import Pipeline
 from device.rules.correction import replay
 from device.rules.seating import new_game
+from tests.device.referee.simulated import ROOM
+from training.following.detector import Detector
 from training.following.game import EVERYTHING, play_game
 from training.following.labels import examples, moments
+from training.following.world import Die, World
+from training.randomness import RandomGenerator
 from vision.watch.follower import BUSY, NOTHING, THROWS, chances_of
 from vision.watch.inputs import DICE
 
@@ -66,3 +71,11 @@ def test_nearly_all_simulated_throws_are_followed():
     tallies = [judge(*simulated(seed), Pipeline.observe) for seed in range(6)]
     assert sum(each.throws for each in tallies) > 50
     assert sum(each.silent for each in tallies) < 0.08 * sum(each.throws for each in tallies)
+
+
+def test_dice_that_lie_there_from_the_start_are_in_the_first_frame():
+    world, seen = World(replace(ROOM, at_first=0), RandomGenerator("first frame")), []
+    world.dice = [Die(face, 1, 3 * face, 5) for face in range(1, 6)]
+    world.film = Detector(world, lambda observation, _: seen.append(observation)).film
+    world.wait(0.01)
+    assert [each.value for each in seen[0].detections] == [1, 2, 3, 4, 5]

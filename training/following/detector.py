@@ -175,7 +175,7 @@ class Detector:
         found *= min(1.0, die.likeness * 1.5) * (0.3 if 0.1 < sight.flaw < 0.4 and not searching else 1)
         found *= sight.spinning if die.spins_until and not (die.vx or die.vy) else 1
         found *= 0 if spoilt and not sight.soft_face else 1 if searching else 0.996
-        found *= 1 if self._measured or searching else room.at_first
+        found *= 1 if self._measured or searching or not world.t else room.at_first  # the first frame is read whole
         if hidden > 0.9 or not self._in_sight(die) or rng.random() > found:
             return None
         face, sure, presence, whole, flat, doubt = die.face, 1.0, 1.0, 1.0, 1 - sight.unevenness, None
