@@ -121,7 +121,8 @@ def not_thrown(tracker: Tracker, game: Game | None, verdict: Verdict, passed_ove
     strangers = new - old - Counter(wanted.crew)
     if tracker.woke > tracker.mark and strangers:
         return COULD_NOT_SEE
-    legal = strangers and {new.total(), strangers.total()} & {*wanted.sizes}
+    rolled = sum(track.trail.turns > 1 / 2 for track in new_dice(tracker))
+    legal = strangers and {new.total(), strangers.total(), rolled} & {*wanted.sizes}
     if new and steady > _STEADY_S and (legal or (passed_over and passed_over.in_view)):
         return NOT_THROWN
     return PASSED_OVER if passed_over and passed_over.chance > _WORTH_SAYING and not passed_over.in_view else None
