@@ -13,6 +13,8 @@ BOOKWORM = av charset-normalizer cheroot click filelock flask ifaddr luma.oled o
   sdnotify segno setuptools tqdm trustme venv voluptuous wheel
 TRIXIE = numpy==2.2.4 opencv-python-headless==4.10.0.84 flask==3.1.1 cheroot==10.0.1
 SLOW = installs or printed_parts or shared_data
+# Many tests wait on a server or a browser, so it takes more workers than cores to keep those busy.
+QUICK_TESTS = -n $(shell expr $$(getconf _NPROCESSORS_ONLN) + 2) --dist worksteal -m "not ($(SLOW))"
 # The tests of the code that calls a library which Debian has in another version.
 LIBRARY_TESTS = tests/vision tests/device/test_on_a_pi.py tests/product/test_released.py \
   $(addprefix tests/device/,cameras care commands doctor mqtt panel/test_display.py recorder settings storage) \
@@ -44,7 +46,7 @@ run: .venv/.run
 	@.venv/bin/cargotray run $(ARGS)
 
 test: lint tools
-	.venv/bin/python -m pytest -n auto --dist worksteal -m "not ($(SLOW))" $(ARGS)
+	.venv/bin/python -m pytest $(QUICK_TESTS) $(ARGS)
 
 lint: .venv/.test
 	.venv/bin/ruff check .
@@ -55,10 +57,10 @@ tools:
 	@scripts/test-tools.sh .venv/bin/python
 
 test-bookworm: tools .venv-bookworm/.test
-	.venv-bookworm/bin/python -m pytest -n auto --dist worksteal -m "not ($(SLOW))" $(or $(ARGS),$(LIBRARY_TESTS))
+	.venv-bookworm/bin/python -m pytest $(QUICK_TESTS) $(or $(ARGS),$(LIBRARY_TESTS))
 
 test-trixie: .venv/.test .venv-trixie/.test tools
-	.venv-trixie/bin/python -m pytest -n auto --dist worksteal -m "not ($(SLOW))" $(or $(ARGS),$(LIBRARY_TESTS))
+	.venv-trixie/bin/python -m pytest $(QUICK_TESTS) $(or $(ARGS),$(LIBRARY_TESTS))
 
 test-parts: .venv/.test
 	scripts/apt.sh fonts-liberation openscad

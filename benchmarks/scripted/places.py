@@ -6,8 +6,7 @@ from random import Random
 
 from benchmarks.scripted.floor import roomy_place
 from device.virtual.die import Die
-from device.virtual.floor import OFF_WALL, Floor, NoRoomError, bearing, step
-from device.virtual.throwing import is_free
+from device.virtual.floor import APART, OFF_WALL, Floor, NoRoomError, bearing, step
 from vision.frame import Point
 
 COCKED_BY = (math.radians(30), math.radians(42))
@@ -52,3 +51,7 @@ def stack(die: Die, others: Sequence[Die], rng: Random) -> None:
         raise NoRoomError("There is no die to land on")
     die.on_top_of = min(others, key=lambda other: math.dist(other.place, die.place))
     die.place = step(die.on_top_of.place, rng.uniform(0, math.tau), rng.uniform(*STACKED_OFF_BY) * die.size)
+
+
+def is_free(place: Point, die: Die, others: Sequence[Die], apart: float = APART) -> bool:
+    return all(other is die or math.dist(place, other.place) >= apart * (die.size + other.size) / 2 for other in others)

@@ -85,7 +85,7 @@ class PipelineDriver:
 
     def observed(self, observation: Observation, frame: Frame | None) -> None:
         if observation.detections is not None:
-            self._preview.mark_dice(observation.detections)
+            self._preview.detections = observation.detections
         if self._recording:
             self._recording.observed(observation, frame, self.pipeline.referee)
 

@@ -28,7 +28,7 @@ class Preview:
         self.frame: Frame | None = None
         self._shows_room = shows_room
         self._camera_fault: str | None = None
-        self._detections: Sequence[Detection] = ()
+        self.detections: Sequence[Detection] = ()
         self._checked_at = self._still_at = -math.inf
 
     @property
@@ -52,12 +52,9 @@ class Preview:
     def go_blind(self, reason: str) -> None:
         self.frame, self._camera_fault = None, reason
 
-    def mark_dice(self, detections: Sequence[Detection]) -> None:
-        self._detections = detections
-
     @property
     def _reading(self) -> Reading:
-        detections = self._detections
+        detections = self.detections
         doubts = (Doubt(each.doubt, each.x, each.y, each.size) for each in detections if each.doubt)
         return Reading(tuple(each.die for each in detections if each.presence > 1 / 2), tuple(doubts))
 

@@ -13,6 +13,7 @@ from vision.watch.inputs import Memory
 from vision.watch.tracker import Track, Tracker, Trail
 
 _NEVER = "never"  # JSON has no infinity
+_DOUBT = Detection._fields.index("doubt")
 
 
 def observations_to_json(observations: Sequence[Observation]) -> list[Any]:
@@ -73,10 +74,10 @@ def follower_from_json(data: Any) -> Follower | None:
 
 
 def _detection(row: Any) -> Detection:
-    *numbers, doubt, symbol = row
-    seen = Detection._make((*map(_numbers, numbers), doubt and Reason(doubt), _number(symbol)))
-    if seen.size < 1 or len(seen.chances) != 6:
-        raise ValueError("a detection has no size, or not six chances")
+    values: list[Any] = [each and Reason(each) if n == _DOUBT else _numbers(each) for n, each in enumerate(row)]
+    seen = Detection(*values)
+    if seen.size < 1 or len(seen.chances) != 6 or len(seen.colour) != 3:
+        raise ValueError("a detection has no size, or not six chances and a colour")
     return seen
 
 

@@ -112,17 +112,17 @@ def wrong_number(count: int, game: Game) -> str:
 
 def not_thrown(tracker: Tracker, game: Game | None, verdict: Verdict, passed_over: Landing | None) -> str | None:
     """`passed_over` is the likeliest legal throw since the mark."""
-    wanted, new, steady = wanted_by(game), faces_of(new_dice(tracker)), tracker.t - tracker.changed
+    wanted, new, steady = wanted_by(game), new_dice(tracker), tracker.t - tracker.changed
     if verdict.busy > 1 / 2:
         return PARTLY_HIDDEN if steady > _HIDDEN_S else None
     if verdict.revised > _WORTH_SAYING and steady > _STEADY_S:
         return NOT_AS_TOLD
     old = faces_of(track for track in tracker.lost if track.born <= tracker.mark <= track.seen + 1)
-    strangers = new - old - Counter(wanted.crew)
+    strangers = faces_of(new) - old - Counter(wanted.crew)
     if tracker.woke > tracker.mark and strangers:
         return COULD_NOT_SEE
-    rolled = sum(track.trail.turns > 1 / 2 for track in new_dice(tracker))
-    legal = strangers and {new.total(), strangers.total(), rolled} & {*wanted.sizes}
+    rolled = sum(track.trail.turns > 1 / 2 for track in new)
+    legal = strangers and {len(new), strangers.total(), rolled} & {*wanted.sizes}
     if new and steady > _STEADY_S and (legal or (passed_over and passed_over.in_view)):
         return NOT_THROWN
     return PASSED_OVER if passed_over and passed_over.chance > _WORTH_SAYING and not passed_over.in_view else None

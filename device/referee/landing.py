@@ -21,9 +21,6 @@ class Landing:
     tracks: tuple[Track, ...] = ()
     dice: tuple[Die, ...] = ()
 
-    def overlaps(self, other: "Landing") -> bool:
-        return any(track in other.tracks for track in self.tracks)
-
     @property
     def in_view(self) -> bool:
         return all(track.in_view for track in self.tracks)

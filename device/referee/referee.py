@@ -68,10 +68,12 @@ class Referee:
 
     def see(self, observation: Observation) -> None:
         self.t, tracker = observation.t, self.follower.tracker
-        due = self.follower.see(observation.with_logo_as(self.scorer.logo))
+        if (logo := self.scorer.logo) and (seen := observation.detections):
+            observation = observation._replace(detections=tuple(each.with_logo_as(logo) for each in seen))
+        due = self.follower.see(observation)
         if self._told and self._lie_unturned(self._told):
-            self._mark(self.t)
-            self._told = ()
+            if all(each.rested for each in tracker.in_view if not each.reading.doubt):  # no more are coming into view
+                self._tell(())
         elif due and self.wanted.sizes:
             self._weigh(self.follower.verdict(self.wanted))
         if self.undone and self.t - tracker.moved > _CALM_S and not any(track.in_view for track in self.undone.tracks):
@@ -83,12 +85,13 @@ class Referee:
 
     def answer(self, faces: Sequence[int] | None) -> None:
         guess, asked, game = self.scorer.guess, self.scorer.asked, self.scorer.game
+        more = self.is_waiting or self.verdict.busy > 1 / 2
         self.scorer.answer(faces)
         if faces is None:
             self._counted = ()
             self._mark(self.follower.tracker.mark, notice=hints.too_many(game) if game and UNSEEN in guess else None)
-        elif asked and sorted(faces) != sorted(asked.faces) and not asked.in_view:
-            self._tell(faces)  # a die has been thrown again
+        elif asked and sorted(faces) != sorted(asked.faces) and (more or not asked.in_view):
+            self._tell(faces)  # dice have been thrown again
         self._expect()
 
     def take_guess(self) -> None:
@@ -243,10 +246,11 @@ class Referee:
             self._suspect = landing.tracks if landing.chance >= FAIR else self._suspect
 
     def _lie_unturned(self, faces: Sequence[int]) -> bool:
-        """Whether these dice are in view, and none has been thrown since the mark."""
-        tracker = self.follower.tracker
+        """Whether these dice are in view, with none thrown since the mark and no strange ones come beside them."""
+        tracker, known = self.follower.tracker, Counter([*faces, *self.wanted.crew, *self.wanted.last_crew])
         old = [each for each in tracker.in_view if each.trail.began <= tracker.mark or each.trail.turns < 1 / 2]
-        return Counter(faces) <= faces_of(track for track in old if track.stopped)
+        new = faces_of(each for each in tracker.in_view if each.born > tracker.mark and not each.reading.doubt)
+        return Counter(faces) <= faces_of(track for track in old if track.stopped) and new <= known
 
     def _tell(self, faces: Sequence[int]) -> None:
         """A person has given the faces of all that was thrown until now."""

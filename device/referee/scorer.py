@@ -94,8 +94,8 @@ class Scorer:
 
     def note(self, landing: Landing) -> None:
         """Remembers it for hindsight, in place of earlier views of the same dice."""
-        counted = [self.asked, *(step.landing for step in self._played)]
-        self.landings = [*(each for each in self.landings if each in counted or not each.overlaps(landing)), landing]
+        counted, dice = [self.asked, *(step.landing for step in self._played)], set(landing.tracks)
+        self.landings = [*(each for each in self.landings if each in counted or dice.isdisjoint(each.tracks)), landing]
         while len(self.landings) > _LOOKS_BACK and self.landings[0] is not self.asked and self._base:
             if self.landings.pop(0) in counted:
                 self._base, self._played = replay(self._base, self._played[0].moves), self._played[1:]

@@ -171,12 +171,8 @@ def in_the_corner(die: Die, others: Sequence[Die], floor: Floor, seat: float) ->
     return next(place for place in places if all(_clears(place, die, other, floor) for other in others))
 
 
-def is_free(place: Point, die: Die, others: Sequence[Die], apart: float = APART) -> bool:
-    return all(other is die or math.dist(place, other.place) >= apart * (die.size + other.size) / 2 for other in others)
-
-
 def _clears(place: Point, die: Die, other: Die, floor: Floor) -> bool:
-    if is_free(place, die, [other], apart=1.6):
+    if other is die or math.dist(place, other.place) >= 0.8 * (die.size + other.size):
         return True
     nx, ny = floor.nearest_wall(place)
     dx, dy = place[0] - other.place[0], place[1] - other.place[1]

@@ -67,6 +67,14 @@ def test_the_model_fits_the_inputs_and_the_order_of_tracks_means_nothing():
     assert chances_of(scene, rows[::-1])[0] == pytest.approx(chances_of(scene, rows)[0], abs=1e-4)
 
 
+def test_dice_keep_their_colours_from_throw_to_throw():
+    games = (unwatched(f"test {number}") for number in range(40))
+    mixed = [each for each in games if not each.own_dice and len({*each.hands.person.colours}) == DICE]
+    throws = [attempt.dice for each in mixed for attempt in each.attempts if attempt.habit == "plain"]
+    assert len(throws) > 5
+    assert all(len({die.colour for die in dice}) == len(dice) for dice in throws)
+
+
 def test_nearly_all_simulated_throws_are_followed():
     tallies = [judge(*simulated(seed), Pipeline.observe) for seed in range(6)]
     assert sum(each.throws for each in tallies) > 50

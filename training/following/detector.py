@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from math import hypot
 from typing import TypeAlias
 
+from training.following.colours import mixed, varied
 from training.following.world import Die, World, along
 from vision.reading import Reason
-from vision.watch.detection import BLIND_S, Detection, Observation
+from vision.watch.detection import BLIND_S, Colour, Detection, Observation
 
 PIXELS = 40.0
 """To a side. Nothing that is learned depends on it."""
@@ -48,9 +49,12 @@ class Detector:
         self._sights: dict[Die, _Sight] = {}
         face, size = world.rng.choice([1, 1, 1, 2, 3, 4, 6]), world.rng.uniform(0.55, 1.2)
         self._marks = [
-            Die(face, size, *world.spot(0.3), likeness=world.rng.uniform(0.1, 0.55)) for _ in range(world.room.marks)
+            Die(face, size, *world.spot(0.3), likeness=world.rng.uniform(0.1, 0.55), colour=world.room.floor)
+            for _ in range(world.room.marks)
         ]
         self._ghost: Detection | None = None
+        self._skin = (world.rng.uniform(1.6, 2.1), world.rng.uniform(0.1, 0.5), world.rng.uniform(-0.35, 0))
+        self._light: Colour = (0, 0, 0)
         self._hand = (0.0, 0.0, 0.0)
         self._moved_at = self._saw_at = 0.0
         self._still_frames = 0
@@ -87,6 +91,8 @@ class Detector:
         shift_x, shift_y = self._shift(t)
         restless = t < world.relit_until or t < world.blurred_until + 0.2
         stirs = 1.0 if restless else 0.3 if room.restless and rng.happens(room.restless) else 0.0
+        if t < world.relit_until:
+            self._light = varied(mixed(self._light, (0, 0, 0), 0.05), 0.03, rng)
         changed = []
         for die in world.dice + self._marks:
             sight = self._sights.get(die) or self._meet(die)
@@ -127,7 +133,7 @@ class Detector:
             fresh.add(die)
             if sight.seen and speed > 8 and rng.happens(self._room.blur * 0.7):
                 found.append(
-                    self._phantom(x - die.vx * 0.02 + rng.gauss(0, 0.6), y - die.vy * 0.02 + rng.gauss(0, 0.6))
+                    self._phantom(x - die.vx * 0.02 + rng.gauss(0, 0.6), y - die.vy * 0.02 + rng.gauss(0, 0.6), die)
                 )
         present = world.dice + self._marks
         if len(self._sights) > len(present):
@@ -194,7 +200,7 @@ class Detector:
             sure, presence = min(sure, 1 - hidden * rng.random()), presence * (1 - 1.2 * hidden * rng.random() ** 2)
             face = rng.randint(1, 6) if rng.happens(hidden * 1.1) else face
         elif hidden > 0.04:
-            whole, face = 1 - 0.45 * rng.random() ** 2, max(face - (hidden > 0.12 and rng.happens(0.03)), 1)
+            whole, face = 1 - 0.45 * rng.random() ** 2, max(face - (hidden > 0.1 and rng.happens(room.lost_pips)), 1)
         if sight.flaw < 1 or die.likeness < 1:
             presence *= min(1.0, die.likeness + rng.gauss(0, 0.15)) if die.likeness < 1 else rng.uniform(0.83, 1)
             whole, flat = whole * (0.5 + sight.flaw if sight.flaw < 0.5 else 1), flat * min(1, 1.5 - sight.flaw % 1)
@@ -209,7 +215,17 @@ class Detector:
         size = PIXELS * die.size * (1 + die.raised) * math.exp(size)
         if presence < 0.1:
             return None
-        return Detection(x, y, size, presence, whole, flat, self._chances(face, sure), checked, False, doubt)
+        chances, colour = self._chances(face, sure), self._colour(die, blur, hidden)
+        return Detection(x, y, size, presence, whole, flat, chances, checked, False, doubt, 0, colour)
+
+    def _colour(self, die: Die, blur: float, hidden: float) -> Colour:
+        """Blur mixes in the floor, and a hand its skin and its shadow. Now and then glare or a large pip spoils it."""
+        rng, room, light = self._rng, self._room, self._light
+        colour = mixed(die.colour, room.floor, rng.random() * blur) if blur else die.colour
+        colour = mixed(colour, self._skin, min(2 * hidden, 1) * rng.random()) if hidden > 0.15 else colour
+        shade = 0.3 * rng.random() if self._was_in_picture and rng.happens(0.3) else 0
+        colour = (colour[0] + light[0] - shade, colour[1] + light[1], colour[2] + light[2])
+        return varied(colour, 0.5 if rng.happens(room.tints / 3) else room.tints, rng)
 
     def _pose(self, die: Die, sight: _Sight) -> tuple[float, Reason | None, float] | None:
         """Of a die that does not look flat: how flat it looks, the doubt, and how much larger it looks."""
@@ -235,12 +251,13 @@ class Detector:
         chances[self._rng.randrange(6)] += (1 - sure) / 2
         return tuple(chances)
 
-    def _phantom(self, x: float, y: float) -> Detection:
+    def _phantom(self, x: float, y: float, *like: Die) -> Detection:
         rng = self._rng
         face, size = rng.choice((1, 1, 1, 1, 2, 2, 3, 4, 5, 6)), PIXELS * math.exp(rng.gauss(-0.05, 0.18))
         presence, whole, flat = 0.1 + 0.9 * rng.random() ** 2, rng.random() ** 0.5, rng.random() ** 0.3
         chances, doubt = self._chances(face, rng.uniform(0.3, 1)), Reason.UNCLEAR if whole > 0.5 else Reason.HIDDEN
-        return Detection(x * PIXELS, y * PIXELS, size, presence, whole, flat, chances, doubt=doubt)
+        colour = varied(rng.choice([self._skin, self._room.floor, *[die.colour for die in like]]), 0.1, rng)
+        return Detection(x * PIXELS, y * PIXELS, size, presence, whole, flat, chances, doubt=doubt, colour=colour)
 
     def _covers(self, t: float) -> tuple[list[tuple[float, float, float, float, float]], bool]:
         """What hides dice, as capsules from one point to another, and whether any of it has moved."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from device.rules.game import Phase
 from device.rules.house import DICE
+from training.following.colours import choose_colours
 from training.following.habits import Act
 from training.following.hands import middle
 from training.following.players import Players
@@ -181,6 +182,7 @@ def clutter(players: Players) -> None:
         return
     likeness = rng.choice([rng.uniform(0.1, 0.9), rng.uniform(0.9, 0.999)])
     thing = Die(1 if likeness > 0.9 else rng.choice([1, 1, 1, 2, 4]), rng.scale(0.6, 1.35), likeness=likeness)
+    thing.colour = rng.choice([*players.hands.person.colours, *choose_colours(rng)])
     players.hands.put_down([thing], *players.world.free_spot(*players.world.spot(1), 0.1))
 
 
@@ -229,7 +231,7 @@ def handback(players: Players) -> None:
     kept, players.crew = players.crew, []
     players.hands.gather(kept)
     players.hands.pause(0.05, 2)
-    kept = [Die(rng.randint(1, 6), die.size) for die in kept]
+    kept = [die.showing(rng.randint(1, 6)) for die in kept]
     if rng.happens(0.5):
         STYLES[rng.choice(["toss", "drop"])][0](players.hands, kept, lambda *_: None, world.spot())
     else:
@@ -249,7 +251,7 @@ def put_back(players: Players) -> None:
     players.pick_up(dice)
     at_once = rng.choice([DICE, DICE, 1, 1, 2, 2, 2])
     if at_once < DICE and rng.happens(0.7):
-        dice = [Die(rng.randint(1, 6), die.size) for die in dice]
+        dice = [die.showing(rng.randint(1, 6)) for die in dice]
     leaves = rng.choice([0, 0.9]) if at_once == 1 else 0.95
     for first in range(0, len(dice), at_once):
         if rng.happens(leaves):

@@ -1,7 +1,8 @@
 """Trains the follower's network in rounds. Each adds fresh games to a store of examples, and learns from the store.
 
 Most moments are trivial. One is kept with a chance that grows with the network's loss on it, and is weighted by the
-inverse of that chance, so that the network's chances stay calibrated.
+inverse of that chance, so that the network's chances stay calibrated. Few are kept that come after the referee would
+have acted: in play they are never met, and they hold most of what cannot be learned.
 """
 
 import multiprocessing
@@ -17,19 +18,20 @@ import numpy as np
 import torch
 from torch.nn import functional
 
+from device.referee.landing import SURE
 from training.following.labels import FACTS, Examples, examples
+from training.following.losses import IDENTITY, chance_of_counting, losses
 from training.optimiser import Optimisers
-from vision.watch.follower import BUSY, STACKED, THROWS, load_weights
+from vision.watch.follower import STACKED, THROWS, load_weights
 from vision.watch.inputs import ALONE, DICE
 from vision.watch.network import HEADS, LAYERS, Operations, forward
 
-WIDTH, HIDDEN, PAIR_INPUTS, PAIR_WIDTH, IDENTITY = 48, 80, 21, 12, 16
+WIDTH, HIDDEN, PAIR_INPUTS, PAIR_WIDTH = 48, 80, 22, 12
 GAMES_A_ROUND, BATCH, PARTS = 100, 512, 4
 MUON_RATE, ADAM_RATE = 0.005, 0.002
 _CHUNK = 16
 _RAREST_KEPT, _ALWAYS_KEPT_LOSS = 0.03, 0.25
-_TIMING = 0.35  # the weight of knowing when dice have stopped, against knowing what they were
-_STACKS, _FACTS, _IDENTITIES = 0.3, 0.015, 0.01  # and the weights of the other things that it learns
+_LATE_KEPT, _PROMPT_S, _PATIENT_S = 0.1, 0.4, 1.5  # the referee's waits, when it is sure and when it is not
 _DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
 
@@ -77,6 +79,7 @@ def new_weights(sample: Examples) -> dict[str, Any]:
     for n in range(LAYERS):
         shapes |= {f"{n}.{name}": (WIDTH, WIDTH) for name in ("query", "key", "value")}
         shapes |= {f"{n}.heard": (WIDTH + HEADS * PAIR_WIDTH, WIDTH), f"{n}.up": (WIDTH, HIDDEN)}
+        shapes |= {f"{n}.unlike": (WIDTH, HIDDEN)}
         shapes |= {f"{n}.{name}": (HIDDEN, WIDTH) for name in ("down", "all")}
     weights = {name: torch.randn(out, into) / into**0.5 for name, (into, out) in shapes.items()}
     for name in weights:
@@ -84,34 +87,26 @@ def new_weights(sample: Examples) -> dict[str, Any]:
     return weights | {f"{name}.bias": torch.zeros(out) for name, (_, out) in shapes.items()}
 
 
-def losses(weights: dict[str, Any], batch: Any) -> tuple[Any, Any]:
-    """For each example: the loss on what the referee uses, and that on what only helps the network to learn."""
-    outcome_logits, logits = forward(weights, batch.scenes.float(), batch.tracks.float(), TorchOperations())
-    member_logits, fact_logits, places = logits.split([STACKED, FACTS, IDENTITY], -1)
-    facts = _cross_entropy(fact_logits, batch.facts[..., None] >> torch.arange(FACTS, device=_DEVICE) & 1).sum(1)
-    same = batch.identities[:, :, None] == batch.identities[:, None]
-    identities = _cross_entropy(places @ places.swapaxes(1, 2) / 4 - 2, same).triu(1).sum((1, 2))
-    throws = _throw_losses(outcome_logits, member_logits, batch.outcomes, batch.members)
-    return throws + _STACKS * facts[:, 0], _FACTS * facts[:, 1:].sum(1) + 2 * _IDENTITIES * identities
+def _predict(weights: dict[str, Any], batch: Any) -> tuple[Any, Any]:
+    return forward(weights, batch.scenes.float(), batch.tracks.float(), TorchOperations())
 
 
-def _cross_entropy(logits: Any, truth: Any) -> Any:
-    return functional.binary_cross_entropy_with_logits(logits, truth.float(), reduction="none")
+def _scored(weights: dict[str, Any], group: Any) -> tuple[Any, Any]:
+    """The loss on each example, and the chance of the throw that the referee would be offered."""
+    parts = [Examples(*part) for part in zip(*(column.split(BATCH) for column in group), strict=True)]
+    predicted = [(part, *_predict(weights, part)) for part in parts]
+    return torch.cat([losses(*each)[0] for each in predicted]), torch.cat(
+        [chance_of_counting(*each) for each in predicted]
+    )
 
 
-def _throw_losses(outcome_logits: Any, member_logits: Any, outcomes: Any, members: Any) -> Any:
-    """Minus the log of the chance given to the outcome with exactly its tracks."""
-    kinds = (outcomes - THROWS).clamp(min=0)
-    logits = member_logits.take_along_dim(kinds[:, None, None], 2)[..., 0]
-    # The log of the summed odds of all sets of 1 track, of 2, and so on, among the first n tracks.
-    sums = [logits.logcumsumexp(1)]
-    for _ in range(DICE - 1):
-        sums.append((logits + functional.pad(sums[-1][:, :-1], (1, 0), value=-1e4)).logcumsumexp(1))
-    all_sets = torch.stack([each[:, -1] for each in sums], 1).take_along_dim((kinds % DICE)[:, None], 1)[:, 0]
-    which = (all_sets - (logits * members).sum(1)) * (outcomes >= THROWS)
-    busy, others = outcome_logits[:, BUSY], outcome_logits.index_fill(1, outcomes.new_tensor([BUSY]), -1e4)
-    when = _cross_entropy(busy - others.logsumexp(1), outcomes == BUSY)
-    return _TIMING * when + (functional.cross_entropy(others, outcomes, reduction="none") + which) * (outcomes != BUSY)
+def _shares_wanted(groups: list[Any], counts: Any) -> list[Any]:
+    """Less for moments after the referee would have acted. The truth has no say in that, or chances would be skewed."""
+    times, spells = torch.cat([each.times for each in groups]), torch.cat([each.spells for each in groups])
+    spells = spells.unique(return_inverse=True)[1]
+    waits = torch.where(counts >= SURE, _PROMPT_S, torch.where(counts > 1 / 2, _PATIENT_S, torch.inf))
+    acted = torch.full_like(times, torch.inf).scatter_reduce(0, spells, times + waits, "amin")
+    return list(torch.where(times > acted[spells], _LATE_KEPT, 1).split([len(each.times) for each in groups]))
 
 
 class ReplayBuffer:
@@ -123,18 +118,16 @@ class ReplayBuffer:
 
     def add(self, fresh: list[Examples], weights: dict[str, Any]) -> float:
         """Gives their mean loss, which is fair because the network has not seen them."""
-        total = 0.0
-        for each in fresh:
-            columns = [torch.from_numpy(column).to(_DEVICE) for column in each]
-            with torch.no_grad():
-                parts = zip(*(column.split(BATCH) for column in columns), strict=True)
-                loss = torch.cat([losses(weights, Examples(*part))[0] for part in parts])
+        groups = [Examples(*(torch.from_numpy(column).to(_DEVICE) for column in each)) for each in fresh]
+        with torch.no_grad():
+            scored = [_scored(weights, each) for each in groups]
+        shares = _shares_wanted(groups, torch.cat([counts for _, counts in scored]))
+        for group, (loss, _), share in zip(groups, scored, shares, strict=True):
             chance = (loss.clamp(min=0) / _ALWAYS_KEPT_LOSS).sqrt().clamp(_RAREST_KEPT, 1)
             order = torch.randperm(len(chance), device=_DEVICE)
-            kept = order[torch.rand_like(chance) < chance[order]]
-            self._keep(each.tracks.shape[1], [column[kept] for column in (*columns, 1 / chance)])
-            total += float(loss.sum())
-        return total / sum(len(each.outcomes) for each in fresh)
+            kept = order[torch.rand_like(chance) < (chance * share)[order]]
+            self._keep(group.tracks.shape[1], [column[kept] for column in (*group, 1 / chance)])
+        return float(torch.cat([loss for loss, _ in scored]) @ torch.cat(shares) / torch.cat(shares).sum())
 
     def _keep(self, tracks: int, columns: list[Any]) -> None:
         if spare := self._spare.pop(tracks, None):
@@ -168,7 +161,8 @@ class Trainer:
         batches = buffer.batches()
         for _ in range(steps):
             for *batch, importance in islice(batches, PARTS):
-                loss, helping = losses(self.weights, Examples(*batch))
+                part = Examples(*batch)
+                loss, helping = losses(part, *_predict(self.weights, part))
                 ((loss * importance + helping).mean() / PARTS).backward()
             torch.nn.utils.clip_grad_norm_(self.weights.values(), 4.0, foreach=True)
             self._optimisers.step(pace)

@@ -7,6 +7,7 @@ from device.rules.engine import play
 from device.rules.game import Phase
 from device.rules.house import HouseRules
 from device.rules.seating import new_game
+from training.following.colours import choose_colours
 from training.following.detector import Detector, Watcher
 from training.following.fidgets import FIDGETS
 from training.following.habits import HABITS
@@ -38,10 +39,15 @@ def play_game(
     world, own_dice = World(choose_room(rng), rng), rng.happens(0.3)
     names = _NAMES[: rng.choice([2, 2, 3, 4])]
     unlike = own_dice and rng.happens(0.5)
-    people = {name: choose_person(rng, styles, rng.scale(0.8, 1.2) if unlike else 1) for name in names}
+    colours = choose_colours(rng)
+    sets = [choose_colours(rng) if own_dice and rng.happens(0.8) else colours for _ in names]
+    people = {
+        name: choose_person(rng, styles, rng.scale(0.8, 1.2) if unlike else 1, its)
+        for name, its in zip(names, sets, strict=True)
+    }
     players = Players(world, new_game(names, _house_rules(rng)), people, own_dice=own_dice)
-    for _ in range(rng.choice([0, 0, 5, rng.randint(1, 5)])):
-        world.dice.append(Die(rng.randint(1, 6), 1, *world.free_spot(*world.spot(), 0.1)))
+    for colour in rng.choice(sets)[: rng.choice([0, 0, 5, rng.randint(1, 5)])]:
+        world.dice.append(Die(rng.randint(1, 6), 1, *world.free_spot(*world.spot(), 0.1), colour=colour))
     world.film = Detector(world, watch(players)).film
     world.wait(rng.uniform(0.5, 2))
     forgets = rng.choice([0.05, 0.3, 0.9])

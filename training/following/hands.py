@@ -7,6 +7,7 @@ from math import hypot
 
 from training.following.world import Die, World
 from training.randomness import RandomGenerator
+from vision.watch.detection import Colour
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class Person:
     """How often the hand is lifted out of the picture all at once."""
     strength: float
     die_size: float
+    colours: Sequence[Colour]
+    """Of the five dice that they throw."""
     styles: dict[str, float]
     keeps: str
     corner: tuple[float, float]
@@ -194,9 +197,9 @@ def middle(dice: Sequence[Die]) -> tuple[float, float]:
     return sum(die.x for die in dice) / len(dice), sum(die.y for die in dice) / len(dice)
 
 
-def choose_person(rng: RandomGenerator, styles: dict[str, float], die_size: float) -> Person:
+def choose_person(rng: RandomGenerator, styles: dict[str, float], die_size: float, colours: Sequence[Colour]) -> Person:
     favourite = rng.choices(list(styles), list(styles.values()))[0]
-    loyalty = rng.choice([0.5, 3, 20, 100]) * sum(styles.values())
+    loyalty = rng.choice([0, 0, 0.5, 3, 20, 100]) * sum(styles.values())
     return Person(
         seat=rng.angle(),
         hand=rng.uniform(1.8, 3.3),
@@ -204,7 +207,8 @@ def choose_person(rng: RandomGenerator, styles: dict[str, float], die_size: floa
         darts=rng.random() ** 2,
         strength=rng.scale(0.6, 1.5),
         die_size=die_size,
-        styles=styles | {favourite: loyalty},
+        colours=colours,
+        styles=styles | {favourite: styles[favourite] + loyalty},
         keeps=rng.choice(["out", "out", "corner", "corner", "leave", "leave", "leave", "rim"]),
         corner=(rng.choice([0, 1, rng.random()]), rng.choice([0, 1])),
         gathers=tuple(weight * rng.scale(0.1, 3) for weight in (6, 2, 1.5, 0.7)),

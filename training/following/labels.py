@@ -4,7 +4,7 @@ It stands in for the referee: it counts each throw after some delay, and now and
 the model also learns from the states that follow a mistake.
 
 A throw that is still uncounted must say nothing about whether it was one. So some throws are left uncounted for longer
-than the referee ever waits, and the moments at which a throw is complete come from those alone, but more often.
+than the referee ever waits, and their moments are taken more often, to make up for those that have been counted.
 """
 
 import math
@@ -30,9 +30,10 @@ from vision.watch.follower import BUSY, NOTHING, THROWS, Follower
 from vision.watch.tracker import Track
 
 _MOMENTS = 0.25  # of those at which the follower is due a verdict
-_LEFT_WAITING, _WAITING_S = 0.5, 3.0
+_LEFT_WAITING, _WAITING_S, _MEAN_DELAY_S = 0.4, 2.5, 0.3
 _NEXT_DIE_S = 0.35  # a throw is not complete if another of its dice is let go this soon
 _MISSES, _FALSE_COUNTS, _HASTY_COUNTS, _TYPED_IN, _UNDONE = 0.015, 0.006, 0.015, 0.015, 0.015
+_MISREAD_COUNTS = 0.15  # at each moment when a die is misread with no doubt
 FACTS = 10
 
 
@@ -47,10 +48,13 @@ class Examples(NamedTuple):
     """Of each track, as bits. Learning them gives the network much more to go on than the outcome alone."""
     identities: NDArray[np.int8]
     """Tracks of one die have the same number."""
+    spells: NDArray[np.int64]
+    """Moments between the same two counts of one game have the same number."""
+    times: NDArray[np.float64]
 
 
-Moment = tuple[list[float], list[list[float]], int, list[bool], list[int], list[int]]
-_TYPES = (np.float16, np.float16, np.int64, np.bool_, np.int16, np.int8)
+Moment = tuple[list[float], list[list[float]], int, list[bool], list[int], list[int], int, float]
+_TYPES = (np.float16, np.float16, np.int64, np.bool_, np.int16, np.int8, np.int64, np.float64)
 
 
 def examples(seeds: Sequence[str], without: Collection[str] = ()) -> list[Examples]:
@@ -80,9 +84,9 @@ class Labeller:
         self._counted: dict[Die, Track | None] | None = None
         """The attempt's dice as they were counted. It is empty if something else was counted in its place."""
         self._unsure: set[Die] = set()
-        self._count_at = self._mark_at = self._answer_at = math.inf
+        self._complete_at = self._count_at = self._mark_at = self._answer_at = math.inf
         self._dismissed = self._false_count = self._paused = self._astray = False
-        self._cues = 0
+        self._cues, self._name = 0, rng.random()
 
     def see(self, observation: Observation, sources: Sequence[Source]) -> None:
         follower, players, t = self._follower, self._players, observation.t
@@ -104,15 +108,20 @@ class Labeller:
         if due and not self._paused and (tracks := follower.tracks()):
             outcome, members = self._label(tracks, t)
             if self._count_at == math.inf and outcome >= THROWS and self._attempt and self._fits(self._attempt):
-                self._mark_at = t + self._rng.choice([0.1, 0.3, 0.6, 1.2]) * self._rng.random()
+                self._complete_at, self._mark_at = t, t + self._rng.expovariate(1 / _MEAN_DELAY_S)
                 self._count_at = self._mark_at + _WAITING_S * self._rng.happens(_LEFT_WAITING)
-            waiting = (self._count_at > self._mark_at) / _LEFT_WAITING if self._count_at < 1e9 else 1
-            if self._rng.happens(_MOMENTS * waiting):
+            if self._rng.happens(_MOMENTS / self._share_uncounted(t)):
                 scene, rows = follower.inputs(tracks, self._wanted)
                 facts, dice = [self._facts(track) for track in tracks], [self._dice.get(each) for each in tracks]
                 identities = [dice.index(die) if die else place for place, die in enumerate(dice)]
-                self._found.append((scene, rows, outcome, [track in members for track in tracks], facts, identities))
+                chosen, spell = [track in members for track in tracks], hash((self._name, follower.tracker.mark))
+                self._found.append((scene, rows, outcome, chosen, facts, identities, spell, t))
             self._referee(outcome, members, t)
+
+    def _share_uncounted(self, t: float) -> float:
+        """Of throws that have been complete for as long as this one."""
+        prompt = math.exp((self._complete_at - t) / _MEAN_DELAY_S) if self._count_at < 1e9 else 1
+        return _LEFT_WAITING + (1 - _LEFT_WAITING) * prompt
 
     def _begin(self, attempt: Attempt) -> None:
         if self._count_at < 1e9:
@@ -176,7 +185,9 @@ class Labeller:
 
     def _referee(self, outcome: int, members: Sequence[Track], t: float) -> None:
         rng, attempt = self._rng, self._attempt
-        if attempt and self._counted is None and not self._dismissed and rng.happens(_HASTY_COUNTS):
+        misread = any(self._is_misread(track) for track in self._follower.tracker.in_view)
+        hasty = rng.happens(_MISREAD_COUNTS if misread else _HASTY_COUNTS)
+        if attempt and self._counted is None and not self._dismissed and hasty:
             self._count_hastily(attempt, members, t)
         elif outcome < THROWS or attempt is None:
             tempted = 1 + 10 * any(die.on_hand for die in self._players.world.dice)
@@ -184,6 +195,12 @@ class Labeller:
                 self._count_falsely(t)
         elif t >= self._count_at:
             self._count(t)
+
+    def _is_misread(self, track: Track) -> bool:
+        die, reading = self._dice.get(track), track.reading
+        if die is None or self._attempt is None or die not in self._attempt.dice or die.unsettled or die.handled:
+            return False
+        return track.stopped and not reading.doubt and reading.value != die.face
 
     def _fits(self, attempt: Attempt) -> bool:
         game = self._game if self._counted is None else self._before
@@ -214,7 +231,7 @@ class Labeller:
             self._dismissed = True
 
     def _count_hastily(self, attempt: Attempt, members: Sequence[Track], t: float) -> None:
-        """Counts the thrown dice with one that is wrong: it has yet to turn over, or is another die."""
+        """Counts the thrown dice with one that is wrong: it has yet to turn over, is misread, or is another die."""
         follower, wanted, rng = self._follower, self._wanted, self._rng
         lying = [track for track in follower.tracker.in_view if track.stopped and not track.reading.doubt]
         new = [track for track in lying if track.born > follower.tracker.mark]
@@ -222,7 +239,7 @@ class Labeller:
         others = [track for track in new if track not in thrown]
         if others and len(thrown) + 1 in wanted.sizes:
             thrown.append(rng.choice(others))
-        elif members or not any(self._dice[track].unsettled for track in thrown):
+        elif members or not any(self._dice[track].unsettled or self._is_misread(track) for track in thrown):
             return
         if len(thrown) in wanted.sizes and self._game.turn:
             self._before, faces = self._game, tuple(track.reading.value for track in thrown)

@@ -14,6 +14,7 @@ from device.rules.turn import Turn, take_aboard
 from training.following.hands import Hands, Person
 from training.following.styles import STYLES
 from training.following.world import Die, World
+from vision.watch.detection import Colour
 
 LONE_CARGO_S = 3.3
 """After a cargo die thrown alone, another that landed sooner than this would rightly be joined to it."""
@@ -171,8 +172,10 @@ class Players:
         """Lets go of that many dice, as part of the latest attempt, and starts to take the hand away."""
         hands, attempt, styles = self.hands, self.attempts[-1], self.hands.person.styles
         style = style or self.rng.choices(list(styles), list(styles.values()))[0]
+        faces = self.faces(count, 0.015 if style in ("slam", "drop", "pour") else 0.07)
         dice = [
-            Die(face, hands.person.die_size) for face in self.faces(count, 0.015 if style in ("slam", "drop") else 0.07)
+            Die(face, hands.person.die_size, colour=colour)
+            for face, colour in zip(faces, self._colours(), strict=False)
         ]
 
         def release(die: Die, next_in: float) -> None:
@@ -185,6 +188,12 @@ class Players:
         STYLES[style][0](hands, dice, release, aim or self.world.spot())
         hands.leave(wait=False)
         return dice
+
+    def _colours(self) -> list[Colour]:
+        """Of the player's dice, beginning with those that are neither in the tray nor kept."""
+        colours = self.rng.sample(self.hands.person.colours, DICE)
+        taken = [die.colour for die in (*self.world.dice, *self.crew)]
+        return sorted(colours, key=taken.count)
 
     def come_to_rest(self) -> None:
         """Waits until the dice have stopped and the hand, or cup, has gone."""

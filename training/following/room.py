@@ -5,7 +5,9 @@ Lengths are in sides of a die. The detector's errors span those that `benchmarks
 
 from dataclasses import dataclass
 
+from training.following.colours import choose_colour
 from training.randomness import RandomGenerator
+from vision.watch.detection import Colour
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,8 @@ class Room:
     jitter: float
     nerve: float
     """The share of a die that can be hidden before it is usually missed."""
+    lost_pips: float
+    """The chance that a fingertip hides a pip of a die that looks whole."""
     flaws: float
     """The chance that a die at rest is hard to find or read."""
     leans: float
@@ -63,6 +67,9 @@ class Room:
     wobble: float
     drift: float
     """How far a camera that is held in the hand wanders."""
+    floor: Colour
+    tints: float
+    """How much the colours of like dice differ, by shade, glare and pips."""
 
 
 def choose_room(rng: RandomGenerator) -> Room:
@@ -91,6 +98,7 @@ def choose_room(rng: RandomGenerator) -> Room:
         size_error=rng.scale(0.01, 0.055),
         jitter=rng.scale(0.008, 0.03),
         nerve=rng.uniform(0.3, 0.65),
+        lost_pips=rng.scale(0.02, 0.3),
         flaws=0.001 + sometimes(0.06, 0.005, 0.04),
         leans=sometimes(0.15, 0.002, 0.02),
         hand_ghosts=sometimes(0.7, 0.005, 0.2),
@@ -102,4 +110,6 @@ def choose_room(rng: RandomGenerator) -> Room:
         unevenness=rng.scale(0.001, 0.03),
         wobble=sometimes(0.12, 0.04, 0.35),
         drift=sometimes(0.02, 0.05, 0.6),
+        floor=choose_colour(rng),
+        tints=rng.scale(0.008, 0.14),
     )

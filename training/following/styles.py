@@ -62,20 +62,21 @@ def shake(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float,
     hands.go(*world.spot())
     peeping, raised = rng.choice([0, 0, 0.3, 0.9]), rng.uniform(0.1, 0.45)
     for stroke in range(rng.randint(3, 10)):
-        shown = [Die(rng.randint(1, 6), die.size, raised=raised, on_hand=True) for die in dice if rng.happens(peeping)]
-        _lay_on_hand(hands, shown)
+        shown = [die.showing(rng.randint(1, 6)) for die in dice if rng.happens(peeping)]
+        _lay_on_hand(hands, shown, raised)
         reach = rng.uniform(0.5, 2) * (-1) ** stroke
         world.move_hand(hand.x + reach, hand.y + reach * rng.uniform(-1, 1), rng.uniform(0.08, 0.2))
         world.dice, hand.carried = [die for die in world.dice if die not in shown], []
     _let_go(hands, dice, release, aim, far=rng.scale(3, 30))
 
 
-def _lay_on_hand(hands: Hands, dice: Sequence[Die]) -> None:
+def _lay_on_hand(hands: Hands, dice: Sequence[Die], raised: float) -> None:
     world = hands.world
     x, y = world.room.width / 2, world.room.height / 2
     World(world.room, world.rng).huddle(dice, x, y)  # on a hand, neither the rim nor other dice are in the way
     for die in dice:
         die.x, die.y = die.x + world.hand.x - x, die.y + world.hand.y - y
+        die.raised, die.on_hand = raised, True
         world.dice.append(die)
         world.hold(die)
 
@@ -85,10 +86,10 @@ def palm(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float, 
     world, rng, hand = hands.world, hands.rng, hands.world.hand
     faces, raised, opens_late = [die.face for die in dice], rng.uniform(0.1, 0.5), rng.happens(0.35)
     for die in dice:
-        die.face, die.raised, die.on_hand = rng.randint(1, 6), raised, True
+        die.face = rng.randint(1, 6)
     if opens_late:
         hands.go(*world.spot())
-    _lay_on_hand(hands, dice)
+    _lay_on_hand(hands, dice, raised)
     if not opens_late:
         hands.go(*world.spot(), rng.scale(1, 2))
     hand.tremor = rng.choice([0, rng.scale(0.02, 0.3)])
@@ -104,12 +105,23 @@ def palm(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float, 
     _let_go(hands, dice, release, aim, far=rng.scale(2, 18))
 
 
+def _linger(hands: Hands, dice: Sequence[Die], seconds: float) -> None:
+    """The hand or cup stays where it is, or draws back until only its edge or a fingertip is over a die."""
+    world, rng, hand = hands.world, hands.rng, hands.world.hand
+    if rng.happens(0.5):
+        world.wait(rng.uniform(0.05, 0.4))
+        hand.finger = rng.choice([0.0, 0.0, rng.uniform(1, 3)])
+        nearest = min(dice, key=lambda die: math.dist((die.x, die.y), hand.shoulder))
+        hands.touch(nearest, hand.radius + hand.finger + rng.uniform(-1.5, 0.4))
+    world.wait(seconds)
+
+
 @style(4)
 def drop(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float, float]) -> None:
     hands.go(*aim)
     fingers = hands.behind(*aim, -hands.rng.uniform(0, 1.8))
     _let_go(hands, dice, release, aim, far=hands.rng.scale(0.1, 3), start=fingers)
-    hands.world.wait(hands.rng.uniform(0.1, 2))
+    _linger(hands, dice, hands.rng.uniform(0.1, 2))
 
 
 @style(4)
@@ -120,7 +132,7 @@ def pour(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float, 
     hands.pause(0.1, 0.6)
     mouth = hands.behind(hands.world.hand.x, hands.world.hand.y, -rng.uniform(0, 2))
     _let_go(hands, dice, release, aim, far=rng.scale(0.5, 8), gap=rng.scale(0.01, 0.1), start=mouth)
-    hands.world.wait(rng.uniform(0.05, 1.8))
+    _linger(hands, dice, rng.uniform(0.05, 1.8))
 
 
 @style(4)

@@ -9,6 +9,7 @@ from typing import Literal
 
 from training.following.room import Room
 from training.randomness import RandomGenerator
+from vision.watch.detection import Colour
 
 _STEP_S = 0.025
 _STOPS_AT, _SLIDES_AT = 1.2, 8.0  # sides a second
@@ -38,6 +39,11 @@ class Die:
     turned_at: float = -1.0
     likeness: float = 1.0
     """To a die: less for a button or a coin."""
+    colour: Colour = (0, 0, 0)
+
+    def showing(self, face: int) -> "Die":
+        """The same piece of plastic, with no history."""
+        return Die(face, self.size, colour=self.colour)
 
     @property
     def moving(self) -> bool:

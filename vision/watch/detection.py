@@ -1,11 +1,14 @@
 """What is seen in a frame, as plain data. Nothing else is taken from the picture."""
 
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from vision.reading import Die, Reason
 
 BLIND_S = 1.5
 """A camera that sends nothing new for this long can miss a whole throw."""
+
+Colour: TypeAlias = tuple[float, float, float]
+"""Logs of brightness, of red over green and of blue over green. The first counts for less: shadows change it."""
 
 
 class Detection(NamedTuple):
@@ -24,14 +27,22 @@ class Detection(NamedTuple):
     """Its pixels have not changed since the frame before."""
     doubt: Reason | None = None
     symbol: float = 0.0
+    colour: Colour = (0, 0, 0)
 
     @classmethod
-    def of(cls, die: Die, *, checked: bool, still: bool) -> "Detection":
+    def of(cls, die: Die, colour: Colour, *, checked: bool, still: bool) -> "Detection":
         """Rounded, to keep recordings small."""
         x, y, size = (round(length, 1) for length in (die.x, die.y, die.size))
         presence, whole, flat, symbol = (round(each, 4) for each in (die.presence, die.whole, die.flat, die.symbol))
         chances = tuple(round(chance, 4) for chance in die.chances)
-        return cls(x, y, size, presence, whole, flat, chances, checked, still, die.doubt, symbol)
+        return cls(x, y, size, presence, whole, flat, chances, checked, still, die.doubt, symbol, colour)
+
+    def with_logo_as(self, face: int) -> "Detection":
+        """A logo is taken for that face, and a die that plainly shows one is then in no doubt."""
+        chances = tuple(float(each == face) for each in range(1, 7))
+        if self.doubt is Reason.LOGO:
+            return self._replace(presence=1.0, chances=chances, doubt=None)
+        return self._replace(chances=chances) if self.symbol > 1 / 2 else self
 
     @property
     def value(self) -> int:
@@ -39,10 +50,8 @@ class Detection(NamedTuple):
 
     @property
     def die(self) -> Die:
-        place, confidence = (self.x, self.y, self.size), self.presence * max(self.chances)
-        return Die(
-            self.value, *place, confidence, (), self.doubt, None, self.chances, flat=self.flat, symbol=self.symbol
-        )
+        place, sure = (self.x, self.y, self.size), self.presence * max(self.chances)
+        return Die(self.value, *place, sure, (), self.doubt, None, self.chances, flat=self.flat, symbol=self.symbol)
 
 
 class Observation(NamedTuple):
@@ -55,15 +64,3 @@ class Observation(NamedTuple):
     """Something in the tray has changed since the frame before."""
     blind: bool = False
     """The picture has been black, frozen or missing for `BLIND_S`."""
-
-    def with_logo_as(self, face: int | None) -> "Observation":
-        """A logo is taken for that face, and a die that plainly shows one is then in no doubt."""
-        if face is None or not self.detections:
-            return self
-        chances = tuple(float(each == face) for each in range(1, 7))
-        told = (each._replace(chances=chances) if each.symbol > 1 / 2 else each for each in self.detections)
-        plain = (
-            each._replace(presence=1.0, chances=chances, doubt=None) if each.doubt is Reason.LOGO else each
-            for each in told
-        )
-        return self._replace(detections=tuple(plain))

@@ -22,10 +22,10 @@ from vision.reader.finder import Proposal, propose
 from vision.reader.inspector import inspect
 from vision.reader.pips import count_pips
 from vision.reading import Die
-from vision.watch.detection import BLIND_S, Detection, Observation
+from vision.watch.detection import BLIND_S, Colour, Detection, Observation
 from vision.watch.gate import MotionGate, thumbnail
 
-_DARK = 10  # mean grey level
+_DARK, _BLACK = 10, 25  # grey levels: the mean of a dark picture, and below which colours are mostly noise
 _LEAST_INTERVAL_S = 0.045  # a quicker camera has every other frame skipped
 _REPEATS_S = 0.45  # a camera that sends one picture for this long has nothing new to show
 _STILL_S, _SEARCH_S, _READ_S = 0.12, 0.25, 3.0  # of stillness: to believe it, to search closely, to try every size
@@ -46,6 +46,7 @@ class _Found:
     die: Die
     score: float
     """The finder's."""
+    colour: Colour
     checked: bool
     examined: bool = False
 
@@ -117,9 +118,9 @@ class Detector:
         self._examine(picture, [each for each in still if min(each.die.presence, each.die.whole) > 1 / 2])
         candidates = [_quick_candidate(picture, each, moved) for each in proposals]
         fresh = [
-            _Found(candidate.die, candidate.score, _lay_there(candidate.prediction, moved))
-            for candidate in suppress(candidates, [each.die for each in still], self._sizes, _LEAST_PRESENCE)
-            if area.holds(candidate.prediction)
+            _Found(new.die, new.score, _colour(picture, new.prediction), _lay_there(new.prediction, moved))
+            for new in suppress(candidates, [each.die for each in still], self._sizes, _LEAST_PRESENCE)
+            if area.holds(new.prediction)
         ]
         still = [each for each in still if each.die.presence > _LEAST_PRESENCE]
         self._seen = [*still, *fresh]
@@ -144,21 +145,18 @@ class Detector:
     def _search(self, picture: Image) -> None:
         area, sure = SearchArea(picture, self._outline, None), [each for each in self._seen if not each.die.doubt]
         candidates = [examine(picture, each) for each in self._propose(area, sure, 1, _LEAST_SCORE_AT_REST)]
-        found = [
-            candidate
-            for candidate in suppress(candidates, [each.die for each in sure], self._sizes, _LEAST_PRESENCE)
-            if area.holds(candidate.prediction)
-        ]
-        self._add([_Found(candidate.die, candidate.score, True, True) for candidate in found], area)
+        found = suppress(candidates, [each.die for each in sure], self._sizes, _LEAST_PRESENCE)
+        self._add(picture, [(each.die, each.score) for each in found if area.holds(each.prediction)], area)
 
     def _read_all(self, frame: Frame) -> None:
         picture, self._read, self._searched, self._read_at = frame.picture, True, True, frame.t
         sure = [each.die for each in self._seen if not each.die.doubt]
         dice = read(picture, outline=self._outline, known=sure).dice
-        found = [_Found(die, die.presence, True, True) for die in dice if die not in sure]
-        self._add(found, SearchArea(picture, self._outline, None))
+        new = [(die, die.presence) for die in dice if die not in sure]
+        self._add(picture, new, SearchArea(picture, self._outline, None))
 
-    def _add(self, found: Sequence[_Found], area: SearchArea) -> None:
+    def _add(self, picture: Image, scored: Sequence[tuple[Die, float]], area: SearchArea) -> None:
+        found = [_Found(die, score, _colour(picture, die), True, True) for die, score in scored]
         others = [each for each in self._seen if not any(overlap(each.die, new.die) for new in found)]
         self._seen = [each for each in (*others, *found) if area.holds(each.die)]
         self._measure(found)
@@ -196,8 +194,8 @@ class Detector:
         level, judged = [die for die in dice if not die.doubt], iter(dice)
         self._level = level if len(level) >= _YARDSTICK else self._level
         return tuple(
-            Detection.of(next(judged) if each.checked else each.die, checked=each.checked, still=number < still)
-            for number, each in enumerate(self._seen)
+            Detection.of(next(judged) if each.checked else each.die, each.colour, checked=each.checked, still=n < still)
+            for n, each in enumerate(self._seen)
         )
 
 
@@ -205,6 +203,14 @@ def _quick_candidate(picture: Image, proposal: Proposal, before: Sequence[_Found
     prediction = inspect(picture, proposal)
     pips = count_pips(picture, prediction) if _lay_there(prediction, before) else ()
     return Candidate(prediction, pips, proposal.score)
+
+
+def _colour(picture: Image, place: Place) -> Colour:
+    """Of a die's body: the median of the middle of its face, of which pips cover less than half."""
+    patch = cv2.getRectSubPix(picture, (round(0.7 * place.size) + 1,) * 2, (place.x, place.y))
+    samples = np.sort(cv2.resize(patch, (7, 7), interpolation=cv2.INTER_NEAREST).reshape(-1, 3), axis=0)
+    blue, green, red = (math.log(level + _BLACK) for level in samples[len(samples) // 2].tolist())
+    return round(0.4 * (blue + green + red) / 3, 2), round(red - green, 2), round(blue - green, 2)
 
 
 def _lay_there(place: Place, before: Sequence[_Found]) -> bool:

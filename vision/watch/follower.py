@@ -112,10 +112,9 @@ class Follower:
 
 def chances_of(scene: list[float], rows: list[list[float]]) -> tuple[list[float], list[list[float]]]:
     """Of each outcome; and for each kind of throw, the logit of each track's being in it."""
-    outcomes, members = forward(
-        load_weights(), np.array([scene], np.float32), np.array([rows], np.float32), Operations()
-    )
-    return Operations().softmax(outcomes[0]).tolist(), members[0].T.tolist()
+    ops = Operations()
+    outcomes, members = forward(load_weights(), np.array([scene], np.float32), np.array([rows], np.float32), ops)
+    return ops.softmax(outcomes[0]).tolist(), members[0].T.tolist()
 
 
 def _sets(tracks: Sequence[Track], logits: Sequence[float], size: int) -> list[tuple[tuple[Track, ...], float]]:

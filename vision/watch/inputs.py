@@ -1,6 +1,6 @@
 """What the model is given: a row of numbers for the scene, and one for each recent track.
 
-Times are seconds ago, and lengths are sides of a die. Faces appear only as likenesses, so no face is special.
+Times are seconds ago, and lengths are sides of a die. Faces and colours are only compared, so none is special.
 """
 
 import math
@@ -114,8 +114,9 @@ def scene_row(tracker: Tracker, memory: Memory, wanted: Wanted, dice: DiceCounts
     ]
 
 
+LEGAL = slice(4, 4 + 2 * DICE)  # the columns of the scene's row that say which kinds of throw the rules allow
 # Columns of a track's row that are only compared between tracks, and times that also are.
-PLACE, TRAIL_START, VELOCITY, FACES, ALONE = 0, 2, 4, slice(6, 12), 12
+PLACE, TRAIL_START, VELOCITY, FACES, COLOUR, ALONE = 0, 2, 4, slice(6, 12), slice(12, 15), 15
 BORN, SEEN, SETTLED, BACK, BEGAN, SIZE = range(ALONE, ALONE + 6)
 
 
@@ -135,7 +136,7 @@ def track_rows(
             (track.x - first.x) / side, (track.y - first.y) / side,
             (trail.x - first.x) / side, (trail.y - first.y) / side,
             track.vx / side / 10, track.vy / side / 10,
-            *chances,
+            *chances, *reading.colour,
             *[now - max(t, far_back) for t in times],
             4 * math.log(size / side), 4 * math.log(size / largest), 4 * math.log(trail.size / size),
             4 * min([abs(math.log(size / each)) for each in sizes]),

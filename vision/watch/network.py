@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from vision.watch.inputs import ALONE, BACK, BEGAN, BORN, FACES, PLACE, SEEN, SETTLED, SIZE, TRAIL_START, VELOCITY
+from vision.watch import inputs
+from vision.watch.inputs import BACK, BEGAN, BORN, PLACE, SEEN, SETTLED, SIZE, TRAIL_START, VELOCITY
 
 LAYERS, HEADS = 6, 4
 _DIFFERENCES = [BORN, BORN, SEEN, SEEN, SETTLED, BACK, BEGAN, SEEN, SIZE], [BORN, SEEN, BORN, SEEN, SETTLED, SEEN, SEEN, BEGAN, SIZE]  # fmt: skip # noqa: E501
@@ -39,36 +40,39 @@ def forward(weights: Mapping[str, Any], scenes: Any, tracks: Any, ops: Operation
     def layer(name: str, x: Any) -> Any:
         return ops.linear(x, weights[name], weights[f"{name}.bias"])
 
-    pairs = ops.relu(layer("pairs.1", ops.relu(layer("pairs.0", _pairs(tracks, xp)))))
-    x = layer("tracks.0", _squash(tracks[..., ALONE:], xp)) + layer("scene", _squash(scenes, xp))[:, None]
+    def by_head(x: Any) -> Any:
+        return x.reshape(batch, count, HEADS, -1).swapaxes(1, 2)
+
+    colours = tracks[..., inputs.COLOUR]
+    unlike = 1 - xp.exp(-4 * ((colours[:, :, None] - colours[:, None]) ** 2).sum(-1))
+    pairs = ops.relu(layer("pairs.1", ops.relu(layer("pairs.0", _pairs(tracks, unlike, xp)))))
+    x = layer("tracks.0", _squash(tracks[..., inputs.ALONE :], xp)) + layer("scene", _squash(scenes, xp))[:, None]
     x = layer("tracks.1", ops.relu(x + layer("pairs.sum", pairs.sum(2) / 8)))
     biases = layer("pairs.attention", pairs).swapaxes(2, 3)
     for n in range(LAYERS):
-        query, key, value = (
-            each.reshape(batch, count, HEADS, -1).swapaxes(1, 2)
-            for each in [layer(f"{n}.{name}", normed) for normed in [ops.norm(x)] for name in ("query", "key", "value")]
-        )
+        normed = ops.norm(x)
+        query, key, value = (by_head(layer(f"{n}.{name}", normed)) for name in ("query", "key", "value"))
         scores = (query @ key.swapaxes(2, 3)).swapaxes(1, 2) / 4 + biases[:, :, n * HEADS : (n + 1) * HEADS]
         attention = ops.softmax(scores)
         heard = (attention.swapaxes(1, 2) @ value).swapaxes(1, 2), attention @ pairs
         x = x + layer(f"{n}.heard", xp.concatenate([each.reshape(batch, count, -1) for each in heard], -1))
-        hidden = ops.relu(layer(f"{n}.up", ops.norm(x)))
+        hidden = ops.relu(layer(f"{n}.up", normed := ops.norm(x)) + layer(f"{n}.unlike", unlike @ normed / 4))
         x = x + layer(f"{n}.down", hidden) + layer(f"{n}.all", hidden.sum(1) / 8)[:, None]
     x = ops.norm(x)
     whole = ops.relu(layer("whole.1", ops.relu(layer("whole.0", x)).sum(1) / 4))
     return layer("outcomes", whole), layer("members", x)
 
 
-def _pairs(tracks: Any, xp: Any) -> Any:
+def _pairs(tracks: Any, unlike: Any, xp: Any) -> Any:
     def apart(ours: list[int], theirs: list[int], shift: int = 0) -> Any:
         one, other = (tracks[..., [column + shift for column in columns]] for columns in (ours, theirs))
         return one[:, :, None] - other[:, None]
 
     far = xp.sqrt(apart(*_DISTANCES) ** 2 + apart(*_DISTANCES, shift=1) ** 2)
-    faces = tracks[..., FACES]
+    faces = tracks[..., inputs.FACES]
     alike, opposite = (each @ faces.swapaxes(1, 2) for each in (faces, faces[..., [5, 4, 3, 2, 1, 0]]))
     differences = _squash(apart(*_DIFFERENCES), xp)
-    return xp.concatenate([differences, xp.exp(-far), xp.log1p(far) / 2, xp.stack([alike, opposite], -1)], -1)
+    return xp.concatenate([differences, xp.exp(-far), xp.log1p(far) / 2, xp.stack([alike, opposite, unlike], -1)], -1)
 
 
 def _squash(x: Any, xp: Any) -> Any:

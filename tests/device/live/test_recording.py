@@ -130,6 +130,17 @@ def test_a_recording_with_no_detections_is_replayed_from_its_video(rig, monkeypa
     assert rig.replayed() == [("Red", [3, 3, 4])]
 
 
+def test_a_recording_whose_detections_have_no_colour_is_replayed(rig):
+    second_throw(rig)
+    rig.table.undo()
+    note = rig.note()
+    rows = [each for _, found, *_ in note["context"]["detections"] if isinstance(found, list) for each in found]
+    rows += [track[name] for track in note["context"]["follower"]["tracks"] for name in ("latest", "reading")]
+    assert all(len(row.pop()) == 3 for row in rows)
+    max(rig.folder.glob("*.json")).write_text(json.dumps(note))
+    assert rig.replayed() == [("Red", [3, 3, 4])]
+
+
 def test_a_recording_says_what_the_throw_was_corrected_to(rig):
     rig.throw(6, 5, 2, 2, 1)
     rig.table.correct(0, Throw((6, 5, 3, 2, 1)))

@@ -51,6 +51,28 @@ def test_a_throw_of_the_faces_that_were_tapped_in_is_a_new_throw():
     assert game.sheet == ["Red 33221", "Red 33221"]
 
 
+@pytest.mark.parametrize("style", ["slam", "drop", "pour"])
+def test_cargo_that_was_tapped_in_does_not_swallow_five_dice_that_have_its_faces(style):
+    game = Simulated()
+    game.type_in("65421 33 13")
+    game.throw(3, 3, 2, 1, 1, style=style)
+    if game.question:
+        game.press()
+    assert game.sheet[-1].startswith("Blue 33211")
+
+
+def test_an_answer_that_gives_the_faces_of_the_next_dice_counts_them_once():
+    game = Simulated()
+    game.throw(3, 3, 2, 2, 1, unclear={1})
+    game.unclear = set()
+    dice = game.let_go(5, 5, 4, 3, 1)
+    while any(die.unsettled for die in dice):
+        game.wait(0.02)
+    game.pipeline.answer(game.question.id, (5, 5, 4, 3, 1))
+    game.settle()
+    assert (game.sheet, game.question) == (["Red 55431"], None)
+
+
 def test_an_answer_does_not_swallow_the_same_faces_thrown_again():
     game = Simulated()
     game.throw(6, 5, 4, 1, 1)

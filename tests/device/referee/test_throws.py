@@ -1,5 +1,8 @@
 """Which dice make a throw, however people handle them."""
 
+from collections import Counter
+from itertools import product
+
 import cv2
 import numpy as np
 import pytest
@@ -101,6 +104,23 @@ def test_another_players_dice_may_lie_in_the_tray():
     evening.throw(6, 3, 3, 2, 2)
     evening.rethrow([3, 3, 2, 2], 5, 4, 4, 1)
     assert evening.sheet == ["Red 65421", "Red stands", "Blue 63322", "Blue 5441"]
+
+
+def test_dice_that_are_knocked_over_are_told_from_the_thrown_ones_by_their_colour():
+    right = Counter()
+    for seed, (name, colour) in product(range(12), {"like": (0, 0, 0), "unlike": (-0.3, 1.2, 0)}.items()):
+        game = Simulated(seed=seed)
+        game.throw(6, 5, 4, 2, 1)
+        game.press()
+        dice = game.let_go(3, 3, 2, 2, 1)
+        for die in dice:
+            die.colour = colour
+        game.wait(0.15)
+        for die in game.dice[:2]:
+            game.world.roll(die, game.world.rng.angle(), 20, game.world.beside(die.face))
+        game.settle()
+        right[name] += game.sheet[-1] == "Blue 33221"
+    assert right["like"] < right["unlike"] >= 11
 
 
 def test_a_die_that_spins_for_seconds_is_waited_for():

@@ -1,5 +1,8 @@
 """Detections and tracks at the virtual tray, before any model judges them."""
 
+import math
+from itertools import combinations, product
+
 import pytest
 
 from benchmarks.scripted.tray import ScriptedTray
@@ -50,6 +53,20 @@ def test_dice_that_lay_in_another_view_are_no_yardstick(thrown):
     thrown.tray.throw(6, lands="cocked")
     thrown.wait()
     assert [track.reading.doubt for track in thrown.tracker.in_view] == [None]
+
+
+@pytest.mark.parametrize("player", range(4))
+def test_dice_of_one_set_have_one_colour_whatever_their_faces(thrown, player):
+    thrown.tray.pass_to(player, own_dice=True)
+    others = thrown.tray.throw(1, 5, 6)
+    thrown.wait()
+    ours, theirs = [], []
+    for seen in (track.reading for track in thrown.tracker.in_view):
+        is_theirs = any(math.dist(die.place, (seen.x, seen.y)) < seen.size / 2 for die in others)
+        (theirs if is_theirs else ours).append(seen.colour)
+    assert (len(ours), len(theirs)) == (5, 3)
+    assert max(math.dist(*pair) for dice in (ours, theirs) for pair in combinations(dice, 2)) < 0.3
+    assert min(math.dist(*pair) for pair in product(ours, theirs)) > 0.4
 
 
 def test_thrown_dice_have_trails(thrown):
