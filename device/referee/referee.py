@@ -20,12 +20,12 @@ from vision.watch.follower import Follower, Verdict
 from vision.watch.inputs import Wanted
 from vision.watch.tracker import Track, faces_of
 
-_POSSIBLE = 0.01  # the least chance that is worth a thought
+_POSSIBLE, _CERTAIN = 0.01, 0.995  # the least chance that is worth a thought, and that needs no second verdict
 _SECOND_THOUGHTS = 0.05  # the chance left to a throw that was likely for a time
 _CALM_S, _FAIR_WAIT_S, _LONGEST_WAIT_S = 0.25, 1.0, 2.5  # for a doubt to clear: in a still tray, and in a busy one
 _TOGETHER_S = 0.8
 _BUSY = (0.3, 0.02)  # the chance of more dice that holds a throw back: after _FAIR_WAIT_S, and before
-_ASK_WAIT_S = 1.2  # before a question, in a tray that is never still
+_ASK_WAIT_S = (0.4, 1.2)  # before a question in a tray that is never still: about dice that have gone, and in view
 
 
 class Referee:
@@ -209,11 +209,13 @@ class Referee:
         read = not any(landing.doubts) and all(track.reading.checked or not track.in_view for track in landing.tracks)
         # Dice that are being picked up will be seen no better.
         patient = waited < (_FAIR_WAIT_S if landing.in_view else _CALM_S)
-        if read and self._steady and landing.chance >= (SURE if patient else FAIR) and busy < _BUSY[patient]:
+        least = _CERTAIN if not self._steady else SURE if patient else FAIR
+        if read and landing.chance >= least and busy < _BUSY[patient]:
             return True
         enough = _CALM_S if landing.chance >= SURE or any(landing.doubts) else 2 * _CALM_S
         hidden = (Reason.HIDDEN in landing.doubts and landing.in_view) or busy > WORTH_ASKING
-        return waited >= _LONGEST_WAIT_S or (not hidden and (min(waited, calm) >= enough or waited >= _ASK_WAIT_S))
+        asks = min(waited, calm) >= enough or waited >= _ASK_WAIT_S[landing.in_view]
+        return waited >= _LONGEST_WAIT_S or (asks and not hidden)
 
     def _take(self, landing: Landing, *, asked_for: bool = False) -> None:
         tracks, revises, hint = landing.tracks, self._revises and not asked_for, None
@@ -236,7 +238,8 @@ class Referee:
 
     def _wrong_number(self, landing: Landing, game: Game) -> None:
         """Hindsight may find that it is the right one."""
-        before, notice = (None, None) if self.scorer.has_noted(landing) else self.scorer.take(landing)
+        noted = any(set(each.tracks) == set(landing.tracks) for each in self.scorer.landings)
+        before, notice = (None, None) if noted else self.scorer.take(landing)
         if before:
             self._mark(landing.t, landing, before, notice)
             self._expect()

@@ -89,9 +89,6 @@ class Scorer:
     def game_before_last(self) -> Game | None:
         return self.game if self.asked or not self._played else self._before_last
 
-    def has_noted(self, landing: Landing) -> bool:
-        return any(set(each.tracks) == set(landing.tracks) for each in self.landings)
-
     def note(self, landing: Landing) -> None:
         """Remembers it for hindsight, in place of earlier views of the same dice."""
         counted, dice = [self.asked, *(step.landing for step in self._played)], set(landing.tracks)

@@ -23,17 +23,13 @@ _LEAST_PIXELS = 5
 _SQUARE = np.ones((3, 3), np.uint8)
 
 
-def shrink(image: Image) -> Image:
-    """Halves until it is thumbnail-sized; exact halving is several times faster than any other ratio."""
+def thumbnail(frame: Frame) -> Image:
+    """The frame, grey and halved until it is small. Exact halving is several times faster than any other ratio."""
+    image = cv2.cvtColor(frame.picture, cv2.COLOR_BGR2GRAY) if frame.small is None else frame.small
     while image.shape[0] * image.shape[1] > _THUMB_PIXELS:
         height, width = image.shape[0] // 2, image.shape[1] // 2
         image = cv2.resize(image[: height * 2, : width * 2], (width, height), interpolation=cv2.INTER_AREA)
     return image
-
-
-def thumbnail(frame: Frame) -> Image:
-    """The frame, small and grey."""
-    return shrink(cv2.cvtColor(frame.picture, cv2.COLOR_BGR2GRAY) if frame.small is None else frame.small)
 
 
 class MotionGate:

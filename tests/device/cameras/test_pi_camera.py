@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from itertools import islice
 from unittest.mock import Mock
 
@@ -13,7 +14,7 @@ from benchmarks.scripted.tray import ScriptedTray
 from device.cameras import CameraError, PermanentCameraError
 from device.cameras.pi import PiCamera
 from tests.device.cameras.fake_libcamera import FELT_BGR, Module
-from vision.watch.gate import shrink
+from vision.watch.gate import thumbnail
 
 pytestmark = pytest.mark.filterwarnings("ignore:setDaemon")
 
@@ -48,14 +49,15 @@ def test_each_module_films_its_whole_view_without_padding(plug_in, model, mode, 
     assert module.configuration.sensor_config.output_size.to_tuple() == mode
     assert module.set["FrameDurationLimits"] == (66666, 66666)
     assert (frame.picture.shape, frame.small.shape) == (picture, small)
-    assert shrink(frame.small).shape == shrink(frame.picture).shape[:2]
+    assert frame.small is not None
+    assert thumbnail(frame).shape == thumbnail(replace(frame, small=None)).shape
     assert (frame.picture == FELT_BGR).all()
     assert (frame.small == 110).all()
     assert not module.is_acquired
 
 
 @pytest.mark.parametrize(
-    ("model", "tray_mm", "die_mm", "picture", "thumbnail"),
+    ("model", "tray_mm", "die_mm", "picture", "small"),
     [
         ("imx708", 100, 25, (756, 1344, 3), (189, 336)),
         ("imx708", 220, 16, (828, 1472, 3), (189, 336)),
@@ -66,11 +68,11 @@ def test_each_module_films_its_whole_view_without_padding(plug_in, model, mode, 
     ],
 )
 def test_the_picture_grows_with_the_tray_up_to_the_mode_and_the_thumbnail_does_not_shrink(
-    plug_in, model, tray_mm, die_mm, picture, thumbnail
+    plug_in, model, tray_mm, die_mm, picture, small
 ):
     with filming(plug_in(Module(model)), dice_across=tray_mm / die_mm) as film:
         frame = film(0.2)
-    assert (frame.picture.shape, shrink(frame.small).shape) == (picture, thumbnail)
+    assert (frame.picture.shape, thumbnail(frame).shape) == (picture, small)
     assert (frame.picture == FELT_BGR).all()
 
 
