@@ -20,7 +20,7 @@ from vision.watch.follower import Follower, Verdict
 from vision.watch.inputs import Wanted
 from vision.watch.tracker import Track, faces_of
 
-_POSSIBLE, _CERTAIN = 0.01, 0.995  # the least chance that is worth a thought, and that needs no second verdict
+_POSSIBLE, _CERTAIN = 0.01, 0.995  # the least chance worth a thought, and that needs no second verdict in a still tray
 _SECOND_THOUGHTS = 0.05  # the chance left to a throw that was likely for a time
 _CALM_S, _FAIR_WAIT_S, _LONGEST_WAIT_S = 0.25, 1.0, 2.5  # for a doubt to clear: in a still tray, and in a busy one
 _TOGETHER_S = 0.8
@@ -187,6 +187,9 @@ class Referee:
         last, was_wanted = self.scorer.last, self.scorer.game_before_last
         may_revise = verdict.revised >= 1 / 2 and (self.scorer.asked or verdict.candidates[0].chance >= 1 / 2)
         candidates = [each for each in verdict.candidates if may_revise or not each.revises]
+        legal = [each for each in candidates if each.revises or len(each.tracks) in (*self.wanted.sizes, DICE)]
+        if sum(each.chance for each in legal) >= WORTH_ASKING and candidates[0].chance <= 1 / 2:
+            candidates = legal  # a wrong number of dice is not likely enough for a hint
         best = next(iter(candidates), None)
         due = sum(each.chance for each in candidates if best and len(each.tracks) == len(best.tracks)) >= WORTH_ASKING
         self._revises = bool(best and best.revises)
@@ -209,8 +212,8 @@ class Referee:
         read = not any(landing.doubts) and all(track.reading.checked or not track.in_view for track in landing.tracks)
         # Dice that are being picked up will be seen no better.
         patient = waited < (_FAIR_WAIT_S if landing.in_view else _CALM_S)
-        least = _CERTAIN if not self._steady else SURE if patient else FAIR
-        if read and landing.chance >= least and busy < _BUSY[patient]:
+        steady = self._steady or (calm > 0 and landing.chance >= _CERTAIN)
+        if read and steady and landing.chance >= (SURE if patient else FAIR) and busy < _BUSY[patient]:
             return True
         enough = _CALM_S if landing.chance >= SURE or any(landing.doubts) else 2 * _CALM_S
         hidden = (Reason.HIDDEN in landing.doubts and landing.in_view) or busy > WORTH_ASKING

@@ -82,7 +82,7 @@ def test_nearly_all_simulated_throws_are_followed():
 
 
 def test_dice_that_lie_there_from_the_start_are_in_the_first_frame():
-    world, seen = World(replace(ROOM, at_first=0), RandomGenerator("first frame")), []
+    world, seen = World(replace(ROOM, at_first=0, echoes=1), RandomGenerator("first frame")), []
     world.dice = [Die(face, 1, 3 * face, 5) for face in range(1, 6)]
     world.film = Detector(world, lambda observation, _: seen.append(observation)).film
     world.wait(0.01)

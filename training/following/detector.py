@@ -72,6 +72,7 @@ class Detector:
         self._saw_at = t
         if (
             room.echoes
+            and t > 0
             and self._moved_at > t - 1.5 * room.interval
             and not self._still_frames
             and rng.happens(room.echoes)

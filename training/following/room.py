@@ -85,7 +85,7 @@ def choose_room(rng: RandomGenerator) -> Room:
         stops_at=rng.scale(1.5, 16),
         slides_at=rng.scale(1.3, 10),
         bounce=rng.uniform(0.3, 0.8),
-        gives=min(rng.uniform(0.5, 1.2), 1),
+        gives=min(rng.uniform(0.2, 1.2), 1),
         tips=sometimes(0.75, 0.1, 0.7),
         interval=1 / rng.choice([7, 7, 7.5, 8, 8, 10, 10, 12, 12.5, 15, 15, 15, 15, 15, 15, 20, 20]),
         drops=sometimes(0.3, 0.02, 0.2),

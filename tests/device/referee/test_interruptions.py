@@ -152,7 +152,7 @@ def test_a_tray_that_cannot_see_says_so_and_invents_no_throw(fault):
 
 
 def test_a_throw_long_cleared_away_is_not_replaced_by_the_next():
-    told = Simulated()
+    told = Simulated(seed=1)
     told.throw(3, 3, 2, 2, 1, style="slam")
     told.pick_up()
     told.wait(20)
