@@ -210,15 +210,15 @@ class Referee:
     def _has_waited(self, landing: Landing) -> bool:
         waited, calm, busy = self.t - self._waiting_since, self.t - self.follower.tracker.moved, self.verdict.busy
         read = not any(landing.doubts) and all(track.reading.checked or not track.in_view for track in landing.tracks)
-        # Dice that are being picked up will be seen no better.
-        patient = waited < (_FAIR_WAIT_S if landing.in_view else _CALM_S)
+        patient = waited < (_FAIR_WAIT_S if landing.in_view else _CALM_S)  # dice that are taken get no clearer
         steady = self._steady or (calm > 0 and landing.chance >= _CERTAIN)
         if read and steady and landing.chance >= (SURE if patient else FAIR) and busy < _BUSY[patient]:
             return True
-        enough = _CALM_S if landing.chance >= SURE or any(landing.doubts) else 2 * _CALM_S
-        hidden = (Reason.HIDDEN in landing.doubts and landing.in_view) or busy > WORTH_ASKING
-        asks = min(waited, calm) >= enough or waited >= _ASK_WAIT_S[landing.in_view]
-        return waited >= _LONGEST_WAIT_S or (asks and not hidden)
+        sure = landing.chance >= (SURE if self._revises or len(landing.faces) in self.wanted.sizes else FAIR)
+        enough = _CALM_S if sure or any(landing.doubts) else 2 * _CALM_S
+        if (Reason.HIDDEN in landing.doubts and landing.in_view) or busy > WORTH_ASKING:
+            return waited >= _LONGEST_WAIT_S
+        return min(waited, calm) >= enough or waited >= _ASK_WAIT_S[landing.in_view]
 
     def _take(self, landing: Landing, *, asked_for: bool = False) -> None:
         tracks, revises, hint = landing.tracks, self._revises and not asked_for, None
