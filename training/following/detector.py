@@ -232,8 +232,8 @@ class Detector:
         """Of a die that does not look flat: how flat it looks, the doubt, and how much larger it looks."""
         rng = self._rng
         if die.lie == "stacked" and not die.unsettled:
-            flat = 1.3 * sight.pose + rng.uniform(0.02, 0.08)
-            return flat, Reason.STACKED if flat < 0.5 else None, 0.02 + 0.12 * sight.pose**2
+            flat = 1 - min(3000 ** (0.42 - sight.pose), rng.uniform(0.85, 1))  # two in five look all but flat
+            return flat, Reason.STACKED if flat < 0.5 else None, 0.01 + 0.07 * sight.pose
         if die.lie == "cocked" and not die.unsettled:
             return 0.2 + 0.85 * math.sqrt(sight.pose), Reason.COCKED if sight.pose < 0.85 else None, 0
         if self._room.leans and not die.moving and rng.happens(self._room.leans * (25 if die.handled else 1)):

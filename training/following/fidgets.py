@@ -270,6 +270,8 @@ def fourth_throw(players: Players) -> None:
     players.pick_up(list(players.loose))
     players.begin()
     dice = players.throw(count)
+    for die in dice:
+        die.out_of_turn = True
     players.come_to_rest()
     players.look()
     players.take_back(dice)

@@ -93,11 +93,13 @@ def _predict(weights: dict[str, Any], batch: Any) -> tuple[Any, Any]:
 
 def _scored(weights: dict[str, Any], group: Any) -> tuple[Any, Any]:
     """The loss on each example, and the chance of the throw that the referee would be offered."""
-    parts = [Examples(*part) for part in zip(*(column.split(BATCH) for column in group), strict=True)]
-    predicted = [(part, *_predict(weights, part)) for part in parts]
-    return torch.cat([losses(*each)[0] for each in predicted]), torch.cat(
-        [chance_of_counting(*each) for each in predicted]
-    )
+    loss, chance = [], []
+    for columns in zip(*(column.split(BATCH) for column in group), strict=True):
+        part = Examples(*columns)
+        logits = _predict(weights, part)
+        loss.append(losses(part, *logits)[0])
+        chance.append(chance_of_counting(part, *logits))
+    return torch.cat(loss), torch.cat(chance)
 
 
 def _shares_wanted(groups: list[Any], counts: Any) -> list[Any]:

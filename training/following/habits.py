@@ -118,7 +118,7 @@ def late_die(players: Players) -> None:
     _finish(players)
 
 
-@habit(7, when=lambda players: players.handing_over or (players.may_shift and not players.holding))
+@habit(4, when=lambda players: players.handing_over or (players.may_shift and not players.holding))
 def two_handfuls(players: Players) -> None:
     """The first would be a throw by itself: it might be the cargo."""
     players.get_ready()
@@ -142,7 +142,8 @@ def added_to_a_fourth_throw(players: Players) -> None:
     count = len(players.loose)
     players.pick_up(list(players.loose))
     players.begin()
-    players.throw(count)
+    for die in players.throw(count):
+        die.out_of_turn = True
     _leave_lying(players)
     players.pick_up(list(players.crew))
     players.throw(DICE - count)
@@ -205,6 +206,8 @@ def shift_cargo(players: Players) -> None:
 @habit(7, when=lambda players: players.crew and not (players.opening or players.turn.can_stand or players.holding))
 def all_five(players: Players) -> None:
     """The crew is thrown too, which does not count; the player then holds it back."""
+    if players.rng.happens(0.25):  # frames are lost, so the dice are gone from one to the next
+        players.world.dice = [die for die in players.world.dice if die not in players.crew + players.loose]
     players.pick_up(players.crew + players.loose)
     players.begin()
     dice = players.throw(DICE)
@@ -250,7 +253,7 @@ def hard_to_read(players: Players) -> None:
         _put_right(players, [die], again=1)
 
 
-@habit(1, when=lambda players: players.count > 1)
+@habit(1.5, when=lambda players: players.count > 1)
 def stacked(players: Players) -> None:
     *_, under, top = _throw_all(players, "toss")
     while top.moving and under.moving:

@@ -34,7 +34,7 @@ _LEFT_WAITING, _WAITING_S, _MEAN_DELAY_S = 0.4, 2.5, 0.3
 _NEXT_DIE_S = 0.35  # a throw is not complete if another of its dice is let go this soon
 _MISSES, _FALSE_COUNTS, _HASTY_COUNTS, _TYPED_IN, _UNDONE = 0.015, 0.006, 0.015, 0.015, 0.015
 _MISREAD_COUNTS = 0.15  # at each moment when a die is misread with no doubt
-FACTS = 10
+FACTS = 11
 
 
 class Examples(NamedTuple):
@@ -165,7 +165,8 @@ class Labeller:
         present, thrown = die in players.world.dice, self._attempt is not None and die in self._attempt.dice
         latest = die in self._tracks and self._tracks[die][-1] is track
         facts = (
-            die.lie == "stacked" and track.in_view and track.stopped,  # first, because the referee uses it
+            die.lie == "stacked" and track.in_view and track.stopped,  # the referee uses the first two
+            die.out_of_turn and track.in_view and track.stopped,
             *(True, present, thrown, latest, die.handled, die.on_hand, die.unsettled),
             *(die in players.crew and not thrown, track.reading.value == (die.fate or die.face)),
         )
@@ -185,9 +186,7 @@ class Labeller:
 
     def _referee(self, outcome: int, members: Sequence[Track], t: float) -> None:
         rng, attempt = self._rng, self._attempt
-        misread = any(self._is_misread(track) for track in self._follower.tracker.in_view)
-        hasty = rng.happens(_MISREAD_COUNTS if misread else _HASTY_COUNTS)
-        if attempt and self._counted is None and not self._dismissed and hasty:
+        if attempt and self._counted is None and not self._dismissed and self._is_hasty():
             self._count_hastily(attempt, members, t)
         elif outcome < THROWS or attempt is None:
             tempted = 1 + 10 * any(die.on_hand for die in self._players.world.dice)
@@ -195,6 +194,10 @@ class Labeller:
                 self._count_falsely(t)
         elif t >= self._count_at:
             self._count(t)
+
+    def _is_hasty(self) -> bool:
+        misread = any(self._is_misread(track) for track in self._follower.tracker.in_view)
+        return self._rng.happens(_MISREAD_COUNTS if misread else _HASTY_COUNTS)
 
     def _is_misread(self, track: Track) -> bool:
         die, reading = self._dice.get(track), track.reading
@@ -253,7 +256,8 @@ class Labeller:
         if len(new) in wanted.sizes and not self._false_count and self._game.turn:
             self._before, faces = self._game, tuple(track.reading.value for track in new)
             self._set_game(replay(self._game, moves_of(Throw(faces), self._game)))
-            follower.count(new, wanted, t, in_question=True)
+            on_hand = any(die.on_hand for die in self._players.world.dice)  # the only kind that it can be sure of
+            follower.count(new, wanted, t, in_question=not on_hand or self._rng.happens(0.7))
             self._dismissed = self._false_count = True
             self._answer_at = t + self._rng.uniform(0.5, 3) if self._rng.happens(0.5) else math.inf
 

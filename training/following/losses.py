@@ -12,7 +12,7 @@ from vision.watch.inputs import DICE, FACES, LEGAL
 IDENTITY = 16
 _EXACT = 0.15  # the weight of naming the very tracks, against naming any that have the right faces
 _TIMING = 0.35  # the weight of knowing when dice have stopped, against knowing what they were
-_STACKS, _FACTS, _IDENTITIES = 0.3, 0.015, 0.01  # and the weights of the other things that it learns
+_STACKS, _OUT_OF_TURN, _FACTS, _IDENTITIES = 0.3, 0.03, 0.015, 0.01  # and those of the other things that it learns
 
 
 def losses(batch: Any, outcome_logits: Any, track_logits: Any) -> tuple[Any, Any]:
@@ -23,7 +23,8 @@ def losses(batch: Any, outcome_logits: Any, track_logits: Any) -> tuple[Any, Any
     same = batch.identities[:, :, None] == batch.identities[:, None]
     identities = _cross_entropy(places @ places.swapaxes(1, 2) / 4 - 2, same).triu(1).sum((1, 2))
     throws = _throw_losses(batch, outcome_logits, member_logits)
-    return throws + _STACKS * facts[:, 0], _FACTS * facts[:, 1:].sum(1) + 2 * _IDENTITIES * identities
+    used = throws + _STACKS * facts[:, 0] + _OUT_OF_TURN * facts[:, 1]
+    return used, _FACTS * facts[:, 2:].sum(1) + 2 * _IDENTITIES * identities
 
 
 def chance_of_counting(batch: Any, outcome_logits: Any, track_logits: Any) -> Any:

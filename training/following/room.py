@@ -107,7 +107,7 @@ def choose_room(rng: RandomGenerator) -> Room:
         unnoticed=sometimes(0.3, 0.1, 0.9),
         hunts=sometimes(0.12, 0.2, 1),
         softness=rng.uniform(0.3, 0.9),
-        unevenness=rng.scale(0.001, 0.03),
+        unevenness=rng.scale(0.0005, 0.025),
         wobble=sometimes(0.12, 0.04, 0.35),
         drift=sometimes(0.02, 0.05, 0.6),
         floor=choose_colour(rng),

@@ -36,6 +36,8 @@ class Die:
     """The share of it that another die hides."""
     on_hand: bool = False
     handled: bool = False
+    out_of_turn: bool = False
+    """It was thrown by a player whose turn was over."""
     turned_at: float = -1.0
     likeness: float = 1.0
     """To a die: less for a button or a coin."""
