@@ -13,7 +13,7 @@ from vision.watch.inputs import Memory
 from vision.watch.tracker import Track, Tracker, Trail
 
 _NEVER = "never"  # JSON has no infinity
-_DOUBT = Detection._fields.index("doubt")
+_DOUBT, _COLOUR = map(Detection._fields.index, ("doubt", "colour"))  # older recordings have no colour
 
 
 def observations_to_json(observations: Sequence[Observation]) -> list[Any]:
@@ -76,8 +76,8 @@ def follower_from_json(data: Any) -> Follower | None:
 def _detection(row: Any) -> Detection:
     values: list[Any] = [each and Reason(each) if n == _DOUBT else _numbers(each) for n, each in enumerate(row)]
     seen = Detection(*values)
-    if seen.size < 1 or len(seen.chances) != 6 or len(seen.colour) != 3:
-        raise ValueError("a detection has no size, or not six chances and a colour")
+    if len(row) < _COLOUR or seen.size < 1 or len(seen.chances) != 6 or len(seen.colour) != 3:
+        raise ValueError("a detection is cut short, has no size, or has not six chances and a colour")
     return seen
 
 

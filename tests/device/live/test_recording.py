@@ -14,6 +14,7 @@ from device.live.tray_outline import TrayOutline, as_corners
 from device.panel.gpio import mock_pins
 from device.panel.panel import Panel
 from device.recorder import Recorder, frame_buffer
+from device.recorder.detections import observations_from_json
 from device.referee.scorer import Scorer
 from device.rules.house import HouseRules
 from device.rules.moves import Throw
@@ -139,6 +140,13 @@ def test_a_recording_whose_detections_have_no_colour_is_replayed(rig):
     assert all(len(row.pop()) == 3 for row in rows)
     max(rig.folder.glob("*.json")).write_text(json.dumps(note))
     assert rig.replayed() == [("Red", [3, 3, 4])]
+
+
+def test_a_detection_that_is_cut_short_is_refused():
+    row = [10, 10, 40, 1, 1, 1, [1, 0, 0, 0, 0, 0], True, True, None, 0]
+    assert observations_from_json([[0, [row], False, False]])[0].detections[0].value == 1
+    with pytest.raises(ValueError, match="cut short"):
+        observations_from_json([[0, [row[:-2]], False, False]])
 
 
 def test_a_recording_says_what_the_throw_was_corrected_to(rig):
