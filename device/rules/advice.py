@@ -1,9 +1,9 @@
 """The coach: the exact odds of each choice in the turn being played, and which is best for what counts now."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import cache
-from typing import Any, Literal
+from typing import Literal
 
 from device.rules.game import Game, Phase
 from device.rules.house import Ties
@@ -57,9 +57,6 @@ class Advice:
     options: tuple[Option, ...]
     best: int
     """An index into `options`."""
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"goal": self.goal.value, "options": [asdict(option) for option in self.options]}
 
 
 def advise(game: Game) -> Advice | None:

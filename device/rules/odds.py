@@ -70,7 +70,7 @@ class Plan:
         self._rules = rules
         self._payoff = payoff
         self._throws: dict[tuple[int, int | None, int], float] = {}
-        self._best: dict[tuple[Position, int], tuple[Choice, float]] = {}
+        self._values: dict[tuple[Position, int], float] = {}
 
     def choices(self, position: Position, left: int) -> list[Choice]:
         """Standing comes first, so that it is preferred when nothing is better."""
@@ -88,37 +88,15 @@ class Plan:
         key = (position.aboard, choice.keep, left)
         if key not in self._throws:
             landings = _landings(self._rules.roles, position.aboard, choice.keep)
-            self._throws[key] = sum(chance * self.best(landed, left - 1)[1] for landed, chance in landings)
+            self._throws[key] = sum(chance * self.value(landed, left - 1) for landed, chance in landings)
         return self._throws[key]
 
-    def best(self, position: Position, left: int) -> tuple[Choice, float]:
-        """The best choice, and its worth."""
-        key = (position, left)
-        if key not in self._best:
-            options = [(choice, self.worth(position, left, choice)) for choice in self.choices(position, left)]
-            self._best[key] = max(options, key=lambda option: option[1])
-        return self._best[key]
-
     def value(self, position: Position, left: int) -> float:
-        return self.best(position, left)[1]
-
-    def scores(self, allowed: int) -> dict[int, float]:
-        """The chance of each score when a whole turn is played to this plan."""
-        scores: defaultdict[int, float] = defaultdict(float)
-        reached = {Position(): 1.0}
-        for left in range(allowed, -1, -1):
-            throwing: defaultdict[tuple[int, int | None], float] = defaultdict(float)
-            for position, chance in reached.items():
-                choice = self.best(position, left)[0]
-                if choice.stand:
-                    scores[self._score(position, left)] += chance
-                else:
-                    throwing[position.aboard, choice.keep] += chance
-            reached = defaultdict(float)
-            for (aboard, keep), chance in throwing.items():
-                for landed, step in _landings(self._rules.roles, aboard, keep):
-                    reached[landed] += chance * step
-        return dict(scores)
+        """The worth of the best choice."""
+        key = (position, left)
+        if key not in self._values:
+            self._values[key] = max(self.worth(position, left, choice) for choice in self.choices(position, left))
+        return self._values[key]
 
     def _score(self, position: Position, left: int) -> int:
         return sum(position.cargo) + (left if self._rules.dropping_anchor else 0)
@@ -137,7 +115,7 @@ def plan_to_beat(rules: TurnRules, mark: int) -> Plan:
 
 
 def best_scores(rules: TurnRules, worth: Callable[[int], float], allowed: int) -> dict[int, float]:
-    """What `Plan.scores` gives when only the score matters, several times faster: a full table asks for thousands."""
+    """The chance of each score under the best play for `worth`. Faster than a `Plan`: a full table needs thousands."""
     cargoes, throws, arrivals, bust = _cargo_play(rules, allowed)
     values: list[float] = []
     choices: list[list[int | None]] = []  # by throws left, then by cargo: which throw to make, or None to stand

@@ -56,7 +56,7 @@ class Advisor:
             game, done = job
             try:
                 if job is self._latest and (advice := advise(game)):
-                    self._found = game, advice.to_json()
+                    self._found = game, asdict(advice)
                     self._on_advice()
             except Exception:
                 log.exception("No advice could be worked out")

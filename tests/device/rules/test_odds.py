@@ -1,7 +1,9 @@
 import json
 import random
+from collections import Counter
+from dataclasses import asdict
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import product
 
 import pytest
@@ -14,13 +16,28 @@ from device.rules.game import Phase
 from device.rules.house import HouseRules
 from device.rules.legal_moves import legal
 from device.rules.moves import Stand, Throw
-from device.rules.odds import Plan, Position, TurnRules, best_scores, plan_to_beat
+from device.rules.odds import Plan, Position, TurnRules, _landings, best_scores, plan_to_beat
 from device.rules.seating import new_game
 from tests.device.rules.playing import random_game, random_table, score, start, throw
 
 
 def exactly(value):
     return pytest.approx(value, abs=1e-8)
+
+
+def scores_under(plan, rules, allowed):
+    """The chance of each score when a whole turn is played to this plan."""
+    scores, reached = Counter(), {Position(): 1.0}
+    for left in range(allowed, -1, -1):
+        before, reached = reached, Counter()
+        for position, chance in before.items():
+            choice = max(plan.choices(position, left), key=partial(plan.worth, position, left))
+            if choice.stand:
+                scores[sum(position.cargo) + left * rules.dropping_anchor] += chance
+            else:
+                for landed, step in _landings(rules.roles, position.aboard, choice.keep):
+                    reached[landed] += chance * step
+    return dict(scores)
 
 
 def advised(game):
@@ -170,7 +187,7 @@ def test_advice_under_any_rules_is_legal_and_its_chances_are_chances(seed):
     for game, _, _ in random_game(rng, new_game(names[:4], rules)):
         advice = advise(game)
         assert (advice is not None) == (game.phase is Phase.PLAYING)
-        for option in json.loads(json.dumps(advice.to_json()))["options"] if advice else ():
+        for option in json.loads(json.dumps(asdict(advice)))["options"] if advice else ():
             assert option["dice"] in legal(game).throw or game.turn.can_stand
             assert all(0 <= (option[key] or 0) <= 1 + 1e-9 for key in ("chance", "round_chance"))
 
@@ -197,5 +214,5 @@ def test_bad_rules_get_a_plain_error(rules, why):
 @pytest.mark.parametrize("twists", [{}, {"mate": True}, {"shifting_cargo": True, "dropping_anchor": True}])
 def test_the_quick_way_to_a_turns_scores_agrees_with_the_plan(twists, allowed):
     rules, worths = TurnRules.of(HouseRules.parse(twists)), random.Random(allowed).sample(range(1000), 15)
-    expected = Plan(rules, lambda score, left: worths[score]).scores(allowed)
+    expected = scores_under(Plan(rules, lambda score, left: worths[score]), rules, allowed)
     assert best_scores(rules, worths.__getitem__, allowed) == pytest.approx(expected)
