@@ -25,23 +25,14 @@ _IN_WORDS = {
 
 
 @dataclass(frozen=True)
-class Dropped:
-    """A move that no longer fits."""
-
-    index: int
-    move: Move
-    text: str
-    """The move in words, such as "Round 2: Blue threw 4 3 3"."""
-
-
-@dataclass(frozen=True)
 class CorrectedGame:
+    """Moves are known by where they stood in the list before."""
+
     game: Game
-    moves: tuple[Move, ...]
+    kept: dict[int, Move]
     """The moves that make `game`."""
-    kept: tuple[int, ...]
-    """Where each of `moves` stood in the list before."""
-    dropped: tuple[Dropped, ...]
+    dropped: dict[int, str]
+    """The moves that no longer fit, in words such as "Round 2: Blue threw 4 3 3"."""
 
 
 def replay(start: Game, moves: Iterable[Move]) -> Game:
@@ -60,14 +51,14 @@ def correct(start: Game, moves: Sequence[Move], index: int, throw: Throw) -> Cor
         raise IllegalMove("There is no such throw in this game.")
     before = replay(start, moves[:index])
     was, game = play(before, moves[index]), play(before, throw)
-    kept, dropped = dict(enumerate([*moves[:index], throw])), []
+    kept, dropped = dict(enumerate([*moves[:index], throw])), {}
     for later, move in enumerate(moves[index + 1 :], index + 1):
         if played := _play_if_it_fits(game, same := _keeping_the_same_die(game, move, was), was):
             game, kept[later] = played, same
         else:
-            dropped.append(Dropped(later, move, f"Round {was.round}: {_describe(was, move)}"))
+            dropped[later] = f"Round {was.round}: {_describe(was, move)}"
         was = play(was, move)
-    return CorrectedGame(game, tuple(kept.values()), tuple(kept), tuple(dropped))
+    return CorrectedGame(game, kept, dropped)
 
 
 def _keeping_the_same_die(game: Game, move: Move, was: Game) -> Move:

@@ -220,15 +220,7 @@ class Table:
                 change = Change(ChangeKind.MOVE, source, moves=entry.moves, before=before)
             return self.committer.advance(after, game, change, undone=tuple(undone))
 
-    def correct(
-        self,
-        position: int,
-        throw: Throw,
-        *,
-        confirm: bool = False,
-        source: Source = Source.TABLET,
-        version: int | None = None,
-    ) -> Snapshot:
+    def correct(self, position: int, throw: Throw, *, confirm: bool = False, version: int | None = None) -> Snapshot:
         """Puts `throw` in place of the move at `position`. Unconfirmed, it raises WouldDrop rather than lose moves."""
         # The replay is slow, so it is done without the table's lock, and again if a move was made meanwhile.
         while True:
@@ -239,7 +231,8 @@ class Table:
                 return now
             (fix, game), old = checked, record.played[position]
             misread = old.step if old.source.is_filmed and fix.throw != old.move else None
-            change = Change(ChangeKind.CORRECTION, source, misread, before=before, correction=_correction(record, fix))
+            correction = _correction(record, fix)
+            change = Change(ChangeKind.CORRECTION, Source.TABLET, misread, before=before, correction=correction)
             with self.committer.command(version) as latest:
                 if latest.record is record:
                     self.committer.checkpoints.add_fix(fix, record, before)
@@ -305,10 +298,10 @@ def _check_correction(record: GameRecord, position: int, throw: Throw, confirm: 
         throw = old.move
     correction = correct(record.opening(), moves := record.moves, position, throw)
     if correction.dropped and not confirm:
-        raise WouldDrop([each.text for each in correction.dropped])
-    later = zip(correction.kept[position + 1 :], correction.moves[position + 1 :], strict=True)
+        raise WouldDrop(list(correction.dropped.values()))
+    later = [(at, move) for at, move in correction.kept.items() if at > position]
     keeps = tuple((at, move.keep) for at, move in later if isinstance(move, Throw) and move.keep and move != moves[at])
-    return Fix(position, throw, tuple(each.index for each in correction.dropped), keeps), correction.game
+    return Fix(position, throw, tuple(correction.dropped), keeps), correction.game
 
 
 def _correction(record: GameRecord, fix: Fix) -> Correction:

@@ -12,13 +12,13 @@ def mend(game, script, index, faces):
 
 def test_a_misread_cargo_die_changes_the_score_and_nothing_else():
     mended = mend(start(), "65431 stand 65422 stand", 0, "65436")
-    assert (totals(mended.game), mended.dropped, mended.kept) == ([9, 4], (), (0, 1, 2, 3))
+    assert (totals(mended.game), mended.dropped, list(mended.kept)) == ([9, 4], {}, [0, 1, 2, 3])
 
 
 def test_a_later_players_dice_are_never_given_to_a_turn_that_has_reopened():
     mended = mend(start(), "65431 stand 65422 stand", 0, "15431")
     assert awaited(mended.game) == ("playing", "Ann")
-    assert [(each.index, each.text) for each in mended.dropped] == [
+    assert list(mended.dropped.items()) == [
         (1, "Round 1: Ann stood"),
         (2, "Round 1: Bob threw 6 5 4 2 2"),
         (3, "Round 1: Bob stood"),
@@ -28,13 +28,13 @@ def test_a_later_players_dice_are_never_given_to_a_turn_that_has_reopened():
 def test_a_roll_off_that_is_no_longer_needed_goes_and_the_rest_of_the_game_stays():
     game = start(scoring="rounds")
     mended = mend(game, "65433 stand 65433 stand 11 22 65466 stand 65411 stand", 0, "65434")
-    assert ([each.index for each in mended.dropped], totals(mended.game)) == ([4, 5], [2, 0])
-    assert replay(game, mended.moves) == mended.game
+    assert (list(mended.dropped), totals(mended.game)) == ([4, 5], [2, 0])
+    assert replay(game, mended.kept.values()) == mended.game
 
 
 def test_moves_after_a_win_that_now_comes_sooner_are_dropped():
     mended = mend(start(target=10), "65431 stand 65422", 0, "65466")
-    assert (mended.game.winners, [each.index for each in mended.dropped]) == (("Ann",), [2])
+    assert (mended.game.winners, list(mended.dropped)) == (("Ann",), [2])
 
 
 def test_a_correction_can_take_a_win_away():

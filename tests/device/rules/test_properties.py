@@ -117,11 +117,11 @@ def test_a_correction_keeps_only_moves_that_replay_and_moves_no_dice_between_pla
     for seed in range(150):
         rng, opening, moves = random.Random(seed), played(seed)[0][0], [move for _, move, _ in played(seed)]
         for index in [at for at, move in enumerate(moves) if isinstance(move, Throw)][seed % 5 :][:1]:
-            assert correct(opening, moves, index, moves[index]).dropped == ()
+            assert correct(opening, moves, index, moves[index]).dropped == {}
             faces = (rng.randint(1, 6), *moves[index].faces[1:])
             mended, game = correct(opening, moves, index, Throw(faces, moves[index].keep)), opening
-            assert sorted([*mended.kept, *(each.index for each in mended.dropped)]) == list(range(len(moves)))
-            for old, move in zip(mended.kept, mended.moves, strict=True):
+            assert sorted([*mended.kept, *mended.dropped]) == list(range(len(moves)))
+            for old, move in mended.kept.items():
                 assert not isinstance(move, Throw) or game.turn.player == played(seed)[old][0].turn.player
                 game = play(game, move)
             assert game == mended.game
