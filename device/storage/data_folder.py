@@ -22,7 +22,7 @@ from device.storage.disk import (
     unusable,
 )
 from device.storage.failures import DamageError, StorageError
-from device.storage.journal import Journal, explain
+from device.storage.journal import Journal, explained
 from device.storage.record import GameRecord
 from device.storage.schema import crc
 
@@ -49,6 +49,7 @@ class DataFolder:
 
     def __init__(self, path: Path) -> None:
         self._path = path.absolute()
+        self.recordings = self._path / RECORDINGS
         self.notices: list[str] = []
         self._next_generation = 0.0
         self._erasures = 0
@@ -65,10 +66,6 @@ class DataFolder:
     def close(self) -> None:
         self.journal.close()
         self._lock.release()
-
-    @property
-    def recordings(self) -> Path:
-        return self._path / RECORDINGS
 
     @property
     def size(self) -> int:
@@ -91,7 +88,7 @@ class DataFolder:
             if shutil.disk_usage(self._path).free < self.size + NEARLY_FULL_BYTES:
                 raise StorageError("The disk is too full for a backup.")
             remove(partial)
-            with closing(sqlite3.connect(partial)) as copy:
+            with explained(), closing(sqlite3.connect(partial)) as copy:
                 copy.execute("PRAGMA synchronous = OFF")  # it is flushed below, without the journal's lock
                 with self.journal.transaction() as database:
                     database.backup(copy, pages=_BACKUP_PAGES, progress=breathe)
@@ -105,8 +102,6 @@ class DataFolder:
                 self._erasures = erasures
         except OSError as error:
             raise unusable(self._path, error) from error
-        except sqlite3.Error as error:
-            raise explain(error) from error
         finally:
             remove(partial)
 
@@ -207,7 +202,7 @@ class DataFolder:
         return f"the folder {aside.name}"
 
     def _make_room(self) -> bool:
-        recordings = list((self._path / RECORDINGS).glob("*")) if is_nearly_full(self._path) else []
+        recordings = list(self.recordings.glob("*")) if is_nearly_full(self._path) else []
         for recording in recordings:
             shutil.rmtree(recording, ignore_errors=True)
             remove(recording)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from device.storage import schema
 from device.storage.failures import DamageError, NotFound, StorageError
-from device.storage.journal import Journal, explain
+from device.storage.journal import Journal, explained
 from device.storage.schema import APPLICATION_ID, FORMAT
 
 _HEADER = struct.Struct(">60xI4xI")  # SQLite's user_version and application_id
@@ -37,7 +37,7 @@ def reading(path: Path, *, alone: bool = False) -> Iterator[Journal | None]:
         return
     _refuse_newer(path)
     try:
-        with ExitStack() as stack:
+        with explained(), ExitStack() as stack:
             uri = f"{path.absolute().as_uri()}?mode=ro{'&immutable=1' if alone else ''}"
             connection = stack.enter_context(closing(sqlite3.connect(uri, uri=True)))
             if (found := _format(connection, path)) and found < FORMAT:
@@ -46,8 +46,6 @@ def reading(path: Path, *, alone: bool = False) -> Iterator[Journal | None]:
                 schema.upgrade(connection)
             schema.add_functions(connection)
             yield Journal(connection) if found else None
-    except sqlite3.Error as error:
-        raise explain(error) from error
     except (NotFound, ValueError, TypeError, IndexError) as error:
         raise DamageError("What the journal holds makes no sense.") from error
 
@@ -64,7 +62,7 @@ def reading_anywhere(path: Path) -> Iterator[Journal | None]:
             wal = Path(f"{path}-wal")
             if wal.exists() and wal.stat().st_size:
                 # /dev/shm is memory, and so has room when the card has none.
-                spare = next((each for each in (Path("/dev/shm"),) if os.access(each, os.W_OK)), None)
+                spare = "/dev/shm" if os.access("/dev/shm", os.W_OK) else None
                 copy = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=spare)))
                 shutil.copyfile(path, copy / path.name)
                 shutil.copyfile(wal, copy / wal.name)
@@ -89,22 +87,17 @@ def check(path: Path, *, alone: bool = False) -> int | None:
 
 def connect(path: Path, *, shared: bool = True) -> sqlite3.Connection:
     """For writing. An empty or older file is brought to today's format."""
-    try:
-        connection = sqlite3.connect(path, check_same_thread=False)
-        try:
-            if not shared:
-                connection.execute("PRAGMA locking_mode = EXCLUSIVE")
-            # 250 pages are 1 MB, so folding the log into the main file never holds up a move for long.
-            connection.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 250"
-            )
-            _format(connection, path)
-            schema.upgrade(connection)
-        except BaseException:
-            connection.close()
-            raise
-    except sqlite3.Error as error:
-        raise explain(error) from error
+    with explained(), ExitStack() as on_failure:
+        connection = on_failure.enter_context(closing(sqlite3.connect(path, check_same_thread=False)))
+        if not shared:
+            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+        # 250 pages are 1 MB, so folding the log into the main file never holds up a move for long.
+        connection.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 250"
+        )
+        _format(connection, path)
+        schema.upgrade(connection)
+        on_failure.pop_all()
     return connection
 
 

@@ -42,13 +42,19 @@ class Season:
     current: bool
 
 
-def explain(error: sqlite3.Error) -> StorageError:
-    code = (getattr(error, "sqlite_errorcode", 0) or 0) & 0xFF  # the low byte is the kind, the rest is detail
-    if code in _DAMAGE_CODES or str(error).startswith(_NOT_TEXT):
-        return DamageError(f"The stored games are damaged ({error}). Restart the tray to go back to its backup.")
-    if code == sqlite3.SQLITE_FULL:
-        return StorageError("The disk is full.")
-    return StorageError(f"The disk cannot be used ({error}).")
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turns SQLite's errors into sentences for a player."""
+    try:
+        yield
+    except sqlite3.Error as error:
+        code = (getattr(error, "sqlite_errorcode", 0) or 0) & 0xFF  # the low byte is the kind, the rest is detail
+        if code in _DAMAGE_CODES or str(error).startswith(_NOT_TEXT):
+            cure = "Restart the tray to go back to its backup."
+            raise DamageError(f"The stored games are damaged ({error}). {cure}") from error
+        if code == sqlite3.SQLITE_FULL:
+            raise StorageError("The disk is full.") from error
+        raise StorageError(f"The disk cannot be used ({error}).") from error
 
 
 def result(record: GameRecord, game: Game) -> dict[str, Any]:
@@ -106,11 +112,8 @@ class Journal:
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """What is written inside is on the disk once it ends, or else none of it is."""
-        try:
-            with self.lock, self._connection:
-                yield self._connection
-        except sqlite3.Error as error:
-            raise explain(error) from error
+        with explained(), self.lock, self._connection:
+            yield self._connection
 
     def close(self) -> None:
         with self._read_lock, self.lock:
@@ -247,11 +250,8 @@ class Journal:
             )
 
     def rows(self, query: str, **values: object) -> list[Any]:
-        try:
-            with self._read_lock:
-                return self._reader.execute(query, values).fetchall()
-        except sqlite3.Error as error:
-            raise explain(error) from error
+        with explained(), self._read_lock:
+            return self._reader.execute(query, values).fetchall()
 
     def _write(self, head: Head, games: Writes) -> None:
         with self.lock:
