@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from web.api import Code, RefusalError
@@ -39,30 +39,23 @@ class ConcurrencyLimit:
         self._held: Counter[str | None] = Counter()
         self._lock = threading.Lock()
 
-    def take(self, device: str | None) -> Callable[[], None]:
-        """Returns what gives the slot back, or refuses at once. `device` is None for this computer itself."""
+    @contextmanager
+    def held(self, device: str | None) -> Iterator[None]:
+        """Holds a slot, or refuses at once. `device` is None for this computer itself."""
         with self._lock:
             if self._held.total() >= self._total:
                 raise self._refusal(f"the limit is {self._total}")
             if device and self._held[device] >= self._per_device:
                 raise self._refusal(f"the limit is {self._per_device} for one device")
             self._held[device] += 1
-        return lambda: self._give_back(device)
-
-    @contextmanager
-    def held(self, device: str | None) -> Iterator[None]:
-        give_back = self.take(device)
         try:
             yield
         finally:
-            give_back()
+            with self._lock:
+                self._held -= Counter([device])
 
     def _refusal(self, limit: str) -> RefusalError:
         return RefusalError(Code.BUSY, f"Too many {self._what} are open: {limit}. Close one, or try again shortly.")
-
-    def _give_back(self, device: str | None) -> None:
-        with self._lock:
-            self._held -= Counter([device])
 
 
 class RateLimit:

@@ -85,8 +85,9 @@ class Views:
     def _events(self) -> Response:
         if (clock := request.args.get("clock", type=int)) and self._access.allows(Level.PLAYER):
             self._api.set_time(clock)
-        response = Response(stream(self._api.feed), mimetype="text/event-stream")
-        response.call_on_close(self._streams.take(self._access.device()))
+        response, slot = Response(stream(self._api.feed), mimetype="text/event-stream"), ExitStack()
+        slot.enter_context(self._streams.held(self._access.device()))
+        response.call_on_close(slot.close)
         return response
 
     def _jpeg(self, read: str, **arguments: object) -> Response:
