@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from dataclasses import asdict
 from pathlib import Path
 
@@ -9,16 +10,31 @@ import click
 from click.core import ParameterSource
 
 from device.commands._film import frames_of, numbers, tray_option
-from device.commands._options import players_option, rules_option, say_who_plays
+from device.commands._options import rules_option
 from device.commands._playback import Note, Rest, play_film, read_note
 from device.rules.house import HouseRules
 from device.scoreboard.state import game_state
 from vision.frame import Outline
 
+_SEPARATORS = re.compile(r"[,;\n\t\N{FULLWIDTH COMMA}\N{FULLWIDTH SEMICOLON}\N{IDEOGRAPHIC COMMA}]")
+
+
+def _split(_context: click.Context, _option: click.Parameter, texts: tuple[str, ...]) -> list[str]:
+    names = [name.strip() for text in texts for name in _SEPARATORS.split(text) if name.strip()]
+    if texts and not names:
+        raise click.BadParameter('give at least one name, as in "Ann,Bo".')
+    return names
+
 
 @click.command()
 @click.argument("video")
-@players_option
+@click.option(
+    "--players",
+    multiple=True,
+    metavar="A,B",
+    callback=_split,
+    help="Who plays, in order, with commas or semicolons between. May be repeated. Leave it out for a recording.",
+)
 @rules_option
 @tray_option
 @click.option("--stand-at", metavar="S,S", callback=numbers, help="When Stand was pressed, in seconds of the video.")
@@ -31,7 +47,7 @@ def replay(
     if tray:  # the detections were made within another outline
         start = Note(start.players, start.rules, start.moves, tray, logo=start.logo)
     game = play_film(start.detections or frames_of(video), start, stand_at)
-    say_who_plays(start.players, as_json)
+    _say_who_plays(start.players, as_json)
     state = game_state(game.snapshot)
     if as_json:
         throws = [asdict(throw) for throw in game.throws]
@@ -58,6 +74,11 @@ def _note_beside(video: str) -> Note:
     if click.get_current_context().get_parameter_source("rules") is not ParameterSource.DEFAULT:
         raise click.UsageError("--rules needs --players. A recording is replayed with the rules in its note.")
     return read_note(path)
+
+
+def _say_who_plays(names: list[str], as_json: bool) -> None:
+    """A space may be part of a name or a forgotten comma, and only the person who typed it can tell."""
+    click.echo(f"{len(names)} player{'s' * (len(names) > 1)}: {', '.join(names)}", err=as_json)
 
 
 def _print_rest(rest: Rest) -> None:
