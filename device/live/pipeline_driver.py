@@ -61,7 +61,7 @@ class PipelineDriver:
     @property
     def status(self) -> TrayStatus:
         warning = self._warning[0] if self._clock() < self._warning[1] else None
-        unsaved = UNSAVED if self._moves_are_refused and self._panel.has_button("stand") else None
+        unsaved = UNSAVED if self._table.snapshot.storage.is_refusing and self._panel.has_button("stand") else None
         status = self.pipeline.status
         late = LATE if self._may_lag and (frame := self._preview.frame) and self._clock() - frame.t > BLIND_S else None
         faults = (late or self._preview.fault or next(iter(status.faults), None), self._panel.fault, unsaved, warning)
@@ -127,7 +127,7 @@ class PipelineDriver:
             except PowerError as error:
                 self._warn(str(error))
                 self.refused()
-        elif press is Press.STAND and self._moves_are_refused:
+        elif press is Press.STAND and self._table.snapshot.storage.is_refusing:
             self._table.committer.play_unsaved()
         elif self.pipeline.status.question or not self._starts_a_game(press):
             self.expect_frames()
@@ -142,8 +142,3 @@ class PipelineDriver:
 
     def _warn(self, text: str, seconds: float = _WARNING_S) -> None:
         self._warning = text, self._clock() + seconds
-
-    @property
-    def _moves_are_refused(self) -> bool:
-        storage = self._table.snapshot.storage
-        return storage.fault is not None and not storage.unsaved

@@ -30,7 +30,7 @@ def game_state(snapshot: Snapshot) -> Json:
         "change": change.describe(snapshot),
         "storage": {
             "notices": [*storage.notices, *([storage.fault] if storage.fault else [])],
-            "refusing": storage.fault is not None and not storage.unsaved,
+            "refusing": storage.is_refusing,
             "unsaved": storage.unsaved,
         },
     }

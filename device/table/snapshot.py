@@ -52,6 +52,10 @@ class Storage:
     unsaved: bool = False
     """The players chose to play on regardless."""
 
+    @property
+    def is_refusing(self) -> bool:
+        return self.fault is not None and not self.unsaved
+
 
 @dataclass(frozen=True)
 class Snapshot:
