@@ -50,11 +50,9 @@ def camera_routes(api: Api, access: Access) -> Blueprint:
             raise RefusalError(
                 Code.TOO_LARGE, f"A frame must state a length of at most {limits.FRAME_BYTES // 1000} kB."
             )
-        t, after, scale = (
-            _number("t", 0, 1e13) / 1000,
-            _number("after", 0, 1e13, "0") / 1000,
-            _number("scale", 0.25, 1, "1"),
-        )
+        t = _number("t", 0, 1e13) / 1000
+        after = _number("after", 0, 1e13, "0") / 1000
+        scale = _number("scale", 0.25, 1, "1")
         jpeg = request.get_data()
         with frames.held(None):
             return jsonify(api.reads["frame"](jpeg, sender(), t, after, scale))

@@ -33,11 +33,8 @@ _EXPIRED = {
 
 
 class Buttons(Protocol):
-    @property
-    def has_stand_button(self) -> bool: ...
-
-    @property
-    def has_undo_button(self) -> bool: ...
+    has_stand_button: bool
+    has_undo_button: bool
 
     def claim_next_press(self, on_press: Callable[[], None], seconds: float, *, both: bool) -> None: ...
 

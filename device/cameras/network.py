@@ -58,7 +58,8 @@ class NetworkCamera:
                     if t - last >= SHORTEST_INTERVAL:
                         last = t
                         yield Frame(t, decoder.picture(frame), may_repeat=decoder.may_repeat)
-                if now - heard > OPEN_SECONDS + STALL_SECONDS if last == -math.inf else now - heard > STALL_SECONDS:
+                patience = OPEN_SECONDS + STALL_SECONDS if last == -math.inf else STALL_SECONDS
+                if now - heard > patience:
                     break  # only sound, or broken pictures
         except av.FFmpegError:
             pass

@@ -95,9 +95,8 @@ def _check_rate(name: str, picture: Image, rate: float) -> Finding:
     text = f"{name}, {picture.shape[1]}x{picture.shape[0]}, {rate:.0f} frames a second"
     if round(rate) >= LEAST_FRAME_RATE:
         return Finding("camera", Grade.OK, text)
-    return Finding(
-        "camera", Grade.WARNING, text, "Quick throws may be missed. Webcams slow down in dim light: add more."
-    )
+    cure = "Quick throws may be missed. Webcams slow down in dim light: add more."
+    return Finding("camera", Grade.WARNING, text, cure)
 
 
 def _check_light(picture: Image) -> Finding:

@@ -12,7 +12,6 @@ from vision.frame import Frame, Outline
 from vision.outline import only_tray, propose_outline
 from vision.quality import BLURRED, TOO_DARK
 from vision.reading import Die, Doubt, Reading
-from vision.views import annotate
 from vision.watch.detection import Detection
 
 _CHECK_EVERY_S, _CHECK_ANYWAY_S = 4.0, 20.0
@@ -69,7 +68,7 @@ class Preview:
         reading = self._reading if state in (TrayState.READY, TrayState.QUESTION) else Reading()
         if not whole and not self._shows_room:
             picture = only_tray(picture, self.tray([die for die in reading.dice if not die.doubt]))
-        return views.jpeg(_ANNOTATOR.submit(annotate, picture, reading).result() if annotated else picture)
+        return views.jpeg(_ANNOTATOR.submit(views.annotate, picture, reading).result() if annotated else picture)
 
     def aim(self, outline: Outline | None, state: TrayState) -> dict[str, Any]:
         """Places and sizes are shares of the picture's width and height."""

@@ -64,15 +64,15 @@ def summarise(names: Sequence[str], rules: HouseRules, moves: Sequence[tuple[Mov
         by_move.append((game.turn.player if game.turn else "", counts))
         game = play(game, move)
 
-    sums: defaultdict[str, defaultdict[str, Any]] = defaultdict(lambda: defaultdict(int))
+    sums: defaultdict[str, Any] = defaultdict(Counter)
     finished_turns = [turn for round_ in game.rounds for turn in round_.turns]
     owners = _owners([*finished_turns, game.turn] if game.turn else finished_turns, [move for move, _ in moves])
     for index, (player, counts) in enumerate(by_move):
-        _add(sums[name_key(owners.get(index, player))], counts)
+        sums[name_key(owners.get(index, player))].update(counts)
     for turn in (turn for round_ in game.rounds if round_.state is not RoundState.VOID for turn in round_.turns):
         if turn.end is not TurnEnd.SKIPPED:
             played = {"turns": 1, "crews": int(bool(turn.cargo)), "cargo": sum(turn.cargo), "luck": _luck(turn, rules)}
-            _add(sums[name_key(turn.player)], played)
+            sums[name_key(turn.player)].update(played)
     for name, earned in points(game).items():
         sums[name_key(name)]["points"] = earned
     decided = was_decided(game)
@@ -80,11 +80,6 @@ def summarise(names: Sequence[str], rules: HouseRules, moves: Sequence[tuple[Mov
         Tally(p.name, 1, int(decided), int(decided and p.name in game.winners), **sums[name_key(p.name)])
         for p in game.players
     ]
-
-
-def _add(sums: defaultdict[str, Any], amounts: Counter[str] | dict[str, float]) -> None:
-    for key, amount in amounts.items():
-        sums[key] += amount
 
 
 def _owners(turns: Sequence[Turn], moves: Sequence[Move]) -> dict[int, str]:

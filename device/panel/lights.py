@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from device.rules.game import Game, Phase
 from device.status import TrayStatus
-
-if TYPE_CHECKING:
-    from device.table.snapshot import Snapshot
+from device.table.snapshot import Snapshot
 
 ROLE_LIGHTS = ("ship", "captain", "crew", "mate")
 THROW_LIGHTS = ("throw_1", "throw_2", "throw_3")
@@ -31,7 +29,7 @@ def only(names: Iterable[str], light: Light = Light.ON) -> dict[str, Light]:
     return dict.fromkeys(LIGHT_NAMES, Light.OFF) | dict.fromkeys(names, light)
 
 
-def lights_for(snapshot: "Snapshot", status: TrayStatus) -> Lights:
+def lights_for(snapshot: Snapshot, status: TrayStatus) -> Lights:
     """Some light is always lit, so a dark panel means a tray that is off."""
     lights = _game_lights(snapshot.game, snapshot.paused)
     if status.question:

@@ -17,7 +17,23 @@ _HARMLESS_KEYS = re.compile(
 
 
 def read_document(path: Path) -> dict[str, Any]:
-    return _parse(_read(path))
+    text = _read(path)
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        lines = text.rstrip("\n").split("\n")
+        place = re.search(r"at line (\d+)", str(error))
+        number = min(int(place[1]), len(lines)) if place else len(lines)
+        reason = str(error).partition(" (at ")[0]
+        line = lines[number - 1].strip()
+        key, equals, value = line.partition("=")
+        is_plain = may_be_shown(key, value) if equals else re.fullmatch(r"\[+[a-z ]*\]*", line)
+        raise SettingsError(
+            f"line {number}{f', {shorten(repr(line))},' if is_plain else ''} is not understood: {reason}. "
+            'Write each key once, as key = 12, key = true or key = "text in quotes".'
+        ) from None
+    except (RecursionError, ValueError):
+        raise SettingsError("a value is nested too deeply or is too long.") from None
 
 
 def _read(path: Path) -> str:
@@ -36,25 +52,6 @@ def _read(path: Path) -> str:
     if found is None or "\0" in (text := str(found)):
         raise SettingsError("this is not a text file. Save it as UTF-8.")
     return text.replace("\r\n", "\n").translate(PLAIN_TYPING)
-
-
-def _parse(text: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        lines = text.rstrip("\n").split("\n")
-        place = re.search(r"at line (\d+)", str(error))
-        number = min(int(place[1]), len(lines)) if place else len(lines)
-        reason = str(error).partition(" (at ")[0]
-        line = lines[number - 1].strip()
-        key, equals, value = line.partition("=")
-        is_plain = may_be_shown(key, value) if equals else re.fullmatch(r"\[+[a-z ]*\]*", line)
-        raise SettingsError(
-            f"line {number}{f', {shorten(repr(line))},' if is_plain else ''} is not understood: {reason}. "
-            'Write each key once, as key = 12, key = true or key = "text in quotes".'
-        ) from None
-    except (RecursionError, ValueError):
-        raise SettingsError("a value is nested too deeply or is too long.") from None
 
 
 def may_be_shown(key: str, value: str) -> bool:
