@@ -121,8 +121,7 @@ def not_thrown(tracker: Tracker, game: Game | None, verdict: Verdict, passed_ove
     strangers = faces_of(new) - old - Counter(wanted.crew)
     if tracker.woke > tracker.mark and strangers:
         return COULD_NOT_SEE
-    rolled = sum(track.trail.turns > 1 / 2 for track in new)
-    legal = strangers and {len(new), strangers.total(), rolled} & {*wanted.sizes}
+    legal = strangers and {len(new), strangers.total(), sum(track.rolled for track in new)} & {*wanted.sizes}
     if new and steady > _STEADY_S and (legal or (passed_over and passed_over.in_view)):
         return NOT_THROWN
     return PASSED_OVER if passed_over and passed_over.chance > _WORTH_SAYING and not passed_over.in_view else None

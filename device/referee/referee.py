@@ -8,7 +8,7 @@ from dataclasses import replace
 from device.referee import hints
 from device.referee.landing import FAIR, SURE, WORTH_ASKING, Landing, landing_of
 from device.referee.scorer import Scorer
-from device.referee.wanted import UNSEEN, is_fourth_throw, wanted_by
+from device.referee.wanted import UNSEEN, wanted_by
 from device.rules.correction import replay
 from device.rules.game import Game
 from device.rules.house import DICE
@@ -22,10 +22,8 @@ from vision.watch.tracker import Track, faces_of
 
 _POSSIBLE, _CERTAIN = 0.01, 0.995  # the least chance worth a thought, and that needs no second verdict in a still tray
 _SECOND_THOUGHTS = 0.05  # the chance left to a throw that was likely for a time
-_CALM_S, _FAIR_WAIT_S, _LONGEST_WAIT_S = 0.25, 1.0, 2.5  # for a doubt to clear: in a still tray, and in a busy one
+_CALM_S, _BUSY_WAIT_S, _LONGEST_WAIT_S = 0.25, 4.0, 2.5  # the second is multiplied by the chance of more dice
 _TOGETHER_S = 0.8
-_BUSY = (0.3, 0.02)  # the chance of more dice that holds a throw back: after _FAIR_WAIT_S, and before
-_ASK_WAIT_S = (0.4, 1.2)  # before a question in a tray that is never still: about dice that have gone, and in view
 
 
 class Referee:
@@ -208,17 +206,16 @@ class Referee:
         return replace(landing, chance=1) if laid_flat else landing, due
 
     def _has_waited(self, landing: Landing) -> bool:
+        """A sure throw counts at once. A doubt gets time to clear, which passes half as fast while something moves."""
         waited, calm, busy = self.t - self._waiting_since, self.t - self.follower.tracker.moved, self.verdict.busy
         read = not any(landing.doubts) and all(track.reading.checked or not track.in_view for track in landing.tracks)
-        patient = waited < (_FAIR_WAIT_S if landing.in_view else _CALM_S)  # dice that are taken get no clearer
         steady = self._steady or (calm > 0 and landing.chance >= _CERTAIN)
-        if read and steady and landing.chance >= (SURE if patient else FAIR) and busy < _BUSY[patient]:
+        if waited >= _LONGEST_WAIT_S or (read and steady and landing.chance >= SURE and busy < 1 - SURE):
             return True
-        sure = landing.chance >= (SURE if self._revises or len(landing.faces) in self.wanted.sizes else FAIR)
-        enough = _CALM_S if sure or any(landing.doubts) else 2 * _CALM_S
-        if (Reason.HIDDEN in landing.doubts and landing.in_view) or busy > WORTH_ASKING:
-            return waited >= _LONGEST_WAIT_S
-        return min(waited, calm) >= enough or waited >= _ASK_WAIT_S[landing.in_view]
+        if landing.in_view:  # dice that have gone get no clearer
+            waited = 0 if Reason.HIDDEN in landing.doubts else max(min(waited, calm), waited / 2)
+        enough = _CALM_S if landing.chance >= FAIR or any(landing.doubts) else 2 * _CALM_S
+        return waited >= max(enough, _BUSY_WAIT_S * busy)
 
     def _take(self, landing: Landing, *, asked_for: bool = False) -> None:
         tracks, revises, hint = landing.tracks, self._revises and not asked_for, None
@@ -232,7 +229,8 @@ class Referee:
             hint = None if sorted(landing.faces) in said else hints.NOT_AS_TOLD
         else:
             suspect = [track in self._suspect for track in tracks]
-            odd = all(suspect) or (any(suspect) and apart > _TOGETHER_S) or any(each.after_blind for each in tracks)
+            odd = all(suspect) or (any(suspect) and apart > _TOGETHER_S)
+            odd |= any(each.after_blind or each.out_of_turn > 1 / 2 for each in tracks)
             game, hint = self.scorer.take(landing, revises=revises, ask=odd and not asked_for)
             hint = hint or (hints.too_many(self._game) if game is None and self._game and self._game.turn else None)
         self._mark(landing.t, landing, game, hint)
@@ -241,20 +239,17 @@ class Referee:
 
     def _wrong_number(self, landing: Landing, game: Game) -> None:
         """Hindsight may find that it is the right one."""
-        noted = any(set(each.tracks) == set(landing.tracks) for each in self.scorer.landings)
-        before, notice = (None, None) if noted else self.scorer.take(landing)
+        before, notice = (None, None) if self.scorer.has_noted(landing) else self.scorer.take(landing)
         if before:
             self._mark(landing.t, landing, before, notice)
             self._expect()
             return
         self._hint = hints.wrong_number(len(landing.faces), game)
-        if is_fourth_throw(len(landing.faces), game) and game.last_turn and not game.last_turn.rolls_left:
-            self._suspect = landing.tracks if landing.chance >= FAIR else self._suspect
 
     def _lie_unturned(self, faces: Sequence[int]) -> bool:
         """Whether these dice are in view, with none thrown since the mark and no strange ones come beside them."""
         tracker, known = self.follower.tracker, Counter([*faces, *self.wanted.crew, *self.wanted.last_crew])
-        old = [each for each in tracker.in_view if each.trail.began <= tracker.mark or each.trail.turns < 1 / 2]
+        old = [each for each in tracker.in_view if each.trail.began <= tracker.mark or not each.rolled]
         new = faces_of(each for each in tracker.in_view if each.born > tracker.mark and not each.reading.doubt)
         return Counter(faces) <= faces_of(track for track in old if track.stopped) and new <= known
 

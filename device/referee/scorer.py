@@ -97,6 +97,9 @@ class Scorer:
             if self.landings.pop(0) in counted:
                 self._base, self._played = replay(self._base, self._played[0].moves), self._played[1:]
 
+    def has_noted(self, landing: Landing) -> bool:
+        return any(set(each.tracks) == set(landing.tracks) for each in self.landings)
+
     def take(self, landing: Landing, *, revises: bool = False, ask: bool = False) -> tuple[Game | None, str | None]:
         """Counts it or asks about it, if any likely history has it. Gives the game before it, and a hint."""
         old = self.last if revises else None

@@ -31,7 +31,7 @@ _REPEATS_S = 0.45  # a camera that sends one picture for this long has nothing n
 _STILL_S, _SEARCH_S, _READ_S = 0.12, 0.25, 3.0  # of stillness: to believe it, to search closely, to try every size
 _READ_EVERY_S = 60.0  # in a tray that is never still for that long
 _DICE_ACROSS = 14  # the picture's short side in dice, until a die has been measured
-_UNMEASURED = (1.3, 0.8)  # times that size, which are both swept until then
+_FIRST_SWEEPS = (1.3, 0.8)  # times that size: the two that are tried until then
 _COARSER = 1.3  # while things move, the finder gets a smaller picture
 _LEAST_SCORE, _LEAST_SCORE_AT_REST = 0.15, 0.03
 _LEAST_PRESENCE = 0.1
@@ -162,7 +162,7 @@ class Detector:
         self._measure(found)
 
     def _propose(self, area: SearchArea, known: Sequence[_Found], coarser: float, least_score: float) -> list[Proposal]:
-        shares = [coarser] if self._sizes else _UNMEASURED
+        shares = [coarser] if self._sizes else _FIRST_SWEEPS
         found = propose(area, [self._size * share for share in shares], least_score)
         return [each for each in found if not any(overlap(each, other.die) for other in known)][:_MOST_LOOKS]
 

@@ -20,8 +20,8 @@ from vision.watch.tracker import Track, Tracker
 MODEL = Path(__file__).with_name("follower.npz")
 NOTHING, BUSY, THROWS = 0, 1, 2
 """The outcomes. From `THROWS` on come 1 to 5 new dice, and then 1 to 5 dice in place of the last throw."""
-STACKED = 2 * DICE
-"""A track has a logit of being in each kind of throw, and then one of lying on another die. The rest serve training."""
+STACKED, OUT_OF_TURN = 2 * DICE, 2 * DICE + 1
+"""A track has a logit of being in each kind of throw, and then these two. The rest serve training."""
 _SLIGHT = 0.002
 _OFTENEST_S, _WHILE_MOVING_S, _BACK_OFF, _GIVE_UP_S = 0.06, 0.3, 0.4, 5.0
 
@@ -96,8 +96,8 @@ class Follower:
         if not (tracks := self.tracks()):
             return Verdict()
         chances, members = chances_of(*self.inputs(tracks, wanted))
-        for track, logit in zip(tracks, members[STACKED], strict=True):
-            track.stacked = (1 + math.tanh(logit / 2)) / 2
+        for track, *logits in zip(tracks, members[STACKED], members[OUT_OF_TURN], strict=True):
+            track.stacked, track.out_of_turn = ((1 + math.tanh(logit / 2)) / 2 for logit in logits)
         if not self.memory.last:  # there is no throw to take the place of
             chances[THROWS:] = map(add, chances[THROWS : THROWS + DICE], chances[THROWS + DICE :])
         candidates = [

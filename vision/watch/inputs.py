@@ -89,7 +89,7 @@ class DiceCounts:
 
     def row(self, memory: Memory, wanted: Wanted) -> list[float]:
         in_view, last_in_view = (sum(track.in_view for track in tracks) for tracks in (self._new, memory.last))
-        rolled = sum(track.trail.turns > 1 / 2 for track in self._new)
+        rolled = sum(track.rolled for track in self._new)
         counts = len(self._new), in_view, (self._came - self._gone).total(), (self._now - self._then).total(), rolled
         return [
             *(count / 3 for count in (*counts, self._gone.total(), self._now.total(), last_in_view)),

@@ -78,6 +78,8 @@ class Track:
     counted: bool = False
     stacked: float = 0.0
     """The model's latest chance that it lies on another die."""
+    out_of_turn: float = 0.0
+    """And that it was thrown by a player whose turn was over."""
     gap: tuple[float, float, float] = (0.0, -math.inf, 0.0)
     """Its longest absence since the tracker's `mark`: the length, the end, and how far off it was afterwards."""
     lull: tuple[float, float] = (0.0, 0.0)
@@ -89,6 +91,10 @@ class Track:
     @property
     def stopped(self) -> bool:
         return self.rested or self.settled < self.seen
+
+    @property
+    def rolled(self) -> bool:
+        return self.trail.turns > 1 / 2
 
     def distance(self, other: "Detection | Track") -> float:
         return hypot(self.x - other.x, self.y - other.y) / self.size

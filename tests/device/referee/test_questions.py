@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks import not_flat
 from device.rules.errors import BadInput, IllegalMove
 from device.rules.moves import Throw
 from device.status import Press
@@ -71,6 +72,11 @@ def test_the_next_throw_accepts_the_guess_and_marks_it(asked):
 def test_a_throw_typed_in_takes_the_place_of_the_question(asked):
     asked.type_in("66666")
     assert (asked.sheet, asked.question) == (["Red 66666"], None)
+
+
+@pytest.mark.parametrize("seed", [7010, 7018, 7097])
+def test_a_stack_whose_top_die_looks_all_but_flat_is_asked_about(seed):
+    assert not_flat.response(seed, "stacked") == "asked"
 
 
 @pytest.mark.parametrize("lands", ["cocked", "stacked"])
