@@ -230,7 +230,7 @@ class Referee:
         else:
             suspect = [track in self._suspect for track in tracks]
             odd = all(suspect) or (any(suspect) and apart > _TOGETHER_S)
-            odd |= any(each.after_blind or each.out_of_turn > 1 / 2 for each in tracks)
+            odd |= any(each.after_blind or each.out_of_turn >= WORTH_ASKING for each in tracks)
             game, hint = self.scorer.take(landing, revises=revises, ask=odd and not asked_for)
             hint = hint or (hints.too_many(self._game) if game is None and self._game and self._game.turn else None)
         self._mark(landing.t, landing, game, hint)

@@ -238,14 +238,17 @@ def test_all_five_thrown_with_a_ship_aboard_do_not_count():
     assert evening.sheet == ["Red 63321", "Red 5221"]
 
 
-def test_a_fourth_throw_does_not_count_and_dice_added_to_it_make_a_question():
+@pytest.mark.parametrize("crew_left_in", [True, False])
+def test_a_fourth_throw_does_not_count_and_dice_added_to_it_make_a_question(crew_left_in):
     evening = Evening()
     evening.throw(6, 5, 4, 2, 1)
+    if not crew_left_in:
+        evening.tray.set_aside(6, 5, 4, where="out")
     evening.rethrow([2, 1], 1, 1)
     evening.rethrow([1, 1], 2, 2)
     evening.rethrow([2, 2], 3, 3)
     assert evening.hint == "Red's turn is over. Blue throws all five."
-    evening.rethrow([6, 5, 4], 1, 1, 2)
+    evening.rethrow([6, 5, 4], 1, 1, 2) if crew_left_in else evening.throw(1, 1, 2)
     evening.wait()
     assert evening.question.text == "Is this Blue's throw?"
     assert len(evening.sheet) == 3
