@@ -6,7 +6,7 @@ from typing import NamedTuple
 from device.rules.game import Phase
 from device.rules.house import DICE
 from training.following.colours import choose_colours
-from training.following.habits import Act
+from training.following.habits import Act, throw_once_too_often
 from training.following.hands import middle
 from training.following.players import Players
 from training.following.styles import STYLES
@@ -266,15 +266,7 @@ def put_back(players: Players) -> None:
     0.06, when=lambda players: _between_turns(players) and not players.handing_over and 0 < len(players.loose) < DICE
 )
 def fourth_throw(players: Players) -> None:
-    count = len(players.loose)
-    players.pick_up(list(players.loose))
-    players.begin()
-    dice = players.throw(count)
-    for die in dice:
-        die.out_of_turn = True
-    players.come_to_rest()
-    players.look()
-    players.take_back(dice)
+    players.take_back(throw_once_too_often(players))
 
 
 @fidget(

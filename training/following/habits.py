@@ -136,17 +136,24 @@ def _after_a_turn(players: Players) -> bool:
     return bool(dice) and not (players.handing_over or players.holding) and players.game.phase is Phase.PLAYING
 
 
-@habit(3, when=_after_a_turn)
-def added_to_a_fourth_throw(players: Players) -> None:
-    """The last player throws once too often, and the next throws only the other dice."""
+def throw_once_too_often(players: Players) -> list[Die]:
+    """The last player throws the loose dice again, though the turn is over."""
     count = len(players.loose)
     players.pick_up(list(players.loose))
     players.begin()
-    for die in players.throw(count):
+    dice = players.throw(count)
+    for die in dice:
         die.out_of_turn = True
     _leave_lying(players)
+    return dice
+
+
+@habit(3, when=_after_a_turn)
+def added_to_a_fourth_throw(players: Players) -> None:
+    """The last player throws once too often, and the next throws only the other dice."""
+    lying = throw_once_too_often(players)
     players.pick_up(list(players.crew))
-    players.throw(DICE - count)
+    players.throw(DICE - len(lying))
     _finish(players)
 
 

@@ -37,7 +37,7 @@ def test_a_kept_die_that_is_knocked_stays_kept_at_its_old_value(over_to, request
     evening.rethrow([3, 3, 2, 1], 5, 3, 1, 1, knocks=6, over_to=over_to)
     evening.rethrow([3, 1, 1], 4, 3, 3)
     assert [line.rstrip("?") for line in evening.sheet] == ["Red 63321", "Red 5311", "Red 433"]
-    request.applymarker(pytest.mark.xfail(over_to == 2, reason="the model gives it 0.94, so it is marked", strict=True))
+    request.applymarker(pytest.mark.xfail(over_to == 2, reason="the model gives it 0.96, so it is marked", strict=True))
     assert evening.sheet == ["Red 63321", "Red 5311", "Red 433"]
 
 
@@ -248,7 +248,10 @@ def test_a_fourth_throw_does_not_count_and_dice_added_to_it_make_a_question(crew
     evening.rethrow([1, 1], 2, 2)
     evening.rethrow([2, 2], 3, 3)
     assert evening.hint == "Red's turn is over. Blue throws all five."
-    evening.rethrow([6, 5, 4], 1, 1, 2) if crew_left_in else evening.throw(1, 1, 2)
+    if crew_left_in:
+        evening.rethrow([6, 5, 4], 1, 1, 2)
+    else:
+        evening.throw(1, 1, 2)
     evening.wait()
     assert evening.question.text == "Is this Blue's throw?"
     assert len(evening.sheet) == 3
