@@ -8,8 +8,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -64,6 +64,16 @@ class Running:
             except OSError:
                 time.sleep(_POLL_SECONDS)
         raise RuntimeError(f"The tray did not start: {self.output}")
+
+    def wait_for_state(self, is_wanted: Callable[[Json], bool]) -> Json:
+        """The first such state, though the tray may be restarting."""
+        deadline, state = time.monotonic() + PATIENCE_SECONDS, None
+        while time.monotonic() < deadline:
+            with suppress(OSError, http.client.HTTPException):
+                if is_wanted(state := self.api("state")):
+                    return state
+            time.sleep(10 * _POLL_SECONDS)
+        raise RuntimeError(f"The tray never came to that state, but to {state}")
 
     def request(self, path: str, body: Json | None = None) -> tuple[int, bytes]:
         with closing(http.client.HTTPConnection(HOST, self.port, timeout=PATIENCE_SECONDS)) as connection:

@@ -57,7 +57,8 @@ def test_from_a_first_start_a_phone_films_and_survives_a_call_a_lost_network_and
         expect(advice).to_contain_text("Trying to reach")
         phone.context.set_offline(False)
         expect(advice).to_contain_text("Filming")
-        tray.api("care/restart", {})
-        expect(advice).to_contain_text("Trying to reach")
+        # A restart may be over before the page shows it, so the proof is that the new tray gets frames.
+        boot = tray.api("care/restart", {})["boot"]
+        tray.wait_for_state(lambda state: state["boot"] != boot and state["tray"]["state"] != "no_camera")
         expect(advice).to_contain_text("Filming")
         assert faults == []

@@ -1,11 +1,8 @@
 """The real `cargotray run`, in a process of its own."""
 
-import http.client
 import json
 import socket
-import time
 from base64 import b64encode
-from contextlib import suppress
 
 from benchmarks import kills
 from benchmarks._running import HOST, PATIENCE_SECONDS, Running
@@ -80,13 +77,8 @@ def test_a_thread_that_dies_ends_the_tray_with_the_reason(tmp_path):
 
 def test_the_care_screen_changes_the_camera_restores_and_restarts_and_the_game_carries_on(tmp_path):
     def restarted_by(path, body):
-        boot, deadline = tray.api(f"care/{path}", body)["boot"], time.monotonic() + PATIENCE_SECONDS
-        while time.monotonic() < deadline:
-            with suppress(OSError, http.client.HTTPException):
-                if (state := tray.api("state"))["boot"] != boot:
-                    return state
-            time.sleep(0.05)
-        raise AssertionError(tray.output)
+        boot = tray.api(f"care/{path}", body)["boot"]
+        return tray.wait_for_state(lambda state: state["boot"] != boot)
 
     with Running(tmp_path) as tray:
         tray.wait_for_page()
