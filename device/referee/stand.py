@@ -35,7 +35,8 @@ def dice_may_be_coming(referee: Referee, pressed_at: float) -> bool:
         return waited < HELD_LONGEST_S
     part = landing and landing.chance > WORTH_ASKING and max(track.born for track in landing.tracks) > pressed_at - 1
     if part or referee.verdict.busy > 1 / 2:
-        return waited < (HELD_LONGEST_S if is_handled(referee) else _HELD_FOR_LATE_DIE_S)
+        calm = min(waited, referee.t - referee.follower.tracker.moved)
+        return waited < HELD_LONGEST_S and calm < _HELD_FOR_LATE_DIE_S
     last = referee.scorer.last  # if the whole cargo is among its dice, and they lie there, the hand is empty
     lying = last and len(last.tracks) >= len(referee.wanted.cargo) > 0 and last.in_view
     return is_handled(referee) and not lying and waited < _HELD_FOR_HAND_S
