@@ -14,7 +14,7 @@ from vision.render.paint import lying, turn
 
 STEEPEST_VIEW = math.radians(38)  # beyond this a side face is nearly as large as the top
 COCKED_ANGLES = (math.radians(24), math.radians(45))
-LEAST_OVERHANG = 0.2  # sides
+LEAST_OVERHANG = 0.12  # sides
 _FOOTPRINT = np.array([[-1, -1, 1], [1, -1, 1], [1, 1, 1], [-1, 1, 1]]) / 2
 
 
@@ -98,7 +98,7 @@ class Arrangement:
         rng, under = self._rng, self.dice[-1]
         centre = under.project(np.array([*rng.vector(rng.uniform(0.1, 0.45)), 1]))
         rotation = under.rotation @ turn((0, 0, 1), rng.angle())
-        size = under.size * rng.uniform(1.02, 1.08)
+        size = under.size * rng.uniform(1.02, 1.12)
         if math.dist(centre, under.centre) > LEAST_OVERHANG * size:
             self.dice.append(replace(under, size=size, centre=centre, rotation=rotation, pose=Reason.STACKED, level=1))
 

@@ -20,7 +20,8 @@ FINDER_SIZES = (8.5, 26.5)
 FINDER_TOO_LARGE = 38
 ENOUGH_SHOWING = 0.38  # less of a face than this need not be noticed
 BARELY_COVERED = 0.87  # from here up a die may be called hidden or not
-DIE_SHARE = 0.65  # of the inspector's crops
+SLACKS = {0.05: 7, 0.15: 2, 0.25: 1}  # how far off, in sides, a crop is cut, and how often
+NEARBY = 0.7  # sides; from this near the inspector is taught the way to a die, though it is not yet looking at it
 
 
 @dataclass(frozen=True)
@@ -110,10 +111,6 @@ def negative_places(rng: RandomGenerator, scenes: list[Scene]) -> list[Place]:
     return places
 
 
-def mixture(rng: RandomGenerator, dice: list[Place], others: list[Place], count: int) -> list[Place]:
-    return [rng.choice(dice if rng.happens(DIE_SHARE) else others) for _ in range(count)]
-
-
 def die_at(place: Place) -> tuple[Label | None, bool]:
     """The die that a place is a view of, if any, and whether that is beyond argument."""
     plain, best, least = True, None, math.inf
@@ -130,10 +127,9 @@ def die_at(place: Place) -> tuple[Label | None, bool]:
 def inspector_batch(rng: RandomGenerator, places: list[Place]) -> tuple[Image, Image, Image]:
     """Close and wide crops near the places, and for each: presence, value, pose, shift (2), growth and rise (2)."""
     crops, targets = [], []
-    for exact in places:
-        slack = 0.15 if rng.happens(0.25) else 0.05
+    for exact, slack in zip(places, rng.choices([*SLACKS], [*SLACKS.values()], k=len(places)), strict=True):
         x, y = (at + rng.gauss(0, slack) * exact.size for at in (exact.x, exact.y))
-        place = Place(exact.scene, x, y, exact.size * math.exp(rng.gauss(0, slack + 0.05)))
+        place = Place(exact.scene, x, y, exact.size * math.exp(rng.gauss(0, min(slack + 0.05, 0.2))))
         directions = inspector.axes(rng.angle(), rng.happens(0.5))
         pair = inspector.crops(place.scene.picture, place, directions)
         colours = np.eye(3)[rng.sample(range(3), 3)] if rng.happens(0.35) else None
@@ -146,10 +142,17 @@ def inspector_batch(rng: RandomGenerator, places: list[Place]) -> tuple[Image, I
 def _inspector_target(place: Place, directions: Image) -> list[float]:
     die, certain = die_at(place)
     if die is None:
-        return [0 if certain else IGNORED, IGNORED, IGNORED, 0, 0, 0, 0, 0]
-    shift = np.array([die.x - place.x, die.y - place.y]) @ directions / place.size
-    measures = np.array([*shift, math.log(die.size / place.size), *(np.array(die.rise) @ directions)])
+        ways = [_way_to(each, place, directions) for each in place.scene.dice if each.showing >= ENOUGH_SHOWING]
+        way = min((way for way in ways if math.hypot(*way) < NEARBY), key=np.linalg.norm, default=np.zeros(3))
+        return [0 if certain else IGNORED, IGNORED, IGNORED, *(way / inspector.SHIFT_UNIT), 0, 0]
+    measures = np.array([*_way_to(die, place, directions), *(np.array(die.rise) @ directions)])
     return [1, die.value - 1, pose_label(die), *(measures / inspector.SHIFT_UNIT)]
+
+
+def _way_to(die: Label, place: Place, directions: Image) -> Image:
+    """The shift and growth that would put the place on the die."""
+    shift = np.array([die.x - place.x, die.y - place.y]) @ directions / place.size
+    return np.array([*shift, math.log(die.size / place.size)])
 
 
 def pose_label(die: Label) -> int:

@@ -70,8 +70,8 @@ class Canvas:
                 cv2.fillConvexPoly(self._canvas, corners, (colour * rng.uniform(0.4, 1.05)).tolist())
                 cv2.fillConvexPoly(self._owner, corners, (0,))
 
-    def add_glare(self, share: float) -> None:
-        """A lamp beside the lens, mirrored in that share of the top faces: a veil, a spot or a streak."""
+    def add_glare(self, share: float, radii: tuple[float, float] = (0.07, 0.6)) -> None:
+        """A lamp beside the lens, mirrored in that share of the top faces: a veil, spot or streak, `radii` in sides."""
         rng = self._rng
         for owner, (die, _) in enumerate(self._dice, start=1):
             if rng.happens(share):
@@ -79,7 +79,7 @@ class Canvas:
                 window = np.s_[top : top + int(die.size * 2), left : left + int(die.size * 2)]
                 rows, columns = np.indices(self._owner[window].shape)
                 x, y = die.top - (left, top) + rng.vector(die.size * rng.uniform(0, 0.5))
-                radius, stretch = die.size * rng.scale(0.07, 0.6), rng.choice([1, rng.scale(1, 4)])
+                radius, stretch = die.size * rng.scale(*radii), rng.choice([1, rng.scale(1, 4)])
                 offset = (columns - x + 1j * (rows - y)) * np.exp(1j * rng.angle()) / radius
                 far = (offset.real / stretch) ** 2 + offset.imag**2
                 glare = (np.exp(-(far ** rng.uniform(1, 2))) * 0.8 + 0.2 / (1 + far / 4)) * rng.scale(40, 400)

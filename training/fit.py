@@ -24,9 +24,8 @@ INSPECTOR_BATCH = 128
 MISS_WEIGHT = 3.0  # a die that the finder misses is lost, while a false one only costs a look
 MINING_SCORE = 0.04
 MINING_INPUTS = (32, 56, 88, 112, 160, 224)  # it also sweeps scales at which a die is too large or small for it
-HARD_SHARE = 0.25  # of each inspector batch, taken again from the places that it lately got wrong
-HARD_LOSS = 0.2
-HARD_MEMORY = 20_000
+DRAWN_BY = (0.06, 0.8)  # the least and most error that counts, so that none is forgotten or learned by heart
+MADE_UP_FOR = 0.7  # at 0, rare answers would seem as likely as usual ones; at 1, hard places would get no emphasis
 AVERAGING = 0.002  # the share of each step's weights in their running average
 COCKED = inspector.POSES.index(Reason.COCKED)
 
@@ -71,20 +70,37 @@ class FinderTrainer(Trainer):
         return places
 
 
-class InspectorTrainer(Trainer):
-    def __init__(self, network: ConvNet) -> None:
-        super().__init__(network)
-        self._hard: list[Place] = []
+class InspectorTrainer:
+    """Trains both inspectors on the same crops. The small one also learns to answer as the large one does.
 
-    def learn(self, rng: RandomGenerator, dice: list[Place], others: list[Place], steps: int, pace: float) -> None:
-        self.network.train()
+    Most places are easy and teach nothing, so each is drawn by how wrong the small inspector last was about it.
+    """
+
+    def __init__(self, small: ConvNet, large: ConvNet) -> None:
+        self.small, self.large = Trainer(small), Trainer(large)
+        self._places: list[Place] = []
+        self._errors = np.zeros(0)
+
+    def add(self, rng: RandomGenerator, places: list[Place], most: int) -> None:
+        """Places to learn from. The oldest are forgotten when there are more than `most`."""
+        errors = []
+        for first in range(0, len(places), INSPECTOR_BATCH):
+            *crops, wanted = batches.inspector_batch(rng, places[first : first + INSPECTOR_BATCH])
+            with torch.no_grad():
+                errors += inspector_losses(self.small.network.on(*crops), wanted)[1].tolist()
+        self._places, self._errors = (self._places + places)[-most:], np.append(self._errors, errors)[-most:]
+
+    def learn(self, rng: RandomGenerator, steps: int, pace: float) -> None:
         for _ in range(steps):
-            again = rng.choices(self._hard, k=int(INSPECTOR_BATCH * HARD_SHARE)) if self._hard else []
-            fresh = batches.mixture(rng, dice, others, INSPECTOR_BATCH - len(again))
-            loss, avoidable = inspector_losses(self.network, *batches.inspector_batch(rng, fresh + again))
-            self._hard += [place for place, cost in zip(fresh, avoidable.tolist(), strict=False) if cost > HARD_LOSS]
-            del self._hard[:-HARD_MEMORY]
-            self.step(loss.mean(), pace)
+            odds = self._errors.clip(*DRAWN_BY)
+            drawn = rng.arrays.choice(len(odds), INSPECTOR_BATCH, p=odds / odds.sum())
+            weights = torch.from_numpy((odds.mean() / odds[drawn]) ** MADE_UP_FOR).float().to(DEVICE)
+            *crops, wanted = batches.inspector_batch(rng, [self._places[each] for each in drawn])
+            small, large = (trainer.network.train().on(*crops) for trainer in (self.small, self.large))
+            self.large.step((inspector_losses(large, wanted)[0] * weights).mean(), pace)
+            losses, errors = inspector_losses(small, wanted)
+            self.small.step(((losses + _disagreement(small, large.detach(), wanted)) * weights).mean(), pace)
+            self._errors[drawn] = (self._errors[drawn] + errors.detach().cpu().numpy()) / 2
 
 
 def finder_loss(network: ConvNet, pictures: Image, wanted: Image) -> Any:
@@ -97,9 +113,9 @@ def finder_loss(network: ConvNet, pictures: Image, wanted: Image) -> Any:
     return (found + placed * 0.6) / (FINDER_BATCH * 5)
 
 
-def inspector_losses(network: ConvNet, close: Image, wide: Image, wanted: Image) -> tuple[Any, Any]:
+def inspector_losses(maps: Any, wanted: Image) -> tuple[Any, Any]:
     """Each crop's loss, and the part of it that more practice could remove."""
-    output, target = network.on(close, wide)[:, :, 0, 0], torch.from_numpy(wanted).to(DEVICE)
+    output, target = maps[:, :, 0, 0], torch.from_numpy(wanted).to(DEVICE)
     here, value, pose = target[:, 0], target[:, 1].long(), target[:, 2].long()
     found = functional.binary_cross_entropy_with_logits(
         output[:, inspector.PRESENCE], here.clamp(min=0), (here != IGNORED).float(), reduction="none"
@@ -108,6 +124,18 @@ def inspector_losses(network: ConvNet, close: Image, wide: Image, wanted: Image)
     named = named * torch.where(pose == 0, 1.0, 0.25)  # in an odd pose, the value is only a guess
     judged = functional.cross_entropy(output[:, inspector.POSE], pose, ignore_index=IGNORED, reduction="none")
     misplaced = functional.smooth_l1_loss(output[:, inspector.SHIFT.start :], target[:, 3:], reduction="none", beta=0.3)
+    placed = torch.where(here == 1, misplaced.sum(dim=1) * 0.25, misplaced[:, :3].sum(dim=1) * 0.08)
     # One crop often cannot tell a cocked die from a flat one seen aslant, so repeating those teaches nothing.
-    avoidable = found + named + judged * torch.where(pose == COCKED, 0.0, 0.25)
-    return found + named + judged + misplaced.sum(dim=1) * (here == 1) * 0.25, avoidable
+    avoidable = found + named + judged * torch.where(pose == COCKED, 0.05, 0.3)
+    return found + named + judged + placed, avoidable
+
+
+def _disagreement(pupil: Any, teacher: Any, wanted: Image) -> Any:
+    """The cross-entropy between two inspectors' chances. Values and poses count only where there is a die."""
+    pupil, teacher, is_die = pupil[:, :, 0, 0], teacher[:, :, 0, 0], torch.from_numpy(wanted[:, 0] == 1).to(DEVICE)
+    presence = teacher[:, inspector.PRESENCE].sigmoid()
+    found = functional.binary_cross_entropy_with_logits(pupil[:, inspector.PRESENCE], presence, reduction="none")
+    return found + is_die * sum(
+        functional.cross_entropy(pupil[:, part], teacher[:, part].softmax(dim=1), reduction="none")
+        for part in (inspector.VALUE, inspector.POSE)
+    )

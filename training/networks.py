@@ -92,8 +92,8 @@ class Finder(ConvNet):
 
     def __init__(self) -> None:
         super().__init__()
-        self.body = Stack(3, Layer(16, 4, 2), _halving(16), _halving(32), _refining(32), _refining(32), _refining(32))
-        self.head = torch.nn.Conv2d(32, 4, 1)
+        self.body = Stack(3, Layer(16, 4, 2), _halving(24), _halving(48), _refining(48), _refining(48), _refining(48))
+        self.head = torch.nn.Conv2d(48, 4, 1)
         self.head.bias.data[0] = -3.5  # few cells hold a die
         self.to(DEVICE, memory_format=torch.channels_last)
 

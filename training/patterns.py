@@ -27,6 +27,23 @@ def _carpet(rng: RandomGenerator) -> Image:
     return np.asarray(np.tanh(tufts * rng.scale(0.5, 3) + rng.uniform(-1.5, 1.5)))
 
 
+def _pile(rng: RandomGenerator) -> Image:
+    """Shag, loops or fleece, in fibrous lumps that may be as large as dice, often with bright flecks of lint."""
+    lump, fibre = rng.scale(8, 45), rng.scale(1.5, 4)
+    lumps = np.sqrt(abs(_noise(rng, lump))) * rng.uniform(0.3, 2) + _noise(rng, lump * 0.7) * rng.uniform(0, 0.5)
+    fibres = _noise(rng, fibre, fibre * rng.scale(1, 6)) * rng.uniform(0.1, 0.4)
+    lint = np.maximum(_noise(rng, rng.scale(3, 9)) - rng.uniform(2.1, 2.7), 0) * rng.choice([0, rng.uniform(4, 12)])
+    return np.asarray(lumps + fibres + lint)
+
+
+def _polish(rng: RandomGenerator) -> Image:
+    """Curved metal, glass or foil, which draws the room out into streaks and the lamps into glints."""
+    slope = _noise(rng, rng.scale(25, 90), rng.scale(60, 250))
+    streaks = abs(np.sin(slope * rng.uniform(1, 5))) ** rng.scale(2, 30) * np.maximum(_noise(rng, 40) + 0.5, 0)
+    glints = np.maximum(_noise(rng, rng.scale(4, 12)) - 2, 0) * rng.uniform(0, 8)
+    return np.asarray(np.minimum(streaks + glints, 2) + slope * rng.uniform(0, 0.3))
+
+
 def _wood(rng: RandomGenerator) -> Image:
     rings = np.sin((_X + _noise(rng, 60, 200) * rng.uniform(2, 25)) / rng.scale(0.8, 7))
     knots = np.maximum(_noise(rng, 10, 18) - 2.1, 0) * rng.uniform(0, 12)
@@ -190,6 +207,8 @@ PATTERNS: list[tuple[Callable[[RandomGenerator], Image], float, tuple[float, flo
     (_felt, 7, (0.02, 0.4)),
     (_wood, 4, (0.1, 0.6)),
     (_carpet, 2, (0.15, 1)),
+    (_pile, 2.5, (0.3, 1)),
+    (_polish, 1.2, (0.5, 1)),
     (_weave, 2, (0.15, 1)),
     (_leather, 1, (0.1, 0.6)),
     (_stripes, 1, (0.3, 1)),

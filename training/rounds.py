@@ -5,10 +5,8 @@ nothing over as many rounds again.
 """
 
 import multiprocessing
-from collections import deque
 from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import cache
-from itertools import chain
 from pathlib import Path
 from statistics import mean
 from typing import Any
@@ -18,7 +16,6 @@ import cv2
 import torch
 
 from training import batches, fit
-from training.batches import Place
 from training.labels import Scene
 from training.networks import ConvNet, Finder, Inspector
 from training.randomness import RandomGenerator
@@ -36,16 +33,17 @@ class Validation:
 
     def __init__(self, scenes: list[Scene]) -> None:
         rng, count = RandomGenerator("validation"), len(scenes) // 10
-        dice, others = batches.dice_places(scenes), batches.negative_places(rng, scenes)
+        places = batches.dice_places(scenes) + batches.negative_places(rng, scenes)
         self._finder = [batches.finder_batch(rng, scenes, fit.FINDER_BATCH) for _ in range(count)]
-        places = (batches.mixture(rng, dice, others, fit.INSPECTOR_BATCH) for _ in range(count))
-        self._inspector = [batches.inspector_batch(rng, each) for each in places]
+        drawn = (rng.choices(places, k=fit.INSPECTOR_BATCH) for _ in range(count))
+        self._inspector = [batches.inspector_batch(rng, each) for each in drawn]
 
     def loss(self, network: ConvNet) -> float:
         with torch.no_grad():
             if isinstance(network, Finder):
                 return mean(float(fit.finder_loss(network, *batch)) for batch in self._finder)
-            return mean(float(fit.inspector_losses(network, *batch)[0].mean()) for batch in self._inspector)
+            losses = (fit.inspector_losses(network.on(*crops), wanted)[0] for *crops, wanted in self._inspector)
+            return mean(float(each.mean()) for each in losses)
 
 
 def pace(losses: list[float], most_rounds: int) -> float:
@@ -75,21 +73,19 @@ def train(seed: str, most_rounds: int, checkpoint: Path, out: Path, workers: int
         elif fine_tune:
             network.load(Network(name).path)
     finder = fit.FinderTrainer(networks["finder"])
-    inspectors = {name: fit.InspectorTrainer(network) for name, network in networks.items() if name != "finder"}
-    averages = {name: trainer.average for name, trainer in {"finder": finder, **inspectors}.items()}
-    losses, recent = saved["losses"], deque[tuple[list[Scene], list[Place], list[Place]]](maxlen=REMEMBERED)
+    inspectors = fit.InspectorTrainer(networks["inspector-small"], networks["inspector-large"])
+    averages = dict(zip(networks, (finder.average, inspectors.small.average, inspectors.large.average), strict=True))
+    losses, scenes = saved["losses"], list[Scene]()
     with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
         validation = Validation(_scenes(pool, f"{seed}/validation", 0, VALIDATION_SCENES))
         while share := pace(losses, most_rounds):
             rng, fresh = RandomGenerator(f"{seed}/{len(losses)}"), _scenes(pool, seed, len(losses) * SCENES, SCENES)
-            recent.append(
-                (fresh, batches.dice_places(fresh), finder.mistakes(rng, fresh) + batches.negative_places(rng, fresh))
-            )
-            scenes, dice, others = (list(chain(*kind)) for kind in zip(*recent, strict=True))
-            filled = min(len(recent) / 5, 1)  # a small store would be learned by heart
+            scenes = (scenes + fresh)[-REMEMBERED * SCENES :]
+            places = batches.dice_places(fresh) + batches.negative_places(rng, fresh) + finder.mistakes(rng, fresh)
+            inspectors.add(rng, places, REMEMBERED * len(places))
+            filled = min(len(scenes) / SCENES / 5, 1)  # a small store would be learned by heart
             finder.learn(rng, scenes, round(FINDER_STEPS * filled), share)
-            for inspector in inspectors.values():
-                inspector.learn(rng, dice, others, round(INSPECTOR_STEPS * filled), share)
+            inspectors.learn(rng, round(INSPECTOR_STEPS * filled), share)
             latest = [validation.loss(network) for network in averages.values()]
             losses.append(sum(latest))
             weights = {name: network.state_dict() for name, network in averages.items()}

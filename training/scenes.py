@@ -19,6 +19,7 @@ SAMPLE_PIXELS = 256
 SAMPLE_DIE_SIZES = (24, 52)
 CUPPED_SIZES = (45, 150)
 GIANT_SIZES = (70, 235)  # up to one that fills the picture
+GLINT_RADII = (0.05, 0.13)
 
 
 class SceneGenerator:
@@ -59,6 +60,8 @@ class SceneGenerator:
                 canvas.add_wall(die, rng.choice([0.5, rng.uniform(0.5, 0.8)]), corner=rng.happens(0.4))
         canvas.add_dice(arrangement.dice, blurred=rng.choice([0, 0, 0, 0.25]))
         canvas.add_glare(rng.choice([0, 0, 0.05, 0.4]))
+        if coarse and rng.happens(0.6):  # with few pixels, only its place tells a glint from a pip
+            canvas.add_glare(0.5, GLINT_RADII)
         if arrangement.dice and rng.happens(0.1):  # a rim that overhangs
             canvas.add_wall(rng.choice(arrangement.dice), rng.uniform(0, 0.5), corner=False)
         elif not giant and rng.happens(0.4):

@@ -20,7 +20,7 @@ MAP = 40  # pixels across a face's grain or numeral
 
 def pip_style(rng: RandomGenerator) -> Style:
     kinds = [_household_style, _casino_style, _tiny_pips, _sunken_pips, _metal_pips, _dark_on_dark, _coloured_pips]
-    return rng.choices(kinds, [71, 10, 5, 4, 4, 3, 3])[0](rng)
+    return rng.choices(kinds, [68, 10, 5, 4, 7, 3, 3])[0](rng)
 
 
 def with_logo(rng: RandomGenerator, style: Style) -> Style:

@@ -36,10 +36,7 @@ def test_a_short_soak_with_every_habit_has_no_silent_fault(seed):
     assert tally.throws >= 8
 
 
-ASKS = pytest.mark.xfail(reason="a kept 5 is knocked over as another 5 is thrown, so the tray asks", strict=True)
-
-
-@pytest.mark.parametrize("seed", [3, 5, pytest.param(1009, marks=ASKS)])
+@pytest.mark.parametrize("seed", [3, 5, 1009])
 def test_a_short_soak_has_no_fault(seed):
     filmed = film(seed, throws=8, habits=set(EVERYTHING) - AWKWARD)
     tally = judge(filmed.truth, filmed.frames())

@@ -14,9 +14,9 @@ SAME_DIE = 0.68  # sides between centres; flush dice are a whole side apart
 ASKEW, IN_LINE = 0.32, 0.2  # sides of misfit in a die's rise; the first is about 19 degrees
 
 
-def overlap(one: Place, other: Place) -> bool:
-    """Whether two candidates are too close to be two dice."""
-    reach = max(SAME_DIE * (one.size + other.size) / 2, max(one.size, other.size) / 2)
+def overlap(one: Place, other: Place, apart: float = SAME_DIE) -> bool:
+    """Whether one's centre is on the other's face, or they are less than that many sides `apart`."""
+    reach = max(apart * (one.size + other.size) / 2, max(one.size, other.size) / 2)
     return math.hypot(one.x - other.x, one.y - other.y) < reach
 
 

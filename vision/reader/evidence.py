@@ -25,7 +25,7 @@ WEIGHTS = {name: np.array(each) for name, each in json.loads((MODELS / "weights.
 
 SUSPECT, LIKELY, SURE, SETTLED = 0.2, 0.5, 0.93, 0.99  # chances: worth a doubt, a die, no doubt, no further crop
 HOPELESS = 0.03
-WELL_PLACED = 0.25  # sides; a prediction from further off is only good for finding the centre
+WELL_PLACED = 0.1  # sides; a prediction from further off is only good for finding the centre
 MOST_VIEWS = 3  # by the large inspector
 FLOOR_SIDE, FLOOR_SLACK = 20, 2  # pixels across a die when it is compared with the floor, which may have shifted
 _FACES, _POSES = np.eye(NUMERAL), np.eye(len(POSES))
@@ -89,12 +89,8 @@ class Candidate:
 
     @property
     def is_suspect(self) -> bool:
-        """Whether it is worth a doubt. The inspector has no veto when both the other witnesses see a die."""
-        return self.presence > SUSPECT or (self.agreed and self.score > SURE)
-
-    @property
-    def is_settled(self) -> bool:
-        return bool(self.presence * self.faces.max() > SETTLED and self.poses.max() > SURE)
+        """Whether it is worth a doubt. Any hope is enough when both the finder and the counter see a die."""
+        return self.presence > (HOPELESS if self.agreed and self.score > SURE else SUSPECT)
 
     @property
     def doubt(self) -> Reason | None:
@@ -136,15 +132,18 @@ class Candidate:
 
 
 def examine(picture: Image, proposal: Proposal, like_floor: float = 0.0) -> Candidate:
-    """What is at a proposed place. The small inspector and the counter settle most dice, and the large one the rest."""
+    """What is at a proposed place. The large inspector sees what is in any doubt, or may possibly be a stack."""
     first = inspect(picture, proposal)
     moved = math.hypot(first.x - proposal.x, first.y - proposal.y) / first.size
-    well_placed = max(moved, abs(math.log(first.size / proposal.size))) < WELL_PLACED
+    if max(moved, abs(math.log(first.size / proposal.size))) > WELL_PLACED:
+        first = inspect(picture, first)
     candidate, views = Candidate(first, (), proposal.score, like_floor), list[Prediction]()
     while candidate.presence > HOPELESS:
         if not candidate.agreed:
             candidate = replace(candidate, pips=count_pips(picture, candidate.prediction))
-        if len(views) == MOST_VIEWS or (candidate.is_settled and (views or (well_placed and candidate.agreed))):
+        settled = candidate.presence * candidate.faces.max() > SETTLED and candidate.poses.max() > SURE
+        plain = candidate.agreed and candidate.poses[POSES.index(Reason.STACKED)] < 1 - SETTLED
+        if len(views) == MOST_VIEWS or (settled and (views or plain)):
             break
         views.append(inspect(picture, candidate.prediction, len(views) + 1))
         candidate = replace(candidate, prediction=averaged(views))

@@ -10,7 +10,7 @@ import numpy as np
 from vision.frame import Image, Outline
 from vision.reader.area import Place, SearchArea
 from vision.reader.choice import overlap, readable, suppress, with_lean_judged
-from vision.reader.evidence import LIKELY, SETTLED, SURE, Candidate, examine, floor_likeness
+from vision.reader.evidence import HOPELESS, LIKELY, SETTLED, SURE, Candidate, examine, floor_likeness
 from vision.reader.finder import Proposal, propose
 from vision.reading import Die, Doubt, Reading, Reason
 
@@ -108,11 +108,12 @@ class Search:
                 continue
             like_floor = 0.0 if self.floor is None else floor_likeness(self.picture, self.floor, proposal)
             if like_floor < SAME_MARKS:
-                self._candidates.append(examine(self.picture, proposal, like_floor))
-                false_leads += self._candidates[-1].presence < LIKELY
+                candidate = examine(self.picture, proposal, like_floor)
+                false_leads += candidate.presence < LIKELY
+                self._candidates += [candidate] if candidate.presence > HOPELESS else []
 
     def _accounted_for(self, proposal: Proposal) -> bool:
         """Whether a proposal is only another view, or a part, of a die that has been found."""
         least = LIKELY if proposal.score < PROMISING else SETTLED
         found: list[Place] = [*self.known, *(each.prediction for each in self._candidates if each.presence > least)]
-        return any(overlap(proposal, die) for die in found)
+        return any(overlap(proposal, die, apart=0) for die in found)  # just beside it may lie a neighbour

@@ -31,7 +31,7 @@ def test_a_speck_is_not_a_tiny_one_but_a_smaller_five_is_a_die():
 
 @pytest.mark.parametrize(("score", "kept"), [(0.999, [3, 6]), (0.1, [6])])
 def test_a_die_that_only_the_finder_is_convinced_of_is_not_dropped_silently(score, kept):
-    assert values(candidate(6, 100, 100), candidate(3, 300, 100, presence=0.1, counted=0, score=score)) == kept
+    assert values(candidate(6, 100, 100), candidate(3, 300, 100, presence=0.2, counted=0, score=score)) == kept
 
 
 def lying_at(x, y, *, camera_tilt=0.0, leaning=0.0, doubt=None):

@@ -3,6 +3,9 @@ from dataclasses import replace
 import pytest
 
 from tests.vision.reader.candidates import candidate
+from tests.vision.reader.trays import felt, put
+from vision.reader.evidence import examine
+from vision.reader.finder import Proposal
 from vision.reading import Reason
 
 
@@ -41,3 +44,15 @@ def test_the_finder_and_the_floor_are_both_heard():
 def test_a_dies_chances_add_up():
     die = candidate(3, belief=0.6).die
     assert (die.value, sum(die.chances)) == (3, pytest.approx(1))
+
+
+@pytest.mark.parametrize("value", range(1, 7))
+def test_a_die_is_found_from_a_proposal_that_is_on_its_edge(value):
+    found = examine(put(felt(), value, 240, 180), Proposal(225, 200, 50, 0.3))
+    assert (found.face, found.doubt) == (value, None)
+    assert (found.prediction.x, found.prediction.y) == pytest.approx((240, 180), abs=6)
+
+
+def test_a_speck_that_the_finder_and_the_counter_like_is_no_suspect_among_far_larger_dice():
+    speck = candidate(1, size=25, presence=0.2, score=0.98)
+    assert (speck.beside([25]).is_suspect, speck.beside([90]).is_suspect) == (True, False)

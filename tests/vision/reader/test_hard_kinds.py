@@ -73,6 +73,12 @@ def test_patterns_are_floor_and_the_dice_on_them_lie_flat(floor):
     assert [(die.value, die.doubt) for die in reading.dice] == [(6, None), (3, None), (2, None)]
 
 
+@pytest.mark.parametrize("value", ALL)
+def test_a_stack_is_noticed_though_only_the_corners_of_the_lower_die_show(value):
+    picture = put(put(felt(), 3, 240, 180, spin=0.3), value, 250, 180, spin=0.8, size=54)
+    assert [(die.value, die.doubt) for die in read(picture).dice] == [(value, Reason.STACKED)]
+
+
 def test_a_die_beside_a_hard_shadow_lies_flat():
     picture = felt((205, 210, 215))
     cv2.fillConvexPoly(picture, np.array([(215, 205), (265, 155), (300, 190), (300, 240), (250, 240)]), (55, 55, 58))

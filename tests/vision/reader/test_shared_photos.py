@@ -23,6 +23,6 @@ def test_real_photos_are_read_right_and_never_wrong_while_sure():
         elif reading.sure:
             wrong_and_sure.append(row["file"])
     assert wrong_and_sure == []
-    assert right["overhead"] >= 210
-    assert right_and_sure["overhead"] >= 191
+    assert right["overhead"] >= 214
+    assert right_and_sure["overhead"] >= 206
     assert (right["no dice"], right["pi-round-tray"]) == (16, 17)
