@@ -17,7 +17,7 @@ from vision.frame import Frame, Image, Outline
 from vision.reader import read
 from vision.reader.area import Place, SearchArea
 from vision.reader.choice import overlap, suppress, with_lean_judged
-from vision.reader.evidence import Candidate, examine
+from vision.reader.evidence import SETTLED, Candidate, examine
 from vision.reader.finder import Proposal, propose
 from vision.reader.inspector import inspect
 from vision.reader.pips import count_pips
@@ -168,7 +168,7 @@ class Detector:
 
     def _examine(self, picture: Image, seen: Sequence[_Found]) -> None:
         new = [each for each in seen if not each.examined]
-        doubtful = [each for each in new if each.die.doubt or not each.checked]
+        doubtful = [each for each in new if each.die.doubt or each.die.flat < SETTLED or not each.checked]
         for each in doubtful:
             each.die = (
                 examine(picture, Proposal(each.die.x, each.die.y, each.die.size, each.score)).beside(self._sizes).die
