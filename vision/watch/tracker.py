@@ -18,7 +18,7 @@ from vision.watch.detection import BLIND_S, Detection, Observation
 # Lengths are in sides of a die.
 _CREEP, _SAME_PLACE, _JITTER, _OVERLAP = 0.3, 0.22, 0.08, 0.7
 _FASTEST, _FARTHEST_KNOCK = 45.0, 3.0  # a second; in one frame
-_ALIKE, _GOOD = 0.3, 0.6
+_ALIKE, _GOOD, _OTHER_COLOUR = 0.3, 0.6, 0.8
 _LINK_S, _RESTED_S, _NEARBY_S, _GLIMPSE_S, _LONGEST_LULL_S = 0.3, 0.3, 0.7, 2.0, 5.0
 _MOST_LOST = 40
 _OBSCURED = (Reason.HIDDEN, Reason.UNCLEAR, Reason.STRAY_PIPS, Reason.NUMERAL)
@@ -249,6 +249,8 @@ def faces_of(tracks: Iterable[Track]) -> Counter[int]:
 
 
 def _continues(track: Track, seen: Detection, far: float) -> bool:
+    if min(_quality(seen), track.quality) > _GOOD and math.dist(seen.colour, track.reading.colour) > _OTHER_COLOUR:
+        return False  # another player's die has taken its place
     if track.in_view:
         return track.likeness(seen) > _ALIKE or min(_quality(seen), track.quality) < _GOOD
     return far < _SAME_PLACE and (track.likeness(seen) > _ALIKE or min(seen.whole, track.reading.whole) < 1 / 2)
