@@ -1,0 +1,15 @@
+import pytest
+
+from vision.watch.detection import Detection, Observation
+from vision.watch.tracker import Tracker
+
+WHITE, SHADED, RED = (2.2, 0.0, 0.0), (1.8, 0.1, -0.1), (1.8, 1.3, 0.0)
+
+
+@pytest.mark.parametrize(("colour", "is_new"), [(RED, True), (SHADED, False)])
+def test_a_die_of_another_colour_that_takes_a_dies_place_is_a_new_die_though_it_shows_the_same(colour, is_new):
+    tracker, six = Tracker(), Detection(100, 100, 50, 1, 1, 1, (0, 0, 0, 0, 0, 1), colour=WHITE)
+    for frame in range(10):
+        tracker.see(Observation(frame / 10, (six,)))
+    tracker.see(Observation(1, (six._replace(x=107, colour=colour),), moved=True))
+    assert [track.born for track in tracker.in_view] == [1 if is_new else 0]
