@@ -11,12 +11,26 @@ LOCKING_AUDIO = """window.AudioContext = class {
   constructor() { window.audio = this; }
   async resume() { this.state = 'running'; }
 };"""
+HOLD_ANSWERS = """() => {
+  const prompt = window.fetch;
+  const released = new Promise((resolve) => { window.releaseAnswers = resolve; });
+  window.fetch = (...request) => prompt(...request).then((answer) => released.then(() => answer));
+}"""
 
 
 @pytest.mark.parametrize("keys", ["66s", "66\ns"])
 def test_stand_takes_the_cargo_that_was_typed(rig, playing, keys):
     playing.type_throw(6, 5, 4, 1, 1)
     playing.page.keyboard.type(keys)
+    playing.expect_totals(12, 0)
+
+
+@pytest.mark.parametrize("keys", ["66s", "66\ns"])
+def test_keys_typed_before_a_slow_answer_are_all_obeyed(playing, keys):
+    playing.page.evaluate(HOLD_ANSWERS)
+    playing.type_throw(6, 5, 4, 1, 1)
+    playing.page.keyboard.type(keys)
+    playing.page.evaluate("() => releaseAnswers()")
     playing.expect_totals(12, 0)
 
 

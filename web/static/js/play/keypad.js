@@ -75,7 +75,7 @@ export function sendCargo() {
 
 /** Sends any typed cargo. Resolves to whether all that was typed is now in the game. */
 export async function finishTyping() {
-  if (!sending && cargoIsTyped(store.state)) sendCargo();
+  if (cargoIsTyped(store.state)) sendCargo();
   const played = sending ? await sending : true;
   if (typed.length > 0) toast('Finish typing those dice, or erase them, and then stand.');
   return played && typed.length === 0;
@@ -93,14 +93,17 @@ function sendIfComplete() {
   const state = store.state;
   const wantedDice = state.turn && (state.turn.can_stand ? ALL_DICE : state.turn.to_throw);
   if (!canThrow(state)) typed = [];
-  else if (typed.length >= wantedDice) sendTyped(wantedDice, null, state.turn.can_stand);
+  else if (!sending && typed.length >= wantedDice) sendTyped(wantedDice, null, state.turn.can_stand);
 }
 
 // Dice typed while the answer is on its way belong to the next throw, so that a quick typist loses none.
+// A cargo confirmed in that time waits its turn.
 async function sendTyped(count, keep, standFirst = false) {
-  if (sending) return;
-  sending = send('/api/throw', { faces: typed.splice(0, count), keep, stand_first: standFirst });
-  const played = await sending;
+  const body = { faces: typed.splice(0, count), keep, stand_first: standFirst };
+  const answer = Promise.resolve(sending || true).then((played) => played && send('/api/throw', body));
+  sending = answer;
+  const played = await answer;
+  if (sending !== answer) return;
   sending = null;
   if (played) sendIfComplete();
   else typed = [];
