@@ -37,7 +37,7 @@ _LEAST_SCORE, _LEAST_SCORE_AT_REST = 0.15, 0.03
 _LEAST_PRESENCE = 0.1
 _MOST_LOOKS = 12
 _SAME_PLACE = 0.1  # sides
-_CHANGED_PIXELS = 3
+_CHANGED_PIXELS, _CHANGED_HUE = 3, 0.15
 _YARDSTICK = 3  # flat dice that show how the camera leans; fewer are compared with the last that many
 
 
@@ -107,7 +107,7 @@ class Detector:
         lately = change if self._last_change is None else cv2.bitwise_or(change, self._last_change)
         self._last_change, self._at_rest = change, None
         area = SearchArea(picture, self._outline, lately)
-        moved = [each for each in self._seen if self._has_changed(change, each.die)]
+        moved = [each for each in self._seen if self._has_changed(change, each.die) or _hue_changed(picture, each)]
         still = [each for each in self._seen if each not in moved]
         proposals = self._propose(area, still, _COARSER, _LEAST_SCORE)
         proposals += [
@@ -211,6 +211,11 @@ def _colour(picture: Image, place: Place) -> Colour:
     samples = np.sort(cv2.resize(patch, (7, 7), interpolation=cv2.INTER_NEAREST).reshape(-1, 3), axis=0)
     blue, green, red = (math.log(level + _BLACK) for level in samples[len(samples) // 2].tolist())
     return round(0.4 * (blue + green + red) / 3, 2), round(red - green, 2), round(blue - green, 2)
+
+
+def _hue_changed(picture: Image, found: _Found) -> bool:
+    """The gate sees only grey, in which a die as dark as the floor can go unnoticed."""
+    return math.dist(_colour(picture, found.die)[1:], found.colour[1:]) > _CHANGED_HUE
 
 
 def _lay_there(place: Place, before: Sequence[_Found]) -> bool:

@@ -6,6 +6,7 @@ from itertools import combinations, product
 import pytest
 
 from benchmarks.scripted.tray import ScriptedTray
+from benchmarks.soak.rooms import choose_room
 from vision.reading import Reason
 from vision.watch import detector
 from vision.watch.tracker import Tracker
@@ -14,8 +15,8 @@ FACES = [1, 2, 3, 3, 6]
 
 
 class Watched:
-    def __init__(self, fps=10):
-        self.tray, self.tracker = ScriptedTray(seed=1, fps=fps), Tracker()
+    def __init__(self, fps=10, tray=None):
+        self.tray, self.tracker = tray or ScriptedTray(seed=1, fps=fps), Tracker()
         self.detector = detector.Detector(next(self.tray.frames(0.01)), self.tray.outline)
         self.wait()
 
@@ -53,6 +54,14 @@ def test_dice_that_lay_in_another_view_are_no_yardstick(thrown):
     thrown.tray.throw(6, lands="cocked")
     thrown.wait()
     assert [track.reading.doubt for track in thrown.tracker.in_view] == [None]
+
+
+def test_blue_dice_as_dark_as_the_green_floor_are_seen_to_go():
+    scene = Watched(tray=ScriptedTray(1, choose_room(65131)[0], fps=10))
+    scene.tray.throw(1, 1, 1, 1, 1)
+    assert scene.wait(3)[-1] == [1] * 5
+    scene.tray.pick_up()
+    assert scene.wait()[-1] == []
 
 
 @pytest.mark.parametrize("player", range(4))
