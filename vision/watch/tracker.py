@@ -16,7 +16,7 @@ from vision.reading import Reason
 from vision.watch.detection import BLIND_S, Detection, Observation
 
 # Lengths are in sides of a die.
-_CREEP, _SAME_PLACE, _JITTER, _OVERLAP = 0.3, 0.22, 0.08, 0.7
+_CREEP, _SAME_PLACE, _JITTER, _OVERLAP = 0.3, 0.11, 0.08, 0.7
 _FASTEST, _FARTHEST_KNOCK = 45.0, 3.0  # a second; in one frame
 _ALIKE, _GOOD, _OTHER_COLOUR = 0.3, 0.6, 0.8
 _LINK_S, _RESTED_S, _NEARBY_S, _GLIMPSE_S, _LONGEST_LULL_S = 0.3, 0.3, 0.7, 2.0, 5.0
@@ -249,11 +249,13 @@ def faces_of(tracks: Iterable[Track]) -> Counter[int]:
 
 
 def _continues(track: Track, seen: Detection, far: float) -> bool:
-    if min(_quality(seen), track.quality) > _GOOD and math.dist(seen.colour, track.reading.colour) > _OTHER_COLOUR:
+    clear = min(_quality(seen), track.quality) > _GOOD
+    if clear and math.dist(seen.colour, track.reading.colour) > _OTHER_COLOUR:
         return False  # another player's die has taken its place
     if track.in_view:
-        return track.likeness(seen) > _ALIKE or min(_quality(seen), track.quality) < _GOOD
-    return far < _SAME_PLACE and (track.likeness(seen) > _ALIKE or min(seen.whole, track.reading.whole) < 1 / 2)
+        return track.likeness(seen) > _ALIKE or not clear
+    near = far < _SAME_PLACE * (1 if clear else 2)  # now and then a new die lands almost where an old one lay
+    return near and (track.likeness(seen) > _ALIKE or min(seen.whole, track.reading.whole) < 1 / 2)
 
 
 def _extended(old: Track, track: Track, wait: float) -> Trail:

@@ -13,3 +13,12 @@ def test_a_die_of_another_colour_that_takes_a_dies_place_is_a_new_die_though_it_
         tracker.see(Observation(frame / 10, (six,)))
     tracker.see(Observation(1, (six._replace(x=107, colour=colour),), moved=True))
     assert [track.born for track in tracker.in_view] == [1 if is_new else 0]
+
+
+@pytest.mark.parametrize(("off", "whole", "is_new"), [(3, 1, False), (8, 1, True), (8, 0.2, False)])
+def test_a_die_that_comes_to_light_is_the_old_one_only_just_where_that_lay(off, whole, is_new):
+    tracker, six = Tracker(), Detection(100, 100, 50, 1, 1, 1, (0, 0, 0, 0, 0, 1))
+    for frame in range(20):
+        tracker.see(Observation(frame / 10, (six,) if frame < 10 else ()))
+    tracker.see(Observation(2, (six._replace(x=100 + off, whole=whole),), moved=True))
+    assert [track.born for track in tracker.in_view] == [2 if is_new else 0]
