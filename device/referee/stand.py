@@ -19,7 +19,7 @@ _MOVING_S = 0.3
 def is_rolling(referee: Referee) -> bool:
     tracker = referee.follower.tracker
     moving = any(track.trail.steps and not track.stopped for track in tracker.in_view)
-    return referee.t - tracker.moved < _MOVING_S and (moving or referee.verdict.busy > 1 / 2)
+    return (moving and not tracker.blind) or (is_handled(referee) and referee.verdict.busy > 1 / 2)
 
 
 def is_handled(referee: Referee) -> bool:

@@ -26,6 +26,16 @@ def test_a_hasty_stand_waits_for_the_dice(may_stand):
     assert may_stand.sheet == ["Red 65421", "Red 66", "Red stands"]
 
 
+def test_a_hasty_stand_waits_while_a_slow_camera_has_yet_to_see_the_dice_stop():
+    told = Simulated()
+    told.let_go(6, 5, 4, 2, 1)
+    told.wait(0.15)
+    told.pipeline.press(Press.STAND)
+    told.world.blind_until = told.world.t + 0.8
+    told.settle()
+    assert [line.rstrip("?") for line in told.sheet] == ["Red 65421", "Red stands"]
+
+
 def test_a_hasty_stand_on_the_last_throw_never_touches_the_next_turn(may_stand):
     may_stand.rethrow([2, 1], 1, 1)
     may_stand.tray.pick_up(1, 1)
