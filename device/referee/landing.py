@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from vision.reading import Die, Reason
+from vision.watch.follower import Follower
 from vision.watch.inputs import Wanted
 from vision.watch.tracker import Track, faces_of
 
@@ -26,15 +27,22 @@ class Landing:
         return all(track.in_view for track in self.tracks)
 
 
-def landing_of(tracks: Sequence[Track], chance: float, t: float, wanted: Wanted, in_view: Sequence[Track]) -> Landing:
-    """Under Shifting Cargo it keeps the die that was not picked up, or else leaves that to the rules."""
+def landing_of(tracks: Sequence[Track], chance: float, t: float, wanted: Wanted, follower: Follower) -> Landing:
     tracks = sorted(tracks, key=lambda track: track.x)
     dice = _with_stack_judged(tracks, wanted.sizes)
-    others = faces_of(track for track in in_view if track.rested and track not in tracks)
-    left = set(others - Counter(wanted.crew) if Counter(wanted.crew) <= others else others) & set(wanted.cargo)
-    keep = left.pop() if len(left) == 1 and len(dice) < len(wanted.cargo) else None
+    keep = _kept(tracks, wanted, follower) if len(dice) < len(wanted.cargo) else None
     faces, doubts = tuple(die.value for die in dice), tuple(die.doubt for die in dice)
     return Landing(faces, doubts, t, chance, keep, tuple(tracks), dice)
+
+
+def _kept(thrown: Sequence[Track], wanted: Wanted, follower: Follower) -> int | None:
+    """The cargo die that was not picked up, if that can be told. Another player's dice may lie there too."""
+    lying = [track for track in follower.tracker.in_view if track.rested and track not in thrown]
+    others, crew = faces_of(lying), Counter(wanted.crew)
+    left = set(others - crew if crew <= others else others) & set(wanted.cargo)
+    if len(left) > 1:
+        left &= set(faces_of(track for track in lying if track in follower.memory.last))
+    return left.pop() if len(left) == 1 else None
 
 
 def _with_stack_judged(tracks: Sequence[Track], sizes: Sequence[int]) -> tuple[Die, ...]:

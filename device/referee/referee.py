@@ -147,7 +147,7 @@ class Referee:
         self._hint, self._notice, self._passed = None, notice, None
 
     def _landing(self, tracks: Sequence[Track], chance: float, wanted: Wanted) -> Landing:
-        return landing_of(tracks, chance, self.t, wanted, self.follower.tracker.in_view)
+        return landing_of(tracks, chance, self.t, wanted, self.follower)
 
     def _weigh(self, verdict: Verdict) -> None:
         self.verdict, self.last_verdict, before = verdict, (verdict, self.wanted.sizes), self.landing
@@ -214,6 +214,8 @@ class Referee:
             return True
         if landing.in_view:  # dice that have gone get no clearer
             waited = 0 if Reason.HIDDEN in landing.doubts else max(min(waited, calm), waited / 2)
+        elif landing.chance >= FAIR and not any(track.in_view for track in landing.tracks):
+            busy = 0  # they have all been picked up, so none is still to come
         enough = _CALM_S if landing.chance >= FAIR or any(landing.doubts) else 2 * _CALM_S
         return waited >= max(enough, _BUSY_WAIT_S * busy)
 

@@ -5,16 +5,17 @@ import pytest
 from device.referee.landing import landing_of
 from vision.reading import Reason
 from vision.watch.detection import Detection, Observation
+from vision.watch.follower import Follower
 from vision.watch.inputs import Wanted
-from vision.watch.tracker import Tracker
 
 
 def landed(top, others, chance=0.0):
     plain = Detection(0, 0, 50, 1, 1, 1, (0, 1, 0, 0, 0, 0))
-    tracker = Tracker()
+    follower = Follower()
+    tracker = follower.tracker
     tracker.see(Observation(0, (plain._replace(**top), *(plain._replace(x=100 * n + 100) for n in range(others)))))
     tracker.in_view[0].stacked = chance
-    return landing_of(tracker.in_view, 1, 0, Wanted((5,)), tracker.in_view)
+    return landing_of(tracker.in_view, 1, 0, Wanted((5,)), follower)
 
 
 @pytest.mark.parametrize(("chance", "others", "stacked"), [(0.3, 3, 2), (0.05, 3, 0), (0.3, 4, 0)])

@@ -13,6 +13,7 @@ from device.status import Press
 from tests.device.referee.evening import Evening
 from tests.device.referee.simulated import Simulated
 from vision.frame import Frame
+from vision.watch.follower import Verdict
 
 
 @pytest.mark.parametrize("first", ["out", "corner", "leave"])
@@ -186,6 +187,16 @@ def test_shifting_cargo_keeps_the_die_that_was_not_picked_up():
     assert sorted(evening.game.turn.cargo) == [1, 2]
 
 
+def test_shifting_cargo_tells_the_kept_die_from_another_players():
+    evening = Evening(shifting_cargo=True)
+    evening.throw(6, 5, 4, 3, 3)
+    evening.press()
+    evening.tray.pass_to(1, own_dice=True)
+    three = evening.throw(6, 5, 4, 3, 1)[3]
+    evening.rethrow([three], 2)
+    assert (sorted(evening.game.turn.cargo), evening.sheet[-1]) == ([1, 2], "Blue 2")
+
+
 @pytest.mark.parametrize(("cargo", "marked"), [("61", "?"), ("33", "")])
 @pytest.mark.parametrize("unclear", [(), (2,)])
 def test_a_lone_cargo_die_is_marked_if_the_kept_one_is_a_guess(cargo, marked, unclear):
@@ -330,3 +341,24 @@ def test_dice_thrown_in_a_passing_shadow_count():
     evening.tray.pass_shadow(3)
     evening.throw(6, 3, 3, 2, 1)
     assert evening.sheet == ["Red 63321"]
+
+
+def test_dice_that_are_all_snatched_up_count_without_a_wait_for_more():
+    told = Simulated()
+    told.throw(6, 5, 4, 2, 1)
+    told.pick_up(2, 1)
+    follower = told.pipeline.referee.follower
+    judged = follower.verdict
+
+    def expecting_more(wanted):
+        verdict = judged(wanted)
+        return Verdict([each._replace(chance=each.chance * 0.6) for each in verdict.candidates], max(verdict.busy, 0.4))
+
+    follower.verdict = expecting_more
+    dice = told.let_go(3, 3)
+    told.world.settle()
+    told.wait(0.3)
+    assert told.sheet == ["Red 65421"]
+    told.world.dice = [die for die in told.dice if die not in dice]
+    told.wait(0.3)
+    assert told.sheet == ["Red 65421", "Red 33?"]
