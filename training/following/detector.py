@@ -175,7 +175,7 @@ class Detector:
     ) -> Detection | None:
         world, room, rng, hidden = self._world, self._room, self._rng, sight.hidden
         tumbling = bool(die.fate)
-        blur = min(speed * room.blur * (1.6 if tumbling else 0.6), 0.92)
+        blur = min(speed * room.blur * (1.6 if tumbling else 0.9), 0.92)
         blur, soft = max(blur, 0.5 * bool(die.spins_until)), world.t < world.blurred_until
         spoilt = soft and rng.happens(room.softness)
         found = (1 - blur * 0.75) * (1 / (1 + math.exp((hidden - room.nerve) * 12)) if hidden > 0.05 else 1)
@@ -189,7 +189,7 @@ class Detector:
         size = sight.bias + rng.gauss(0, 0.018) + room.slant[0] * (die.x / room.width - 0.5)
         size += room.slant[1] * (die.y / room.height - 0.5)
         if blur and rng.happens(blur * 1.3):
-            sure, presence, size = rng.uniform(0.35, 1), 1 - 0.88 * rng.random() ** 2, size + rng.uniform(-0.05, 0.18)
+            sure, presence, size = rng.uniform(0.35, 1), 1 - 0.88 * rng.random() ** 2, size + rng.gauss(0.04, 0.1)
             face = rng.randint(1, 6) if rng.happens(blur * (1.2 - sure)) else face
         if soft:
             face, sure = sight.soft_face if spoilt else face, min(sure, rng.uniform(0.4, 1.05), 1)
@@ -232,7 +232,7 @@ class Detector:
         """Of a die that does not look flat: how flat it looks, the doubt, and how much larger it looks."""
         rng = self._rng
         if die.lie == "stacked" and not die.unsettled:
-            flat = 1 - min(3000 ** (0.42 - sight.pose), rng.uniform(0.85, 1))  # two in five look all but flat
+            flat = 1 - min(1e11 ** (0.76 - sight.pose), rng.uniform(0.85, 1))  # one in five looks flat
             return flat, Reason.STACKED if flat < 0.5 else None, 0.01 + 0.07 * sight.pose
         if die.lie == "cocked" and not die.unsettled:
             return 0.2 + 0.85 * math.sqrt(sight.pose), Reason.COCKED if sight.pose < 0.85 else None, 0

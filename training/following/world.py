@@ -226,6 +226,7 @@ class World:
             if tipped or self.rng.happens(hard / 4):  # it may rock, or roll right round, and keep its face
                 other.fate = self.beside(other.face) if tipped else other.face
                 other.tumbles_above = push * share * self.rng.uniform(0.3, 1.2)
+            other.raised = hard * self.rng.uniform(0, 0.3) * self.rng.happens(0.5)  # it hops
         die.vx, die.vy = die.vx - nx * push, die.vy - ny * push
         other.vx, other.vy = other.vx + nx * push * share, other.vy + ny * push * share
 
