@@ -28,7 +28,7 @@ HOPELESS = 0.03
 WELL_PLACED = 0.1  # sides; a prediction from further off is only good for finding the centre
 MOST_VIEWS = 3  # by the large inspector
 FLOOR_SIDE, FLOOR_SLACK = 20, 2  # pixels across a die when it is compared with the floor, which may have shifted
-_FACES, _POSES = np.eye(NUMERAL), np.eye(len(POSES))
+_FACES, _POSES, _STACKED = np.eye(NUMERAL), np.eye(len(POSES)), POSES.index(Reason.STACKED)
 
 
 @dataclass(frozen=True)
@@ -142,7 +142,7 @@ def examine(picture: Image, proposal: Proposal, like_floor: float = 0.0) -> Cand
         if not candidate.agreed:
             candidate = replace(candidate, pips=count_pips(picture, candidate.prediction))
         settled = candidate.presence * candidate.faces.max() > SETTLED and candidate.poses.max() > SURE
-        plain = candidate.agreed and candidate.poses[POSES.index(Reason.STACKED)] < 1 - SETTLED
+        plain = candidate.agreed and candidate.poses[_STACKED] < 1 - SETTLED
         if len(views) == MOST_VIEWS or (settled and (views or plain)):
             break
         views.append(inspect(picture, candidate.prediction, len(views) + 1))
