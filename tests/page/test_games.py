@@ -179,6 +179,7 @@ def test_a_full_disk_is_explained_and_play_can_go_on_unsaved(rig, playing, monke
     Disk(rig.table, monkeypatch, lambda: True)
     playing.page.keyboard.type("65433")
     expect(playing(".notice")).to_contain_text("The disk is full. The last move was not played.")
+    expect(playing(".toast")).to_contain_text("The disk is full")  # keys that come before the refusal are dropped
     playing.tap("Play on unsaved")
     expect(playing(".notice")).to_contain_text("Playing unsaved")
     playing.type_throw(6, 5, 4, 3, 3)

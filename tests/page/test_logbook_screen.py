@@ -76,6 +76,7 @@ def test_coming_back_from_a_game_finds_the_same_place_in_the_list(rig, open_tabl
     phone = open_tablet(PHONE, path="#/logbook", has_touch=True)
     game = phone(".games a").nth(12)
     expect(phone(".games .search")).to_be_visible()
+    expect(phone.button("Start a season")).to_be_visible()
     phone.expect_text(".heading .remark", "15 games")
     game.scroll_into_view_if_needed()
     place = phone.page.evaluate("scrollY")
