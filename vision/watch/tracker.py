@@ -196,7 +196,7 @@ class Tracker:
             track.vx, track.vy = (seen.x - track.x) / (t - track.seen), (seen.y - track.y) / (t - track.seen)
             track.crept, track.settled, self.changed = track.crept + far, t, t
             track.x, track.y = seen.x, seen.y
-        trust *= 0.6
+        trust = max(0.6 * trust, 1 - (track.quality / (quality + 0.01)) ** 2)  # a clear view replaces a blurred one
         track.size += (seen.size - track.size) * trust
         if seen.chances != track.chances:
             track.chances = tuple([a + (b - a) * trust for a, b in zip(track.chances, seen.chances, strict=True)])
