@@ -17,6 +17,8 @@ class Room:
     margin: float
     """How far beyond the rim dice are detected: next to nothing when the tray has an outline."""
     friction: float
+    grip: float
+    """How many times sooner a sliding die slows than a tumbling one."""
     stops_at: float
     """The speed at which a tumbling die flops down and lies still."""
     slides_at: float
@@ -82,6 +84,7 @@ def choose_room(rng: RandomGenerator) -> Room:
         height=max(9, width * rng.uniform(0.6, 1)),
         margin=sometimes(0.25, 1, 5),
         friction=rng.scale(12, 120),
+        grip=max(1.0, rng.scale(0.5, 8)),
         stops_at=rng.scale(1.5, 16),
         slides_at=rng.scale(1.3, 10),
         bounce=rng.uniform(0.3, 0.8),

@@ -186,7 +186,7 @@ class World:
 
     def _roll_on(self, die: Die, step: float) -> None:
         room, rng, speed = self.room, self.rng, hypot(die.vx, die.vy)
-        slower = speed - room.friction * step * (0.5 + min(speed, 30) / 30)
+        slower = speed - room.friction * (1 if die.fate else room.grip) * step * (0.5 + min(speed, 30) / 30)
         if die.fate and (speed > die.tumbles_above or die.spins_until):
             if rng.random() < min(speed + 3 * bool(die.spins_until), 25) * step * 0.7:
                 die.face = self.beside(die.face)
