@@ -232,8 +232,8 @@ class Detector:
         """Of a die that does not look flat: how flat it looks, the doubt, and how much larger it looks."""
         rng = self._rng
         if die.lie == "stacked" and not die.unsettled:
-            flat = 1 - min(1e11 ** (0.76 - sight.pose), rng.uniform(0.85, 1))  # one in five looks flat
-            return flat, Reason.STACKED if flat < 0.5 else None, 0.01 + 0.07 * sight.pose
+            flat = 1 - min(4e6 ** (0.67 - sight.pose), rng.uniform(0.85, 1))  # one in four looks flat
+            return flat, Reason.STACKED if flat < 0.5 else None, 0.035
         if die.lie == "cocked" and not die.unsettled:
             return 0.2 + 0.85 * math.sqrt(sight.pose), Reason.COCKED if sight.pose < 0.85 else None, 0
         if self._room.leans and not die.moving and rng.happens(self._room.leans * (25 if die.handled else 1)):

@@ -66,6 +66,7 @@ def point(players: Players) -> None:
 
 @fidget(0.06)
 def nudge(players: Players) -> None:
+    players.may_hurry(0.1)
     for die in _some(players)[: players.rng.choice([1, 1, 2])]:
         players.hands.shift(die, *players.world.free_spot(die.x, die.y, players.rng.scale(0.3, 3), but=die))
 
@@ -105,6 +106,7 @@ def turn_over(players: Players) -> None:
 @fidget(0.04)
 def sort(players: Players) -> None:
     """Dice are lined up in order."""
+    players.may_hurry(0.3)
     (x, y), step, upright = players.world.spot(), players.rng.uniform(1.1, 1.7), players.rng.happens(0.3)
     dice = sorted(_some(players), key=lambda die: die.face)
     if at_once := players.rng.happens(0.1):
@@ -120,6 +122,7 @@ def sort(players: Players) -> None:
 
 @fidget(0.04)
 def sweep(players: Players) -> None:
+    players.may_hurry(0.1)
     players.hands.sweep(_some(players))
 
 
@@ -144,6 +147,7 @@ def tip(players: Players) -> None:
 @fidget(0.012, when=lambda players: players.loose and not players.opening)
 def think_again(players: Players) -> None:
     """The dice are picked up, and put back as they were."""
+    players.may_hurry(0.15)
     dice = [die for die in players.loose if die in players.lying]
     if dice:
         x, y = middle(dice)

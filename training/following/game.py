@@ -96,6 +96,7 @@ def _fidget(players: Players, taste: dict[str, float]) -> None:
             players.habit = name
             players.tell(name)
             act(players)
+            players.world.hurry = 1.0
             if players.rng.happens(0.75):
                 players.hands.leave()
                 players.hands.pause(0.1, 2)

@@ -126,7 +126,7 @@ def two_handfuls(players: Players) -> None:
     first = 2 if players.handing_over else 1
     players.throw(first, "toss")
     players.world.settle()
-    players.world.wait(players.rng.uniform(0.3, 2.5 if players.handing_over else 1))
+    players.world.wait(players.rng.uniform(0.3, 3.2 if players.handing_over else 1))
     players.throw(players.count - first, None if players.handing_over else "toss")
     _finish(players)
 
@@ -213,8 +213,7 @@ def shift_cargo(players: Players) -> None:
 @habit(7, when=lambda players: players.crew and not (players.opening or players.turn.can_stand or players.holding))
 def all_five(players: Players) -> None:
     """The crew is thrown too, which does not count; the player then holds it back."""
-    if players.rng.happens(0.25):  # frames are lost, so the dice are gone from one to the next
-        players.world.dice = [die for die in players.world.dice if die not in players.crew + players.loose]
+    players.may_hurry(0.3)
     players.pick_up(players.crew + players.loose)
     players.begin()
     dice = players.throw(DICE)

@@ -90,8 +90,14 @@ class Players:
         self.game = replay(self.game, moves)
         self.cues.append(Cue(self.world.t, action, moves, self.game))
 
+    def may_hurry(self, chance: float) -> None:
+        """Until the throw, or the fidget's end, the player is very quick or the camera loses frames unnoticed."""
+        if self.rng.happens(chance):
+            self.world.hurry = self.rng.scale(1.5, self.rng.choice([5, 60]))
+
     def get_ready(self, leaving: Sequence[Die] = ()) -> None:
         """Puts the new crew where the player keeps it, and picks up the dice."""
+        self.may_hurry(0.08 if self.handing_over else 0.02)
         if self.holding:
             self.holding = False
         elif self.opening:
@@ -153,7 +159,7 @@ class Players:
     def begin(self) -> None:
         """The next dice that are let go begin a new attempt."""
         if self.count <= 2:
-            self.world.wait(max(0, self._lone_cargo_at + LONE_CARGO_S - self.world.t))
+            self.world.wait(max(0, self._lone_cargo_at + LONE_CARGO_S - self.world.t) * self.world.hurry)
         self.attempts.append(Attempt(self.world.t, self.game, self.habit))
 
     def faces(self, count: int, repeats: float) -> list[int]:
@@ -180,7 +186,7 @@ class Players:
 
         def release(die: Die, next_in: float) -> None:
             attempt.dice += [die] if dice.index(die) >= lost else []
-            attempt.next_die_at = self.world.t + next_in
+            attempt.next_die_at, self.world.hurry = self.world.t + next_in, 1.0
             if self.world.room.wobble and die is dice[0]:
                 self.world.shaken = self.world.t, self.world.room.wobble
 

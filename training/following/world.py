@@ -102,11 +102,13 @@ class World:
         """When the camera was, and how hard."""
         self.blurred_until = self.relit_until = self.blind_until = -1.0
         self.next_frame = 0.0
+        self.hurry = 1.0
+        """How many times sooner than usual the players do things."""
         self.film: Callable[[], float] = lambda: math.inf
         """Called for each frame. It gives the time until the next."""
 
     def wait(self, seconds: float) -> None:
-        end = self.t + seconds
+        end = self.t + seconds / self.hurry
         while self.next_frame <= end:
             self._advance(self.next_frame)
             self.next_frame += self.film()
@@ -118,7 +120,7 @@ class World:
             self.wait(0.04)
 
     def send_hand(self, x: float, y: float, seconds: float) -> None:
-        self.hand.path = (self.t, self.t + seconds, self.hand.x, self.hand.y, x, y)
+        self.hand.path = (self.t, self.t + seconds / self.hurry, self.hand.x, self.hand.y, x, y)
 
     def move_hand(self, x: float, y: float, seconds: float) -> None:
         self.send_hand(x, y, seconds)
