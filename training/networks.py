@@ -112,7 +112,7 @@ class Inspector(ConvNet):
         self.close = Stack(3, *close, Layer(many, padding=0))
         self.wide = Stack(3, *wide, Layer(many, 2, padding=0))
         self.both = Stack(many, Layer(some + many, padding=0))
-        self.head = torch.nn.Conv2d(some + many, inspector.OUTPUTS, 1)
+        self.head = torch.nn.Conv2d(some + many, inspector.RISE.stop, 1)
         self.to(DEVICE, memory_format=torch.channels_last)
 
     def features(self, *pictures: Any) -> Any:

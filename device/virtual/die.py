@@ -41,10 +41,6 @@ class Die:
     def size(self) -> float:
         return self.dice_set.size
 
-    @property
-    def is_flat(self) -> bool:
-        return self.on_top_of is None and self.lean == (0, 0)
-
     def at_rest(self) -> Pose:
         rotation = lying(self.face, self.yaw)
         if self.lean != (0, 0):
@@ -59,7 +55,7 @@ class Die:
 
     def roll(self, t: float, path: Sequence[Point], seconds: float, rng: Random) -> float:
         """Falls from the hand and tumbles along the path to its rest. Returns when that is."""
-        if self.is_flat:
+        if self.on_top_of is None and self.lean == (0, 0):
             self.yaw = bearing(path[max(0, len(path) - 8)], path[-1]) + rng.uniform(-0.5, 0.5)
         rest, face, yaw = self.at_rest(), self.face, self.yaw
         to_go = list(accumulate((math.dist(a, b) for a, b in pairwise(path[::-1])), initial=0.0))[::-1]

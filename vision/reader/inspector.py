@@ -25,7 +25,6 @@ POSES = (None, Reason.COCKED, Reason.STACKED, Reason.HIDDEN)
 
 # The network's outputs.
 PRESENCE, VALUE, POSE, SHIFT, GROWTH, RISE = 0, slice(1, 9), slice(9, 13), slice(13, 15), 15, slice(16, 18)
-OUTPUTS = 18
 LOGO, NUMERAL = 7, 8  # what a face may show besides 1 to 6 pips
 SHIFT_UNIT = 0.2  # of a side; SHIFT, GROWTH and RISE are counted in these, to be near 1
 

@@ -168,12 +168,9 @@ class Detector:
 
     def _examine(self, picture: Image, seen: Sequence[_Found]) -> None:
         new = [each for each in seen if not each.examined]
-        doubtful = [each for each in new if each.die.doubt or each.die.flat < SETTLED or not each.checked]
-        for each in doubtful:
-            each.die = (
-                examine(picture, Proposal(each.die.x, each.die.y, each.die.size, each.score)).beside(self._sizes).die
-            )
         for each in new:
+            if (die := each.die).doubt or die.flat < SETTLED or not each.checked:
+                each.die = examine(picture, Proposal(die.x, die.y, die.size, each.score)).beside(self._sizes).die
             each.checked = each.examined = True
         self._measure(new)
 
