@@ -7,13 +7,14 @@ import click
 
 from training.following.game import EVERYTHING
 from vision.reader.network import MODELS
+from vision.watch import linker
 from vision.watch.follower import MODEL
 
-FOLLOWER_ROUNDS, READER_ROUNDS, WEIGHING_PICTURES = 1000, 120, 3000
+LINKER_ROUNDS, FOLLOWER_ROUNDS, READER_ROUNDS, WEIGHING_PICTURES = 10, 1000, 120, 3000
 
 
 @click.command()
-@click.argument("models", nargs=-1, type=click.Choice(["follower", "reader"]))
+@click.argument("models", nargs=-1, type=click.Choice(["linker", "follower", "reader"]))
 @click.option("--seed", default="training", show_default=True)
 @click.option("--effort", type=click.FloatRange(0.01), default=1.0, show_default=True, help="Scales the training.")
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="Default: in place of the product's.")
@@ -37,14 +38,17 @@ def train(
     without: tuple[str, ...],
     workers: int,
 ) -> None:
-    """Trains the follower on simulated games and the reader on generated pictures, or only the one that is named."""
+    """Trains the linker and the follower on simulated games and the reader on generated pictures, or those named."""
     try:
         from training import rounds, weighing
-        from training.following import fit
+        from training.following import fit, links
     except ImportError as error:
         raise click.ClickException(f"training needs {error.name}: pip install -e '.[train]'") from error
     for folder in (checkpoints, out or MODELS):
         folder.mkdir(parents=True, exist_ok=True)
+    if "linker" in models or not models:
+        weights = links.train(seed, math.ceil(LINKER_ROUNDS * effort), without, fine_tune=fine_tune)
+        fit.export(weights, out / linker.MODEL.name if out else linker.MODEL)
     if "follower" in models or not models:
         checkpoint = checkpoints / "follower.pt"
         weights = fit.train(seed, round(FOLLOWER_ROUNDS * effort), checkpoint, without, workers, fine_tune=fine_tune)

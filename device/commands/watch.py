@@ -13,7 +13,7 @@ from vision.reader import read
 from vision.watch.detector import Detector
 from vision.watch.follower import Follower
 from vision.watch.inputs import DICE, Wanted
-from vision.watch.tracker import Track
+from vision.watch.track import Track
 
 _STEADY_S, _RETRY_S, _MOST_READINGS = 0.2, 0.3, 4
 _PLAIN = 0.9  # a patterned cloth gives fainter tracks, which come and go

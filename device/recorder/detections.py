@@ -10,7 +10,8 @@ from vision.reading import Reason
 from vision.watch.detection import Detection, Observation
 from vision.watch.follower import Follower
 from vision.watch.inputs import Memory
-from vision.watch.tracker import Track, Tracker, Trail
+from vision.watch.track import Track, Trail
+from vision.watch.tracker import Tracker
 
 _NEVER = "never"  # JSON has no infinity
 _DOUBT, _COLOUR = map(Detection._fields.index, ("doubt", "colour"))  # older recordings have no colour

@@ -10,7 +10,8 @@ from device.rules.house import DICE
 from device.rules.turn import ROLE_NAMES
 from vision.reading import Reason
 from vision.watch.follower import Verdict
-from vision.watch.tracker import Track, Tracker, faces_of
+from vision.watch.track import Track, faces_of
+from vision.watch.tracker import Tracker
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five")
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from vision.reading import Die, Reason
 from vision.watch.follower import Follower
 from vision.watch.inputs import Wanted
-from vision.watch.tracker import Track, faces_of
+from vision.watch.track import Track, faces_of
 
 SURE, FAIR, WORTH_ASKING = 0.98, 0.85, 0.15  # a chance: count the throw, count it marked `?`, ask
 

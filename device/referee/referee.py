@@ -18,7 +18,7 @@ from vision.reading import Reason
 from vision.watch.detection import Observation
 from vision.watch.follower import Follower, Verdict
 from vision.watch.inputs import Wanted
-from vision.watch.tracker import Track, faces_of
+from vision.watch.track import Track, faces_of
 
 _POSSIBLE, _CERTAIN = 0.01, 0.995  # the least chance worth a thought, and that needs no second verdict in a still tray
 _SECOND_THOUGHTS = 0.05  # the chance left to a throw that was likely for a time
@@ -216,7 +216,8 @@ class Referee:
             waited = 0 if Reason.HIDDEN in landing.doubts else max(min(waited, calm), waited / 2)
         elif landing.chance >= FAIR and not any(track.in_view for track in landing.tracks):
             busy = 0  # they have all been picked up, so none is still to come
-        enough = _CALM_S if landing.chance >= FAIR or any(landing.doubts) else 2 * _CALM_S
+        unsure = 4 * _CALM_S if landing.in_view and calm > _CALM_S else 2 * _CALM_S  # lying untouched tells for a throw
+        enough = _CALM_S if landing.chance >= FAIR or any(landing.doubts) else unsure
         return waited >= max(enough, _BUSY_WAIT_S * busy)
 
     def _take(self, landing: Landing, *, asked_for: bool = False) -> None:

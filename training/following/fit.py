@@ -22,7 +22,7 @@ from device.referee.landing import SURE
 from training.following.labels import FACTS, Examples, examples
 from training.following.losses import IDENTITY, chance_of_counting, losses
 from training.optimiser import Optimisers
-from vision.watch.follower import STACKED, THROWS, load_weights
+from vision.watch.follower import STACKED, THROWS, WEIGHTS
 from vision.watch.inputs import ALONE, DICE
 from vision.watch.network import HEADS, LAYERS, Operations, forward
 
@@ -183,7 +183,7 @@ def train(
     torch.set_num_threads(1)
     saved: dict[str, Any] = torch.load(checkpoint, map_location="cpu") if checkpoint.exists() else {"round": 0}
     torch.manual_seed(saved["round"])
-    first = {name: torch.tensor(each) for name, each in load_weights().items()} if fine_tune else None
+    first = {name: torch.tensor(each) for name, each in WEIGHTS.items()} if fine_tune else None
     learner = Trainer(saved.get("weights") or first or new_weights(examples([seed])[0]))
     schedule = _FINE_TUNING if fine_tune else _FROM_NOTHING
     buffer, recent = ReplayBuffer(schedule.chunks_stored), deque[float](maxlen=10)

@@ -27,7 +27,7 @@ from training.following.world import Die
 from training.randomness import RandomGenerator
 from vision.watch.detection import Observation
 from vision.watch.follower import BUSY, NOTHING, THROWS, Follower
-from vision.watch.tracker import Track
+from vision.watch.track import Track
 
 _MOMENTS = 0.25  # of those at which the follower is due a verdict
 _LEFT_WAITING, _WAITING_S, _MEAN_DELAY_S = 0.4, 2.5, 0.3

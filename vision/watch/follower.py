@@ -2,22 +2,23 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from functools import cache
+from collections.abc import Sequence
 from itertools import combinations
 from operator import add
 from pathlib import Path
 from statistics import median
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from vision.watch.detection import Observation
 from vision.watch.inputs import DICE, DiceCounts, Memory, Wanted, recent, scene_row, track_rows
 from vision.watch.network import Operations, forward
-from vision.watch.tracker import Track, Tracker
+from vision.watch.track import Track
+from vision.watch.tracker import Tracker
 
 MODEL = Path(__file__).with_name("follower.npz")
+WEIGHTS = {name: each.astype(np.float32) for name, each in np.load(MODEL).items()}
 NOTHING, BUSY, THROWS = 0, 1, 2
 """The outcomes. From `THROWS` on come 1 to 5 new dice, and then 1 to 5 dice in place of the last throw."""
 STACKED, OUT_OF_TURN = 2 * DICE, 2 * DICE + 1
@@ -89,7 +90,7 @@ class Follower:
         return tracks if any(each.born > mark and (each.stopped or not each.in_view) for each in tracks) else []
 
     def inputs(self, tracks: Sequence[Track], wanted: Wanted) -> tuple[list[float], list[list[float]]]:
-        known = self.tracker, self.memory, wanted, DiceCounts(tracks, self.tracker.mark, wanted)
+        known = self.tracker, self.memory, wanted, DiceCounts(tracks, self.tracker.mark)
         return scene_row(*known), track_rows(tracks, *known)
 
     def verdict(self, wanted: Wanted) -> Verdict:
@@ -113,7 +114,7 @@ class Follower:
 def chances_of(scene: list[float], rows: list[list[float]]) -> tuple[list[float], list[list[float]]]:
     """Of each outcome; and for each kind of throw, the logit of each track's being in it."""
     ops = Operations()
-    outcomes, members = forward(load_weights(), np.array([scene], np.float32), np.array([rows], np.float32), ops)
+    outcomes, members = forward(WEIGHTS, np.array([scene], np.float32), np.array([rows], np.float32), ops)
     return ops.softmax(outcomes[0]).tolist(), members[0].T.tolist()
 
 
@@ -128,9 +129,3 @@ def _sets(tracks: Sequence[Track], logits: Sequence[float], size: int) -> list[t
         likeliest.setdefault(faces, tuple(track for _, track in chosen))
         odds[faces] += math.exp(sum(logit for logit, _ in chosen) - best)
     return [(likeliest[faces], each / sum(odds.values())) for faces, each in odds.items()]
-
-
-@cache
-def load_weights() -> Mapping[str, Any]:
-    with np.load(MODEL) as file:
-        return {name: file[name].astype(np.float32) for name in file.files}

@@ -4,14 +4,15 @@ Times are seconds ago, and lengths are sides of a die. Faces and colours are onl
 """
 
 import math
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from statistics import median
+from statistics import median, median_low
 from typing import NamedTuple
 
 from vision.reading import Reason
-from vision.watch.tracker import Track, Tracker, faces_of
+from vision.watch.track import Track, faces_of
+from vision.watch.tracker import Tracker
 
 DICE = 5
 MOST_TRACKS = 22
@@ -64,15 +65,13 @@ def _ends_a_trail(track: Track, tracker: Tracker) -> bool:
 class DiceCounts:
     """Counts of dice, which a small network is slow to learn for itself."""
 
-    def __init__(self, tracks: Sequence[Track], mark: float, wanted: Wanted) -> None:
+    def __init__(self, tracks: Sequence[Track], mark: float) -> None:
         good = [track for track in tracks if track.quality > 1 / 2 and (track.stopped or track.in_view)]
         self._stopped = [(track, track.reading.value) for track in good if track.stopped]
         self._new = [track for track in good if track.born > mark and not (track.followed or track.replaced)]
         self._came, self._now = faces_of(self._new), faces_of([track for track in good if track.in_view])
         self._gone = faces_of([track for track in good if not track.in_view and track.seen >= mark and track.rested])
         self._then = faces_of([track for track in good if track.born <= mark and track.stopped])
-        away = Counter(wanted.crew or wanted.last_crew) - self._then
-        self._strangers = self._came - self._gone - away
 
     def about(self, track: Track, wanted: Wanted) -> list[float]:
         face, trail = track.reading.value, track.trail
@@ -85,7 +84,7 @@ class DiceCounts:
             far = min([math.hypot(each.x - trail.x, each.y - trail.y) / track.size for each in others] or [99])
             wait = min([abs(trail.began - each.seen) for each in others] or [99])
             row += [1 / (1 + far), 1 / (1 + 2 * wait)]
-        return [*row, cohort / 3, since / 3, self._strangers[face], self._strangers[face] == self._came[face]]
+        return [*row, cohort / 3, since / 3]
 
     def row(self, memory: Memory, wanted: Wanted) -> list[float]:
         in_view, last_in_view = (sum(track.in_view for track in tracks) for tracks in (self._new, memory.last))
@@ -95,8 +94,6 @@ class DiceCounts:
             *(count / 3 for count in (*counts, self._gone.total(), self._now.total(), last_in_view)),
             *(count in wanted.sizes for count in counts),
             in_view + last_in_view in memory.last_sizes,
-            min(self._strangers.total(), 3),
-            bool(self._strangers),
         ]
 
 
@@ -128,6 +125,8 @@ def track_rows(
     side, largest = sizes[-1], max(sizes)
     lying = {track.reading.value for track in tracker.in_view if track.trail.face_since <= mark}
     kinds = wanted.crew, [face for face in wanted.crew if face not in lying], wanted.cargo, wanted.last_crew
+    uneven = {track: math.log(1.001 - track.reading.flat) for track in tracks}
+    level = median_low([uneven[track] for track in tracks if track.in_view] or [0])
     rows = []
     for track in tracks:
         trail, latest, reading, chances, size = track.trail, track.latest, track.reading, track.chances, track.size
@@ -153,9 +152,10 @@ def track_rows(
             *[sum([chances[face - 1] for face in {*faces}]) for faces in kinds],
             math.hypot(track.vx, track.vy) / size / 10, min(track.crept, 9),
             math.hypot(track.x - trail.x, track.y - trail.y) / size / 3,
-            trail.from_rest, min(trail.steps, 30) / 3, min(trail.length, 60) / 3, min(trail.turns, 9),
+            track.from_rest, min(trail.steps, 30) / 3, min(trail.length, 60) / 3, min(trail.turns, 9),
             min(trail.blur, 9), trail.top_speed / 10, trail.last_step, trail.last_turn, trail.step_before,
-            *track.near_start, *track.near_gap, *track.near_end, *dice.about(track, wanted),
-            track.lull[0], min(track.born - track.lull[1], 5),
+            *track.near_start, *track.near_end, *dice.about(track, wanted),
+            track.lull[0], min(track.born - track.lull[1], 5), track.came_on, track.went_on, track.turned,
+            (max(uneven[track] - level, 0) / 4) ** 2,  # a stack's top die may only look less flat than the rest
         ])  # fmt: skip
     return rows

@@ -32,13 +32,11 @@ def test_kept_dice_go_anywhere_and_the_ways_mix(first, second):
 
 
 @pytest.mark.parametrize("over_to", [None, 2])
-def test_a_kept_die_that_is_knocked_stays_kept_at_its_old_value(over_to, request):
+def test_a_kept_die_that_is_knocked_stays_kept_at_its_old_value(over_to):
     evening = Evening()
     evening.throw(6, 3, 3, 2, 1)
     evening.rethrow([3, 3, 2, 1], 5, 3, 1, 1, knocks=6, over_to=over_to)
     evening.rethrow([3, 1, 1], 4, 3, 3)
-    assert [line.rstrip("?") for line in evening.sheet] == ["Red 63321", "Red 5311", "Red 433"]
-    request.applymarker(pytest.mark.xfail(over_to == 2, reason="the model gives it 0.96, so it is marked", strict=True))
     assert evening.sheet == ["Red 63321", "Red 5311", "Red 433"]
 
 
