@@ -1,6 +1,7 @@
 """The Stand button. Pressed while dice may be coming, it is held until they have been dealt with."""
 
 import math
+from collections import Counter
 
 from device.referee.landing import WORTH_ASKING, Landing
 from device.referee.referee import Referee
@@ -10,10 +11,9 @@ from device.rules.game import Phase
 from device.rules.moves import Move
 
 HELD_LONGEST_S = 12.0
-_DOUBLE_PRESS_S = 1.5
+_DOUBLE_PRESS_S, _MOVING_S = 1.5, 0.3
 _HELD_FOR_HAND_S = 0.6  # dice that a hand lets go are seen rolling by then
 _HELD_FOR_LATE_DIE_S = 4.0
-_MOVING_S = 0.3
 
 
 def is_rolling(referee: Referee) -> bool:
@@ -37,9 +37,10 @@ def dice_may_be_coming(referee: Referee, pressed_at: float) -> bool:
     if part or referee.verdict.busy > 1 / 2:
         calm = min(waited, referee.t - referee.follower.tracker.moved)
         return waited < HELD_LONGEST_S and calm < _HELD_FOR_LATE_DIE_S
-    last = referee.scorer.last  # if the whole cargo is among its dice, and they lie there, the hand is empty
-    lying = last and len(last.tracks) >= len(referee.wanted.cargo) > 0 and last.in_view
-    return is_handled(referee) and not lying and waited < _HELD_FOR_HAND_S
+    last, wanted, in_view = referee.scorer.last, referee.wanted, referee.follower.tracker.in_view
+    all_there = Counter(wanted.crew + wanted.cargo) <= Counter(each.reading.value for each in in_view)
+    lying = wanted.cargo and (all_there or (last and len(last.tracks) >= len(wanted.cargo) and last.in_view))
+    return is_handled(referee) and not lying and waited < _HELD_FOR_HAND_S  # if the cargo lies, the hand is empty
 
 
 class StandButton:

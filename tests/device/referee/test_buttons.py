@@ -67,6 +67,17 @@ def test_stand_waits_for_the_kept_cargo_die_though_the_last_one_thrown_lies_ther
     assert [line.rstrip("?") for line in told.sheet] == ["Red 65431", "Red 2", "Red 6"]
 
 
+def test_stand_does_not_wait_for_a_hand_while_the_cargo_lies_in_view_after_a_bump():
+    told = Simulated()
+    told.throw(6, 5, 4, 3, 1)
+    told.world.shift = (told.world.t, told.world.t + 0.05, 0, 0, 0.6, 0.3)
+    told.wait(1)
+    told.world.relit_until = told.world.t + 2
+    told.wait(0.3)
+    told.pipeline.press(Press.STAND)
+    assert told.sheet == ["Red 65431", "Red stands"]
+
+
 def test_a_second_press_is_timed_from_the_first_though_that_had_to_wait():
     told = Simulated(scoring="rounds", next_starter="admirals_choice")
     told.type_in("65466 stand 65411")
