@@ -40,7 +40,7 @@ help:
 	@echo 'make test-all       every check, which takes an hour and needs root'
 	@echo 'make deb            the Debian package, in dist'
 	@echo 'make bench          every benchmark; BENCHMARKS="odds kills" runs only those'
-	@echo "make model          train the models again; ARGS=follower or ARGS=reader trains only that"
+	@echo "make model          train the models again; ARGS=linker, follower or reader trains only that"
 
 run: .venv/.run
 	@.venv/bin/cargotray run $(ARGS)
