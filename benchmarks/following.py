@@ -56,7 +56,9 @@ def _truth(seed: int, players: Players) -> Truth:
 
 def simulated(seed: int, favouring: Collection[str] = ()) -> tuple[Truth, list[Observation]]:
     seen: list[Observation] = []
-    players = play_game(f"exam {seed}", lambda _: lambda observation, _: seen.append(observation), favouring=favouring)
+    players = play_game(
+        f"exam {seed}", lambda _: lambda observation, _: seen.append(observation), favouring=favouring, every_frame=True
+    )
     return _truth(seed, players), seen
 
 

@@ -44,7 +44,9 @@ class _Sight:
 
 
 class Detector:
-    def __init__(self, world: World, watcher: Watcher) -> None:
+    def __init__(self, world: World, watcher: Watcher, *, every_frame: bool = False) -> None:
+        """Without `every_frame`, most of those in which nothing happens are left out."""
+        self._every_frame = every_frame
         self._world, self._room, self._rng, self._watcher = world, world.room, world.rng, watcher
         self._sights: dict[Die, _Sight] = {}
         face, size = world.rng.choice([1, 1, 1, 2, 3, 4, 6]), world.rng.uniform(0.55, 1.2)
@@ -82,7 +84,7 @@ class Detector:
         else:
             self._see(t)
         quiet = t - self._moved_at
-        if quiet > 0.6 and t >= world.hand.path[1]:  # frames in which nothing happens need not all be made
+        if quiet > 0.6 and t >= world.hand.path[1] and not self._every_frame:
             return min(quiet / 3, 1.0)
         return room.interval * (rng.uniform(0.95, 1.05) + (rng.random() < room.drops))
 
@@ -183,7 +185,7 @@ class Detector:
         found *= sight.spinning if die.spins_until and not (die.vx or die.vy) else 1
         found *= 0 if spoilt and not sight.soft_face else 1 if searching else 0.996
         found *= 1 if self._measured or searching or not world.t else room.at_first  # the first frame is read whole
-        if hidden > 0.9 or not self._in_sight(die) or rng.random() > found:
+        if hidden > 0.9 or not room.shows(die.x, die.y) or rng.random() > found:
             return None
         face, sure, presence, whole, flat, doubt = die.face, 1.0, 1.0, 1.0, 1 - sight.unevenness, None
         size = sight.bias + rng.gauss(0, 0.018) + room.slant[0] * (die.x / room.width - 0.5)
@@ -239,10 +241,6 @@ class Detector:
         if self._room.leans and not die.moving and rng.happens(self._room.leans * (25 if die.handled else 1)):
             return rng.uniform(0.3, 1), Reason.COCKED, 0
         return None
-
-    def _in_sight(self, die: Die) -> bool:
-        room = self._room
-        return -room.margin < die.x < room.width + room.margin and -room.margin < die.y < room.height + room.margin
 
     def _chances(self, face: int, sure: float) -> tuple[float, ...]:
         if sure == 1:

@@ -25,7 +25,12 @@ _FAVOURED = 8.0
 
 
 def play_game(
-    seed: str, watch: Callable[[Players], Watcher], without: Collection[str] = (), favouring: Collection[str] = ()
+    seed: str,
+    watch: Callable[[Players], Watcher],
+    without: Collection[str] = (),
+    favouring: Collection[str] = (),
+    *,
+    every_frame: bool = False,
 ) -> Players:
     """`without` and `favouring` name styles, habits and fidgets that are left out, or are common."""
     rng = RandomGenerator(seed)
@@ -48,7 +53,7 @@ def play_game(
     players = Players(world, new_game(names, _house_rules(rng)), people, own_dice=own_dice)
     for colour in rng.choice(sets)[: rng.choice([0, 0, 5, rng.randint(1, 5)])]:
         world.dice.append(Die(rng.randint(1, 6), 1, *world.free_spot(*world.spot(), 0.1), colour=colour))
-    world.film = Detector(world, watch(players)).film
+    world.film = Detector(world, watch(players), every_frame=every_frame).film
     world.wait(rng.uniform(0.5, 2))
     forgets = rng.choice([0.05, 0.3, 0.9])
     while players.game.turn and sum(bool(attempt.moves) for attempt in players.attempts) < THROWS_A_GAME:

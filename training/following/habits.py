@@ -1,5 +1,6 @@
 """What can happen in a throw. Each habit ends with one more throw in the game, and says when it is possible."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
@@ -159,12 +160,20 @@ def added_to_a_fourth_throw(players: Players) -> None:
 
 @habit(3, when=_can_split)
 def bounce(players: Players) -> None:
-    """A die jumps out of the tray, and is thrown again."""
+    """A die jumps out of the tray, at once or after rolling, and is thrown again."""
     players.get_ready()
     players.begin()
-    stray = players.throw(players.count, "toss", lost=1)[0]
-    players.world.wait(players.rng.uniform(0, 0.25))
-    players.world.dice.remove(stray)
+    stray, world, rng = players.throw(players.count, "toss", lost=1)[0], players.world, players.rng
+    ends = world.t + rng.choice([0, rng.uniform(0, 0.5)])
+    while world.t < ends and math.hypot(stray.vx, stray.vy) > 10:
+        world.wait(0.03)
+    if rng.happens(0.8):
+        way, (x, y) = math.atan2(stray.vy, stray.vx) + rng.gauss(0, 0.3), (stray.x, stray.y)
+        while world.room.shows(x, y):
+            x, y = x + math.cos(way), y + math.sin(way)
+        stray.raised = rng.choice([0, rng.uniform(0, 0.3)])
+        world.fly(stray, x, y, max(math.hypot(stray.vx, stray.vy), rng.uniform(12, 35)))
+    world.dice.remove(stray)
     _leave_lying(players)
     players.hands.pause(0.3, 4)
     players.throw(1)
@@ -261,12 +270,14 @@ def hard_to_read(players: Players) -> None:
 
 @habit(1.5, when=lambda players: players.count > 1)
 def stacked(players: Players) -> None:
-    *_, under, top = _throw_all(players, "toss")
-    while top.moving and under.moving:
-        players.world.wait(0.03)
-    top, under = (top, under) if top.moving else (under, top)
-    offset = players.rng.uniform(0.05, 0.55)
-    top.x, top.y, top.vx, top.vy, top.face, top.fate = under.x + offset, under.y, 0, 0, top.fate or top.face, 0
+    dice, world, rng = _throw_all(players, "toss"), players.world, players.rng
+    while all(die.moving for die in dice):
+        world.wait(0.03)
+    top = rng.choice([die for die in dice if die.moving] or dice)
+    under = min((die for die in dice if die is not top and not die.moving), key=top.distance)
+    offset, way = rng.uniform(0.05, 0.55), rng.angle()
+    speed = max(math.hypot(top.vx, top.vy), 4, top.distance(under) / rng.scale(0.08, 0.6))
+    world.fly(top, under.x + offset * math.cos(way), under.y + offset * math.sin(way), speed)
     top.lie = players.attempts[-1].lie = "stacked"
     under.covered, top.raised = 1 - offset, 0.01
     _put_right(players, [top, under])

@@ -33,7 +33,7 @@ _MOMENTS = 0.25  # of those at which the follower is due a verdict
 _LEFT_WAITING, _WAITING_S, _MEAN_DELAY_S = 0.4, 2.5, 0.3
 _NEXT_DIE_S = 0.35  # a throw is not complete if another of its dice is let go this soon
 _MISSES, _FALSE_COUNTS, _HASTY_COUNTS, _TYPED_IN, _UNDONE = 0.015, 0.006, 0.015, 0.015, 0.015
-_MISREAD_COUNTS = 0.15  # at each moment when a die is misread with no doubt
+_TEMPTED_COUNTS = 0.15  # at each moment when a die is misread with no doubt, or part of a throw would be legal
 FACTS = 11
 
 
@@ -186,7 +186,7 @@ class Labeller:
 
     def _referee(self, outcome: int, members: Sequence[Track], t: float) -> None:
         rng, attempt = self._rng, self._attempt
-        if attempt and self._counted is None and not self._dismissed and self._is_hasty():
+        if attempt and self._counted is None and not self._dismissed and self._is_hasty(attempt):
             self._count_hastily(attempt, members, t)
         elif outcome < THROWS or attempt is None:
             tempted = 1 + 10 * any(die.on_hand for die in self._players.world.dice)
@@ -195,9 +195,20 @@ class Labeller:
         elif t >= self._count_at:
             self._count(t)
 
-    def _is_hasty(self) -> bool:
+    def _is_hasty(self, attempt: Attempt) -> bool:
         misread = any(self._is_misread(track) for track in self._follower.tracker.in_view)
-        return self._rng.happens(_MISREAD_COUNTS if misread else _HASTY_COUNTS)
+        return self._rng.happens(_TEMPTED_COUNTS if misread or self._is_legal_part(attempt) else _HASTY_COUNTS)
+
+    def _is_legal_part(self, attempt: Attempt) -> bool:
+        """Whether the dice that lie in view would make a throw, though more were thrown."""
+        lying = sum(self._dice.get(track) in attempt.dice for track in self._lying())
+        return lying < len(attempt.dice) and lying in self._wanted.sizes
+
+    def _lying(self) -> list[Track]:
+        """New dice that are in no doubt."""
+        tracker = self._follower.tracker
+        new = [track for track in tracker.in_view if track.born > tracker.mark]
+        return [track for track in new if track.stopped and not track.reading.doubt]
 
     def _is_misread(self, track: Track) -> bool:
         die, reading = self._dice.get(track), track.reading
@@ -234,15 +245,14 @@ class Labeller:
             self._dismissed = True
 
     def _count_hastily(self, attempt: Attempt, members: Sequence[Track], t: float) -> None:
-        """Counts the thrown dice with one that is wrong: it has yet to turn over, is misread, or is another die."""
-        follower, wanted, rng = self._follower, self._wanted, self._rng
-        lying = [track for track in follower.tracker.in_view if track.stopped and not track.reading.doubt]
-        new = [track for track in lying if track.born > follower.tracker.mark]
+        """Counts too few dice, or one that is wrong: it has yet to turn over, is misread, or is another die."""
+        follower, wanted, rng, new = self._follower, self._wanted, self._rng, self._lying()
         thrown = [track for track in new if self._dice.get(track) in attempt.dice]
         others = [track for track in new if track not in thrown]
+        wrong = any(self._dice[track].unsettled or self._is_misread(track) for track in thrown)
         if others and len(thrown) + 1 in wanted.sizes:
             thrown.append(rng.choice(others))
-        elif members or not any(self._dice[track].unsettled or self._is_misread(track) for track in thrown):
+        elif members or not (wrong or self._is_legal_part(attempt)):
             return
         if len(thrown) in wanted.sizes and self._game.turn:
             self._before, faces = self._game, tuple(track.reading.value for track in thrown)

@@ -73,6 +73,9 @@ class Room:
     tints: float
     """How much the colours of like dice differ, by shade, glare and pips."""
 
+    def shows(self, x: float, y: float) -> bool:
+        return -self.margin < x < self.width + self.margin and -self.margin < y < self.height + self.margin
+
 
 def choose_room(rng: RandomGenerator) -> Room:
     def sometimes(chance: float, low: float, high: float) -> float:

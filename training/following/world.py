@@ -35,6 +35,8 @@ class Die:
     covered: float = 0.0
     """The share of it that another die hides."""
     on_hand: bool = False
+    flying: bool = False
+    """It keeps its speed, and passes over the rim and other dice."""
     handled: bool = False
     out_of_turn: bool = False
     """It was thrown by a player whose turn was over."""
@@ -46,6 +48,9 @@ class Die:
     def showing(self, face: int) -> "Die":
         """The same piece of plastic, with no history."""
         return Die(face, self.size, colour=self.colour)
+
+    def distance(self, other: "Die") -> float:
+        return hypot(self.x - other.x, self.y - other.y)
 
     @property
     def moving(self) -> bool:
@@ -137,6 +142,14 @@ class World:
         if die not in self.dice:
             self.dice.append(die)
 
+    def fly(self, die: Die, x: float, y: float, speed: float) -> None:
+        """Waits while a rolling die hops to that place."""
+        far, die.flying = math.dist((x, y), (die.x, die.y)) + 0.01, True
+        self.roll(die, math.atan2(y - die.y, x - die.x), speed, die.fate or die.face)
+        self.wait(far / speed)
+        die.x, die.y, die.vx, die.vy = x, y, 0.0, 0.0
+        die.face, die.fate, die.flying = die.fate or die.face, 0, False
+
     def inside(self, x: float, y: float, border: float = 0.6) -> tuple[float, float]:
         return min(max(x, border), self.room.width - border), min(max(y, border), self.room.height - border)
 
@@ -194,6 +207,9 @@ class World:
                 die.face = self.beside(die.face)
         elif die.fate:
             die.face, die.fate = die.fate, 0
+        if die.flying:
+            die.x, die.y = die.x + die.vx * step, die.y + die.vy * step
+            return
         die.raised *= 1 - 8 * step
         if slower < _STOPS_AT or (die.fate and slower < room.stops_at and rng.happens(10 * step)):
             die.vx = die.vy = die.raised = 0.0
@@ -214,7 +230,7 @@ class World:
 
     def _collide(self, die: Die, other: Die) -> None:
         far = hypot(other.x - die.x, other.y - die.y)
-        if not 0 < far < 1.1 or other.on_hand or other.likeness < 1 or (other.raised and not other.moving):
+        if not 0 < far < 1.1 or other.on_hand or other.flying or other.likeness < 1 or (other.raised and not other.moving):
             return
         nx, ny = (other.x - die.x) / far, (other.y - die.y) / far
         push = ((die.vx - other.vx) * nx + (die.vy - other.vy) * ny) * self.rng.uniform(0.5, 0.95)
