@@ -8,7 +8,7 @@ from benchmarks.scripted.clutter import random_clutter
 from benchmarks.scripted.floor import random_place, roomy_place
 from benchmarks.scripted.grips import POINTING, POINTING_TIP
 from benchmarks.scripted.motions import slide
-from benchmarks.scripted.places import anywhere, beside, is_flat, on_the_table
+from benchmarks.scripted.places import anywhere, beside, on_the_table
 from benchmarks.scripted.stage import Stage
 from device.virtual.die import Die
 from device.virtual.floor import Floor, step
@@ -71,7 +71,7 @@ class Handling(Stage):
 
     def flatten(self) -> None:
         """Lets each cocked die down, and slides each stacked one off, the same way up."""
-        for die in [die for die in self.dice if not is_flat(die)]:
+        for die in [die for die in self.dice if not die.is_flat]:
             place = beside(die, 1.8 if die.on_top_of else 0.5, self.dice, self._floor, self._rng)
             die.lean, die.on_top_of = (0.0, 0.0), None
             self._push(die, place)

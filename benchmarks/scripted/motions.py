@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import cv2
 
-from device.virtual.die import ON_ITS_CORNER, Die, along
+from device.virtual.die import ON_ITS_CORNER, STEP_S, Die, along
 from device.virtual.floor import step
 from device.virtual.timeline import Pose, between, eased
 from vision.frame import Point
@@ -17,8 +17,9 @@ SPIN_RATE = (45.0, 14.0)
 TOPPLE_S = 0.18
 
 
-def skid(die: Die, t: float, path: Sequence[Point], seconds: float) -> float:
+def skid(die: Die, t: float, path: Sequence[Point]) -> float:
     """Is knocked along the path, turning from how it lay at `t` to how it is to lie."""
+    seconds = (len(path) - 1) * STEP_S
     _turn_to_rest(die, t, path, seconds)
     return t + seconds
 

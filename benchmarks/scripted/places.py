@@ -55,7 +55,3 @@ def stack(die: Die, others: Sequence[Die], rng: Random) -> None:
 
 def is_free(place: Point, die: Die, others: Sequence[Die], apart: float = APART) -> bool:
     return all(other is die or math.dist(place, other.place) >= apart * (die.size + other.size) / 2 for other in others)
-
-
-def is_flat(die: Die) -> bool:
-    return die.on_top_of is None and die.lean == (0, 0)

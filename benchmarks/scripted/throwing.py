@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from random import Random
 
 from benchmarks.scripted.floor import distance_to, roomy_place
-from device.virtual.die import Die
+from device.virtual.die import STEP_S, Die
 from device.virtual.floor import APART, Floor, NoRoomError, bearing, step
 from device.virtual.throwing import (
     ATTEMPTS,
@@ -13,14 +13,12 @@ from device.virtual.throwing import (
     REACH,
     SPEEDS,
     SPREAD,
-    STEP_S,
     Disc,
     Plan,
-    Trajectory,
     aim,
     launch,
+    path_of,
     roll,
-    trajectory_of,
 )
 from vision.frame import Point
 
@@ -42,15 +40,15 @@ def plan_drop(
         for disc in thrown:
             aim(disc, seat + math.pi + rng.uniform(-2, 2), rng.uniform(*speeds))
         if roll([*thrown, *(Disc(*die.place, die.size, fixed=True) for die in lying)], floor):
-            return Plan(release, [trajectory_of(disc) for disc in thrown])
+            return Plan(release, [path_of(disc) for disc in thrown])
     raise NoRoomError(f"There is no room to drop {count} dice into this tray")
 
 
-def out_of_the_tray(release: Point, seat: float, size: float, rng: Random) -> Trajectory:
+def out_of_the_tray(release: Point, seat: float, size: float, rng: Random) -> list[Point]:
     """Over the far rim and out of the picture."""
     heading = seat + math.pi + rng.uniform(-SPREAD, SPREAD)
     stride = SPEEDS[1] * size * STEP_S
-    return Trajectory(0.0, [step(release, heading, stride * index) for index in range(round(1100 / stride))])
+    return [step(release, heading, stride * index) for index in range(round(1100 / stride))]
 
 
 def _is_a_glancing_blow(target: Die, end: Point, thrown: Sequence[Disc]) -> bool:
@@ -59,17 +57,15 @@ def _is_a_glancing_blow(target: Die, end: Point, thrown: Sequence[Disc]) -> bool
     return KNOCKED_AT_LEAST * target.size <= moved < distance_to(target.place, [disc.place for disc in thrown])
 
 
-def diverted(trajectory: Trajectory, end: Point) -> Trajectory:
+def diverted(path: Sequence[Point], end: Point) -> list[Point]:
     """The same journey, bent so that it finishes at `end`."""
-    dx, dy, steps = end[0] - trajectory.path[-1][0], end[1] - trajectory.path[-1][1], len(trajectory.path) - 1
-    return Trajectory(
-        trajectory.delay, [(x + dx * i / steps, y + dy * i / steps) for i, (x, y) in enumerate(trajectory.path)]
-    )
+    dx, dy, steps = end[0] - path[-1][0], end[1] - path[-1][1], len(path) - 1
+    return [(x + dx * i / steps, y + dy * i / steps) for i, (x, y) in enumerate(path)]
 
 
 def plan_knock(
     floor: Floor, seat: float, count: int, size: float, lying: Sequence[Die], target: Die, rng: Random, glancing: bool
-) -> tuple[Plan, Trajectory]:
+) -> tuple[Plan, Disc]:
     """A throw that knocks `target` along. Unless the blow is `glancing`, a thrown die may stop where that lay."""
     for _ in range(ATTEMPTS):
         release = floor.edge(seat + rng.uniform(-REACH, REACH), inset=rng.uniform(2.2, 3.2) * size)
@@ -83,5 +79,5 @@ def plan_knock(
         if not roll([*thrown, *others.values()], floor) or others[target].place == target.place:
             continue
         if not glancing or _is_a_glancing_blow(target, others[target].place, thrown):
-            return Plan(release, [trajectory_of(disc) for disc in thrown]), trajectory_of(others[target])
+            return Plan(release, [path_of(disc) for disc in thrown]), others[target]
     raise NoRoomError(f"There is no way to throw {count} dice at {target}")

@@ -9,10 +9,10 @@ from benchmarks.scripted.handling import Handling, Which
 from benchmarks.scripted.motions import skid, spin
 from benchmarks.scripted.places import cock, on_the_table, stack
 from benchmarks.scripted.throwing import DROP_SPEEDS, POUR_SPEEDS, diverted, out_of_the_tray, plan_drop, plan_knock
-from device.virtual.die import Die
+from device.virtual.die import STEP_S, Die
 from device.virtual.floor import NoRoomError, step
 from device.virtual.hand import CLOSED, OPEN
-from device.virtual.throwing import plan_throw
+from device.virtual.throwing import path_of, plan_throw
 from device.virtual.timeline import Grip, Pose, between
 from device.virtual.tray import GRASP_S, SHAKE_S
 from vision.frame import Point
@@ -50,15 +50,15 @@ class ScriptedTray(Handling):
         plan, knock = (
             plan_knock(*table, target, self._rng, glancing) if target else (plan_throw(*table, self._rng), None)
         )
-        trajectories = plan.trajectories
-        for die, trajectory in zip(dice, trajectories, strict=True):
-            die.place = trajectory.path[-1]
+        paths = plan.paths
+        for die, path in zip(dice, paths, strict=True):
+            die.place = path[-1]
         if lands == "cocked":
             cock(dice[-1], self.dice + dice, self._floor, self._rng)
-            trajectories[-1] = diverted(trajectories[-1], dice[-1].place)
+            paths[-1] = diverted(paths[-1], dice[-1].place)
         elif lands == "stacked":
             stack(dice[-1], dice[:-1] or self.dice, self._rng)
-            trajectories[-1] = diverted(max(trajectories, key=lambda way: way.seconds), dice[-1].place)
+            paths[-1] = diverted(max(paths, key=len), dice[-1].place)
 
         if quick:
             self.now = self._arm.move(self.now, self._arm.at_the_rim, CLOSED)
@@ -67,15 +67,14 @@ class ScriptedTray(Handling):
         released = self._release(plan.release)
         if not quick:
             self._arm.withdraw(released)
-        rests = [
-            die.roll(released, way.path, way.seconds, self._rng) for die, way in zip(dice, trajectories, strict=True)
-        ]
+        rests = [die.roll(released, path, self._rng) for die, path in zip(dice, paths, strict=True)]
         if spins:
             rests.append(spin(dice[-1], rests[-1] - 0.2, spins))
         if target and knock:
-            target.place, target.face = knock.path[-1], over_to or target.face
+            target.place, target.face = knock.place, over_to or target.face
             target.yaw += self._rng.uniform(-0.7, 0.7)
-            rests.append(skid(target, released + knock.delay, knock.path, knock.seconds))
+            delay = (knock.path.count(knock.path[0]) - 1) * STEP_S
+            rests.append(skid(target, released + delay, path_of(knock)))
         rests += [self._lose_a_die(released, plan.release) for _ in range(lost)]
         self._add(dice)
         self.now = self.rested_at = max(*rests, self._arm.free_at)
@@ -168,8 +167,8 @@ class ScriptedTray(Handling):
         rests = [self._arm.withdraw(released), self._roll(dice, plan, released)]
         if stray:
             stray.place = on_the_table(stray, self.outside, self._shoved_ring(self.appearance.rim_width + 0.3 * size))
-            path = [between(plan.release, stray.place, 1 - (1 - index / 30) ** 2) for index in range(31)]
-            rests.append(stray.roll(released, path, 0.8, self._rng))
+            path = [between(plan.release, stray.place, 1 - (1 - index / 72) ** 2) for index in range(73)]
+            rests.append(stray.roll(released, path, self._rng))
             self.outside.append(stray)
             self._filmed.append(stray)
         self.now = self.rested_at = max(rests)
@@ -199,9 +198,9 @@ class ScriptedTray(Handling):
 
     def _lose_a_die(self, released: float, place: Point) -> float:
         [die] = self._new_dice([], 1)
-        way = out_of_the_tray(place, self._arm.player.seat, die.size, self._rng)
-        die.place = way.path[-1]
-        gone = die.roll(released, way.path, way.seconds, self._rng)
+        path = out_of_the_tray(place, self._arm.player.seat, die.size, self._rng)
+        die.place = path[-1]
+        gone = die.roll(released, path, self._rng)
         die.vanish(gone)
         self._filmed.append(die)
         return gone

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeAlias
 
-from benchmarks.scripted.places import is_flat
 from benchmarks.soak.hands import Hands, shown
 from benchmarks.soak.truth import Action, Landing
 from device.rules.engine import play
@@ -59,7 +58,7 @@ def _early_roles(hands: Hands) -> list[Die]:
 
 
 def _kept_in_tray(hands: Hands) -> list[Die]:
-    return [die for die in hands.crew if die in hands.tray.dice and is_flat(die)]
+    return [die for die in hands.crew if die in hands.tray.dice and die.is_flat]
 
 
 @habit(28)

@@ -12,6 +12,8 @@ from device.virtual.timeline import Pose, Timeline, between
 from vision.frame import Image, Point
 from vision.render.paint import lying, turn
 
+STEP_S = 1 / 90
+"""Between the places of a path. The fastest die moves under half its side in that, and so passes through nothing."""
 RADIANS_PER_SIDE = math.pi / 2
 """A cube makes a quarter turn for each side's length that it rolls."""
 LAST_TOPPLE = 1.3
@@ -41,6 +43,10 @@ class Die:
     def size(self) -> float:
         return self.dice_set.size
 
+    @property
+    def is_flat(self) -> bool:
+        return self.on_top_of is None and self.lean == (0, 0)
+
     def at_rest(self) -> Pose:
         rotation = lying(self.face, self.yaw)
         if self.lean != (0, 0):
@@ -53,11 +59,11 @@ class Die:
     def vanish(self, t: float) -> None:
         self.timeline.hold(t, None)
 
-    def roll(self, t: float, path: Sequence[Point], seconds: float, rng: Random) -> float:
+    def roll(self, t: float, path: Sequence[Point], rng: Random) -> float:
         """Falls from the hand and tumbles along the path to its rest. Returns when that is."""
-        if self.on_top_of is None and self.lean == (0, 0):
+        if self.is_flat:
             self.yaw = bearing(path[max(0, len(path) - 8)], path[-1]) + rng.uniform(-0.5, 0.5)
-        rest, face, yaw = self.at_rest(), self.face, self.yaw
+        rest, face, yaw, seconds = self.at_rest(), self.face, self.yaw, (len(path) - 1) * STEP_S
         to_go = list(accumulate((math.dist(a, b) for a, b in pairwise(path[::-1])), initial=0.0))[::-1]
         twist, phase = rng.uniform(-0.6, 0.6), rng.randrange(TUMBLE_STEPS)
 

@@ -5,12 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from device.virtual.die import Die
+from device.virtual.die import STEP_S, Die
 from device.virtual.floor import APART, OFF_WALL, Floor, NoRoomError, bearing, step
 from vision.frame import Point
 
-STEP_S = 1 / 90
-"""Short enough that the fastest die moves under half its side in a step, and so passes through nothing."""
 FRICTION = 24.0
 """Die sides a second lost each second: a throw rolls for half a second to a second."""
 STOPPING_SPEED = 1.5
@@ -120,19 +118,9 @@ def _rebound(disc: Disc, floor: Floor) -> None:
 
 
 @dataclass(frozen=True)
-class Trajectory:
-    delay: float
-    path: list[Point]
-
-    @property
-    def seconds(self) -> float:
-        return (len(self.path) - 1) * STEP_S
-
-
-@dataclass(frozen=True)
 class Plan:
     release: Point
-    trajectories: list[Trajectory]
+    paths: list[list[Point]]
 
 
 def plan_throw(floor: Floor, seat: float, count: int, size: float, lying: Sequence[Die], rng: Random) -> Plan:
@@ -141,7 +129,7 @@ def plan_throw(floor: Floor, seat: float, count: int, size: float, lying: Sequen
         release = floor.edge(seat + rng.uniform(-reach, reach), inset=rng.uniform(2.2, 3.2) * size)
         thrown = [launch(release, seat, slot, size, floor.centre, rng) for slot in IN_THE_HAND[:count]]
         if roll([*thrown, *(Disc(*die.place, die.size, fixed=True) for die in lying)], floor):
-            return Plan(release, [trajectory_of(disc) for disc in thrown])
+            return Plan(release, [path_of(disc) for disc in thrown])
     raise NoRoomError(f"There is no way to throw {count} dice into this tray")
 
 
@@ -156,11 +144,11 @@ def aim(disc: Disc, heading: float, speed: float) -> None:
     disc.vx, disc.vy = step((0, 0), heading, speed * disc.size)
 
 
-def trajectory_of(disc: Disc) -> Trajectory:
-    """Its path without the steps at either end in which it lay still."""
+def path_of(disc: Disc) -> list[Point]:
+    """Without the steps at either end in which it lay still."""
     path = disc.path
     moves = [index for index in range(1, len(path)) if path[index] != path[index - 1]] or [1]
-    return Trajectory((moves[0] - 1) * STEP_S, path[moves[0] - 1 : moves[-1] + 1])
+    return path[moves[0] - 1 : moves[-1] + 1]
 
 
 def in_the_corner(die: Die, others: Sequence[Die], floor: Floor, seat: float) -> Point:

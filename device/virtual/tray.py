@@ -129,9 +129,9 @@ class VirtualTray:
 
     def _roll(self, dice: list[Die], plan: Plan, released: float) -> float:
         rests = [released]
-        for die, way in zip(dice, plan.trajectories, strict=False):
-            die.place = way.path[-1]
-            rests.append(die.roll(released, way.path, way.seconds, self._rng))
+        for die, path in zip(dice, plan.paths, strict=False):
+            die.place = path[-1]
+            rests.append(die.roll(released, path, self._rng))
         self._add(dice)
         return max(rests)
 
