@@ -52,7 +52,7 @@ class Die:
     rise: Point | None = None
     """From the centre of its bottom to that of its top, in sides: which side faces show, and how much."""
     chances: tuple[float, ...] = ()
-    """Of the values 1 to 6, summing to 1. If left out, `value` gets `confidence` and the others share the rest."""
+    """Of the values 1 to 6, summing to 1."""
     presence: float = 1.0
     """The chance that it is a pip die."""
     flat: float = 1.0
@@ -61,12 +61,6 @@ class Die:
     """The chance that nothing covers its top face."""
     symbol: float = 0.0
     """The chance that its top face shows a logo in place of pips. `chances` count that as a 1."""
-
-    def __post_init__(self) -> None:
-        if not self.chances:
-            own = min(max(self.confidence, 1 / 6), 1.0)
-            chances = tuple(own if value == self.value else (1 - own) / 5 for value in range(1, 7))
-            object.__setattr__(self, "chances", chances)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@ import pytest
 
 from tests.vision.reader.trays import SPOTS, felt, put
 from vision.reader import read
-from vision.reading import Die
 
 
 def tray(*values):
@@ -11,10 +10,6 @@ def tray(*values):
     for value, spot in zip(values, SPOTS, strict=False):
         put(picture, value, *spot)
     return picture
-
-
-def test_a_die_made_without_chances_gets_them_from_its_confidence():
-    assert Die(3, 0, 0, 50, 0.9).chances == pytest.approx((0.02, 0.02, 0.9, 0.02, 0.02, 0.02))
 
 
 def test_a_plain_die_has_high_chances():
