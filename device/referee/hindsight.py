@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from device.referee.landing import Landing
+from device.referee.landing import WORTH_ASKING, Landing
 from device.referee.wanted import UNSEEN, is_fourth_throw, moves_of, stand_in, wanted_by
 from device.rules.correction import replay
 from device.rules.game import Game, Phase
@@ -39,16 +39,13 @@ def histories(
     unopposed = [asked, *(step.landing for step in played if UNSEEN in step.moves)]
     found, unseen = [History(0, game)], {landings[-1]: _ENDED_UNSEEN, **dict.fromkeys(unopposed, 0.0)}
     for landing in landings:
-        doubt = (1 - landing.chance) * (_OVERLOOKED if any(step.landing is landing for step in played) else 1)
+        stands = landing.chance >= WORTH_ASKING and any(step.landing is landing for step in played)
+        doubt = (1 - landing.chance) * (_OVERLOOKED if stands else 1)  # one that only hindsight took rests on that
         after = (new for each in found for new in _after(each, landing, doubt, unseen.get(landing)))
         ranked = sorted(after, key=lambda each: each.cost)
         likely = [each for each in ranked[:_KEPT] if each.cost < ranked[0].cost + _HOPELESS]
-        found = likely + [each for each in ranked[len(likely) :] if _agrees(each.steps, played)]
+        found = likely + [own for own in ranked[len(likely) :] if own.steps[: len(played)] == played[: len(own.steps)]]
     return found
-
-
-def _agrees(steps: tuple[Step, ...], played: tuple[Step, ...]) -> bool:
-    return steps[: len(played)] == played[: len(steps)]
 
 
 def _after(history: History, landing: Landing, doubt: float, unseen: float | None) -> Iterator[History]:

@@ -27,7 +27,7 @@ LOOKED_BACK = "These dice showed that I had gone wrong. Check the throws marked 
 NOT_AS_TOLD = "The dice no longer show that throw. If the sheet is wrong, correct it there."
 OVERTAKEN = "The game was changed as those dice landed, so they did not count."
 _STEADY_S, _HIDDEN_S = 0.25, 1.0
-_WORTH_SAYING = 0.1  # the chance of a throw that was passed over
+_WORTH_SAYING, _CLEAR = 0.1, 0.8  # the chance of a throw that was passed over; the quality of a track
 
 
 def _dice(count: int) -> str:
@@ -47,9 +47,8 @@ def too_few(count: int, game: Game) -> str:
     turn = game.turn
     assert turn
     if count > turn.to_throw:
-        return (
-            f"Waiting for {_more(DICE - count)} to start the next turn. Or {turn.player} throws {_dice(turn.to_throw)}."
-        )
+        instead = f" Or {turn.player} throws {_dice(turn.to_throw)}." if turn.to_throw else ""
+        return f"Waiting for {_more(DICE - count)} to start the next turn.{instead}"
     if turn.can_stand:
         return "Both cargo dice go together: throw the other one too."
     short, to_come = turn.to_throw - count, game.rules.roles[len(turn.crew) + 1 :]
@@ -102,7 +101,7 @@ def question(landing: Landing, player: str) -> str:
 
 
 def new_dice(tracker: Tracker) -> list[Track]:
-    return [each for each in tracker.in_view if each.rested and each.born > tracker.mark and each.quality > 0.8]
+    return [each for each in tracker.in_view if each.rested and each.born > tracker.mark and each.quality > _CLEAR]
 
 
 def wrong_number(count: int, game: Game) -> str:
@@ -111,11 +110,13 @@ def wrong_number(count: int, game: Game) -> str:
     return too_few(count, game) if count < max(wanted_by(game).sizes, default=0) else too_many(game)
 
 
-def not_thrown(tracker: Tracker, game: Game | None, verdict: Verdict, passed_over: Landing | None) -> str | None:
-    """`passed_over` is the likeliest legal throw since the mark."""
+def not_thrown(tracker: Tracker, game: Game | None, verdict: Verdict, passed: Landing | None, t: float) -> str | None:
+    """`passed` is the likeliest legal throw since the mark, and `t` the last time that no dice were awaited."""
     wanted, new, steady = wanted_by(game), new_dice(tracker), tracker.t - tracker.changed
-    if verdict.busy > 1 / 2:
-        return PARTLY_HIDDEN if steady > _HIDDEN_S else None
+    if verdict.busy > 1 / 2:  # doubtful detections may flicker for ever, so only clear ones put the hint off
+        clear = [each for each in tracker.in_view + tracker.lost if each.quality > _CLEAR and each.born > tracker.mark]
+        unseen = tracker.t - max([t, *(each.seen for each in clear)])
+        return PARTLY_HIDDEN if max(steady, unseen) > _HIDDEN_S else None
     if verdict.revised > _WORTH_SAYING and steady > _STEADY_S:
         return NOT_AS_TOLD
     old = faces_of(track for track in tracker.lost if track.born <= tracker.mark <= track.seen + 1)
@@ -123,6 +124,6 @@ def not_thrown(tracker: Tracker, game: Game | None, verdict: Verdict, passed_ove
     if tracker.woke > tracker.mark and strangers:
         return COULD_NOT_SEE
     legal = strangers and {len(new), strangers.total(), sum(track.rolled for track in new)} & {*wanted.sizes}
-    if new and steady > _STEADY_S and (legal or (passed_over and passed_over.in_view)):
+    if new and steady > _STEADY_S and (legal or (passed and passed.in_view)):
         return NOT_THROWN
-    return PASSED_OVER if passed_over and passed_over.chance > _WORTH_SAYING and not passed_over.in_view else None
+    return PASSED_OVER if passed and passed.chance > _WORTH_SAYING and not passed.in_view else None

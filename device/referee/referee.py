@@ -31,7 +31,7 @@ class Referee:
         self.scorer, self.follower, self.verdict = scorer, Follower(), Verdict()
         self.last_verdict: tuple[Verdict, tuple[int, ...]] = self.verdict, ()
         """With the sizes of throw that were wanted. Unlike `verdict`, it outlasts being acted on."""
-        self.t = self._waiting_since = -math.inf
+        self.t = self._waiting_since = self._busy_since = -math.inf
         self.dice_due_at = -math.inf
         """When dice that are known to be on their way will have stopped."""
         self.landing: Landing | None = None
@@ -159,6 +159,7 @@ class Referee:
             chance = before.chance if before and before.faces == passed.faces else min(passed.chance, _SECOND_THOUGHTS)
             self.scorer.note(replace(passed, chance=chance))
             self._passed = passed = None
+        self._busy_since = self._busy_since if verdict.busy > 1 / 2 else self.t
         if verdict.busy > 1 / 2 or due:
             self.undone = self._notice = None
         sizes = wanted_by(self.scorer.game_before_last).sizes if self._revises else self.wanted.sizes
@@ -170,13 +171,14 @@ class Referee:
             return
         self._hint = None
         waited, self._waiting_since = self.is_waiting and self.t - self._waiting_since > 2 * _CALM_S, -math.inf
+        lying = landing and landing.chance > 1 / 2 and all(each.rested or not each.in_view for each in landing.tracks)
         if waited and passed and passed.chance >= FAIR and not passed.in_view:  # taken away while a doubt was waited on
             self._revises = False
             self._take(replace(passed, t=self.t))
-        elif not (
-            landing and landing.chance > 1 / 2 and all(each.rested or not each.in_view for each in landing.tracks)
-        ):
-            self._hint = hints.not_thrown(self.follower.tracker, self._game, verdict, self._passed)
+        elif not (landing and lying):
+            self._hint = hints.not_thrown(self.follower.tracker, self._game, verdict, self._passed, self._busy_since)
+            if self._hint == hints.NOT_AS_TOLD and verdict.revised >= WORTH_ASKING:
+                self.scorer.mark_last()
         elif self._game and self._game.turn and not self._revises:
             self._wrong_number(landing, self._game)
 
@@ -241,13 +243,13 @@ class Referee:
         self._expect()
 
     def _wrong_number(self, landing: Landing, game: Game) -> None:
-        """Hindsight may find that it is the right one."""
-        before, notice = (None, None) if self.scorer.has_noted(landing) else self.scorer.take(landing)
-        if before:
-            self._mark(landing.t, landing, before, notice)
-            self._expect()
-            return
+        """Hindsight may find that it is the right one, unless more dice are likely to come."""
         self._hint = hints.wrong_number(len(landing.faces), game)
+        if self.verdict.busy <= 1 / 2 and not self.scorer.has_noted(landing):
+            before, notice = self.scorer.take(landing)
+            if before:
+                self._mark(landing.t, landing, before, notice)
+                self._expect()
 
     def _lie_unturned(self, faces: Sequence[int]) -> bool:
         """Whether these dice are in view, with none thrown since the mark and no strange ones come beside them."""

@@ -123,10 +123,12 @@ class Scorer:
         doubtful = any(landing.doubts) and isinstance(moves[-1], Throw)
         unsure = ask or not likeliest or doubtful or rewrites or UNSEEN in moves or landing.chance < FAIR
         implies_stand = old is not None and old is not asked and len(old.faces) < len(landing.faces) == DICE
+        if UNSEEN in moves and old and old is not asked and not rewrites:  # only a question may end a turn unseen
+            self.snapshot = self._table.undo(source=self._source, version=self.snapshot.version)
+            self._played = self._played[:-1]
         if unsure and len(self._played) < len(steps):
-            self._ask(
-                landing := replace(landing, chance=_GUESS), missed=UNSEEN in moves, again=old is asked is not None
-            )
+            landing = replace(landing, chance=_GUESS)
+            self._ask(landing, missed=UNSEEN in moves, again=old is asked is not None)
         else:
             marked = unsure or landing.chance < SURE or implies_stand or guesses_kept(moves, game)
             picture = self._listener.picture(landing, ringed=False)
@@ -158,6 +160,12 @@ class Scorer:
         """Nobody will answer."""
         if self.asked:
             self._play(Step(self.asked, self.guess), len(self._played), unconfirmed=True, picture=self.picture)
+
+    def mark_last(self) -> None:
+        """The tray is no longer sure of its last throw."""
+        if self._played and not self.asked and (record := self.snapshot.record) and not record.played[-1].unconfirmed:
+            picture = self._table.picture(record.played[-1].step)
+            self._play(self._played[-1], len(self._played) - 1, unconfirmed=True, picture=picture)
 
     def set_logo(self, face: int | None) -> None:
         with suppress(StorageError):

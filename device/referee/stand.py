@@ -9,6 +9,7 @@ from device.referee.wanted import stand_in, turn_key
 from device.rules.errors import IllegalMove
 from device.rules.game import Phase
 from device.rules.moves import Move
+from vision.watch.track import faces_of
 
 HELD_LONGEST_S = 12.0
 _DOUBLE_PRESS_S, _MOVING_S = 1.5, 0.3
@@ -38,7 +39,7 @@ def dice_may_be_coming(referee: Referee, pressed_at: float) -> bool:
         calm = min(waited, referee.t - referee.follower.tracker.moved)
         return waited < HELD_LONGEST_S and calm < _HELD_FOR_LATE_DIE_S
     last, wanted, in_view = referee.scorer.last, referee.wanted, referee.follower.tracker.in_view
-    all_there = Counter(wanted.crew + wanted.cargo) <= Counter(each.reading.value for each in in_view)
+    all_there = Counter(wanted.crew + wanted.cargo) <= faces_of(in_view)
     lying = wanted.cargo and (all_there or (last and len(last.tracks) >= len(wanted.cargo) and last.in_view))
     return is_handled(referee) and not lying and waited < _HELD_FOR_HAND_S  # if the cargo lies, the hand is empty
 

@@ -230,7 +230,13 @@ class World:
 
     def _collide(self, die: Die, other: Die) -> None:
         far = hypot(other.x - die.x, other.y - die.y)
-        if not 0 < far < 1.1 or other.on_hand or other.flying or other.likeness < 1 or (other.raised and not other.moving):
+        if (
+            not 0 < far < 1.1
+            or other.on_hand
+            or other.flying
+            or other.likeness < 1
+            or (other.raised and not other.moving)
+        ):
             return
         nx, ny = (other.x - die.x) / far, (other.y - die.y) / far
         push = ((die.vx - other.vx) * nx + (die.vy - other.vy) * ny) * self.rng.uniform(0.5, 0.95)

@@ -360,3 +360,10 @@ def test_dice_that_are_all_snatched_up_count_without_a_wait_for_more():
     told.world.dice = [die for die in told.dice if die not in dice]
     told.wait(0.3)
     assert told.sheet == ["Red 65421", "Red 33?"]
+
+
+def test_too_few_dice_during_the_admirals_choice_wait_for_the_rest():
+    game = Simulated(next_starter="admirals_choice")
+    game.type_in("65466 stand 65411 stand")
+    game.throw(3, 2, 2)
+    assert game.hint == "Waiting for two more dice to start the next turn."

@@ -1,0 +1,74 @@
+"""The tray has counted dice, or failed to, and what it sees next casts doubt on that."""
+
+import pytest
+
+from device.referee import hints
+from device.status import Press
+from tests.device.referee.simulated import Simulated
+from tests.device.referee.test_hindsight import landing
+from vision.reading import Reason
+from vision.watch.detection import Detection
+from vision.watch.follower import Candidate, Verdict
+
+
+def test_a_throw_that_only_hindsight_took_goes_with_the_dice_that_suggested_it():
+    game = Simulated()
+    scorer = game.pipeline.scorer
+    scorer.note(landing("65432", 0.1))
+    scorer.take(landing("31"))
+    assert game.sheet == ["Red 65432?", "Red 31"]
+    scorer.take(landing("33221"), revises=True)
+    assert game.sheet == ["Red 33221?"]
+
+
+def test_hindsight_is_not_moved_by_dice_that_more_may_join():
+    game = Simulated()
+    game.pipeline.scorer.note(landing("65432", 0.1))
+    follower = game.pipeline.referee.follower
+    judged = follower.verdict
+    follower.verdict = lambda wanted: Verdict(
+        [each._replace(chance=0.4) for each in judged(wanted).candidates[:1]], 0.6
+    )
+    game.throw(3, 1)
+    assert (game.sheet, game.hint) == ([], "Waiting for three more dice.")
+
+
+@pytest.mark.parametrize(
+    ("press", "then"), [(Press.UNDO, []), (Press.STAND, ["Red ends unseen", "Blue 32211"])], ids=["no", "yes"]
+)
+def test_four_dice_that_turn_out_to_be_five_are_a_question(press, then):
+    game = Simulated()
+    game.throw(6, 3, 3, 2, 1)
+    game.rethrow([], 3, 2, 2, 1)
+    game.pipeline.scorer.take(landing("32211"), revises=True)
+    assert (game.sheet, game.question.text[:19]) == (["Red 63321"], "Did I miss a throw?")
+    game.press(press)
+    assert game.sheet == ["Red 63321", *then]
+
+
+@pytest.mark.parametrize(("chance", "line"), [(0.3, "Red 63321?"), (0.05, "Red 63321")])
+def test_a_throw_that_may_have_been_another_is_marked_on_the_sheet(chance, line):
+    game = Simulated()
+    game.pipeline.picture = lambda *_, **__: b"as it was counted"
+    game.throw(6, 3, 3, 2, 1)
+    follower, version = game.pipeline.referee.follower, game.table.snapshot.version
+    game.pipeline.picture = lambda *_, **__: b"later"
+    follower.verdict = lambda _: Verdict([Candidate(tuple(follower.tracker.in_view[:5]), chance, revises=True)])
+    follower.look_again()
+    game.wait(4)
+    assert (game.sheet, game.table.snapshot.version - version) == ([line], line.count("?"))
+    assert game.table.picture(game.table.snapshot.record.played[-1].step) == b"as it was counted"
+
+
+def test_a_flickering_mark_does_not_put_off_the_hint_about_dice_that_have_gone():
+    game = Simulated()
+    game.pipeline.referee.follower.verdict = lambda _: Verdict(busy=0.9)
+    mark = Detection(60, 60, 40, 0.3, 1, 1, (1, 0, 0, 0, 0, 0), doubt=Reason.UNCLEAR)
+    game.let_go(6, 3, 3)
+    game.world.settle()
+    game.dice.clear()
+    game._filter = lambda seen: seen._replace(detections=(mark,) * (int(seen.t * 5) % 2))
+    game.wait(0.5)
+    assert game.hint is None
+    game.wait(1.5)
+    assert game.hint == hints.PARTLY_HIDDEN
