@@ -11,10 +11,17 @@ from vision.watch import linker
 from vision.watch.follower import MODEL
 
 LINKER_ROUNDS, FOLLOWER_ROUNDS, READER_ROUNDS, WEIGHING_PICTURES = 10, 1000, 120, 3000
+IN_ORDER = ("linker", "follower", "reader")
+
+
+def still_to_train(checkpoints: Path) -> tuple[str, ...]:
+    """All of them, or those from the one that was interrupted. A new linker would not suit a half-trained follower."""
+    begun = [place for place, name in enumerate(IN_ORDER) if (checkpoints / f"{name}.pt").exists()]
+    return IN_ORDER[min(begun, default=0) :]
 
 
 @click.command()
-@click.argument("models", nargs=-1, type=click.Choice(["linker", "follower", "reader"]))
+@click.argument("models", nargs=-1, type=click.Choice(IN_ORDER))
 @click.option("--seed", default="training", show_default=True)
 @click.option("--effort", type=click.FloatRange(0.01), default=1.0, show_default=True, help="Scales the training.")
 @click.option("--out", type=click.Path(file_okay=False, path_type=Path), help="Default: in place of the product's.")
@@ -46,15 +53,17 @@ def train(
         raise click.ClickException(f"training needs {error.name}: pip install -e '.[train]'") from error
     for folder in (checkpoints, out or MODELS):
         folder.mkdir(parents=True, exist_ok=True)
-    if "linker" in models or not models:
+    models = models or still_to_train(checkpoints)
+    click.echo(f"Training: {', '.join(models)}")
+    if "linker" in models:
         weights = links.train(seed, math.ceil(LINKER_ROUNDS * effort), without, fine_tune=fine_tune)
         fit.export(weights, out / linker.MODEL.name if out else linker.MODEL)
-    if "follower" in models or not models:
+    if "follower" in models:
         checkpoint = checkpoints / "follower.pt"
         weights = fit.train(seed, round(FOLLOWER_ROUNDS * effort), checkpoint, without, workers, fine_tune=fine_tune)
         fit.export(weights, out / MODEL.name if out else MODEL)
         checkpoint.unlink()
-    if "reader" in models or not models:
+    if "reader" in models:
         checkpoint = checkpoints / "reader.pt"
         rounds.train(seed, math.ceil(READER_ROUNDS * effort), checkpoint, out or MODELS, workers, fine_tune=fine_tune)
         weighing.fit(seed, round(WEIGHING_PICTURES * min(effort, 1)), out or MODELS)

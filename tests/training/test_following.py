@@ -12,6 +12,7 @@ from device.pipeline import Pipeline
 from device.rules.correction import replay
 from device.rules.seating import new_game
 from tests.device.referee.simulated import ROOM
+from training.__main__ import still_to_train
 from training.following.detector import Detector
 from training.following.game import EVERYTHING, play_game
 from training.following.labels import examples, moments
@@ -87,3 +88,30 @@ def test_dice_that_lie_there_from_the_start_are_in_the_first_frame():
     world.film = Detector(world, lambda observation, _: seen.append(observation)).film
     world.wait(0.01)
     assert [each.value for each in seen[0].detections] == [1, 2, 3, 4, 5]
+
+
+def test_a_flying_die_passes_over_other_dice_and_the_rim():
+    world = World(ROOM, RandomGenerator("flying"))
+    flier, other = world.dice[:] = Die(3, 1, 10, 5), Die(6, 1, 15, 5)
+    places = []
+    world.film = lambda: places.append(flier.x) or 0.05
+    world.fly(flier, 25, 5, speed=20)
+    assert places == pytest.approx(list(range(10, 10 + len(places))))
+    assert len(places) >= 15
+    assert (flier.x, flier.face, flier.moving, other.x, other.moving) == (25, 3, False, 15, False)
+
+
+def test_the_exam_has_a_frame_as_often_as_a_camera_would():
+    truth, seen = simulated(3)
+    assert not truth.blind
+    assert max(np.diff([each.t for each in seen])) < 0.35
+
+
+@pytest.mark.parametrize(
+    ("begun", "wanted"),
+    [([], ("linker", "follower", "reader")), (["follower"], ("follower", "reader")), (["reader"], ("reader",))],
+)
+def test_training_everything_goes_on_from_the_model_that_was_interrupted(tmp_path, begun, wanted):
+    for name in begun:
+        (tmp_path / f"{name}.pt").touch()
+    assert still_to_train(tmp_path) == wanted
