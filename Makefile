@@ -2,7 +2,7 @@
 PYTHON ?= python3
 ARGS ?=
 
-BENCHMARKS ?= $(filter-out blob_baseline browser_camera detector_errors replay_cost,$(sort \
+BENCHMARKS ?= $(filter-out blob_baseline browser_camera detector_errors missed_throw replay_cost,$(sort \
   $(patsubst benchmarks/%.py,%,$(wildcard benchmarks/[a-z]*.py)) \
   $(patsubst benchmarks/%/__main__.py,%,$(wildcard benchmarks/[a-z]*/__main__.py))))
 

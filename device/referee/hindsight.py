@@ -35,21 +35,20 @@ def histories(
     game: Game, landings: Sequence[Landing], played: tuple[Step, ...], asked: Landing | None
 ) -> list[History]:
     """The likeliest first. The one that was `played` is among them. A landing with no faces is a refused Stand."""
-    # A turn is ended unseen only by way of a question: a new one, or one that nobody has objected to.
-    unopposed = [asked, *(step.landing for step in played if UNSEEN in step.moves)]
-    found, unseen = [History(0, game)], {landings[-1]: _ENDED_UNSEEN, **dict.fromkeys(unopposed, 0.0)}
+    found, unopposed = [History(0, game)], [asked, *(step.landing for step in played if UNSEEN in step.moves)]
     for landing in landings:
         stands = landing.chance >= WORTH_ASKING and any(step.landing is landing for step in played)
         doubt = (1 - landing.chance) * (_OVERLOOKED if stands else 1)  # one that only hindsight took rests on that
-        after = (new for each in found for new in _after(each, landing, doubt, unseen.get(landing)))
+        unseen = 0 if landing in unopposed else _ENDED_UNSEEN
+        after = (new for each in found for new in _after(each, landing, doubt, unseen))
         ranked = sorted(after, key=lambda each: each.cost)
         likely = [each for each in ranked[:_KEPT] if each.cost < ranked[0].cost + _HOPELESS]
         found = likely + [own for own in ranked[len(likely) :] if own.steps[: len(played)] == played[: len(own.steps)]]
     return found
 
 
-def _after(history: History, landing: Landing, doubt: float, unseen: float | None) -> Iterator[History]:
-    """`unseen` is the cost of taking five dice to show that a turn ended unseen, if they may."""
+def _after(history: History, landing: Landing, doubt: float, unseen: float) -> Iterator[History]:
+    """`unseen` is the cost of taking five dice to show that a turn ended unseen."""
     (cost, game, steps, astray), count, sizes = history, len(landing.faces), wanted_by(history.game).sizes
 
     def counted(extra: float, moves: tuple[Move, ...]) -> History:
@@ -70,7 +69,7 @@ def _after(history: History, landing: Landing, doubt: float, unseen: float | Non
                 faces = (*landing.faces[:place], role, *landing.faces[place + 1 :])
                 yield counted(_MISREAD, moves_of(Throw(faces), game))
     if game.phase is Phase.PLAYING and game.turn:
-        if count == DICE and unseen is not None and (astray or (game.turn.throws and not game.turn.can_stand)):
+        if count == DICE and (astray or (game.turn.throws and not game.turn.can_stand)):
             yield counted(unseen * (not astray), moves_of(Throw(landing.faces), game, missed=True))
         elif count < sizes[0] and count not in sizes and not astray:
             yield history._replace(cost=cost + _MISSED - math.log(1 - doubt), astray=True)

@@ -56,6 +56,21 @@ def test_left_unanswered_dice_that_would_suit_either_player_go_to_the_next():
     assert game.sheet == ["Red 65321", "Red ends unseen", "Blue 65221?", "Blue 331"]
 
 
+def test_later_throws_show_a_missed_one_though_five_dice_were_legal():
+    game = Simulated(("Red", "Blue", "Green"))
+    game.throw(3, 3, 2, 2, 1)
+    game.rethrow([], 5, 3, 2, 1, 1)
+    game.pick_up()
+    with game.cut_out():
+        game.pick_up(*game.throw(4, 4, 3, 3, 2))
+    game.throw(6, 4, 4, 2, 1)
+    game.rethrow([4, 4, 2, 1], 5, 3, 3, 2)
+    assert game.sheet[2:] == ["Red 64421"]
+    game.rethrow([3, 3, 2], 4, 6, 1)
+    game.press()
+    assert game.sheet[2:] == ["Red ends unseen", "Blue 64421?", "Blue 5332?", "Blue 641"]
+
+
 def test_a_stray_stand_with_no_ship_costs_nothing():
     game = Simulated(("Red", "Blue", "Green"))
     game.throw(3, 3, 2, 2, 1)
