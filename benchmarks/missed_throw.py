@@ -41,7 +41,7 @@ def without_a_throw(truth: Any, seen: Sequence[Observation]) -> Counter[str]:
     later = [(each.player, sorted(each.faces)) for each in game.throws if each.t > start]
     wanted = [(each["player"], each["faces"]) for each in throws[place + 1 :]]
     doubted = any(not each.sure and start < each.t < after - (end - start) + THROW_S for each in game.throws)
-    return Counter(films=1, right=later == wanted, doubted=doubted)
+    return Counter(films=1, right=int(later == wanted), doubted=int(doubted))
 
 
 @click.command()
