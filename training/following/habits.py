@@ -271,13 +271,17 @@ def hard_to_read(players: Players) -> None:
 @habit(1.5, when=lambda players: players.count > 1)
 def stacked(players: Players) -> None:
     dice, world, rng = _throw_all(players, "toss"), players.world, players.rng
-    while all(die.moving for die in dice):
+    slow = rng.choice([0, rng.uniform(2, 12), rng.uniform(2, 12)])  # the lower die may never be seen at rest
+    while all(math.hypot(die.vx, die.vy) > slow for die in dice):
         world.wait(0.03)
-    top = rng.choice([die for die in dice if die.moving] or dice)
-    under = min((die for die in dice if die is not top and not die.moving), key=top.distance)
-    offset, way = rng.uniform(0.05, 0.55), rng.angle()
-    speed = max(math.hypot(top.vx, top.vy), 4, top.distance(under) / rng.scale(0.08, 0.6))
-    world.fly(top, under.x + offset * math.cos(way), under.y + offset * math.sin(way), speed)
+    under = min(dice, key=lambda die: math.hypot(die.vx, die.vy))
+    top = rng.choice([die for die in dice if die is not under])
+    offset, way, seconds, under.flying = rng.uniform(0.05, 0.55), rng.angle(), rng.scale(0.02, 0.5), True
+    x, y = world.inside(under.x + under.vx * seconds, under.y + under.vy * seconds)
+    under.vx, under.vy = (x - under.x) / seconds, (y - under.y) / seconds
+    there = x + offset * math.cos(way), y + offset * math.sin(way)
+    world.fly(top, *there, (math.dist(there, (top.x, top.y)) + 0.01) / seconds)
+    under.stop()
     top.lie = players.attempts[-1].lie = "stacked"
     under.covered, top.raised = 1 - offset, 0.01
     _put_right(players, [top, under])

@@ -49,8 +49,8 @@ class Die:
         """The same piece of plastic, with no history."""
         return Die(face, self.size, colour=self.colour)
 
-    def distance(self, other: "Die") -> float:
-        return hypot(self.x - other.x, self.y - other.y)
+    def stop(self) -> None:
+        self.vx, self.vy, self.face, self.fate, self.flying = 0.0, 0.0, self.fate or self.face, 0, False
 
     @property
     def moving(self) -> bool:
@@ -147,8 +147,8 @@ class World:
         far, die.flying = math.dist((x, y), (die.x, die.y)) + 0.01, True
         self.roll(die, math.atan2(y - die.y, x - die.x), speed, die.fate or die.face)
         self.wait(far / speed)
-        die.x, die.y, die.vx, die.vy = x, y, 0.0, 0.0
-        die.face, die.fate, die.flying = die.fate or die.face, 0, False
+        die.x, die.y = x, y
+        die.stop()
 
     def inside(self, x: float, y: float, border: float = 0.6) -> tuple[float, float]:
         return min(max(x, border), self.room.width - border), min(max(y, border), self.room.height - border)
