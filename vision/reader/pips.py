@@ -29,7 +29,7 @@ OFF_CENTRE = 0.12
 LAYOUT_SLACK = 0.12
 CORNER_DISTANCES = (0.13, 0.5)  # the pips of some twos nearly touch
 LEAST_ROUNDNESS = 0.56  # a spot's area over that of the circle round it
-MOST_SIZE_RATIO = 1.5
+MOST_SIZE_RATIO, MOST_CONTRAST_RATIO = 1.5, 1.15
 
 _PAST_A_PIP = np.ones((21, 21), np.uint8)
 _MIDDLE = (CROP - 1) / 2
@@ -41,6 +41,7 @@ _FACE_AND_RIM = np.flatnonzero(_FROM_MIDDLE < 0.45)
 class Spot(NamedTuple):
     place: complex
     radius: float
+    contrast: float
 
 
 def count_pips(picture: Image, place: Place) -> tuple[Pip, ...]:
@@ -85,7 +86,8 @@ def _spots(contrast: Image, level: float) -> tuple[list[Spot], bool]:
         area = cv2.contourArea(contour) + len(contour) / 2 + 1  # the contour runs through the middle of edge pixels
         radius = math.sqrt(area / math.pi) / SIDE
         if area > LEAST_ROUNDNESS * math.pi * (around + 0.5) ** 2 and RADII[0] < radius < RADII[1]:
-            spots.append(Spot(place, radius))
+            inside = cv2.getRectSubPix(contrast, (round(math.sqrt(area)),) * 2, (x, y))
+            spots.append(Spot(place, radius, cv2.mean(inside)[0]))
             explained += area
             cv2.drawContours(mask, [contour], 0, (0,), -1)
     unexplained = cv2.countNonZero(cv2.bitwise_and(mask, _FACE))
@@ -100,7 +102,10 @@ def _is_layout(spots: list[Spot]) -> bool:
     radii = [spot.radius for spot in spots]
     if abs(centre) > OFF_CENTRE or max(radii) > MOST_SIZE_RATIO * min(radii):
         return False
-    places = sorted((spot.place - centre for spot in spots), key=abs)
+    middle, *others = spots = sorted(spots, key=lambda spot: abs(spot.place - centre))
+    if len(spots) in (3, 5) and middle.contrast * MOST_CONTRAST_RATIO < min(spot.contrast for spot in others):
+        return False  # nothing mirrors the middle spot, so a faint one may be print or a glint
+    places = [spot.place - centre for spot in spots]
     if any(min(abs(place + other) for other in places) > LAYOUT_SLACK for place in places):
         return False
     ring = places[len(places) % 2 :]

@@ -44,3 +44,10 @@ def test_spots_that_form_no_layout_are_not_guessed_at(spots):
 def test_a_die_turned_over_shows_the_opposite_face(value):
     assert top_value(lying(value, 1.0)) == value
     assert top_value(turn((1, 1, 0), math.pi) @ lying(value)) == 7 - value
+
+
+@pytest.mark.parametrize("ring", [[(36, 36), (64, 64)], [(36, 36), (64, 64), (36, 64), (64, 36)]], ids=["two", "four"])
+def test_a_faint_mark_in_the_middle_is_not_counted_as_a_pip(ring):
+    marked = cv2.circle(face_with(ring), (50, 50), 5, (90, 90, 90), -1, cv2.LINE_AA)
+    assert count_pips(marked, Proposal(50, 50, 56, 1)) == ()
+    assert len(count_pips(face_with([*ring, (50, 50)]), Proposal(50, 50, 56, 1))) == len(ring) + 1
