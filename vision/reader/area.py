@@ -22,8 +22,7 @@ class Place(Protocol):
 
 class SearchArea:
     def __init__(self, picture: Image, outline: Outline | None, changed: Image | None) -> None:
-        height, width = picture.shape[:2]
-        self._picture, self._extent = picture, np.array([width, height])
+        self._picture, self._extent = picture, np.array(picture.shape[1::-1])
         self._outline = np.array(outline, np.float32) if outline else None
         self._changed = None if changed is None else (changed != 0).astype(np.uint8)
         corners = np.clip(np.array(outline or [(0, 0), self._extent]), 0, self._extent)

@@ -7,7 +7,7 @@ import json
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -49,8 +49,10 @@ class Candidate:
     @property
     def face_features(self) -> Image:
         """A row for each face. The inspector's word is capped, so that the counter can always be heard."""
-        logits = self.prediction.logits[VALUE]
-        return np.concatenate([np.maximum(logits - logits.max(), -12)[None], _count_features(len(self.pips))]).T
+        logits, counted = self.prediction.logits[VALUE], len(self.pips)
+        ahead = np.arange(1, NUMERAL + 1) - counted
+        count = np.array([ahead == 0, (ahead == 1) & (counted < 6), ahead < 0]) * bool(counted)
+        return np.vstack([np.maximum(logits - logits.max(), -12), count, _FACES * (not counted), _FACES[[0, 6, 7]]]).T
 
     @property
     def pose_features(self) -> Image:
@@ -134,20 +136,24 @@ class Candidate:
 def examine(picture: Image, proposal: Proposal, like_floor: float = 0.0) -> Candidate:
     """What is at a proposed place. The large inspector sees what is in any doubt, or may possibly be a stack."""
     first = inspect(picture, proposal)
-    moved = math.hypot(first.x - proposal.x, first.y - proposal.y) / first.size
-    if max(moved, abs(math.log(first.size / proposal.size))) > WELL_PLACED:
-        first = inspect(picture, first)
-    candidate, views = Candidate(first, (), proposal.score, like_floor), list[Prediction]()
+    first = first if _well_placed(proposal, first) else inspect(picture, first)
+    candidate, views, looks = Candidate(first, (), proposal.score, like_floor), list[Prediction](), 0
     while candidate.presence > HOPELESS:
         if not candidate.agreed:
             candidate = replace(candidate, pips=count_pips(picture, candidate.prediction))
         settled = candidate.presence * candidate.faces.max() > SETTLED and candidate.poses.max() > SURE
         plain = candidate.agreed and candidate.poses[_STACKED] < 1 - SETTLED
-        if len(views) == MOST_VIEWS or (settled and (views or plain)):
+        if len(views) == MOST_VIEWS or looks == 2 * MOST_VIEWS or (settled and (views or plain)):
             break
-        views.append(inspect(picture, candidate.prediction, len(views) + 1))
-        candidate = replace(candidate, prediction=averaged(views))
+        latest = inspect(picture, candidate.prediction, looks := looks + 1)
+        views = [*views, latest] if _well_placed(candidate.prediction, latest) else []
+        candidate = replace(candidate, prediction=averaged(views or [latest]))
     return candidate
+
+
+def _well_placed(looked_at: Place, found: Place) -> bool:
+    moved = math.hypot(found.x - looked_at.x, found.y - looked_at.y) / found.size
+    return max(moved, abs(math.log(found.size / looked_at.size))) <= WELL_PLACED
 
 
 def floor_likeness(picture: Image, floor: Image, place: Place) -> float:
@@ -158,13 +164,6 @@ def floor_likeness(picture: Image, floor: Image, place: Place) -> float:
     )
     is_flat = cv2.meanStdDev(now)[1][0, 0] <= 1
     return 0.0 if is_flat else max(float(cv2.matchTemplate(empty, now, cv2.TM_CCOEFF_NORMED).max()), 0.0)
-
-
-@cache
-def _count_features(counted: int) -> Image:
-    ahead = np.arange(1, NUMERAL + 1) - counted
-    count = np.array([ahead == 0, (ahead == 1) & (counted < 6), ahead < 0]) * bool(counted)
-    return np.vstack([count, _FACES * (not counted), _FACES[[0, 6, 7]]])
 
 
 def _softmax(logits: Image) -> Image:

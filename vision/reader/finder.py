@@ -17,7 +17,7 @@ from vision.reader.network import Network
 STRIDE = 8  # pixels from one of the network's cells to the next
 BEST_SIZE = 15.0  # it knows dice of 8.5 to 26 pixels, so one sweep covers an octave with room to spare
 LEAST_PIXELS = 16  # a smaller die cannot be read
-CONTRAST_WINDOW = 41
+CONTRAST_WINDOW = (11, 11)  # at a quarter of the size
 CONTRAST_FLOOR = 4.0  # grey levels; keeps the noise on a plain floor from being stretched
 SAME_BOX = 0.35  # intersection over union
 
@@ -35,11 +35,10 @@ class Proposal:
 def normalise(picture: Image) -> Image:
     """Each pixel's difference from its surroundings, over the contrast there, so that light does not matter."""
     height, width = picture.shape[:2]
-    window = (CONTRAST_WINDOW // 4 + 1,) * 2
     small = resized(picture, width // 4, height // 4)
-    mean = cv2.resize(cv2.blur(small, window), (width, height))
+    mean = cv2.resize(cv2.blur(small, CONTRAST_WINDOW), (width, height))
     spread = resized(cv2.cvtColor(cv2.absdiff(picture, mean), cv2.COLOR_BGR2GRAY), width // 4, height // 4)
-    gain = cv2.resize(0.6 / (cv2.blur(spread.astype(np.float32), window) + CONTRAST_FLOOR), (width, height))
+    gain = cv2.resize(0.6 / (cv2.blur(spread.astype(np.float32), CONTRAST_WINDOW) + CONTRAST_FLOOR), (width, height))
     return cv2.multiply(cv2.subtract(picture, mean, dtype=cv2.CV_32F), cv2.merge([gain] * 3))
 
 
@@ -53,13 +52,13 @@ def decode(maps: Image, scale_x: float, scale_y: float, least_score: float) -> l
     return [Proposal(*row) for row in np.stack([x, y, size, 1 / (1 + np.exp(-logit))], axis=1).tolist()]
 
 
-def distinct(proposals: Sequence[Proposal]) -> list[Proposal]:
+def distinct(proposals: Sequence[Proposal], same_box: float = SAME_BOX) -> list[Proposal]:
     """The best proposal for each place and size, best first."""
     boxes = [(each.x - each.size / 2, each.y - each.size / 2, each.size, each.size) for each in proposals]
-    return [proposals[best] for best in cv2.dnn.NMSBoxes(boxes, [each.score for each in proposals], 0, SAME_BOX)]
+    return [proposals[best] for best in cv2.dnn.NMSBoxes(boxes, [each.score for each in proposals], 0, same_box)]
 
 
-def propose(area: SearchArea, sizes: Sequence[float], least_score: float) -> list[Proposal]:
+def propose(area: SearchArea, sizes: Sequence[float], least_score: float, same_box: float = SAME_BOX) -> list[Proposal]:
     """Where new dice may be, best first, after one sweep for each of `sizes` (a die's side in pixels)."""
     left, top, region = area.to_search(min(sizes))
     height, width = region.shape[:2]
@@ -68,5 +67,5 @@ def propose(area: SearchArea, sizes: Sequence[float], least_score: float) -> lis
         columns, rows = (max(2, round(length * BEST_SIZE / size / STRIDE)) * STRIDE for length in (width, height))
         region = resized(region, columns, rows)
         found += decode(network(normalise(region)), width / columns, height / rows, least_score)
-    placed = (replace(each, x=each.x + left, y=each.y + top) for each in distinct(found))
+    placed = (replace(each, x=each.x + left, y=each.y + top) for each in distinct(found, same_box))
     return [each for each in placed if area.holds(each, slack=each.size / 3) and area.has_changed(each)]

@@ -29,7 +29,7 @@ OFF_CENTRE = 0.12
 LAYOUT_SLACK = 0.12
 CORNER_DISTANCES = (0.13, 0.5)  # the pips of some twos nearly touch
 LEAST_ROUNDNESS = 0.56  # a spot's area over that of the circle round it
-MOST_SIZE_RATIO, MOST_CONTRAST_RATIO = 1.5, 1.15
+MOST_SIZE_RATIO, MOST_CONTRAST_RATIO = 1.5, 1.15  # a middle spot that is fainter may be print or a glint
 
 _PAST_A_PIP = np.ones((21, 21), np.uint8)
 _MIDDLE = (CROP - 1) / 2
@@ -86,8 +86,7 @@ def _spots(contrast: Image, level: float) -> tuple[list[Spot], bool]:
         area = cv2.contourArea(contour) + len(contour) / 2 + 1  # the contour runs through the middle of edge pixels
         radius = math.sqrt(area / math.pi) / SIDE
         if area > LEAST_ROUNDNESS * math.pi * (around + 0.5) ** 2 and RADII[0] < radius < RADII[1]:
-            inside = cv2.getRectSubPix(contrast, (round(math.sqrt(area)),) * 2, (x, y))
-            spots.append(Spot(place, radius, cv2.mean(inside)[0]))
+            spots.append(Spot(place, radius, cv2.getRectSubPix(contrast, (round(area**0.5),) * 2, (x, y)).mean()))
             explained += area
             cv2.drawContours(mask, [contour], 0, (0,), -1)
     unexplained = cv2.countNonZero(cv2.bitwise_and(mask, _FACE))
@@ -100,11 +99,10 @@ def _is_layout(spots: list[Spot]) -> bool:
         return False
     centre = sum(spot.place for spot in spots) / len(spots)
     radii = [spot.radius for spot in spots]
-    if abs(centre) > OFF_CENTRE or max(radii) > MOST_SIZE_RATIO * min(radii):
-        return False
     middle, *others = spots = sorted(spots, key=lambda spot: abs(spot.place - centre))
-    if len(spots) in (3, 5) and middle.contrast * MOST_CONTRAST_RATIO < min(spot.contrast for spot in others):
-        return False  # nothing mirrors the middle spot, so a faint one may be print or a glint
+    faint = len(spots) in (3, 5) and middle.contrast * MOST_CONTRAST_RATIO < min(spot.contrast for spot in others)
+    if abs(centre) > OFF_CENTRE or max(radii) > MOST_SIZE_RATIO * min(radii) or faint:
+        return False
     places = [spot.place - centre for spot in spots]
     if any(min(abs(place + other) for other in places) > LAYOUT_SLACK for place in places):
         return False

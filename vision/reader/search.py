@@ -16,7 +16,8 @@ from vision.reading import Die, Doubt, Reading, Reason
 
 FINEST_SWEEP = 27.0  # finds dice down to about 16 pixels
 FINEST_SHARE = 1 / 40  # of the picture's long side, so that a huge picture costs no more than a small one
-WORTH_A_LOOK, WORTH_A_CLOSE_LOOK, PROMISING = 0.1, 0.005, 0.5  # the finder's scores
+WORTH_A_LOOK, WORTH_A_CLOSE_LOOK, PROMISING = 0.1, 0.002, 0.5  # the finder's scores
+NEARLY_SAME_BOX = 0.6  # so that a proposal between two flush dice does not displace theirs
 SAME_MARKS = 0.85  # the correlation with the empty tray above which a place is floor
 MOST_FALSE_LEADS = 24  # proposals that come to nothing, after which only promising ones are examined
 
@@ -90,11 +91,10 @@ class Search:
         if self.count is not None:
             # The count says how many of the candidates are dice, but cannot argue a plain one away.
             room = max(self.count - len(self.known), sum(candidate.presence > SETTLED for candidate in ranked))
-        found = [candidate.die for candidate in ranked[:room]]
-        least = LIKELY if self.count else 0
-        spare = [each for each in candidates if each not in ranked[:room] and each.presence > least]
+        listed = ranked[:room]
+        spare = [each for each in candidates if each not in listed and (each.presence > LIKELY or not self.count)]
         suspects = [replace(each.die, doubt=each.doubt or Reason.UNCLEAR) for each in spare]
-        dice = [*self.known, *with_lean_judged(found, self.known, max(self.picture.shape[:2]))]
+        dice = [*self.known, *with_lean_judged([each.die for each in listed], self.known, max(self.picture.shape[:2]))]
         doubts = [Doubt(die.doubt, die.x, die.y, die.size) for die in (*dice, *suspects) if die.doubt]
         if self.count is not None and len(dice) != self.count:
             (left, top), (right, bottom) = (corner.tolist() for corner in self.area.box)
@@ -103,12 +103,13 @@ class Search:
 
     def _sweep(self, sizes: list[float], least_score: float) -> None:
         false_leads = 0
-        for proposal in propose(self.area, sizes, least_score):
+        for proposal in propose(self.area, sizes, least_score, NEARLY_SAME_BOX):
             if (proposal.score < PROMISING and false_leads >= MOST_FALSE_LEADS) or self._accounted_for(proposal):
                 continue
             like_floor = 0.0 if self.floor is None else floor_likeness(self.picture, self.floor, proposal)
             if like_floor < SAME_MARKS:
-                candidate = examine(self.picture, proposal, like_floor)
+                size = math.sqrt(proposal.size * sizes[0]) if len(sizes) == 1 else proposal.size  # edges may not show
+                candidate = examine(self.picture, replace(proposal, size=size), like_floor)
                 false_leads += candidate.presence < LIKELY
                 self._candidates += [candidate] if candidate.presence > HOPELESS else []
 

@@ -7,6 +7,7 @@ import pytest
 from tests.vision.reader.trays import SPOTS, felt, put, throw
 from training.dice import Style
 from training.randomness import RandomGenerator
+from training.scenes import SceneGenerator
 from training.styles import numeral_style, with_logo
 from vision.reader import read
 from vision.reading import Reason
@@ -77,6 +78,12 @@ def test_patterns_are_floor_and_the_dice_on_them_lie_flat(floor):
 def test_a_stack_is_noticed_though_only_the_corners_of_the_lower_die_show(value):
     picture = put(put(felt(), 3, 240, 180, spin=0.3), value, 250, 180, spin=0.8, size=54)
     assert [(die.value, die.doubt) for die in read(picture).dice] == [(value, Reason.STACKED)]
+
+
+@pytest.mark.parametrize("number", [83, 514, 759, 909, 1525])
+def test_a_die_is_read_though_the_finders_best_guess_misplaces_it(number):
+    tray = SceneGenerator("fresh trays 5").tray(number, 640, 480)
+    assert read(tray.picture, die_size=tray.dice[0].size).faces == sorted(die.value for die in tray.dice)
 
 
 def test_a_die_beside_a_hard_shadow_lies_flat():
