@@ -185,9 +185,7 @@ def begun_again(players: Players) -> None:
     """Some dice slip out early, and are picked up for a proper throw."""
     players.get_ready()
     players.begin()
-    slipped = players.throw(
-        players.rng.choice([n for n in range(1, players.count) if n > 2 or not players.handing_over])
-    )
+    slipped = players.throw(players.rng.randint(1, players.count - 1))
     _leave_lying(players)
     players.take_back(slipped)
     players.begin()
