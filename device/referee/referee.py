@@ -150,13 +150,15 @@ class Referee:
         return landing_of(tracks, chance, self.t, wanted, self.follower)
 
     def _weigh(self, verdict: Verdict) -> None:
-        self.verdict, self.last_verdict, before = verdict, (verdict, self.wanted.sizes), self.landing
+        before, complete = self.landing, 1 - self.verdict.busy
+        self.verdict, self.last_verdict = verdict, (verdict, self.wanted.sizes)
         landing, due = self._likeliest(verdict)
         self.landing, passed = landing, self._passed
         self._steady = bool(before and landing and before.faces == landing.faces)
         if passed and verdict.busy > 1 / 2 and self.t - max(track.seen for track in passed.tracks) > _TOGETHER_S:
             # The next dice are on their way, and may show that these were a throw.
-            chance = before.chance if before and before.faces == passed.faces else min(passed.chance, _SECOND_THOUGHTS)
+            lasted = before and before.faces == passed.faces
+            chance = before.chance * complete if before and lasted else min(passed.chance, _SECOND_THOUGHTS)
             self.scorer.note(replace(passed, chance=chance))
             self._passed = passed = None
         self._busy_since = self._busy_since if verdict.busy > 1 / 2 else self.t
@@ -193,7 +195,8 @@ class Referee:
         best = next(iter(candidates), None)
         due = sum(each.chance for each in candidates if best and len(each.tracks) == len(best.tracks)) >= WORTH_ASKING
         self._revises = bool(best and best.revises)
-        if last and last.tracks and not due and last.in_view:  # its dice may be seen better by now
+        lifted = last and Reason.COCKED in last.doubts and self.t - self.follower.tracker.moved < _CALM_S
+        if last and last.tracks and not due and last.in_view and not lifted:  # its dice may be seen better by now
             chance = FAIR if last.chance < SURE and not any(last.doubts) else 1
             again = self._landing(last.tracks, chance, wanted_by(was_wanted))
             if not any(again.doubts) and (any(last.doubts) or again.faces != last.faces):
@@ -260,8 +263,9 @@ class Referee:
 
     def _tell(self, faces: Sequence[int]) -> None:
         """A person has given the faces of all that was thrown until now."""
+        seen = self._passed and sorted(self._passed.faces) == sorted(faces)  # though they may have gone by now
         self._mark(self.t)
-        self._told, self.undone = () if self._lie_unturned(faces) else faces, None
+        self._told, self.undone = () if seen or self._lie_unturned(faces) else faces, None
 
     def _read_again(self) -> None:
         """Takes as a throw the new dice, or the undone ones with those, or else all in the tray but the crew."""

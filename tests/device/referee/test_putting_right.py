@@ -8,6 +8,7 @@ from device.status import Press
 from tests.device.referee.evening import Evening
 from tests.device.referee.simulated import Simulated
 from vision.reading import Reason
+from vision.watch.follower import Verdict
 
 
 @pytest.mark.parametrize("faces", ["63221", "65321", "65433", "33221"])
@@ -49,6 +50,21 @@ def test_a_throw_of_the_faces_that_were_tapped_in_is_a_new_throw():
     game.type_in("33221")
     game.throw(3, 3, 2, 2, 1)
     assert game.sheet == ["Red 33221", "Red 33221"]
+
+
+def test_dice_that_were_passed_over_and_tapped_in_afterwards_do_not_swallow_the_same_faces_from_a_cup():
+    game = Simulated()
+    follower = game.pipeline.referee.follower
+    judged = follower.verdict
+    follower.verdict = lambda wanted: Verdict([each._replace(chance=0.12) for each in judged(wanted).candidates[:1]])
+    game.throw(3, 3, 2, 2, 1)
+    game.pick_up()
+    follower.verdict = judged
+    game.type_in("33221")
+    game.throw(3, 3, 2, 2, 1, style="slam")
+    if game.question:
+        game.press()
+    assert [line[:9] for line in game.sheet] == ["Red 33221", "Red 33221"]
 
 
 @pytest.mark.parametrize("style", ["slam", "drop", "pour"])

@@ -72,3 +72,39 @@ def test_a_flickering_mark_does_not_put_off_the_hint_about_dice_that_have_gone()
     assert game.hint is None
     game.wait(1.5)
     assert game.hint == hints.PARTLY_HIDDEN
+
+
+def test_dice_that_were_probably_not_all_there_are_not_counted_when_the_next_ones_come():
+    game = Simulated(starter="high_die")
+    follower = game.pipeline.referee.follower
+    judged = follower.verdict
+    follower.verdict = lambda wanted: Verdict(
+        [each._replace(chance=0.35) for each in judged(wanted).candidates[:1]], 0.6
+    )
+    game.let_go(5)
+    game.world.settle()
+    game.wait(0.5)
+    game.dice.clear()
+    game.wait(1)
+    follower.verdict = lambda _: Verdict(busy=0.96)
+    game.throw(3)
+    sure = Verdict([Candidate(tuple(follower.tracker.in_view), 0.999)])
+    follower.verdict = lambda _: Verdict() if game.sheet else sure
+    follower.look_again()
+    game.wait()
+    assert game.sheet == ["Red 3"]
+
+
+@pytest.mark.parametrize(("hand", "sheet"), [(True, []), (False, ["Red 5"])], ids=["being picked up", "left alone"])
+def test_a_leaning_die_that_comes_to_look_flat_counts_only_if_it_is_left_alone(hand, sheet):
+    game = Simulated(starter="high_die")
+    game.reason = Reason.COCKED
+    game.throw(5, unclear={5})
+    assert game.question
+    game._doubted.clear()
+    game._filter = lambda seen: seen._replace(moved=hand)
+    (track,) = game.pipeline.referee.follower.tracker.in_view
+    track.reading = track.reading._replace(doubt=None)
+    game.pipeline.referee.follower.look_again()
+    game.wait(0.6)
+    assert game.sheet == sheet
