@@ -111,7 +111,6 @@ def scene_row(tracker: Tracker, memory: Memory, wanted: Wanted, dice: DiceCounts
     ]
 
 
-LEGAL = slice(4, 4 + 2 * DICE)  # the columns of the scene's row that say which kinds of throw the rules allow
 # Columns of a track's row that are only compared between tracks, and times that also are.
 PLACE, TRAIL_START, VELOCITY, FACES, COLOUR, ALONE = 0, 2, 4, slice(6, 12), slice(12, 15), 15
 BORN, SEEN, SETTLED, BACK, BEGAN, SIZE = range(ALONE, ALONE + 6)
