@@ -21,6 +21,7 @@ FINDER_TOO_LARGE = 38
 ENOUGH_SHOWING = 0.38  # less of a face than this need not be noticed
 BARELY_COVERED = 0.87  # from here up a die may be called hidden or not
 SLACKS = {0.05: 7, 0.15: 2, 0.25: 1}  # how far off, in sides, a crop is cut, and how often
+CLOSER_SHARE = 0.4  # of crops, cut as for the large inspector's closer views
 NEARBY = 0.7  # sides; from this near the inspector is taught the way to a die, though it is not yet looking at it
 
 
@@ -129,7 +130,8 @@ def inspector_batch(rng: RandomGenerator, places: list[Place]) -> tuple[Image, I
     crops, targets = [], []
     for exact, slack in zip(places, rng.choices([*SLACKS], [*SLACKS.values()], k=len(places)), strict=True):
         x, y = (at + rng.gauss(0, slack) * exact.size for at in (exact.x, exact.y))
-        place = Place(exact.scene, x, y, exact.size * math.exp(rng.gauss(0, min(slack + 0.05, 0.2))))
+        size = exact.size * (inspector.CLOSER if rng.happens(CLOSER_SHARE) else 1)
+        place = Place(exact.scene, x, y, size * math.exp(rng.gauss(0, min(slack + 0.05, 0.2))))
         directions = inspector.axes(rng.angle(), rng.happens(0.5))
         pair = inspector.crops(place.scene.picture, place, directions)
         colours = np.eye(3)[rng.sample(range(3), 3)] if rng.happens(0.35) else None

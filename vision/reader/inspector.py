@@ -28,7 +28,7 @@ PRESENCE, VALUE, POSE, SHIFT, GROWTH, RISE = 0, slice(1, 9), slice(9, 13), slice
 LOGO, NUMERAL = 7, 8  # what a face may show besides 1 to 6 pips
 SHIFT_UNIT = 0.2  # of a side; SHIFT, GROWTH and RISE are counted in these, to be near 1
 
-_TURN = 1.1  # radians
+_TURN, CLOSER = 1.1, 0.76  # radians between views; the share of a crop's width that a closer one covers
 _LEVELS, _UPRIGHT = np.arange(256.0)[:, None], np.eye(2)
 small, large = Network("inspector-small"), Network("inspector-large")
 
@@ -76,14 +76,14 @@ def crops(picture: Image, place: Place, directions: Image) -> tuple[Image, Image
 
 
 def inspect(picture: Image, place: Place, view: int = 0) -> Prediction:
-    """View 0 is the small network's. Each later one is the large network's, of a crop that is turned and mirrored."""
-    size, directions = place.size, axes(view * _TURN, view % 2 == 1)
-    output = (large if view else small)(*crops(picture, place, directions)).ravel().astype(float)
-    shift = directions @ output[SHIFT] * SHIFT_UNIT * size
+    """View 0 is the small network's. The large one's are turned; odd ones are mirrored and, on a big die, closer."""
+    span, directions = CLOSER if view % 2 and place.size > CROP else 1, axes(view * _TURN, view % 2 == 1)
+    output = (large if view else small)(*crops(picture, place, directions * span)).ravel().astype(float)
+    shift = directions @ output[SHIFT] * SHIFT_UNIT * span * place.size
     return Prediction(
         x=place.x + float(shift[0]),
         y=place.y + float(shift[1]),
-        size=size * math.exp(min(max(output[GROWTH] * SHIFT_UNIT, -0.5), 0.5)),
+        size=span * place.size * math.exp(min(max(output[GROWTH] * SHIFT_UNIT, -0.5), 0.5)),
         logits=output[: POSE.stop],
         rise=directions @ output[RISE] * SHIFT_UNIT,
     )

@@ -1,5 +1,7 @@
 """Kinds of dice and floors on which dice vanished, or were seen that are not there."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -10,6 +12,7 @@ from training.randomness import RandomGenerator
 from training.scenes import SceneGenerator
 from training.styles import numeral_style, with_logo
 from vision.reader import read
+from vision.reader.inspector import inspect
 from vision.reading import Reason
 
 ALL = [1, 2, 3, 4, 5, 6]
@@ -84,6 +87,20 @@ def test_a_stack_is_noticed_though_only_the_corners_of_the_lower_die_show(value)
 def test_a_die_is_read_though_the_finders_best_guess_misplaces_it(number):
     tray = SceneGenerator("fresh trays 5").tray(number, 640, 480)
     assert read(tray.picture, die_size=tray.dice[0].size).faces == sorted(die.value for die in tray.dice)
+
+
+@pytest.mark.parametrize("number", [258, 371, 826, 874, 2120])
+def test_a_tray_that_takes_a_closer_look_is_read(number):
+    tray = SceneGenerator("devA").tray(number, 640, 480)
+    assert read(tray.picture, die_size=tray.dice[0].size).faces == sorted(die.value for die in tray.dice)
+
+
+@pytest.mark.parametrize("view", range(4))
+def test_every_view_finds_the_same_place_and_size(view):
+    tray = SceneGenerator("views").tray(0, 640, 480)
+    for die in tray.dice:
+        found = inspect(tray.picture, replace(die, x=die.x + 0.15 * die.size), view)
+        assert (found.x, found.y, found.size) == pytest.approx((die.x, die.y, die.size), abs=0.1 * die.size)
 
 
 def test_a_die_beside_a_hard_shadow_lies_flat():
