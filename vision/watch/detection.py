@@ -38,9 +38,9 @@ class Detection(NamedTuple):
         return cls(x, y, size, presence, whole, flat, chances, checked, still, die.doubt, symbol, colour)
 
     def with_logo_as(self, face: int) -> "Detection":
-        """A logo is taken for that face, and a die that plainly shows one is then in no doubt."""
-        chances = tuple(float(each == face) for each in range(1, 7))
-        if self.doubt is Reason.LOGO:
+        """A logo is taken for that face. These dice have one, so it no longer counts against a thing's being a die."""
+        chances, plain = tuple(float(each == face) for each in range(1, 7)), self.symbol * self.presence * self.flat
+        if self.doubt is Reason.LOGO or (self.doubt is Reason.UNCLEAR and plain > 0.88):
             return self._replace(presence=1.0, chances=chances, doubt=None)
         return self._replace(chances=chances) if self.symbol > 1 / 2 else self
 

@@ -11,6 +11,8 @@ from tests.device.referee.evening import Evening
 from training.dice import Style
 from training.randomness import RandomGenerator
 from training.styles import with_logo
+from vision.reading import Reason
+from vision.watch.detection import Detection
 
 
 @pytest.fixture
@@ -47,3 +49,12 @@ def test_the_logo_may_stand_for_the_six(asked):
     asked.pipeline.answer(asked.question.id, [6 if face == 1 else face for face in asked.question.faces])
     asked.rethrow([3, 2, 1], 1, 2, 2)
     assert asked.sheet == ["Red 66532", "Red 622"]
+
+
+@pytest.mark.parametrize(
+    ("presence", "flat", "symbol", "cleared"),
+    [(0.9, 1, 1, True), (0.7, 1, 1, False), (0.9, 0.4, 1, False), (0.9, 1, 0.6, False)],
+)
+def test_a_known_logo_clears_only_the_doubt_that_it_caused(presence, flat, symbol, cleared):
+    seen = Detection(0, 0, 50, presence, 1, flat, (1, 0, 0, 0, 0, 0), doubt=Reason.UNCLEAR, symbol=symbol)
+    assert (seen.with_logo_as(1).doubt is None) == cleared
