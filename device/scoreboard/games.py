@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from device.logbook.export import export_csv, export_json, seasons_csv
 from device.logbook.seasons import evening_of, league_table
 from device.logbook.statistics import period_start, statistics
 from device.rules.game import Game
@@ -69,9 +68,6 @@ class Games:
         tonight = self._journal.finished_since(stamp_of(evening_of(self._table.clock.now().astimezone())))
         return {"seasons": seasons, "tonight": league_table(tonight)}
 
-    def seasons_csv(self) -> str:
-        return seasons_csv(self.seasons()["seasons"])
-
     def remembered(self) -> Json:
         names = self._journal.names()[:NAMES_OFFERED]
         known = {"names": names, "flags": self._table.flags(names)}
@@ -86,13 +82,7 @@ class Games:
             return None
         return self._table.picture(record.played[position].step)
 
-    def export_csv(self) -> Iterator[str]:
-        return export_csv(self._every_game())
-
-    def export_json(self) -> Iterator[str]:
-        return export_json(self._every_game())
-
-    def _every_game(self) -> Iterator[Json]:
+    def every_game(self) -> Iterator[Json]:
         games = self._journal.games(lambda damage: log.warning("%s It is left out of the export.", damage))
         return (_whole(record, game) for record, game in games)
 

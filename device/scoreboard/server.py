@@ -14,6 +14,7 @@ from flask import Flask
 from device.cameras.browser import BrowserCamera, CameraTaken
 from device.care.care import Care
 from device.live.live_tray import LiveTray
+from device.logbook.export import export_csv, export_json, seasons_csv
 from device.rules.errors import BadInput, IllegalMove
 from device.scoreboard.bodies import call_with_body
 from device.scoreboard.certificate import FILE, renew_certificate
@@ -126,9 +127,9 @@ def build_api(table: Table, tray: LiveTray, publisher: Publisher, proofs: Proofs
         "games": games.games,
         "game": games.game,
         "seasons": games.seasons,
-        "seasons_csv": games.seasons_csv,
-        "export_csv": games.export_csv,
-        "export_json": games.export_json,
+        "seasons_csv": lambda: seasons_csv(games.seasons()["seasons"]),
+        "export_csv": lambda: export_csv(games.every_game()),
+        "export_json": lambda: export_json(games.every_game()),
         "care": partial(care.describe, table, tray),
         "backup": partial(care.backup, table),
         "report": partial(care.report, table, tray),
