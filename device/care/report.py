@@ -40,17 +40,14 @@ class _Log(RotatingFileHandler):
 
 
 class _Pipe(io.BytesIO):
-    """Cannot seek, so that the zip file is written strictly from start to end."""
-
-    def seek(self, *_: int) -> int:
-        raise io.UnsupportedOperation
+    """Tells no position, so that the zip file is written strictly from start to end."""
 
     def tell(self) -> int:
         raise io.UnsupportedOperation
 
     def drain(self) -> bytes:
         written = self.getvalue()
-        super().seek(0)
+        self.seek(0)
         self.truncate(0)
         return written
 
