@@ -1,6 +1,7 @@
 """The routes by which a browser films the tray. See docs/api.md."""
 
 import math
+from contextlib import suppress
 
 from flask import Blueprint, Response, jsonify, request
 
@@ -61,9 +62,7 @@ def camera_routes(api: Api, access: Access) -> Blueprint:
 
 
 def _number(name: str, least: float, most: float, default: str = "") -> float:
-    try:
+    with suppress(ValueError):
         if least <= (value := float(request.args.get(name, default))) <= most:
             return value
-    except ValueError:
-        pass
     raise RefusalError(Code.BAD_INPUT, f"{name} must be a number from {least:g} to {most:g}.")

@@ -4,6 +4,7 @@ import logging
 import math
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import av
@@ -39,10 +40,8 @@ class Decoder:
 
     def frames(self, packet: Any) -> Iterator[Any]:
         """None, if the packet is broken."""
-        try:
+        with suppress(av.FFmpegError):
             yield from packet.decode()
-        except av.FFmpegError:
-            return
 
     def picture(self, frame: Any) -> Image:
         picture: Image = self._reformatter.reformat(frame, format="bgr24").to_ndarray()

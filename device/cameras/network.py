@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 import av
 
@@ -50,7 +51,7 @@ class NetworkCamera:
 
     def frames(self) -> Iterator[Frame]:
         decoder, last, heard = Decoder(self._stream), -math.inf, self._clock()
-        try:
+        with suppress(av.FFmpegError):
             for packet in self._container.demux():
                 now = self._clock()
                 for frame in decoder.frames(packet) if packet.stream.index == self._stream.index else ():
@@ -61,8 +62,6 @@ class NetworkCamera:
                 patience = OPEN_SECONDS + STALL_SECONDS if last == -math.inf else STALL_SECONDS
                 if now - heard > patience:
                     break  # only sound, or broken pictures
-        except av.FFmpegError:
-            pass
         raise CameraError(f"{self._name} stopped sending pictures. Check its app, and keep the phone's screen on.")
 
     def close(self) -> None:
