@@ -35,8 +35,6 @@ from device.table.table import Table
 
 log = logging.getLogger(__name__)
 
-Switch = bool | None
-
 FRESH_SECONDS = 2
 """Findings are not made more often, because reading the picture takes time from the game."""
 _REPLACED_SHOWN = 5
@@ -159,7 +157,7 @@ class Care:
             raise IllegalMove(str(error)) from error
         self._choose({"camera": found[camera]})
 
-    def choose_settings(self, mains_hz: int = 0, record: Switch = None, shared: Switch = None) -> None:
+    def choose_settings(self, mains_hz: int = 0, record: bool | None = None, shared: bool | None = None) -> None:
         """`shared` lets other devices on the network open the page."""
         if mains_hz not in (0, 50, 60):
             raise BadInput(f'"mains_hz" must be 50 or 60, not {mains_hz}.')

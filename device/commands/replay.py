@@ -47,16 +47,17 @@ def replay(
     if tray:  # the detections were made within another outline
         start = Note(start.players, start.rules, start.moves, tray, logo=start.logo)
     game = play_film(start.detections or frames_of(video), start, stand_at)
-    _say_who_plays(start.players, as_json)
+    # A space may be part of a name or a forgotten comma, and only the person who typed it can tell.
+    click.echo(f"{len(start.players)} player{'s' * (len(start.players) > 1)}: {', '.join(start.players)}", err=as_json)
     state = game_state(game.snapshot)
     if as_json:
         throws = [asdict(throw) for throw in game.throws]
         result = {"throws": throws, "questions": game.questions, "withdrawn": game.withdrawn, "state": state}
         click.echo(json.dumps(result if players else {**result, "rests": game.rests}))
         return
-    for rest in () if players else game.rests:
-        _print_rest(rest)
     if not players:
+        for rest in game.rests:
+            _print_rest(rest)
         click.echo("Counted:" if game.throws else "No throw was counted.")
     for throw in game.throws:
         click.echo(f"{throw.t:7.2f} s  {_spaced(throw.faces):9}  {throw.player}{'' if throw.sure else '  (not sure)'}")
@@ -74,11 +75,6 @@ def _note_beside(video: str) -> Note:
     if click.get_current_context().get_parameter_source("rules") is not ParameterSource.DEFAULT:
         raise click.UsageError("--rules needs --players. A recording is replayed with the rules in its note.")
     return read_note(path)
-
-
-def _say_who_plays(names: list[str], as_json: bool) -> None:
-    """A space may be part of a name or a forgotten comma, and only the person who typed it can tell."""
-    click.echo(f"{len(names)} player{'s' * (len(names) > 1)}: {', '.join(names)}", err=as_json)
 
 
 def _print_rest(rest: Rest) -> None:

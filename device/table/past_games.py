@@ -50,7 +50,8 @@ class PastGames:
             if now.record and now.record.id == game:
                 self._committer.switch_to(None, None, Source.TABLET, keep_old=False)
             self._edit({game: None})
-        self._delete_recordings(lambda its, players: its == game if its else players <= seated)
+        if self._recordings:
+            delete_recordings(self._recordings, lambda its, players: its == game if its else players <= seated)
         return self._committer.snapshot
 
     def delete_player(self, player: str) -> Snapshot:
@@ -68,7 +69,8 @@ class PastGames:
 
         with self._one_at_a_time:
             self._rewrite_games_of(name, without, leave_table, drop_damaged=True)
-        self._delete_recordings(lambda _, players: name_key(name) in players or not players)
+        if self._recordings:
+            delete_recordings(self._recordings, lambda _, players: name_key(name) in players or not players)
         return self._committer.snapshot
 
     def rename_player(self, player: str, to: str, *, merge: bool = False) -> Snapshot:
@@ -113,10 +115,6 @@ class PastGames:
             if now.record and now.record.id == game_id:
                 now = replace(now, record=(record := replace(now.record, started=started, ended=ended)))
             self._committer.commit(replace(now, logbook_edits=now.logbook_edits + 1), {game_id: (record, game)})
-
-    def _delete_recordings(self, is_doomed: Callable[[int | None, set[str]], bool]) -> None:
-        if self._recordings:
-            delete_recordings(self._recordings, is_doomed)
 
     def _rewrite_games_of(
         self,
@@ -185,11 +183,10 @@ class PastGames:
                 return redone.log[len(now.log) :][::-1]
         return ()
 
-    def _edit(self, writes: Writes, redo: tuple[Step | Fix, ...] = ()) -> Snapshot:
+    def _edit(self, writes: Writes, redo: tuple[Step | Fix, ...] = ()) -> None:
         after = self._committer.unchanged()
         after, undone = replace(after, logbook_edits=after.logbook_edits + 1), None
         if after.record and (rewritten := writes.get(after.record.id)):
             after, undone = replace(after, version=after.version + 1, record=rewritten[0], game=rewritten[1]), redo
-        snapshot = self._committer.commit(after, writes, undone=undone)
+        self._committer.commit(after, writes, undone=undone)
         self._journal.erasures += 1
-        return snapshot
