@@ -60,8 +60,8 @@ def run(camera: str | None, host: str | None, port: int | None, data: Path, conf
     given = {"camera": camera, "host": host, "port": port}
     given = {name: value for name, value in given.items() if value or value == 0}
     try:
-        care = Care(data.absolute(), load_settings(config), given, lambda: endings.put(_AGAIN))
-        failure = _run_until_stopped(care, data.absolute(), endings)
+        care = Care(data, load_settings(config), given, lambda: endings.put(_AGAIN))
+        failure = _run_until_stopped(care, endings)
     except ListenError as error:
         raise click.ClickException(str(error)) from error
     if any(thread.name in THREADS for thread in threading.enumerate()):
@@ -72,10 +72,10 @@ def run(camera: str | None, host: str | None, port: int | None, data: Path, conf
         raise click.ClickException(failure)
 
 
-def _run_until_stopped(care: Care, data_dir: Path, endings: queue.SimpleQueue[str | None]) -> str | None:
+def _run_until_stopped(care: Care, endings: queue.SimpleQueue[str | None]) -> str | None:
     """Starts again whenever the care screen asks. Returns the failure that ended it, if one did."""
     while True:
-        with running(care.settings, data_dir, endings.put, care=care) as appliance:
+        with running(care.settings, care.data_dir, endings.put, care=care) as appliance:
             _announce(appliance)
             if (ending := endings.get()) != _AGAIN:
                 if ending:

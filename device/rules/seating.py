@@ -111,7 +111,7 @@ def rebuy(game: Game, name: str, must_throw: bool) -> Game:
     return _with_player(game, Player(player.name, game.rules.starting_total, waiting=True, must_throw=must_throw))
 
 
-def end_early(game: Game, needs_a_round: bool = False) -> Game:
+def end_early(game: Game, needs_a_round: bool) -> Game:
     game = _void_open_round(game)
     undecided = needs_a_round and not any(round_.state is RoundState.FINISHED for round_ in game.rounds)
     return flow.finish(game, () if undecided else game.leaders, Ending.ENDED_EARLY)

@@ -1,7 +1,6 @@
 """The date and time. A Pi has no clock of its own, so with no internet it goes by that of a page."""
 
 import time
-from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -13,8 +12,8 @@ _BELIEVABLE_MS = range(1_700_000_000_000, 4_100_000_000_000)  # the years 2023 t
 
 
 class Clock:
-    def __init__(self, uptime: Callable[[], float] = time.monotonic) -> None:
-        self.uptime = uptime
+    def __init__(self) -> None:
+        self.uptime = time.monotonic
         self._booted: float | None = None
         """By the latest page's clock."""
 
