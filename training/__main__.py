@@ -1,6 +1,7 @@
 """`python -m training`: makes the networks from nothing but a seed."""
 
 import math
+import zlib
 from pathlib import Path
 
 import click
@@ -12,6 +13,11 @@ from vision.watch.follower import MODEL
 
 LINKER_ROUNDS, FOLLOWER_ROUNDS, READER_ROUNDS, WEIGHING_PICTURES = 10, 1000, 120, 3000
 IN_ORDER = ("linker", "follower", "reader")
+
+
+def folder_of_run(checkpoints: Path, *options: object) -> Path:
+    """A run with other options must neither go on from this one's checkpoints nor delete them."""
+    return checkpoints / f"training-{zlib.crc32(repr(options).encode()):08x}"
 
 
 def still_to_train(checkpoints: Path) -> tuple[str, ...]:
@@ -30,7 +36,7 @@ def still_to_train(checkpoints: Path) -> tuple[str, ...]:
     type=click.Path(file_okay=False, path_type=Path),
     default="build",
     show_default=True,
-    help="Training goes on from those in this folder after an interruption.",
+    help="After an interruption, a run with the same options goes on from those in this folder.",
 )
 @click.option("--fine-tune", is_flag=True, help="Start from the product's models, not from nothing.")
 @click.option("--without", multiple=True, type=click.Choice(EVERYTHING), help="Leave this habit out. Repeatable.")
@@ -51,6 +57,7 @@ def train(
         from training.following import fit, links
     except ImportError as error:
         raise click.ClickException(f"training needs {error.name}: pip install -e '.[train]'") from error
+    checkpoints = folder_of_run(checkpoints, seed, effort, out, fine_tune, sorted(without))
     for folder in (checkpoints, out or MODELS):
         folder.mkdir(parents=True, exist_ok=True)
     models = models or still_to_train(checkpoints)

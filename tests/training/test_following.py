@@ -12,7 +12,7 @@ from device.pipeline import Pipeline
 from device.rules.correction import replay
 from device.rules.seating import new_game
 from tests.device.referee.simulated import ROOM
-from training.__main__ import still_to_train
+from training.__main__ import folder_of_run, still_to_train
 from training.following.detector import Detector
 from training.following.game import EVERYTHING, play_game
 from training.following.labels import examples, moments
@@ -115,3 +115,10 @@ def test_training_everything_goes_on_from_the_model_that_was_interrupted(tmp_pat
     for name in begun:
         (tmp_path / f"{name}.pt").touch()
     assert still_to_train(tmp_path) == wanted
+
+
+def test_a_trial_run_does_not_see_the_checkpoints_of_a_real_one(tmp_path):
+    real, again, trial = (folder_of_run(tmp_path, "training", effort, None) for effort in (1.0, 1.0, 0.02))
+    real.mkdir()
+    (real / "reader.pt").touch()
+    assert (still_to_train(again), still_to_train(trial)) == (("reader",), ("linker", "follower", "reader"))
