@@ -39,13 +39,13 @@ class Trainer:
         inner = [weight for weight in kernels if weight.shape[1] > 3]  # those that take a picture have 3 channels
         rest = [weight for weight in network.parameters() if not any(weight is other for other in inner)]
         self._optimisers, self._steps = Optimisers(inner, rest, MUON_RATE, ADAM_RATE), 0
-        self._averaged = torch.optim.swa_utils.get_ema_multi_avg_fn(1 - AVERAGING)
 
     def step(self, loss: Any, pace: float) -> None:
         loss.backward()
         self._steps += 1
         self._optimisers.step(min(self._steps / 100, pace))
-        self._averaged(list(self.average.parameters()), list(self.network.parameters()), self._steps)
+        averaged = torch.optim.swa_utils.get_ema_multi_avg_fn(1 - max(AVERAGING, 1 / self._steps))
+        averaged(list(self.average.parameters()), list(self.network.parameters()), self._steps)
 
 
 class FinderTrainer(Trainer):

@@ -30,7 +30,7 @@ class Label:
     pose: Reason | None
     """HIDDEN also if the place for a pip is blown out, or a pip is too faint to see."""
     showing: float
-    """The share of the pips' area that nothing covers."""
+    """The share of a grid over its face that nothing covers."""
 
 
 @dataclass(frozen=True, eq=False)
