@@ -1,5 +1,6 @@
 """The part of a picture that is worth searching: inside the tray, and changed since the last reading."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 import cv2
@@ -29,13 +30,13 @@ class SearchArea:
         self.box = corners.min(axis=0), corners.max(axis=0)
         """Round the tray."""
 
-    def to_search(self, die_size: float) -> tuple[int, int, Image]:
-        """The left, top and pixels of the box that holds every die that may be new."""
-        low, high = self.box[0] - die_size * TRAY_MARGIN, self.box[1] + die_size * TRAY_MARGIN
+    def to_search(self, sizes: Sequence[float]) -> tuple[int, int, Image]:
+        """The left, top and pixels of the box that holds every die of those sizes that may be new."""
+        low, high = self.box[0] - min(sizes) * TRAY_MARGIN, self.box[1] + min(sizes) * TRAY_MARGIN
         if self._changed is not None:
             scale = self._extent / self._changed.shape[::-1]
             left, top, width, height = cv2.boundingRect(self._changed)
-            margin = die_size * CHANGE_MARGIN if width else 0
+            margin = max(sizes) * CHANGE_MARGIN if width else 0
             low = np.maximum(low, scale * (left, top) - margin)
             high = np.minimum(high, scale * (left + width, top + height) + margin)
         left, top, right, bottom = np.maximum([*low, *high], 0).astype(int).tolist()

@@ -60,7 +60,7 @@ def distinct(proposals: Sequence[Proposal], same_box: float = SAME_BOX) -> list[
 
 def propose(area: SearchArea, sizes: Sequence[float], least_score: float, same_box: float = SAME_BOX) -> list[Proposal]:
     """Where new dice may be, best first, after one sweep for each of `sizes` (a die's side in pixels)."""
-    left, top, region = area.to_search(min(sizes))
+    left, top, region = area.to_search(sizes)
     height, width = region.shape[:2]
     found: list[Proposal] = []
     for size in sorted(max(size, LEAST_PIXELS) for size in sizes if min(height, width) >= LEAST_PIXELS):

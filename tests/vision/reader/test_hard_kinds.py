@@ -14,6 +14,7 @@ from training.styles import numeral_style, with_logo
 from vision.reader import read
 from vision.reader.inspector import inspect
 from vision.reading import Reason
+from vision.render.paint import turn
 
 ALL = [1, 2, 3, 4, 5, 6]
 WHITE = (245, 245, 245)
@@ -117,6 +118,13 @@ def test_a_logo_is_a_doubtful_one_until_it_is_confirmed(seed):
     assert reading.faces == [1, 4, 5]
     assert (reading.with_logo_as(1).faces, reading.with_logo_as(1).sure) == ([1, 4, 5], True)
     assert reading.with_logo_as(6).faces == [4, 5, 6]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_leaning_die_is_in_doubt_though_its_logo_is_known(seed):
+    style = with_logo(RandomGenerator(f"test/{seed}"), Style())
+    picture = put(throw([6, 5, 4], style=style), 1, 240, 250, style=style, spin=0, tilt=turn((1, 0, 0), 0.55))
+    assert [doubt.reason for doubt in read(picture).with_logo_as(1).doubts] == [Reason.COCKED]
 
 
 @pytest.mark.parametrize("count", [None, 6])

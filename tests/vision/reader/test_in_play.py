@@ -33,3 +33,10 @@ def test_only_what_changed_is_searched():
 def test_a_floor_of_another_shape_is_refused():
     with pytest.raises(ValueError, match="floor"):
         read(felt(), floor=felt()[1:])
+
+
+@pytest.mark.parametrize("size", [70, 90, 130])
+def test_a_big_die_of_unknown_size_is_found_when_only_its_corner_has_changed(size):
+    picture, changed = put(felt(width=640, height=480), 5, 320, 240, size=size, spin=0), np.zeros((480, 640), np.uint8)
+    changed[240 + size * 2 // 5, 320 + size * 2 // 5] = 1
+    assert read(picture, changed=changed).faces == [5]
