@@ -51,7 +51,7 @@ class LiveTray:
         self._lock = threading.Condition()
         self._subscribers: list[Callable[[], None]] = []
         self._published: object = None
-        self._stands_waiting = 0
+        self._stands_waiting: set[object] = set()
         self._preview = Preview(tray_outline, shows_room=virtual is not None)
         self._presses, self.screen = PressFilter(clock), Screen(())
         self._on_screen: object = None
@@ -65,7 +65,10 @@ class LiveTray:
     def work(self, item: Item | None) -> None:
         """Deals with an item from the backlog, and brings the lights and the status up to date."""
         with self._changing():
-            self._driver.feed(item)
+            if item is Press.UNDO and self._stands_waiting:
+                self._stands_waiting.clear()
+            else:
+                self._driver.feed(item)
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
@@ -141,7 +144,7 @@ class LiveTray:
             self._driver.pipeline.answer(question_id, faces)
 
     def wait_for_dice(self) -> None:
-        """Returns once no throw is landing."""
+        """Returns once no throw is landing. The Undo button cancels the wait."""
         pipeline, question = self._driver.pipeline, self.status.question
         pressed_at = pipeline.referee.t
         self._driver.expect_frames()
@@ -152,10 +155,12 @@ class LiveTray:
         if have_landed():  # or every Stand would wait for the frame in hand
             return
         with self._changing():
-            self._stands_waiting += 1
+            self._stands_waiting.add(stand := object())
             self._publish()
-            self._lock.wait_for(have_landed, _LONGEST_LANDING_S)
-            self._stands_waiting -= 1
+            self._lock.wait_for(lambda: stand not in self._stands_waiting or have_landed(), _LONGEST_LANDING_S)
+            if stand not in self._stands_waiting:
+                raise IllegalMove("The Undo button cancelled that Stand.")
+            self._stands_waiting.remove(stand)
 
     def reread(self) -> None:
         with self._changing():

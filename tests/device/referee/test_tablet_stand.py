@@ -5,8 +5,9 @@ from threading import Thread
 import pytest
 
 from device.live import live_tray
+from device.rules.errors import IllegalMove
 from device.rules.moves import Stand, Throw
-from device.status import TrayState
+from device.status import Press, TrayState
 from tests.device.live.test_live_tray import Rig
 from tests.web import site
 
@@ -70,3 +71,23 @@ def test_it_waits_as_long_as_the_button_for_a_die_that_spins(tmp_path, monkeypat
     monkeypatch.setattr(rig.live._lock, "wait_for", wait_by_the_films_clock)
     rig.live.wait_for_dice()
     assert sorted(rig.table.snapshot.record.played[-1].move.faces) == [3, 6]
+
+
+def test_the_undo_button_cancels_it_and_takes_nothing_back(tmp_path, monkeypatch):
+    rig = Rig(tmp_path)
+    rig.table.play([Throw((6, 5, 4, 2, 1))])
+    rig.scene.throw(6, 3)
+    rig.scene.wait(3)
+    frames = iter(list(rig.scene.frames()))
+    while rig.live.status.state is not TrayState.ROLLING:
+        rig.live.work(next(frames))
+
+    def press_undo_while_waiting(is_over, _):
+        assert not is_over()
+        rig.live.work(Press.UNDO)
+        assert is_over()
+
+    monkeypatch.setattr(rig.live._lock, "wait_for", press_undo_while_waiting)
+    with pytest.raises(IllegalMove, match="cancelled"):
+        rig.live.wait_for_dice()
+    assert (rig.table.snapshot.record.moves, rig.live.status.stand_waits) == ([Throw((6, 5, 4, 2, 1))], False)
