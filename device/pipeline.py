@@ -5,8 +5,8 @@ It has no thread and no clock, so a live camera, a film and a test all drive the
 
 import math
 import queue
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Protocol
 
 from device.referee.landing import Landing
@@ -108,8 +108,13 @@ class Pipeline:
         self._sees, landing = not observation.blind, self.referee.landing
         if self._listener:
             self._listener.observed(observation, frame)
-        with self._moving():
+        try:
             self.referee.see(observation)
+        except StaleVersion:  # the dice are judged again by the changed game
+            self._catch_up()
+        except (IllegalMove, StorageError) as refusal:
+            self.referee.refuse(str(refusal))
+            self._refuse()
         if frame and (landing := self.referee.landing or landing) and landing.in_view:
             self._landed = frame.picture
         self._release_stand()
@@ -166,6 +171,7 @@ class Pipeline:
             self._stand.used_at = self.referee.t
             self.referee.answer(question.faces)
         elif self.referee.undone:
+            self._stand.used_at = self.referee.t
             self.reread()
         else:
             self._stand.press(self.referee)
@@ -186,25 +192,13 @@ class Pipeline:
         except (IllegalMove, StorageError):
             self._refuse()
 
-    @contextmanager
-    def _moving(self) -> Iterator[None]:
-        try:
-            yield
-        except StaleVersion:  # the dice are judged again by the changed game
-            self._catch_up()
-        except (IllegalMove, StorageError) as refusal:
-            self.referee.refuse(str(refusal))
-            self._refuse()
-
     def _catch_up(self) -> None:
         while not self._changes.empty():
             if (snapshot := self._changes.get()).version > self.scorer.snapshot.version:
                 if snapshot.change.kind is ChangeKind.UNDO:
                     self._stand.held, self._stand.used_at = None, -math.inf
-                try:
+                with suppress(IllegalMove, StorageError):  # a later change is waiting
                     self.referee.changed(snapshot)
-                except (IllegalMove, StorageError):  # a later change is waiting
-                    continue
 
     def _refuse(self) -> None:
         if self._listener:

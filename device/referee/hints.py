@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from device.referee.landing import Landing
-from device.referee.wanted import is_fourth_throw, wanted_by
+from device.referee.wanted import UNSEEN, is_fourth_throw, wanted_by
 from device.rules.game import Game, Phase
 from device.rules.house import DICE
+from device.rules.moves import Move, Stand
 from device.rules.turn import ROLE_NAMES
 from vision.reading import Reason
 from vision.watch.follower import Verdict
@@ -68,23 +69,18 @@ def too_many(game: Game) -> str:
     return f"That was too many dice. {turn.player} throws {_dice(count)}."
 
 
-def turn_is_over(game: Game) -> str:
-    assert game.turn
-    assert game.last_turn
-    return f"{game.last_turn.player}'s turn is over. {game.turn.player} throws all five."
-
-
 def amended(faces: Sequence[int]) -> str:
     return f"I looked again, and changed that throw to {_listed(sorted(faces, reverse=True))}."
 
 
-def missed(game: Game, player: str) -> str:
+def question(landing: Landing, guess: Sequence[Move], game: Game, player: str) -> str:
+    """`player` is the one whose dice they would be."""
     assert game.turn
-    due = f"{game.turn.player} should throw {_dice(game.turn.to_throw)}"
-    return f"Did I miss a throw? If so, these are {player or 'nobody'}'s dice. If not, they do not count: {due}."
-
-
-def question(landing: Landing, player: str) -> str:
+    if UNSEEN in guess:
+        due = f"{game.turn.player} should throw {_dice(game.turn.to_throw)}"
+        return f"Did I miss a throw? If so, these are {player or 'nobody'}'s dice. If not, they do not count: {due}."
+    if isinstance(guess[-1], Stand):
+        return f"Did {game.turn.player} stand?"
     reasons = {doubt for doubt in landing.doubts if doubt}
     doubtful = [face for face, doubt in zip(landing.faces, landing.doubts, strict=True) if doubt]
     if Reason.STACKED in reasons:
@@ -105,8 +101,8 @@ def new_dice(tracker: Tracker) -> list[Track]:
 
 
 def wrong_number(count: int, game: Game) -> str:
-    if is_fourth_throw(count, game):
-        return turn_is_over(game)
+    if game.turn and game.last_turn and is_fourth_throw(count, game):
+        return f"{game.last_turn.player}'s turn is over. {game.turn.player} throws all five."
     return too_few(count, game) if count < max(wanted_by(game).sizes, default=0) else too_many(game)
 
 

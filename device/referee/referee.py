@@ -23,7 +23,8 @@ from vision.watch.track import Track, faces_of
 _POSSIBLE, _CERTAIN = 0.01, 0.995  # the least chance worth a thought, and that needs no second verdict in a still tray
 _SECOND_THOUGHTS = 0.05  # the chance left to a throw that was likely for a time
 _CALM_S, _BUSY_WAIT_S, _LONGEST_WAIT_S = 0.25, 4.0, 2.5  # the second is multiplied by the chance of more dice
-_TOGETHER_S = 0.8
+_TOGETHER_S, _AMENDABLE_S = 0.8, 5.0
+_TOLD_S = 4.0  # in which dice that were tapped in may come to light. Later, the same faces are a question
 
 
 class Referee:
@@ -53,7 +54,14 @@ class Referee:
 
     @property
     def hint(self) -> str | None:
-        return None if self.scorer.asked or not self.wanted.sizes else self._notice or self._hint
+        if self.scorer.asked or not (self.wanted.sizes or self._just_counted):
+            return None
+        return self._notice or (self._hint if self.wanted.sizes else None)
+
+    @property
+    def _just_counted(self) -> Landing | None:
+        """A throw that ends the game can be put right only for so long."""
+        return last if (last := self.scorer.last) and self.t - last.t < _AMENDABLE_S else None
 
     @property
     def can_reread(self) -> bool:
@@ -69,12 +77,19 @@ class Referee:
         if (logo := self.scorer.logo) and (seen := observation.detections):
             observation = observation._replace(detections=tuple(each.with_logo_as(logo) for each in seen))
         due = self.follower.see(observation)
-        if self._told and self._lie_unturned(self._told):
+        if self.scorer.asked and self.wanted.sizes and not self.follower.memory.last:
+            self._find_again(self.scorer.asked)
+        if self._told and self.t - max(tracker.mark, tracker.woke) < _TOLD_S and self._lie_unturned(self._told):
             if all(each.rested for each in tracker.in_view if not each.reading.doubt):  # no more are coming into view
                 self._tell(())
         elif due and self.wanted.sizes:
             self._weigh(self.follower.verdict(self.wanted))
-        if self.undone and self.t - tracker.moved > _CALM_S and not any(track.in_view for track in self.undone.tracks):
+        elif due and (last := self._just_counted):
+            verdict = self.follower.verdict(Wanted((DICE,)))
+            amends = [each for each in verdict.candidates if each.revises and len(each.tracks) in (len(last.faces), 2)]
+            self._weigh(verdict._replace(candidates=amends))
+        gone = self.undone and self.t - tracker.moved > _CALM_S and not any(each.in_view for each in self.undone.tracks)
+        if gone or (self.undone and observation.blind):
             self.undone = self._notice = None
         if self.rereading and observation.detections is not None:
             self._read_again()
@@ -104,11 +119,11 @@ class Referee:
     def changed(self, snapshot: Snapshot) -> None:
         """A person has changed the game."""
         scorer, change, lying, wanted = self.scorer, snapshot.change, self.landing, self.wanted
-        asked, last = scorer.asked, self.follower.memory.last
+        asked, missed = scorer.asked, UNSEEN in scorer.guess
         lying = lying if lying and lying.chance > 1 / 2 and not self._revises else None
         scorer.restart(snapshot)
         typed = [move.faces for move in change.moves if isinstance(move, Throw) and change.kind is ChangeKind.MOVE]
-        if change.camera_step is not None and any(track.reading.symbol > 1 / 2 for track in last):
+        if scorer.logo in change.faces_taken_back:
             scorer.set_logo(None)  # the answer about the logo may have been the mistake
         earlier = lying and typed and (Counter(lying.faces) - Counter(typed[-1])).total() > 1
         if (typed and not earlier) or change.kind in (ChangeKind.NEW_GAME, ChangeKind.PAUSE, ChangeKind.RESUME):
@@ -119,6 +134,8 @@ class Referee:
             undone = self._counted if change.camera_step is not None else ()
             self._mark(self.follower.tracker.mark, notice=hints.TAKEN_BACK if undone else None)
             self.undone = self._landing(undone, 1, Wanted()) if undone else None
+            if missed and change.kind is ChangeKind.OTHER and scorer.game:
+                self._notice = hints.too_many(scorer.game)
         if any(isinstance(move, Throw) for move in change.moves) or asked or change.kind is ChangeKind.NEW_GAME:
             self._counted = ()
         if scorer.asked and not scorer.guess:
@@ -235,9 +252,13 @@ class Referee:
             record = self.scorer.snapshot.record
             said = [sorted(move.faces) for move in (record.moves[-2:] if record else ()) if isinstance(move, Throw)]
             hint = None if sorted(landing.faces) in said else hints.NOT_AS_TOLD
+        elif not revises and last and game and not game.turn and len(last.faces) < len(tracks) == DICE:
+            self.scorer.take_guess()  # it ends the game, so these dice only show that nobody will answer
+            tracks = ()
         else:
             suspect = [track in self._suspect for track in tracks]
             odd = all(suspect) or (any(suspect) and apart > _TOGETHER_S)
+            odd |= bool(self._told) and self._lie_unturned(self._told)
             odd |= any(each.after_blind or each.out_of_turn >= WORTH_ASKING for each in tracks)
             game, hint = self.scorer.take(landing, revises=revises, ask=odd and not asked_for)
             hint = hint or (hints.too_many(self._game) if game is None and self._game and self._game.turn else None)
@@ -260,6 +281,16 @@ class Referee:
         old = [each for each in tracker.in_view if each.trail.began <= tracker.mark or not each.rolled]
         new = faces_of(each for each in tracker.in_view if each.born > tracker.mark and not each.reading.doubt)
         return Counter(faces) <= faces_of(track for track in old if track.stopped) and new <= known
+
+    def _find_again(self, asked: Landing) -> None:
+        """Looks for the dice of a question that has outlasted a restart, a pause or a throw that was tapped in."""
+        tracker, found = self.follower.tracker, list[Track]()
+        for track in sorted(tracker.in_view, key=lambda each: (each not in asked.tracks, not each.reading.doubt)):
+            if track.born <= tracker.mark and faces_of([*found, track]) <= Counter(asked.faces):
+                found.append(track)
+        if len(found) == len(asked.faces):
+            self.follower.count(found, wanted_by(self.scorer.game), tracker.mark, in_question=True)
+            self._counted = found
 
     def _tell(self, faces: Sequence[int]) -> None:
         """A person has given the faces of all that was thrown until now."""

@@ -51,7 +51,7 @@ class Scorer:
         self.snapshot, self._base, self._played = snapshot, snapshot.game, tuple[Step, ...]()
         if not (stored := snapshot.record and snapshot.record.question):
             self.asked = None
-        elif self.asked is None or stored.id != self._questions:
+        elif self.asked is None or (stored.id, stored.faces) != (self._questions, self.asked.faces):
             self.asked = Landing(
                 stored.faces, tuple(Reason(each) if each else None for each in stored.doubts), 0, _GUESS, stored.keep
             )
@@ -77,7 +77,7 @@ class Scorer:
             return None
         turn, faces = replay(self.game, [each for each in guess if not isinstance(each, Throw)]).turn, self.asked.faces
         player, doubtful = turn.player if turn else "", tuple(n for n, doubt in enumerate(self.asked.doubts) if doubt)
-        text = hints.missed(self.game, player) if UNSEEN in guess else hints.question(self.asked, player)
+        text = hints.question(self.asked, guess, self.game, player)
         return Question(self._questions, text, player, faces, doubtful, self.picture is not None)
 
     @property
@@ -146,7 +146,7 @@ class Scorer:
         if asked is None or faces is None:
             self.restart(self._table.ask(None, version=version))
             return
-        agreed = sorted(faces) == sorted(asked.faces)
+        agreed = sorted(faces) == sorted(asked.faces) or not any(isinstance(move, Throw) for move in self.guess)
         faces, source = (asked.faces, self._source) if agreed else (tuple(faces), Source.TABLET)
         moves = guessed(self._stored and replace(self._stored, faces=faces), self.snapshot.game)
         marked = guesses_kept(moves, self.snapshot.game)

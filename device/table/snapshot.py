@@ -1,5 +1,6 @@
 """What the table publishes: the game at one moment, and what brought it there."""
 
+from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -41,6 +42,14 @@ class Change:
     """The game without those moves, or without `correction`."""
     correction: Correction | None = None
     """The correction just made or taken back."""
+
+    @property
+    def faces_taken_back(self) -> Counter[int]:
+        """Those of the throws that were undone, or that a correction took out."""
+        if self.kind is ChangeKind.CORRECTION and self.correction:
+            return Counter(self.correction.was.faces) - Counter(self.correction.now.faces)
+        undone = self.moves if self.kind is ChangeKind.UNDO else ()
+        return Counter(face for move in undone if isinstance(move, Throw) for face in move.faces)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Self
 from device.rules.correction import correct, replay
 from device.rules.errors import IllegalMove
 from device.rules.game import Game, Phase
-from device.rules.house import HouseRules
+from device.rules.house import DICE, HouseRules
 from device.rules.moves import ChooseStarter, Join, Move, SitOut, Skip, Stand, Throw, move_from_json, move_to_json
 from device.rules.names import name_key, spelt_as_known
 from device.rules.seating import comes_too_late, new_game
@@ -162,7 +162,7 @@ class Table:
     ) -> Snapshot:
         """The moves are one step for Undo. They take the place of the last `amend` steps.
 
-        A throw settles any question.
+        A throw settles any question, except that five dice in question outlast a smaller throw that is tapped in.
         """
         with self.committer.command(version) as now:
             record, before = self._current()
@@ -177,10 +177,11 @@ class Table:
             if any(comes_too_late(move, before) for move in moves):
                 raise IllegalMove("This is the last round, so nobody can join it or come back. Join the next game.")
             game = replay(before, moves)
-            if record.question and (source.is_filmed or any(isinstance(move, Throw) for move in moves)):
+            sizes = [len(move.faces) for move in moves if isinstance(move, Throw)]
+            if record.question and (source.is_filmed or DICE in sizes or (sizes and len(record.question.faces) < DICE)):
                 record = replace(record, question=None)
-            elif record.question and any(isinstance(move, Skip) for move in moves):  # the missed turn has been ended
-                record = replace(record, question=replace(record.question, missed=False))
+            elif any(isinstance(move, Throw | Skip) for move in moves):
+                record = _put_right(record)
             step = Step(now.version + 1, tuple(moves), source, unconfirmed)
             change = Change(ChangeKind.MOVE, source, moves=step.moves, before=before)
             return self.committer.advance(record.with_entry(step), game, change, picture)
@@ -236,7 +237,7 @@ class Table:
             with self.committer.command(version) as latest:
                 if latest.record is record:
                     self.committer.checkpoints.add_fix(fix, record, before)
-                    return self.committer.advance(record.with_entry(fix), game, change)
+                    return self.committer.advance(_put_right(record.with_entry(fix)), game, change)
 
     def set_paused(self, paused: bool, *, source: Source = Source.TABLET, version: int | None = None) -> Snapshot:
         with self.committer.command(version) as now:
@@ -283,6 +284,11 @@ def _game_of(snapshot: Snapshot) -> tuple[GameRecord, Game]:
     if snapshot.record is None or snapshot.game is None:
         raise IllegalMove("No game is being played. Start one first.")
     return snapshot.record, snapshot.game
+
+
+def _put_right(record: GameRecord) -> GameRecord:
+    """A person has mended the turn, so only the rules now say whether a throw before the question is missing."""
+    return replace(record, question=replace(record.question, missed=False)) if record.question else record
 
 
 def _check_correction(record: GameRecord, position: int, throw: Throw, confirm: bool) -> tuple[Fix, Game] | None:

@@ -10,6 +10,7 @@ from training.following.room import Room
 from training.following.styles import STYLES
 from training.following.world import Die, World
 from training.randomness import RandomGenerator
+from vision.watch.follower import Verdict
 
 ROOM = Room(
     width=20, height=15, margin=0, friction=50, bounce=0.5, interval=1 / 15, drops=0, echoes=0, stalls=0, blur=0.015,
@@ -102,3 +103,12 @@ class Simulated(Followed):
         track.reading, track.chances = track.reading._replace(chances=chances), chances
         self.pipeline.referee.follower.look_again()
         self.wait(2)
+
+    def hesitate(self, chance, busy=0.0):
+        """The follower gives its likeliest dice only that chance, until `follower.verdict` is deleted."""
+        follower = self.pipeline.referee.follower
+        judged = follower.verdict
+        follower.verdict = lambda wanted: Verdict(
+            [each._replace(chance=chance) for each in judged(wanted).candidates[:1]], busy
+        )
+        return follower

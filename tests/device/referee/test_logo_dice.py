@@ -1,18 +1,24 @@
 """Dice with a picture in place of the 1 are asked about once."""
 
+import math
 from dataclasses import replace
 
 import pytest
 
 from benchmarks.scripted.appearance import DEFAULT_APPEARANCE
 from benchmarks.scripted.tray import ScriptedTray
+from device.rules.moves import Throw
 from device.status import Press
 from tests.device.referee.evening import Evening
+from tests.device.referee.simulated import Simulated
+from tests.vision.reader.candidates import candidate
 from training.dice import Style
 from training.randomness import RandomGenerator
 from training.styles import with_logo
+from vision.reader.evidence import SURE, WEIGHTS
+from vision.reader.inspector import LOGO
 from vision.reading import Reason
-from vision.watch.detection import Detection
+from vision.watch.detection import SURE_OF_LOGO, Detection
 
 
 @pytest.fixture
@@ -49,6 +55,33 @@ def test_the_logo_may_stand_for_the_six(asked):
     asked.pipeline.answer(asked.question.id, [6 if face == 1 else face for face in asked.question.faces])
     asked.rethrow([3, 2, 1], 1, 2, 2)
     assert asked.sheet == ["Red 66532", "Red 622"]
+
+
+@pytest.mark.parametrize(
+    ("put_right", "logo"),
+    [
+        (lambda table: table.undo(), None),
+        (lambda table: table.correct(1, Throw((5, 4, 3, 2, 1))), None),
+        (lambda table: table.correct(1, Throw((6, 5, 4, 3, 3))), 6),
+        (lambda table: table.correct(0, Throw((5, 4, 3, 3, 2))), 6),
+    ],
+    ids=["undone", "that die corrected", "another die corrected", "another throw corrected"],
+)
+def test_an_answer_is_forgotten_only_when_a_die_with_that_face_is_taken_back(put_right, logo):
+    game = Simulated()
+    game.throw(5, 4, 3, 2, 2)
+    game.reason = Reason.LOGO
+    game.rethrow([], 5, 4, 3, 2, 1, unclear={1})
+    game.pipeline.answer(game.question.id, [6 if face == 1 else face for face in game.question.faces])
+    assert game.table.snapshot.record.logo == 6
+    put_right(game.table)
+    game.wait()
+    assert game.table.snapshot.record.logo == logo
+
+
+def test_a_known_logo_is_forgiven_as_much_as_the_reader_holds_against_it():
+    logo, six = (candidate(face, counted=0).presence_features @ WEIGHTS["presence"] for face in (LOGO, 6))
+    assert 1 / (1 + (1 / SURE - 1) * math.exp(six - logo)) == pytest.approx(SURE_OF_LOGO, abs=0.01)
 
 
 @pytest.mark.parametrize(

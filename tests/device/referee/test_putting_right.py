@@ -8,7 +8,6 @@ from device.status import Press
 from tests.device.referee.evening import Evening
 from tests.device.referee.simulated import Simulated
 from vision.reading import Reason
-from vision.watch.follower import Verdict
 
 
 @pytest.mark.parametrize("faces", ["63221", "65321", "65433", "33221"])
@@ -54,12 +53,10 @@ def test_a_throw_of_the_faces_that_were_tapped_in_is_a_new_throw():
 
 def test_dice_that_were_passed_over_and_tapped_in_afterwards_do_not_swallow_the_same_faces_from_a_cup():
     game = Simulated()
-    follower = game.pipeline.referee.follower
-    judged = follower.verdict
-    follower.verdict = lambda wanted: Verdict([each._replace(chance=0.12) for each in judged(wanted).candidates[:1]])
+    follower = game.hesitate(0.12)
     game.throw(3, 3, 2, 2, 1)
     game.pick_up()
-    follower.verdict = judged
+    del follower.verdict
     game.type_in("33221")
     game.throw(3, 3, 2, 2, 1, style="slam")
     if game.question:
@@ -204,3 +201,34 @@ def test_a_half_hidden_die_that_is_picked_up_before_the_tray_has_asked_is_still_
     evening.pick_up()
     evening.wait(3)
     assert sorted(evening.question.faces) == [2, 3, 3, 5, 6]
+
+
+@pytest.mark.parametrize("style", ["drop", "slam"])
+def test_a_die_that_was_tapped_in_and_never_seen_does_not_swallow_a_later_throw(style):
+    game = Simulated(("Red", "Blue", "Green"), starter="high_die")
+    game.type_in("4")
+    game.wait(10)
+    game.throw(4, style=style)
+    game.wait(2)
+    assert game.question.text == "Is this Blue's throw?"
+
+
+def test_a_double_press_after_undo_reads_the_dice_again_and_does_not_stand():
+    game = Simulated()
+    game.throw(6, 5, 4, 2, 1)
+    game.press(Press.UNDO)
+    game.pipeline.press(Press.STAND)
+    game.wait(0.4)
+    game.press()
+    assert (game.sheet, game.blinks) == (["Red 65421"], 1)
+
+
+def test_stand_still_works_when_the_camera_fails_after_an_undo():
+    game = Simulated()
+    game.throw(6, 5, 4, 6, 6)
+    game.rethrow([6, 6], 1, 2)
+    game.press(Press.UNDO)
+    game.pipeline.go_blind(game.world.t + 20)
+    assert game.hint is None
+    game.pipeline.press(Press.STAND)
+    assert game.sheet == ["Red 66654", "Red stands"]

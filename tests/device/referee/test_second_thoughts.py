@@ -24,11 +24,7 @@ def test_a_throw_that_only_hindsight_took_goes_with_the_dice_that_suggested_it()
 def test_hindsight_is_not_moved_by_dice_that_more_may_join():
     game = Simulated()
     game.pipeline.scorer.note(landing("65432", 0.1))
-    follower = game.pipeline.referee.follower
-    judged = follower.verdict
-    follower.verdict = lambda wanted: Verdict(
-        [each._replace(chance=0.4) for each in judged(wanted).candidates[:1]], 0.6
-    )
+    game.hesitate(0.4, busy=0.6)
     game.throw(3, 1)
     assert (game.sheet, game.hint) == ([], "Waiting for three more dice.")
 
@@ -76,11 +72,7 @@ def test_a_flickering_mark_does_not_put_off_the_hint_about_dice_that_have_gone()
 
 def test_dice_that_were_probably_not_all_there_are_not_counted_when_the_next_ones_come():
     game = Simulated(starter="high_die")
-    follower = game.pipeline.referee.follower
-    judged = follower.verdict
-    follower.verdict = lambda wanted: Verdict(
-        [each._replace(chance=0.35) for each in judged(wanted).candidates[:1]], 0.6
-    )
+    follower = game.hesitate(0.35, busy=0.6)
     game.let_go(5)
     game.world.settle()
     game.wait(0.5)

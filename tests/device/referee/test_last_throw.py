@@ -1,0 +1,79 @@
+"""The throw that ends a game decides the winner, so it gets the same care as any other."""
+
+import pytest
+
+from device.rules.game import Phase
+from device.status import Press
+from tests.device.referee.simulated import Simulated
+
+
+def one_throw_to_go(**rules):
+    """Red has 6. Blue has picked up a cargo of 2."""
+    game = Simulated(round_limit=1, **rules)
+    game.type_in("65433 stand")
+    game.throw(6, 5, 4, 2, 1)
+    game.rethrow([2, 1], 1, 1)
+    game.pick_up(1, 1)
+    return game
+
+
+def test_a_late_cargo_die_joins_it():
+    game = one_throw_to_go(shifting_cargo=True)
+    game.let_go(3)
+    game.world.settle()
+    game.wait()
+    assert game.game.winners == ("Red",)
+    game.throw(6)
+    assert (game.sheet[-1].rstrip("?"), game.game.winners) == ("Blue 63", ("Blue",))
+    assert game.hint == "I looked again, and changed that throw to 6 and 3."
+    game.wait(5)
+    assert game.hint is None
+
+
+@pytest.mark.parametrize(("later", "line"), [(0, "Blue 63"), (10, "Blue 32")])
+def test_a_die_that_is_read_better_changes_it_only_soon_afterwards(later, line):
+    game = one_throw_to_go()
+    game.throw(2, 3)
+    game.wait(later)
+    game.read_better(2, 6)
+    assert game.sheet[-1] == line
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("faces", [(6, 6), (6, 6, 5, 2, 1)])
+def test_dice_thrown_straight_after_the_end_change_nothing(faces, seed):
+    game = one_throw_to_go(seed=seed)
+    game.let_go(2, 3)
+    game.world.settle()
+    game.wait(0.5)
+    game.rethrow([2, 3] if len(faces) == 2 else [], *faces)
+    assert (game.sheet[-1], game.question, game.hint) == ("Blue 32", None, None)
+
+
+def test_five_dice_after_a_question_about_it_mean_that_the_guess_is_taken():
+    game = one_throw_to_go()
+    game.throw(6, 3, unclear={3})
+    game.rethrow([], 5, 3, 2, 2, 1)
+    assert (game.sheet[-1], game.question, game.game.winners) == ("Blue 63?", None, ("Blue",))
+
+
+def test_five_dice_in_question_that_would_only_end_the_game_ask_about_the_stand():
+    game = Simulated(round_limit=1)
+    game.type_in("65433 stand")
+    game.throw(6, 5, 4, 2, 1)
+    with game.in_the_dark():
+        game.rethrow([], 3, 3, 2, 2, 1)
+    assert game.question.text == "Did Blue stand?"
+    game.press()
+    assert (game.sheet[-1], game.game.phase) == ("Blue stands", Phase.OVER)
+
+
+def test_other_faces_for_dice_that_make_no_throw_settle_the_question():
+    game = Simulated(round_limit=1)
+    game.type_in("65433 stand")
+    game.throw(6, 3, 3, 2, 1)
+    game.rethrow([], 5, 3, 2, 2, 1)
+    game.pipeline.answer(game.question.id, [5, 3, 2, 2, 2])
+    assert game.sheet[-1] == "Blue ends unseen"
+    game.press(Press.UNDO)
+    assert game.sheet[-1] == "Blue 63321"

@@ -1,0 +1,86 @@
+"""What people do on the page, or with the dice, while a question is open."""
+
+import pytest
+
+from device.rules.house import HouseRules
+from device.rules.moves import Throw
+from device.status import Press
+from tests.device.referee.simulated import Simulated
+from vision.reading import Reason
+
+
+@pytest.fixture
+def missed():
+    """Red has a ship and four dice to throw, and five have come."""
+    game = Simulated()
+    game.throw(6, 3, 3, 2, 1)
+    game.rethrow([], 6, 5, 2, 2, 1)
+    assert game.question.text.startswith("Did I miss a throw?")
+    return game
+
+
+def test_missed_throws_are_tapped_in_without_losing_the_next_players_dice(missed):
+    missed.type_in("3221 5466")
+    assert missed.question.text == "Is this Blue's throw?"
+    missed.press()
+    assert missed.sheet == ["Red 63321", "Red 3221", "Red 6654", "Blue 65221"]
+
+
+def test_a_correction_that_makes_five_dice_fit_gives_them_to_the_same_player(missed):
+    missed.table.correct(0, Throw((4, 3, 3, 2, 1)))
+    missed.press()
+    assert missed.sheet == ["Red 43321", "Red 65221"]
+
+
+def test_undo_on_the_page_says_what_to_throw_instead(missed):
+    missed.table.undo()
+    assert missed.hint == "That was too many dice. Keep your 6 and throw four."
+
+
+def pause_and_resume(game):
+    game.press(Press.UNDO_HELD)
+    game.press(Press.UNDO_HELD)
+
+
+def restart(game):
+    game.restart()
+    game.wait()
+
+
+@pytest.mark.parametrize("interrupt", [pause_and_resume, restart])
+def test_a_leaning_die_may_be_thrown_again_after_an_interruption(interrupt):
+    game = Simulated()
+    game.reason = Reason.COCKED
+    game.throw(6, 5, 3, 2, 1, unclear={3})
+    interrupt(game)
+    game.rethrow([3], 4)
+    game.wait(2)
+    if game.question:
+        game.press()
+    assert game.sheet == ["Red 65421"]
+
+
+@pytest.mark.parametrize("interrupt", [pause_and_resume, restart])
+def test_an_answer_after_an_interruption_can_be_undone_and_read_again(interrupt):
+    game = Simulated()
+    game.throw(6, 5, 4, 2, 1)
+    game.rethrow([2, 1], 6, 3, unclear={3})
+    interrupt(game)
+    game.press()
+    game.press(Press.UNDO)
+    game.press()
+    assert (game.sheet, sorted(game.question.faces)) == (["Red 65421"], [3, 6])
+
+
+def test_a_resumed_game_has_its_own_question_though_the_numbers_are_the_same():
+    game = Simulated()
+    game.throw(6, 5, 3, 2, 1, unclear={3})
+    first, number = game.table.snapshot.record.id, game.question.id
+    game.pick_up()
+    game.table.new_game(["Ann", "Bob"], HouseRules.parse({}))
+    restart(game)
+    game.throw(4, 4, 3, 2, 2, unclear={3})
+    assert game.question.id == number
+    game.table.history.resume(first)
+    game.press()
+    assert game.sheet == ["Red 65321"]
