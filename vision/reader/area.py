@@ -10,6 +10,7 @@ from vision.frame import Image, Outline
 
 TRAY_MARGIN = 0.6  # sides; a die may overhang the outline
 CHANGE_MARGIN = 1.5  # sides; only a corner of a die may have changed, and the finder needs its surroundings
+LEAST_CHANGE_MARGIN = 0.9  # of the largest size that is sought, whose face at least must be in view
 
 
 class Place(Protocol):
@@ -27,16 +28,15 @@ class SearchArea:
         self._outline = np.array(outline, np.float32) if outline else None
         self._changed = None if changed is None else (changed != 0).astype(np.uint8)
         corners = np.clip(np.array(outline or [(0, 0), self._extent]), 0, self._extent)
-        self.box = corners.min(axis=0), corners.max(axis=0)
-        """Round the tray."""
+        self.tray_box = corners.min(axis=0), corners.max(axis=0)
 
     def to_search(self, sizes: Sequence[float]) -> tuple[int, int, Image]:
         """The left, top and pixels of the box that holds every die of those sizes that may be new."""
-        low, high = self.box[0] - min(sizes) * TRAY_MARGIN, self.box[1] + min(sizes) * TRAY_MARGIN
+        low, high = self.tray_box[0] - min(sizes) * TRAY_MARGIN, self.tray_box[1] + min(sizes) * TRAY_MARGIN
         if self._changed is not None:
             scale = self._extent / self._changed.shape[::-1]
             left, top, width, height = cv2.boundingRect(self._changed)
-            margin = max(sizes) * CHANGE_MARGIN if width else 0
+            margin = max(min(sizes) * CHANGE_MARGIN, max(sizes) * LEAST_CHANGE_MARGIN) if width else 0
             low = np.maximum(low, scale * (left, top) - margin)
             high = np.minimum(high, scale * (left + width, top + height) + margin)
         left, top, right, bottom = np.maximum([*low, *high], 0).astype(int).tolist()

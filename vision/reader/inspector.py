@@ -7,7 +7,6 @@ whether a six-sided die is there, what it shows, whether it lies properly, and j
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import cv2
 import numpy as np
@@ -28,7 +27,8 @@ PRESENCE, VALUE, POSE, SHIFT, GROWTH, RISE = 0, slice(1, 9), slice(9, 13), slice
 LOGO, NUMERAL = 7, 8  # what a face may show besides 1 to 6 pips
 SHIFT_UNIT = 0.2  # of a side; SHIFT, GROWTH and RISE are counted in these, to be near 1
 
-_TURN, CLOSER = 1.1, 0.76  # radians between views; the share of a crop's width that a closer one covers
+CLOSER = 0.76  # the share of a crop's width that a closer one covers
+_TURN = 1.1  # radians between views
 _LEVELS, _UPRIGHT = np.arange(256.0)[:, None], np.eye(2)
 small, large = Network("inspector-small"), Network("inspector-large")
 
@@ -92,5 +92,4 @@ def inspect(picture: Image, place: Place, view: int = 0) -> Prediction:
 def averaged(predictions: Sequence[Prediction]) -> Prediction:
     """The mean opinion of several crops of one place."""
     fields = zip(*(vars(prediction).values() for prediction in predictions), strict=True)
-    means: list[Any] = [sum(field) / len(predictions) for field in fields]
-    return Prediction(*means)
+    return Prediction(*(sum(field[1:], field[0]) / len(field) for field in fields))

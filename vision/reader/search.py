@@ -97,7 +97,7 @@ class Search:
         dice = [*self.known, *with_lean_judged([each.die for each in listed], self.known, max(self.picture.shape[:2]))]
         doubts = [Doubt(die.doubt, die.x, die.y, die.size) for die in (*dice, *suspects) if die.doubt]
         if self.count is not None and len(dice) != self.count:
-            (left, top), (right, bottom) = (corner.tolist() for corner in self.area.box)
+            (left, top), (right, bottom) = (corner.tolist() for corner in self.area.tray_box)
             doubts.append(Doubt(Reason.COUNT, (left + right) / 2, (top + bottom) / 2, min(right - left, bottom - top)))
         return Reading(tuple(sorted(dice, key=lambda die: (die.x, die.y))), tuple(doubts))
 
