@@ -7,10 +7,9 @@ from torch.nn import functional
 
 from training.following.labels import FACTS
 from vision.watch.follower import BUSY, STACKED, THROWS
-from vision.watch.inputs import DICE, FACES
+from vision.watch.inputs import DICE, FACES, LEGAL
 
 IDENTITY = 16
-LEGAL = slice(4, 4 + 2 * DICE)  # the columns of the scene's row that say which kinds of throw the rules allow
 _EXACT = 0.15  # the weight of naming the very tracks, against naming any that have the right faces
 _TIMING = 0.35  # the weight of knowing when dice have stopped, against knowing what they were
 _STACKS, _OUT_OF_TURN, _FACTS, _IDENTITIES = 0.3, 0.03, 0.015, 0.01  # and those of the other things that it learns

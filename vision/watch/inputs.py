@@ -97,6 +97,9 @@ class DiceCounts:
         ]
 
 
+LEGAL = slice(4, 4 + 2 * DICE)  # the columns of the scene's row that say which kinds of throw the rules allow
+
+
 def scene_row(tracker: Tracker, memory: Memory, wanted: Wanted, dice: DiceCounts) -> list[float]:
     rolled, sizes = memory.rolled or [1 / 2], range(1, DICE + 1)
     return [
