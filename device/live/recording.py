@@ -23,6 +23,7 @@ class _Segment:
 
     version: int
     follower: dict[str, Any]
+    began_in_question: bool
     observations: list[Observation] = field(default_factory=list)
 
 
@@ -42,7 +43,8 @@ class Recording:
     def observed(self, observation: Observation, frame: Frame | None, referee: Referee) -> None:
         segment, snapshot = self._segment, referee.scorer.snapshot
         if segment is None or segment.version != snapshot.version or len(segment.observations) > _MOST_OBSERVATIONS:
-            segment = self._segment = _Segment(snapshot.version, follower_to_json(referee.follower))
+            follower, in_question = follower_to_json(referee.follower), referee.scorer.asked is not None
+            segment = self._segment = _Segment(snapshot.version, follower, in_question)
         segment.observations.append(observation)
         if frame and observation.detections is not None and (referee.is_waiting or referee.rereading):
             self._recorder.keep_read(frame)
@@ -86,6 +88,8 @@ class Recording:
         self._noted = earlier if earlier and earlier[-1] is segment else [*earlier, segment]
         seen = [observation for each in self._noted for observation in each.observations]
         context = {**game, "outline": self._preview.outline, "faces": list(faces), "why": why or "corrected"}
+        if not self._noted[0].began_in_question:  # a guess that was taken since then will be taken again in a replay
+            context["moves"] = game["moves"][: sum(each.step <= self._noted[0].version for each in record.played)]
         context["game"], context["detections"] = record.id, observations_to_json(seen)
         dice = {each for observation in seen for each in observation.detections or ()}
         context["shown"] = self._preview.tray([each.die for each in dice if each.checked and each.presence > 1 / 2])
