@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from device.referee import hints
 from device.referee.landing import FAIR, SURE, WORTH_ASKING, Landing, landing_of
+from device.referee.lying import asked_about, lie_unturned, to_read_again
 from device.referee.scorer import Scorer
 from device.referee.wanted import UNSEEN, wanted_by
 from device.rules.correction import replay
@@ -18,13 +19,20 @@ from vision.reading import Reason
 from vision.watch.detection import Observation
 from vision.watch.follower import Follower, Verdict
 from vision.watch.inputs import Wanted
-from vision.watch.track import Track, faces_of
+from vision.watch.track import Track
 
 _POSSIBLE, _CERTAIN = 0.01, 0.995  # the least chance worth a thought, and that needs no second verdict in a still tray
 _SECOND_THOUGHTS = 0.05  # the chance left to a throw that was likely for a time
 _CALM_S, _BUSY_WAIT_S, _LONGEST_WAIT_S = 0.25, 4.0, 2.5  # the second is multiplied by the chance of more dice
-_TOGETHER_S, _AMENDABLE_S = 0.8, 5.0
+_TOGETHER_S = 0.8
+_AMENDABLE_S = 5.0  # in which the throw that ended a game may be read better, or joined by a late die
 _TOLD_S = 4.0  # in which dice that were tapped in may come to light. Later, the same faces are a question
+
+
+def _only_joining(verdict: Verdict, last: Landing) -> Verdict:
+    """Once the game is over, people play with the dice. Only a second cargo die may still belong to it."""
+    pairs = (each for each in verdict.candidates if each.revises and len(each.tracks) == 2)
+    return verdict._replace(candidates=[each for each in pairs if {*last.tracks} < {*each.tracks}])
 
 
 class Referee:
@@ -54,14 +62,7 @@ class Referee:
 
     @property
     def hint(self) -> str | None:
-        if self.scorer.asked or not (self.wanted.sizes or self._just_counted):
-            return None
-        return self._notice or (self._hint if self.wanted.sizes else None)
-
-    @property
-    def _just_counted(self) -> Landing | None:
-        """A throw that ends the game can be put right only for so long."""
-        return last if (last := self.scorer.last) and self.t - last.t < _AMENDABLE_S else None
+        return None if self.scorer.asked or not self.wanted.sizes else self._notice or self._hint
 
     @property
     def can_reread(self) -> bool:
@@ -77,17 +78,18 @@ class Referee:
         if (logo := self.scorer.logo) and (seen := observation.detections):
             observation = observation._replace(detections=tuple(each.with_logo_as(logo) for each in seen))
         due = self.follower.see(observation)
-        if self.scorer.asked and self.wanted.sizes and not self.follower.memory.last:
-            self._find_again(self.scorer.asked)
-        if self._told and self.t - max(tracker.mark, tracker.woke) < _TOLD_S and self._lie_unturned(self._told):
+        asked = None if self.follower.memory.last or not self.wanted.sizes else self.scorer.asked
+        if asked and (dice := asked_about(asked, tracker)):
+            self.follower.count(dice, wanted_by(self.scorer.game), tracker.mark, in_question=True)
+            self._counted = dice
+        told = self._told if self.t - max(tracker.mark, tracker.woke) < _TOLD_S else ()
+        if told and lie_unturned(told, tracker, self.wanted):
             if all(each.rested for each in tracker.in_view if not each.reading.doubt):  # no more are coming into view
                 self._tell(())
         elif due and self.wanted.sizes:
             self._weigh(self.follower.verdict(self.wanted))
-        elif due and (last := self._just_counted):
-            verdict = self.follower.verdict(Wanted((DICE,)))
-            amends = [each for each in verdict.candidates if each.revises and len(each.tracks) in (len(last.faces), 2)]
-            self._weigh(verdict._replace(candidates=amends))
+        elif due and self.scorer.game and (last := self.scorer.last) and self.t - last.t < _AMENDABLE_S:
+            self._weigh(_only_joining(self.follower.verdict(Wanted((DICE,))), last))
         gone = self.undone and self.t - tracker.moved > _CALM_S and not any(each.in_view for each in self.undone.tracks)
         if gone or (self.undone and observation.blind):
             self.undone = self._notice = None
@@ -143,6 +145,8 @@ class Referee:
             self._notice = hints.OVERTAKEN
         self._expect()
         self.follower.memory.last_sizes = ()
+        if self.undone and change.kind is not ChangeKind.UNDO and self.wanted.sizes != wanted.sizes:
+            self.undone = self._notice = None
         if lying and (earlier or (self.wanted.sizes != wanted.sizes and change.kind is not ChangeKind.MOVE)):
             self._suspect = lying.tracks
 
@@ -258,7 +262,7 @@ class Referee:
         else:
             suspect = [track in self._suspect for track in tracks]
             odd = all(suspect) or (any(suspect) and apart > _TOGETHER_S)
-            odd |= bool(self._told) and self._lie_unturned(self._told)
+            odd |= bool(self._told) and lie_unturned(self._told, self.follower.tracker, self.wanted)
             odd |= any(each.after_blind or each.out_of_turn >= WORTH_ASKING for each in tracks)
             game, hint = self.scorer.take(landing, revises=revises, ask=odd and not asked_for)
             hint = hint or (hints.too_many(self._game) if game is None and self._game and self._game.turn else None)
@@ -275,38 +279,15 @@ class Referee:
                 self._mark(landing.t, landing, before, notice)
                 self._expect()
 
-    def _lie_unturned(self, faces: Sequence[int]) -> bool:
-        """Whether these dice are in view, with none thrown since the mark and no strange ones come beside them."""
-        tracker, known = self.follower.tracker, Counter([*faces, *self.wanted.crew, *self.wanted.last_crew])
-        old = [each for each in tracker.in_view if each.trail.began <= tracker.mark or not each.rolled]
-        new = faces_of(each for each in tracker.in_view if each.born > tracker.mark and not each.reading.doubt)
-        return Counter(faces) <= faces_of(track for track in old if track.stopped) and new <= known
-
-    def _find_again(self, asked: Landing) -> None:
-        """Looks for the dice of a question that has outlasted a restart, a pause or a throw that was tapped in."""
-        tracker, found = self.follower.tracker, list[Track]()
-        for track in sorted(tracker.in_view, key=lambda each: (each not in asked.tracks, not each.reading.doubt)):
-            if track.born <= tracker.mark and faces_of([*found, track]) <= Counter(asked.faces):
-                found.append(track)
-        if len(found) == len(asked.faces):
-            self.follower.count(found, wanted_by(self.scorer.game), tracker.mark, in_question=True)
-            self._counted = found
-
     def _tell(self, faces: Sequence[int]) -> None:
         """A person has given the faces of all that was thrown until now."""
         seen = self._passed and sorted(self._passed.faces) == sorted(faces)  # though they may have gone by now
         self._mark(self.t)
-        self._told, self.undone = () if seen or self._lie_unturned(faces) else faces, None
+        self._told, self.undone = () if seen or lie_unturned(faces, self.follower.tracker, self.wanted) else faces, None
 
     def _read_again(self) -> None:
-        """Takes as a throw the new dice, or the undone ones with those, or else all in the tray but the crew."""
-        new, self.rereading = hints.new_dice(self.follower.tracker), False
-        others = [track for track in self.follower.tracker.in_view if track.quality > 1 / 2]
-        crew = {each.reading.value: each for each in others if each.reading.value in self.wanted.crew}.values()
-        others = [each for each in others if len(others) != DICE or each not in crew]
-        undone = [track for track in self.undone.tracks if track.in_view] if self.undone else []
-        tracks = next((each for each in (new, undone + new, others) if len(each) in self.wanted.sizes), None)
-        if tracks:
+        self.rereading = False
+        if tracks := to_read_again(self.undone, self.follower.tracker, self.wanted):
             self._take(self._landing(tracks, 1, self.wanted), asked_for=True)
         else:
             self.undone, self._notice = None, hints.CANNOT_REREAD

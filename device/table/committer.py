@@ -90,6 +90,8 @@ class Committer:
     ) -> Snapshot:
         now = self.snapshot
         was_over = now.game is not None and now.game.phase is Phase.OVER
+        if was_over and change.source and change.source.is_filmed and not record.finish:  # the tray had misread its end
+            record, was_over = replace(record, ended=None, season=None), False
         is_hosts = self.is_reopened and change.kind is ChangeKind.CORRECTION
         if record.ended is None and was_over:
             record = replace(record, ended=record.started)

@@ -177,11 +177,10 @@ class Table:
             if any(comes_too_late(move, before) for move in moves):
                 raise IllegalMove("This is the last round, so nobody can join it or come back. Join the next game.")
             game = replay(before, moves)
-            sizes = [len(move.faces) for move in moves if isinstance(move, Throw)]
-            if record.question and (source.is_filmed or DICE in sizes or (sizes and len(record.question.faces) < DICE)):
+            if source.is_filmed and record.question:
                 record = replace(record, question=None)
-            elif any(isinstance(move, Throw | Skip) for move in moves):
-                record = _put_right(record)
+            elif game.turn != before.turn:
+                record = _put_right(record, moves)
             step = Step(now.version + 1, tuple(moves), source, unconfirmed)
             change = Change(ChangeKind.MOVE, source, moves=step.moves, before=before)
             return self.committer.advance(record.with_entry(step), game, change, picture)
@@ -211,7 +210,7 @@ class Table:
             if not self.committer.undone:
                 raise IllegalMove("There is nothing to redo.")
             *undone, entry = self.committer.undone
-            after = replace(record, question=None).with_entry(entry)
+            after = _put_right(record, () if isinstance(entry, Fix) else entry.moves).with_entry(entry)
             if isinstance(entry, Fix):
                 game = after.replay()
                 change = Change(ChangeKind.CORRECTION, source, before=before, correction=_correction(record, entry))
@@ -286,9 +285,12 @@ def _game_of(snapshot: Snapshot) -> tuple[GameRecord, Game]:
     return snapshot.record, snapshot.game
 
 
-def _put_right(record: GameRecord) -> GameRecord:
-    """A person has mended the turn, so only the rules now say whether a throw before the question is missing."""
-    return replace(record, question=replace(record.question, missed=False)) if record.question else record
+def _put_right(record: GameRecord, moves: Sequence[Move] = ()) -> GameRecord:
+    """A person has changed the turn. If a question outlasts that, only the rules say whether a throw is missing."""
+    if (asked := record.question) is None:
+        return record
+    settled = any(len(move.faces) == DICE or len(asked.faces) < DICE for move in moves if isinstance(move, Throw))
+    return replace(record, question=None if settled else replace(asked, missed=False))
 
 
 def _check_correction(record: GameRecord, position: int, throw: Throw, confirm: bool) -> tuple[Fix, Game] | None:

@@ -3,6 +3,7 @@
 import pytest
 
 from device.rules.game import Phase
+from device.rules.moves import EndEarly
 from device.status import Press
 from tests.device.referee.simulated import Simulated
 
@@ -25,9 +26,6 @@ def test_a_late_cargo_die_joins_it():
     assert game.game.winners == ("Red",)
     game.throw(6)
     assert (game.sheet[-1].rstrip("?"), game.game.winners) == ("Blue 63", ("Blue",))
-    assert game.hint == "I looked again, and changed that throw to 6 and 3."
-    game.wait(5)
-    assert game.hint is None
 
 
 @pytest.mark.parametrize(("later", "line"), [(0, "Blue 63"), (10, "Blue 32")])
@@ -40,13 +38,13 @@ def test_a_die_that_is_read_better_changes_it_only_soon_afterwards(later, line):
 
 
 @pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("faces", [(6, 6), (6, 6, 5, 2, 1)])
-def test_dice_thrown_straight_after_the_end_change_nothing(faces, seed):
+@pytest.mark.parametrize(("picked_up", "faces"), [([2], [6]), ([2, 3], [6, 6]), ([], [6, 6, 5, 2, 1])])
+def test_dice_thrown_straight_after_the_end_change_nothing(picked_up, faces, seed):
     game = one_throw_to_go(seed=seed)
     game.let_go(2, 3)
     game.world.settle()
     game.wait(0.5)
-    game.rethrow([2, 3] if len(faces) == 2 else [], *faces)
+    game.rethrow(picked_up, *faces)
     assert (game.sheet[-1], game.question, game.hint) == ("Blue 32", None, None)
 
 
@@ -77,3 +75,17 @@ def test_other_faces_for_dice_that_make_no_throw_settle_the_question():
     assert game.sheet[-1] == "Blue ends unseen"
     game.press(Press.UNDO)
     assert game.sheet[-1] == "Blue 63321"
+
+
+def test_a_win_that_the_tray_takes_back_does_not_reach_the_logbook():
+    game = Simulated(target=20)
+    game.type_in("65466 stand 65466 stand")
+    game.throw(6, 5, 4, 2, 1)
+    game.rethrow([2, 1], 1, 1)
+    game.rethrow([1, 1], 3, 5)
+    assert game.game.winners == ("Red",)
+    game.read_better(3, 2)
+    game.type_in("65433 stand")
+    game.tap(EndEarly(True))
+    game.table.rematch()
+    assert [line["id"] for line in game.table.journal.results(None, 5) if line["ended"]] == [1]

@@ -3,7 +3,7 @@
 import pytest
 
 from device.rules.house import HouseRules
-from device.rules.moves import Throw
+from device.rules.moves import Leave, Throw
 from device.status import Press
 from tests.device.referee.simulated import Simulated
 from vision.reading import Reason
@@ -84,3 +84,32 @@ def test_a_resumed_game_has_its_own_question_though_the_numbers_are_the_same():
     game.table.history.resume(first)
     game.press()
     assert game.sheet == ["Red 65321"]
+
+
+def test_the_five_dice_are_the_next_players_when_the_one_who_was_missed_leaves():
+    game = Simulated(("Red", "Blue", "Green"))
+    game.throw(6, 3, 3, 2, 1)
+    game.rethrow([], 6, 5, 2, 2, 1)
+    game.tap(Leave("Red"))
+    assert game.question.text == "Is this Blue's throw?"
+
+
+def test_redoing_a_stand_keeps_the_next_players_dice_in_question():
+    game = Simulated()
+    game.throw(6, 5, 4, 2, 1)
+    game.press()
+    game.press(Press.UNDO)
+    game.rethrow([], 6, 5, 3, 2, 2, unclear={3})
+    game.table.redo()
+    game.press()
+    assert game.sheet == ["Red 65421", "Red stands", "Blue 65322"]
+
+
+def test_a_leaning_die_that_settles_during_a_pause_does_nothing():
+    game = Simulated()
+    game.reason = Reason.COCKED
+    game.throw(6, 5, 3, 2, 1, unclear={3})
+    game.table.set_paused(True)
+    game._doubted.clear()
+    game.wait(3)
+    assert (game.sheet, game.blinks) == ([], 0)

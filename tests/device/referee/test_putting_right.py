@@ -232,3 +232,14 @@ def test_stand_still_works_when_the_camera_fails_after_an_undo():
     assert game.hint is None
     game.pipeline.press(Press.STAND)
     assert game.sheet == ["Red 66654", "Red stands"]
+
+
+def test_undone_dice_are_not_offered_to_the_next_player():
+    game = Simulated()
+    game.throw(6, 5, 4, 6, 6)
+    game.rethrow([6, 6], 1, 2)
+    game.press(Press.UNDO)
+    game.type_in("stand")
+    assert game.hint is None
+    game.press()
+    assert game.sheet == ["Red 66654", "Red stands"]
