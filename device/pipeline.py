@@ -12,7 +12,7 @@ from typing import Protocol
 from device.referee.landing import Landing
 from device.referee.referee import Referee
 from device.referee.scorer import Scorer
-from device.referee.stand import StandButton, is_handled, is_rolling
+from device.referee.stand import DOUBLE_PRESS_AFTER_REREAD_S, DOUBLE_PRESS_S, StandButton, is_handled, is_rolling
 from device.rules.errors import BadInput, IllegalMove
 from device.rules.moves import Throw
 from device.status import Press, TrayState, TrayStatus
@@ -168,10 +168,10 @@ class Pipeline:
 
     def _press_stand(self) -> None:
         if question := self.scorer.question:
-            self._stand.used_at = self.referee.t
+            self._stand.refuses_until = self.referee.t + DOUBLE_PRESS_S
             self.referee.answer(question.faces)
         elif self.referee.undone:
-            self._stand.used_at = self.referee.t
+            self._stand.refuses_until = self.referee.t + DOUBLE_PRESS_AFTER_REREAD_S
             self.reread()
         else:
             self._stand.press(self.referee)
@@ -196,7 +196,7 @@ class Pipeline:
         while not self._changes.empty():
             if (snapshot := self._changes.get()).version > self.scorer.snapshot.version:
                 if snapshot.change.kind is ChangeKind.UNDO:
-                    self._stand.held, self._stand.used_at = None, -math.inf
+                    self._stand.held, self._stand.refuses_until = None, -math.inf
                 with suppress(IllegalMove, StorageError):  # a later change is waiting
                     self.referee.changed(snapshot)
 

@@ -12,7 +12,9 @@ from device.rules.moves import Move
 from vision.watch.track import faces_of
 
 HELD_LONGEST_S = 12.0
-_DOUBLE_PRESS_S, _MOVING_S = 1.5, 0.3
+DOUBLE_PRESS_S = 1.5
+DOUBLE_PRESS_AFTER_REREAD_S = 0.4  # the player knows these dice already, and may stand on them at once
+_MOVING_S = 0.3
 _HELD_FOR_HAND_S = 0.6  # dice that a hand lets go are seen rolling by then
 _HELD_FOR_LATE_DIE_S = 4.0
 
@@ -50,11 +52,11 @@ class StandButton:
     def __init__(self) -> None:
         self.held: tuple[float, object] | None = None
         """When it was pressed, and whose turn it was."""
-        self.used_at = -math.inf
+        self.refuses_until = -math.inf
 
     def press(self, referee: Referee) -> None:
         turn = turn_key(referee.scorer.game)
-        if self.held or turn is None or referee.t - self.used_at < _DOUBLE_PRESS_S:
+        if self.held or turn is None or referee.t < self.refuses_until:
             raise IllegalMove("There is nothing to stand on.")
         self.held = referee.t, turn
 
@@ -74,5 +76,5 @@ class StandButton:
         if (move := stand_in(game)) is None:
             referee.scorer.note(Landing((), (), referee.t))
             raise IllegalMove("The player cannot stand.")
-        self.used_at = max(pressed_at, referee.t - _HELD_FOR_HAND_S)
+        self.refuses_until = max(pressed_at, referee.t - _HELD_FOR_HAND_S) + DOUBLE_PRESS_S
         return move

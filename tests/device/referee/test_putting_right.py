@@ -213,14 +213,16 @@ def test_a_die_that_was_tapped_in_and_never_seen_does_not_swallow_a_later_throw(
     assert game.question.text == "Is this Blue's throw?"
 
 
-def test_a_double_press_after_undo_reads_the_dice_again_and_does_not_stand():
+@pytest.mark.parametrize(("gap", "then"), [(0.3, []), (0.8, ["Red stands"])], ids=["double press", "meant"])
+def test_a_second_press_after_reading_the_dice_again_stands_unless_it_is_very_quick(gap, then):
     game = Simulated()
     game.throw(6, 5, 4, 2, 1)
     game.press(Press.UNDO)
+    last_frame = game.seen[-1]
     game.pipeline.press(Press.STAND)
-    game.wait(0.4)
-    game.press()
-    assert (game.sheet, game.blinks) == (["Red 65421"], 1)
+    game.pipeline.observe(last_frame._replace(t=last_frame.t + gap))
+    game.pipeline.press(Press.STAND)
+    assert game.sheet == ["Red 65421", *then]
 
 
 def test_stand_still_works_when_the_camera_fails_after_an_undo():
