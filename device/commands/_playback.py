@@ -17,7 +17,7 @@ from device.rules.errors import BadInput
 from device.rules.house import HouseRules
 from device.rules.moves import Move, Throw, move_from_json
 from device.status import Press
-from device.table.snapshot import Snapshot
+from device.table.snapshot import Change, Snapshot
 from device.table.table import Table
 from vision.frame import Frame, Outline
 from vision.watch.detection import Observation
@@ -110,6 +110,12 @@ def play_film(film: Iterable[Frame | Observation], start: Note, stand_at: Sequen
     if start.moves:
         table.play(start.moves)
     table.set_logo(start.logo)
+    changes: dict[int, Change] = {}
+
+    def note(snapshot: Snapshot) -> None:
+        changes.setdefault(snapshot.version, snapshot.change)
+
+    table.subscribe(note)
     pipeline = Pipeline(table, outline=start.outline)
     referee, rests, times = pipeline.referee, list[Rest](), dict[int, float]()
     referee.follower = start.follower or referee.follower
@@ -138,7 +144,8 @@ def play_film(film: Iterable[Frame | Observation], start: Note, stand_at: Sequen
         pipeline.press(Press.STAND)
     table.close()
     assert table.snapshot.record
-    withdrawn = len(times.keys() - {played.step for played in table.snapshot.record.played})
+    kept = [changes[played.step] for played in table.snapshot.record.played if played.step in times]
+    withdrawn = sum(changes[step] not in kept for step in times)  # marking a throw makes the same change again
     throws = _throws(table.snapshot, {step: t - start.began for step, t in times.items()})
     return FilmedGame(throws, questions, table.snapshot, withdrawn, rests)
 

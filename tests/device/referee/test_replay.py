@@ -5,7 +5,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from device.commands._playback import play_film, read_note
+from device.commands._playback import Note, play_film, read_note
 from device.live.recording import Recording
 from device.recorder.files import FORMAT
 from device.rules.moves import Join
@@ -32,3 +32,15 @@ def test_a_guess_that_the_next_throw_confirmed_is_counted_once(tmp_path, meanwhi
     path.write_text(json.dumps({"format": FORMAT, "context": recorder.mark.call_args.args[1], "began": 0}))
     note = read_note(path)
     assert [(throw.player, throw.faces) for throw in play_film(note.detections, note).throws] == replayed
+
+
+def test_a_throw_that_a_late_die_changes_is_withdrawn():
+    game = Simulated(shifting_cargo=True)
+    game.throw(6, 5, 4, 2, 1)
+    game.pick_up(2, 1)
+    game.let_go(3)
+    game.world.settle()
+    game.wait()
+    game.throw(6)
+    replayed = play_film(game.seen, Note(["Red", "Blue"], game.game.rules))
+    assert (replayed.throws[-1].faces, replayed.withdrawn) == ([3, 6], 1)
