@@ -74,13 +74,13 @@ def amended(faces: Sequence[int]) -> str:
 
 
 def question(landing: Landing, guess: Sequence[Move], game: Game, player: str) -> str:
-    """`player` is the one whose dice they would be."""
+    """`player` is the one whose move it would be."""
     assert game.turn
     if UNSEEN in guess:
         due = f"{game.turn.player} should throw {_dice(game.turn.to_throw)}"
         return f"Did I miss a throw? If so, these are {player or 'nobody'}'s dice. If not, they do not count: {due}."
     if isinstance(guess[-1], Stand):
-        return f"Did {game.turn.player} stand?"
+        return f"Did {player} stand?"
     reasons = {doubt for doubt in landing.doubts if doubt}
     doubtful = [face for face, doubt in zip(landing.faces, landing.doubts, strict=True) if doubt]
     if Reason.STACKED in reasons:

@@ -12,7 +12,7 @@ from device.referee.wanted import UNSEEN, guessed, guesses_kept, wanted_by
 from device.rules.correction import replay
 from device.rules.game import Game
 from device.rules.house import DICE
-from device.rules.moves import Move, Throw
+from device.rules.moves import Move, Stand, Throw
 from device.status import Question
 from device.storage.failures import StorageError
 from device.storage.record import Source, StoredQuestion
@@ -75,7 +75,8 @@ class Scorer:
     def question(self) -> Question | None:
         if not (self.asked and self.game and (guess := self.guess)):
             return None
-        turn, faces = replay(self.game, [each for each in guess if not isinstance(each, Throw)]).turn, self.asked.faces
+        before = guess[:-1] if isinstance(guess[-1], Throw | Stand) else guess
+        turn, faces = replay(self.game, before).turn, self.asked.faces
         player, doubtful = turn.player if turn else "", tuple(n for n, doubt in enumerate(self.asked.doubts) if doubt)
         text = hints.question(self.asked, guess, self.game, player)
         return Question(self._questions, text, player, faces, doubtful, self.picture is not None)

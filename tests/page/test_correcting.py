@@ -1,6 +1,7 @@
 """Corrections, questions, undo, and the menu's ways to put a game right."""
 
 import re
+from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
@@ -58,6 +59,14 @@ def test_a_question_shows_the_doubtful_die_and_takes_the_answer(rig, playing):
     playing.tap("Use these dice")
     expect(playing(".dialog")).to_have_count(0)
     playing.expect_turn("Red", "Stand on 8, or throw again")
+
+
+def test_a_question_is_asked_anew_when_the_same_dice_come_to_mean_something_else(rig, playing):
+    rig.tray.asks(6, 5, 4, 2, 2, text="Did I miss a throw?")
+    playing.expect_text(".dialog h2", "Did I miss a throw?")
+    rig.tray.show(question=replace(rig.tray.status.question, text="Is this Red's throw?"))
+    playing.expect_text(".dialog h2", "Is this Red's throw?")
+    expect_picture(playing)
 
 
 def test_a_question_put_aside_can_be_taken_up_again_and_turned_down(rig, playing):

@@ -61,7 +61,7 @@ def test_five_dice_in_question_that_would_only_end_the_game_ask_about_the_stand(
     game.throw(6, 5, 4, 2, 1)
     with game.in_the_dark():
         game.rethrow([], 3, 3, 2, 2, 1)
-    assert game.question.text == "Did Blue stand?"
+    assert (game.question.text, game.question.player) == ("Did Blue stand?", "Blue")
     game.press()
     assert (game.sheet[-1], game.game.phase) == ("Blue stands", Phase.OVER)
 

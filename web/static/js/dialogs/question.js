@@ -31,7 +31,7 @@ export function openQuestion(state) {
     view: () => [
       h('div.beside',
         question.pictured && h('figure',
-          h('img.picture', { src: `/api/question/picture?question=${asked}`, alt: '' }),
+          h('img.picture', { src: `/api/question/picture?question=${encodeURIComponent(asked)}`, alt: '' }),
           h('figcaption', 'What the camera saw, with the doubt ringed')),
         h('div', h('p.thrower', player(state, question.player)), editor.view())),
       h('footer',
@@ -42,5 +42,6 @@ export function openQuestion(state) {
 }
 
 function identity(state) {
-  return state.tray.question && `${state.boot}-${state.tray.question.id}-${state.tray.question.faces.join('')}`;
+  const question = state.tray.question;
+  return question && `${state.boot}-${question.id}-${question.faces.join('')}-${question.text}`;
 }
