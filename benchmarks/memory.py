@@ -80,9 +80,7 @@ def _memory_after_each_throw(wire: Connection, folder: Path) -> Iterator[float]:
         tray_outline = TrayOutline(folder / "outline.json", corners)
         tray = LiveTray(table, partial(open_panel, Settings()), tray_outline, camera="usb", recorder=recorder)
         stack.callback(tray.panel.close)
-        server = stack.enter_context(
-            closing(serve(table, tray, host="127.0.0.1", port=0, care=Care(folder, Settings())))
-        )
+        server = stack.enter_context(closing(serve(table, tray, Care(folder, Settings(port=0)))))
         fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
         table.new_game(["Red", "Blue"], HouseRules.parse({}))
         held: deque[Frame] = deque(maxlen=MOST_FRAMES)

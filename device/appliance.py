@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
 from device.cameras import Camera, CameraError
 from device.cameras.browser import BrowserCamera
@@ -23,7 +22,6 @@ from device.panel.display import Display, on_the_header
 from device.panel.panel import open_panel
 from device.recorder import Recorder
 from device.scoreboard.server import Server, serve
-from device.settings.values import Settings
 from device.storage.data_folder import RECORDINGS
 from device.table.table import Table
 from device.virtual.camera import VirtualCamera
@@ -45,18 +43,12 @@ class Appliance:
 
 
 @contextmanager
-def running(
-    settings: Settings,
-    data_dir: Path,
-    fail: Callable[[str], None],
-    virtual_tray: VirtualTray | None = None,
-    care: Care | None = None,
-) -> Iterator[Appliance]:
+def running(care: Care, fail: Callable[[str], None], virtual_tray: VirtualTray | None = None) -> Iterator[Appliance]:
     """The appliance at work. It calls `fail`, with the reason, if only a restart can help it.
 
     Raises CameraError, StorageError or ListenError if it cannot start.
     """
-    care = care or Care(data_dir, settings, {"camera": settings.camera}, lambda: fail("A restart was asked for."))
+    settings, data_dir = care.settings, care.data_dir
     choice, notifier, stop = choose_camera(settings.camera, settings), Notifier(), threading.Event()
     open_camera: Callable[[], Camera] | None = choice.open
     virtual = corners = None
@@ -80,17 +72,7 @@ def running(
         )
         stack.callback(tray.panel.close)
         browser = BrowserCamera(tray.backlog.put_in_turn) if choice.kind is CameraKind.BROWSER else None
-        server = serve(
-            table,
-            tray,
-            host=settings.host,
-            port=settings.port,
-            host_names=settings.host_names,
-            guard_all_writes=settings.guard_all_writes,
-            care=care,
-            browser=browser,
-            https=True,
-        )
+        server = serve(table, tray, care, browser=browser, https=True)
         stack.callback(server.close)
         if settings.has_display and pi_model():
             _start_display(stack, settings.display, tray, server)

@@ -5,7 +5,7 @@ import json
 import re
 import socket
 from collections.abc import Collection
-from typing import Any, NoReturn
+from typing import Any
 
 from flask import Response, request
 
@@ -71,7 +71,7 @@ def json_body() -> Json:
         raise too_large()
     too_deep = RefusalError(Code.BAD_INPUT, f"The request is nested more than {limits.NESTING} deep.")
     try:
-        body = json.loads(data.decode(), parse_constant=_no_constants)
+        body = json.loads(data.decode(), parse_constant=int)  # which refuses NaN and Infinity
         # An escaped half of a surrogate pair parses, but is not text and could never be stored.
         json.dumps(body, ensure_ascii=False).encode()
     except RecursionError:
@@ -100,10 +100,6 @@ def _address(text: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
         return ipaddress.ip_address(text)
     except ValueError:
         return None
-
-
-def _no_constants(name: str) -> NoReturn:
-    raise ValueError(name)
 
 
 def _fits(value: Any, depth: int) -> bool:

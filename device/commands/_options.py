@@ -5,18 +5,16 @@ from pathlib import Path
 
 import click
 
-from device.rules.errors import BadInput
 from device.rules.house import HouseRules
 from device.settings.load import default_data_dir
 
 
 def _parse(_context: click.Context, _option: click.Parameter, text: str) -> HouseRules:
     try:
-        return HouseRules.parse(json.loads(text))
-    except BadInput as error:
-        raise click.ClickException(str(error)) from error
+        given = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise click.ClickException(f"--rules must be JSON, such as '{{\"mate\": true}}' ({error}).") from error
+    return HouseRules.parse(given)
 
 
 rules_option = click.option(

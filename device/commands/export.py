@@ -8,10 +8,10 @@ from pathlib import Path
 import click
 
 from device.commands._options import data_option
+from device.host.files import write_whole
 from device.logbook.export import export_csv, export_json
 from device.scoreboard.games import stored_games
 from device.storage.archive import refuse_own_file
-from device.storage.disk import write_whole
 from device.storage.failures import DamageError
 
 _WRITERS = {"csv": export_csv, "json": export_json}

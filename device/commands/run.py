@@ -75,7 +75,7 @@ def run(camera: str | None, host: str | None, port: int | None, data: Path, conf
 def _run_until_stopped(care: Care, endings: queue.SimpleQueue[str | None]) -> str | None:
     """Starts again whenever the care screen asks. Returns the failure that ended it, if one did."""
     while True:
-        with running(care.settings, care.data_dir, endings.put, care=care) as appliance:
+        with running(care, endings.put) as appliance:
             _announce(appliance)
             if (ending := endings.get()) != _AGAIN:
                 if ending:

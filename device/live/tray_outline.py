@@ -8,8 +8,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from device.host.files import write_whole
 from device.rules.errors import BadInput
-from device.storage.disk import put_in_place
 from device.storage.failures import StorageError
 from vision.frame import Image, Outline
 from vision.outline import camera_shift
@@ -84,9 +84,7 @@ class TrayOutline:
             self._path.unlink(missing_ok=True)
             return
         picture = None if reference is None else base64.b64encode(cv2.imencode(".jpg", reference)[1].tobytes()).decode()
-        draft = self._path.with_suffix(".new")
-        draft.write_text(json.dumps({"format": FORMAT, "corners": corners, "picture": picture}), encoding="ascii")
-        put_in_place(draft, self._path)
+        write_whole(self._path, [json.dumps({"format": FORMAT, "corners": corners, "picture": picture}).encode()])
 
     def _load(self) -> None:
         try:

@@ -4,7 +4,7 @@ import socket
 from collections.abc import Sequence
 from pathlib import Path
 
-from device.host.files import write_secret
+from device.host.files import write_whole
 
 FILE = "certificate.pem"
 _HOTSPOT_ADDRESS = "10.42.0.1"
@@ -25,5 +25,5 @@ def renew_certificate(path: Path, addresses: Sequence[str]) -> bool:
     is_valid = own.replace("-", "").replace(".", "").isalnum()
     names = sorted({*addresses, "localhost", "127.0.0.1", _HOTSPOT_ADDRESS, *([own] if is_valid else [])})
     made = trustme.CA(organization_name="Cargo Tray").issue_cert(*names, organization_name="Cargo Tray")
-    write_secret(path, f"For: {' '.join(names)}\n".encode() + made.private_key_and_cert_chain_pem.bytes())
+    write_whole(path, [f"For: {' '.join(names)}\n".encode(), made.private_key_and_cert_chain_pem.bytes()], secret=True)
     return True

@@ -5,7 +5,7 @@ import threading
 
 from device.cameras.browser import BrowserCamera, Header
 from device.care.care import Care
-from device.host.files import write_secret
+from device.host.files import write_whole
 from device.live.live_tray import LiveTray
 from device.rules.errors import IllegalMove
 from device.storage.failures import StorageError
@@ -34,7 +34,7 @@ class Filming:
     def new_token(self) -> None:
         """Shuts out every device that had the old one."""
         try:
-            write_secret(self._path, (token := secrets.token_urlsafe(12)).encode())
+            write_whole(self._path, [(token := secrets.token_urlsafe(12)).encode()], secret=True)
         except OSError as error:
             raise StorageError(f"The camera's code could not be saved: {error.strerror}.") from error
         self._token = token

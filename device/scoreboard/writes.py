@@ -46,7 +46,7 @@ class Writes:
             "redo": table.redo,
             "correct": self.correct,
             "pause": table.set_paused,
-            "coach": self.coach,
+            "coach": table.set_coach,
             "unsaved": table.committer.play_unsaved,
             "notices/dismiss": table.committer.dismiss_notices,
             "games/resume": history.resume,
@@ -119,9 +119,6 @@ class Writes:
 
     def correct(self, throw: int, faces: Any, keep: Any = None, confirm: bool = False, version: Version = None) -> None:
         self._table.correct(throw_position(throw), Throw(faces, keep), confirm=confirm, version=version)
-
-    def coach(self, on: bool, version: Version = None) -> None:
-        self._table.set_coach(on, version=version)
 
     def answer(self, id: int, faces: Any, version: Version = None) -> None:
         self._tray_at(version).answer(id, Throw(faces).faces)

@@ -9,7 +9,7 @@ from typing import Any
 
 from voluptuous import Invalid
 
-from device.host.files import write_secret
+from device.host.files import write_whole
 from device.settings.load import CHECKS
 from device.settings.values import Settings
 
@@ -36,7 +36,7 @@ def chosen_settings(data_dir: Path, configured: Settings) -> dict[str, Any]:
 def save_chosen(data_dir: Path, configured: Settings, chosen: Mapping[str, Any]) -> None:
     """Raises OSError."""
     digests = {_instead_of(name): _digest(configured, name) for name in chosen}
-    write_secret(data_dir / FILE, json.dumps({**chosen, **digests}).encode())
+    write_whole(data_dir / FILE, [json.dumps({**chosen, **digests}).encode()], secret=True)
 
 
 def _instead_of(name: str) -> str:

@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path, PurePosixPath
 
+from device.host.files import put_in_place, write_whole
 from device.storage import schema
 from device.storage.data_folder import (
     GENERATIONS,
@@ -27,7 +28,7 @@ from device.storage.data_folder import (
     new_folder,
 )
 from device.storage.database import NewerDataError, reading_anywhere, roll_back
-from device.storage.disk import NEARLY_FULL_BYTES, SIDE_FILES, lock_folder, put_in_place, remove, unusable, write_whole
+from device.storage.disk import NEARLY_FULL_BYTES, SIDE_FILES, lock_folder, remove, unusable
 from device.storage.failures import DamageError, StorageError
 from device.storage.journal import Head, Journal, Writes
 

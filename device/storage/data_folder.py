@@ -10,17 +10,10 @@ from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
+from device.host.files import put_in_place
 from device.rules.game import Game
 from device.storage.database import NewerDataError, check, connect, reading, reading_anywhere, roll_back
-from device.storage.disk import (
-    NEARLY_FULL_BYTES,
-    SIDE_FILES,
-    is_nearly_full,
-    lock_folder,
-    put_in_place,
-    remove,
-    unusable,
-)
+from device.storage.disk import NEARLY_FULL_BYTES, SIDE_FILES, is_nearly_full, lock_folder, remove, unusable
 from device.storage.failures import DamageError, StorageError
 from device.storage.journal import Journal, explained
 from device.storage.record import GameRecord

@@ -1,9 +1,6 @@
 """The few things that storage asks of the file system."""
 
-import os
 import shutil
-import tempfile
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -31,18 +28,6 @@ def lock_folder(folder: Path) -> BaseFileLock:
     return lock
 
 
-def put_in_place(new: Path, path: Path) -> None:
-    with new.open("r+b") as file:
-        os.fsync(file.fileno())
-    new.replace(path)
-    with suppress(OSError):  # not every system can flush a folder
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
-
-
 def remove(path: Path) -> None:
     for suffix in ("", *SIDE_FILES):
         with suppress(OSError):
@@ -59,11 +44,3 @@ def is_nearly_full(path: Path) -> bool:
 def unusable(folder: Path, error: Exception) -> StorageError:
     reason = str(getattr(error, "strerror", None) or error).removesuffix(".")
     return StorageError(f"Cannot use the data folder {folder}: {reason}.")
-
-
-def write_whole(path: Path, chunks: Iterable[bytes]) -> None:
-    """The file is never replaced by one that broke off. Raises OSError."""
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent) as folder:
-        with (draft := Path(folder) / "draft").open("wb") as file:
-            file.writelines(chunks)
-        put_in_place(draft, path)

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from device.host.files import put_in_place
 from device.rules.names import name_key
-from device.storage.disk import put_in_place
 from device.storage.record import rename_in_move
 
 log = logging.getLogger(__name__)

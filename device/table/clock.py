@@ -25,16 +25,14 @@ class Clock:
         if milliseconds in _BELIEVABLE_MS:
             self._booted = milliseconds / 1000 - self.uptime()
 
-    def now(self) -> datetime:
-        return self._at(self.uptime())
-
     def stamp(self, uptime: float | None = None) -> str:
-        """As the journal has it: now, or at that moment."""
-        return stamp_of(self._at(self.uptime() if uptime is None else uptime))
+        """As the journal has it."""
+        return stamp_of(self.now(uptime))
 
-    def _at(self, uptime: float) -> datetime:
+    def now(self, uptime: float | None = None) -> datetime:
+        """Or the date and time at that moment."""
         booted = time.time() - self.uptime() if self._booted is None or _is_synchronised() else self._booted
-        return datetime.fromtimestamp(booted + uptime, UTC)
+        return datetime.fromtimestamp(booted + (self.uptime() if uptime is None else uptime), UTC)
 
 
 def _is_synchronised() -> bool:

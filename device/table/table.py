@@ -247,9 +247,9 @@ class Table:
             change = Change(ChangeKind.PAUSE if paused else ChangeKind.RESUME, source)
             return self.committer.commit(replace(now, version=now.version + 1, paused=paused, change=change), {})
 
-    def set_coach(self, coach: bool, *, version: int | None = None) -> Snapshot:
+    def set_coach(self, on: bool, *, version: int | None = None) -> Snapshot:
         with self.committer.command(version):
-            return self._restate(replace(self._current()[0], coach=coach))
+            return self._restate(replace(self._current()[0], coach=on))
 
     def ask(self, question: StoredQuestion | None, *, version: int | None = None) -> Snapshot:
         """Stores the tray's question with the game. None dismisses it, which is a new version, as Undo is."""

@@ -12,6 +12,7 @@ import pytest
 from benchmarks.scripted.tray import ScriptedTray
 from device.appliance import running
 from device.cameras.pi import NO_CAMERA, PiCamera
+from device.care.care import Care
 from device.pipeline import Pipeline
 from device.rules.house import HouseRules
 from device.settings.values import Settings
@@ -63,7 +64,7 @@ def systemd(monkeypatch):
 def test_with_no_camera_and_no_gpio_it_is_ready_says_why_and_the_game_goes_on(on_a_pi, plug_in, systemd, tmp_path):
     plug_in()
     failures, has_both_faults = [], threading.Event()
-    with running(Settings(port=0), tmp_path / "games", failures.append) as appliance:
+    with running(Care(tmp_path / "games", Settings(port=0)), failures.append) as appliance:
 
         def post(path, **body):
             request = Request(f"{address}api/{path}", json.dumps(body).encode(), {"Content-Type": "application/json"})

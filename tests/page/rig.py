@@ -1,5 +1,7 @@
 """The real table and server, behind a tray that is steered by hand."""
 
+from dataclasses import replace
+
 from benchmarks._chromium import HOST
 from device.care.care import Care
 from device.rules.house import HouseRules
@@ -29,15 +31,8 @@ class Rig:
     def start(self):
         self.table = Table.open(self.folder)
         self.tray = self._make_tray(self.table)
-        self._server = serve(
-            self.table,
-            self.tray,
-            host="127.0.0.1",
-            port=self.port,
-            host_names=[HOST],
-            care=self.care,
-            **self._serving,
-        )
+        self.care.settings = replace(self.care.settings, port=self.port, host_names=(HOST,))
+        self._server = serve(self.table, self.tray, self.care, **self._serving)
         self.port = self._server.port
 
     def stop(self):

@@ -27,7 +27,7 @@ def test_three_nights_give_the_table_that_was_worked_out_by_hand(tmp_path):
     with Rig(tmp_path) as rig, Tablet(rig.port) as tablet, Tablet(rig.port, TELEVISIONS[0], path="tv") as television:
 
         def night(day):
-            rig.table.clock._at = lambda _: datetime(2026, 1, day, 20, tzinfo=UTC)
+            rig.table.clock.now = lambda _=None: datetime(2026, 1, day, 20, tzinfo=UTC)
 
         def turns(*cargoes):
             rig.play(" ".join(f"654{cargo} stand" for cargo in cargoes))

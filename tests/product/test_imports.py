@@ -29,7 +29,7 @@ INSIDE_DEVICE = {
     "recorder": "",
     "settings": "host",
     "logbook": "rules",
-    "storage": "rules logbook",
+    "storage": "host rules logbook",
     "table": "host rules logbook storage",
     "referee": "rules storage table status",
     "cameras": "host settings rules.errors",

@@ -36,7 +36,7 @@ def tablet(site):
 def server(tmp_path):
     """The same under cheroot, on a free port of loopback."""
     table = Table.in_memory()
-    server = serve(table, FakeTray(table), host="127.0.0.1", port=0, care=Care(tmp_path, Settings()))
+    server = serve(table, FakeTray(table), Care(tmp_path, Settings(port=0)))
     yield server
     server.close()
     table.close()

@@ -35,8 +35,7 @@ def invited(appliance):
 
 
 def tray(folder, camera="browser"):
-    settings = Settings(camera=camera, port=0)
-    return running(settings, folder, pytest.fail, care=Care(folder, settings, start_again=lambda: None))
+    return running(Care(folder, Settings(camera=camera, port=0)), pytest.fail)
 
 
 def test_only_the_host_and_a_device_with_the_token_send_frames_or_see_them(tmp_path):

@@ -16,6 +16,7 @@ import yaml
 
 from device import mqtt
 from device.appliance import running
+from device.care.care import Care
 from device.mqtt import Publisher, new_client
 from device.rules.house import HouseRules
 from device.rules.moves import Stand, Throw
@@ -186,7 +187,7 @@ def test_the_appliance_logs_in_publishes_under_its_topic_and_says_goodbye(broker
     broker.start(f"password_file {tmp_path / 'users'}")
     online = listen("pub/dice/online", ("tray", "1234"))
     settings = Settings(camera="none", port=0, mqtt=Mqtt("127.0.0.1", broker.port, "tray", "1234", "pub/dice"))
-    with running(settings, tmp_path / "games", pytest.fail):
+    with running(Care(tmp_path / "games", settings), pytest.fail):
         assert next(online).payload == b"online"
     assert next(online).payload == b"offline"
 

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from benchmarks._chromium import HOST
 from benchmarks.scripted.tray import ScriptedTray
 from device.appliance import running
+from device.care.care import Care
 from device.settings.values import Settings
 from tests.page.browser import Tablet
 
@@ -28,7 +29,7 @@ class Loaded(ScriptedTray):
 def test_a_game_is_played_to_its_winner_with_dice_buttons_lights_and_the_page(tmp_path):
     settings, failures = Settings(camera="virtual", port=0, host_names=(HOST,)), []
     dice = Loaded((6, 5, 2, 2, 1), (4, 3, 3), (6, 5, 4, 1, 2), (5, 6))
-    with running(settings, tmp_path, failures.append, dice) as appliance, Tablet(appliance.server.port) as tablet:
+    with running(Care(tmp_path, settings), failures.append, dice) as appliance, Tablet(appliance.server.port) as tablet:
         pins = appliance.tray.panel.pin_factory
 
         def expect_lit(*names):
