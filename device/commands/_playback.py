@@ -117,22 +117,22 @@ def play_film(film: Iterable[Frame | Observation], start: Note, stand_at: Sequen
 
     table.subscribe(note)
     pipeline = Pipeline(table, outline=start.outline)
-    referee, rests, times = pipeline.referee, list[Rest](), dict[int, float]()
-    referee.follower = start.follower or referee.follower
-    presses, questions, now, verdict = deque(sorted(stand_at)), 0, 0.0, referee.last_verdict
+    rests, times = list[Rest](), dict[int, float]()
+    pipeline.referee.follower = start.follower or pipeline.referee.follower
+    presses, questions, now, verdict = deque(sorted(stand_at)), 0, 0.0, pipeline.referee.last_verdict
 
     def settle() -> None:
         nonlocal questions
         if pipeline.status.question:
             questions += 1
-            referee.take_guess()
+            pipeline.referee.take_guess()
         times.update(pipeline.scorer.times)
 
     for item in film:
         now = item.t
         pipeline.see(item) if isinstance(item, Frame) else pipeline.observe(item)
-        if verdict is not (verdict := referee.last_verdict):
-            _explain(referee, now - start.began, rests)
+        if verdict is not (verdict := pipeline.referee.last_verdict):
+            _explain(pipeline.referee, now - start.began, rests)
         settle()
         while presses and presses[0] <= now - start.began:
             presses.popleft()

@@ -29,12 +29,13 @@ class Sighting:
 def sightings(frames: Iterable[Frame], outline: Outline | None = None) -> Iterator[Sighting]:
     """Dice are at rest when their tracks go on, as they do under a drifting camera. A hand may hide some, so dice
     that are only fewer than before are not sure."""
-    detector, follower = None, Follower()
+    follower, shape = Follower(), None
     dice: set[Track] = set()
     shown: set[Track] = set()
     said, due, readings = None, 0.0, 0
     for frame in frames:
-        detector = detector or Detector(frame, outline)
+        if frame.picture.shape != shape:
+            detector, shape = Detector(frame, outline), frame.picture.shape
         observation = detector.see(frame)
         follower.see(observation)
         if observation.detections is None:

@@ -41,6 +41,8 @@ class Codes:
         self._lock = threading.Lock()
         self._code = ""
         self._tries_left = 0
+        with suppress(OSError):
+            self._path.unlink()  # the clock starts again at each boot, so an old code would grow young
 
     def redeem(self, typed: str) -> bool:
         with self._lock:

@@ -195,8 +195,13 @@ def test_the_code_command_leaves_a_code_where_the_tray_looks(tmp_path):
     lost = subprocess.run(command, capture_output=True, text=True, check=False)
     assert (lost.returncode, lost.stdout, "--data" in lost.stderr) == (1, "", True)
     Table.open(tmp_path).close()
-    printed = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    assert Codes(tmp_path).redeem(printed)
+    codes = Codes(tmp_path)
+    assert codes.redeem(subprocess.run(command, capture_output=True, text=True, check=True).stdout)
+
+
+def test_a_code_does_not_work_again_when_the_clock_comes_round_after_a_boot(tmp_path):
+    code = issue(tmp_path, lambda: 200)
+    assert not Codes(tmp_path, lambda: 300).redeem(code)
 
 
 def test_in_a_pub_every_write_needs_proof(make_site):

@@ -2,6 +2,7 @@
 
 import csv
 import json
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -55,6 +56,17 @@ def test_watch_lists_every_die_in_view_at_each_rest(run, film):
     seen = [json.loads(line) for line in run("watch", path, "--json")[1].splitlines()]
     for rest, faces in zip(rests, ([1, 2, 4, 5, 6], [3, 3, 4, 5, 6], [1, 1, 2, 2, 6]), strict=True):
         assert [(each["faces"], each["sure"]) for each in seen if abs(each["t"] - rest) < 0.45] == [(faces, True)]
+
+
+def test_a_video_that_changes_size_is_followed_to_its_end(film):
+    path, rests = film
+    frames = [
+        replace(frame, picture=frame.picture[:700]) if frame.t > rests[1] + 0.7 else frame
+        for frame in VideoFile(path).frames()
+    ]
+    assert [each.faces for each in sightings(frames) if each.sure][-1] == [1, 1, 2, 2, 6]
+    game = play_film(frames, Note(["Red", "Blue"], HouseRules()))
+    assert game.throws[-1].faces == game.rests[-1]["faces"] == [1, 1, 2, 2, 6]
 
 
 def test_replay_scores_the_game(run, film):
