@@ -104,8 +104,9 @@ class Round:
 
     @property
     def limit(self) -> int | None:
-        """How many throws the first player used. A skipped turn does not count as the first."""
-        return next((turn.rolls_used for turn in self.turns if turn.end is not TurnEnd.SKIPPED), None)
+        """How many throws the first player used, or may have used unseen. A skipped turn is not the first."""
+        played = (turn for turn in self.turns if turn.unseen or turn.end is not TurnEnd.SKIPPED)
+        return next((turn.rolls_allowed if turn.unseen else turn.rolls_used for turn in played), None)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,9 @@
 import pytest
 
+from device.rules.engine import play
 from device.rules.errors import IllegalMove
 from device.rules.legal_moves import legal, stand_score
+from device.rules.moves import Skip
 from device.rules.turn import TurnEnd
 from tests.device.rules.playing import start, throw, totals
 
@@ -110,6 +112,11 @@ def test_a_skipped_first_player_leaves_the_limit_to_the_next():
     game = throw(start(3, first_sets_limit=True), "skip")
     assert game.turn.rolls_allowed == 3
     assert throw(game, "65411 stand").turn.rolls_allowed == 1
+
+
+def test_a_first_turn_that_ended_unseen_leaves_three_throws_to_all():
+    game = play(throw(start(3, first_sets_limit=True), "11111"), Skip(unseen=True))
+    assert throw(game, "65411 stand").turn.rolls_allowed == 3
 
 
 def test_the_sheet_keeps_each_throw_of_a_finished_turn():
