@@ -106,7 +106,8 @@ class FrameBuffer:
             stored.may_shrink &= stored.t < frame.t - DECIDING_S
 
     def mark(self, step: int, t: float, context: dict[str, Any], same_throw: bool = False) -> None:
-        clip = self._clips[-1]
+        *earlier, clip = self._clips
+        same_throw |= bool(earlier) and earlier[-1].played_at == t  # these dice also settled the throw before
         clip.step, clip.played_at, clip.context, clip.same_throw = step, t, context, same_throw
         for stored in clip.frames:
             stored.may_shrink &= stored.t < t - DECIDING_S

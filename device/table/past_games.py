@@ -50,7 +50,7 @@ class PastGames:
             if now.record and now.record.id == game:
                 self._committer.switch_to(None, None, Source.TABLET, keep_old=False)
             self._edit({game: None})
-        self._delete_recordings(lambda its, players: its == game if its else players <= seated)
+        self.delete_recordings(lambda its, players: its == game if its else players <= seated)
         return self._committer.snapshot
 
     def delete_player(self, player: str) -> Snapshot:
@@ -67,8 +67,9 @@ class PastGames:
                 self._committer.switch_to(None, None, Source.TABLET)
 
         with self._one_at_a_time:
+            games = self._journal.games_of(name)  # a note may have the name from before a renaming
             self._rewrite_games_of(name, without, leave_table, drop_damaged=True)
-        self._delete_recordings(lambda _, players: name_key(name) in players or not players)
+        self.delete_recordings(lambda its, players: its in games or name_key(name) in players or not players)
         return self._committer.snapshot
 
     def rename_player(self, player: str, to: str, *, merge: bool = False) -> Snapshot:
@@ -114,7 +115,7 @@ class PastGames:
                 now = replace(now, record=(record := replace(now.record, started=started, ended=ended)))
             self._committer.commit(replace(now, logbook_edits=now.logbook_edits + 1), {game_id: (record, game)})
 
-    def _delete_recordings(self, is_doomed: Callable[[int | None, set[str]], bool]) -> None:
+    def delete_recordings(self, is_doomed: Callable[[int | None, set[str]], bool]) -> None:
         if self._recordings:
             delete_recordings(self._recordings, is_doomed)
 

@@ -130,7 +130,10 @@ class Table:
             self._undated |= {} if self.clock.is_known else {record.id: self.clock.uptime()}
             # A game that is set up anew before its first move would only clutter the logbook.
             used = now.record and (now.record.log or now.record.question or now.record.finish)
-            return self.committer.switch_to(record, game, source, keep_old=bool(used))
+            started = self.committer.switch_to(record, game, source, keep_old=bool(used))
+        if (old := now.record) and not used:
+            self.history.delete_recordings(lambda its, _: its == old.id)
+        return started
 
     def set_time(self, milliseconds: int) -> None:
         """A page's clock. Games that began before the time was known get their dates now."""

@@ -17,9 +17,10 @@ from device.recorder import Recorder, frame_buffer
 from device.recorder.detections import observations_from_json
 from device.referee.scorer import Scorer
 from device.rules.house import HouseRules
-from device.rules.moves import Throw
+from device.rules.moves import EndEarly, Throw
 from device.settings.values import Pins
 from device.status import Press
+from device.table.past_games import PastGames
 from device.table.table import Table
 from tests.device.referee.followed import doubting
 from vision.reader import read
@@ -217,3 +218,40 @@ def test_a_recording_shows_nothing_of_the_room(rig, has_outline):
     pictures = [frame.picture for frame in VideoFile(max(rig.folder.glob("*.mkv"))).frames()]
     assert max(max(picture[:8].max(), picture[:, :8].max()) for picture in pictures) < 8
     assert read(pictures[-1]).faces == [1, 2, 4, 5, 6]
+
+
+@pytest.fixture
+def kept(rig):
+    """The logbook knows where the recordings are."""
+    rig.table.history = PastGames(rig.table.journal, rig.table.committer, rig.folder)
+    return rig
+
+
+def test_a_recording_goes_with_a_player_who_was_renamed_before_it_was_saved(kept):
+    kept.throw(6, 5, 3, 2, 1)
+    kept.table.history.rename_player("Red", "Ann")
+    kept.table.correct(0, Throw((6, 5, 3, 2, 2)))
+    kept.table.play([EndEarly()])
+    assert kept.saved()
+    kept.table.history.delete_player("Ann")
+    assert not kept.saved()
+
+
+def test_a_recording_goes_with_a_game_that_is_set_up_anew(kept):
+    kept.throw(6, 5, 3, 2, 1)
+    kept.table.undo()
+    assert kept.saved()
+    kept.table.new_game(["Ann", "Bob"], HouseRules())
+    assert not kept.saved()
+
+
+def test_a_throw_that_settled_a_question_is_saved_with_its_film(rig, monkeypatch):
+    see = Detector.see
+    monkeypatch.setattr(Detector, "see", lambda *given: doubting(see(*given), lambda seen: seen.value == 2))
+    rig.throw(6, 5, 3, 2, 1)
+    rig.wait(1)
+    assert rig.live.status.question
+    rig.scene.pick_up(3, 2, 1)
+    rig.throw(4, 3, 3)
+    rig.table.correct(1, Throw((4, 3, 1)))
+    assert rig.note()["played_at"] > 1
