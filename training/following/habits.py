@@ -208,7 +208,7 @@ def wrong_keep(players: Players) -> None:
 
 @habit(70, when=lambda players: players.may_shift and len(players.loose) == 2)
 def shift_cargo(players: Players) -> None:
-    kept = players.rng.choice(players.loose)
+    kept = min(players.rng.sample(players.loose, 2), key=lambda die: die.lie != "flat")
     face = kept.face if kept.face in players.turn.cargo else max(players.turn.cargo)
     players.get_ready(leaving=[kept])
     players.begin()
@@ -266,6 +266,16 @@ def hard_to_read(players: Players) -> None:
         _put_right(players, [die], again=1)
 
 
+@habit(3)
+def answered(players: Players) -> None:
+    """The tray asks about a die. The players answer, and play on with it as it lies."""
+    die, attempt = players.rng.choice(_throw_all(players, "toss")), players.attempts[-1]
+    attempt.lie, attempt.answers = "cocked" if players.rng.happens(0.8) else "flat", 1
+    die.lie = "cocked" if attempt.lie == "cocked" else "unclear"
+    _finish(players)
+    players.hands.pause(1, 3)
+
+
 @habit(1.5, when=lambda players: players.count > 1)
 def stacked(players: Players) -> None:
     dice, world, rng = _throw_all(players, "toss"), players.world, players.rng
@@ -286,7 +296,8 @@ def stacked(players: Players) -> None:
 
 
 def _put_right(players: Players, bad: list[Die], again: float = 0.45) -> None:
-    """The players lay the bad dice flat, or throw them again."""
+    """The players lay the bad dice flat, or throw them again. They seldom answer the tray's question as well."""
+    players.attempts[-1].answers = 0.1
     _leave_lying(players)
     players.hands.pause(0.3, 2)
     if players.rng.happens(again):

@@ -239,7 +239,7 @@ class Labeller:
         self._astray |= missed
         mark = min(t, max([track.born for track in tracks] + [self._mark_at]))
         self._follower.count(tracks, wanted, mark, in_question=asks)
-        self._answer_at = t + rng.uniform(0.5, 3) if asks and rng.happens(0.6) else math.inf
+        self._answer_at = t + rng.uniform(0.5, 3) if asks and rng.happens(attempt.answers) else math.inf
         if not asks and rng.happens(_TYPED_IN + _UNDONE):
             self._follower.count((), wanted, mark)
             self._dismissed = True

@@ -33,6 +33,8 @@ class Attempt:
     """When it was complete and could be seen, if it ever made a throw."""
     moves: tuple[Move, ...] = ()
     lie: Literal["flat", "cocked", "stacked"] = "flat"
+    answers: float = 0.6
+    """The chance that a question about it is answered."""
 
 
 class Cue(NamedTuple):
