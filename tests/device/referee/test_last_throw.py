@@ -89,3 +89,16 @@ def test_a_win_that_the_tray_takes_back_does_not_reach_the_logbook():
     game.tap(EndEarly(True))
     game.table.rematch()
     assert [line["id"] for line in game.table.journal.results(None, 5) if line["ended"]] == [1]
+
+
+def test_the_right_dice_after_five_too_many_are_not_lost_in_the_last_turn():
+    game = Simulated(round_limit=1)
+    game.type_in("65433 stand")
+    game.throw(6, 3, 3, 2, 1)
+    game.rethrow([], 5, 3, 2, 2, 1)
+    game.rethrow([], 6, 6, 5, 4)
+    assert (game.question.player, sorted(game.question.faces)) == ("Blue", [4, 5, 6, 6])
+    game.press()
+    game.wait()
+    game.press()
+    assert (game.sheet[-2:], game.game.winners) == (["Blue 6654", "Blue stands"], ("Blue",))

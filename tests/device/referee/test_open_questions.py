@@ -113,3 +113,16 @@ def test_a_leaning_die_that_settles_during_a_pause_does_nothing():
     game._doubted.clear()
     game.wait(3)
     assert (game.sheet, game.blinks) == ([], 0)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("reason", [Reason.COCKED, Reason.UNCLEAR])
+def test_a_die_that_was_answered_for_may_be_the_next_throw_by_itself(reason, seed):
+    game = Simulated(("Red", "Blue", "Green"), seed=seed, starter="high_die")
+    game.reason = reason
+    game.throw(2, unclear={2})
+    game.press()
+    game.rethrow([2], 6)
+    if game.question:
+        game.press()
+    assert [line.rstrip("?") for line in game.sheet] == ["Red 2", "Blue 6"]

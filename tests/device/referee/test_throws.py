@@ -367,3 +367,13 @@ def test_too_few_dice_during_the_admirals_choice_wait_for_the_rest():
     game.type_in("65466 stand 65411 stand")
     game.throw(3, 2, 2)
     assert game.hint == "Waiting for two more dice to start the next turn."
+
+
+def test_five_dice_in_place_of_a_rounds_last_stand_are_the_admirals_first_throw():
+    game = Simulated(next_starter="admirals_choice")
+    game.type_in("65433 stand")
+    game.throw(6, 5, 4, 2, 1)
+    game.rethrow([], 5, 3, 3, 2, 1)
+    assert game.sheet[-3:] == ["Blue stands", "Red starts", "Red 53321"]
+    game.press(Press.UNDO)
+    assert game.sheet[-1] == "Blue 65421"
