@@ -145,7 +145,8 @@ class Referee:
             self._notice = hints.OVERTAKEN
         self._expect()
         self.follower.memory.last_sizes = ()
-        if self.undone and change.kind is not ChangeKind.UNDO and self.wanted.sizes != wanted.sizes:
+        unfit = self.undone and self.wanted.sizes != wanted.sizes and len(self.undone.faces) not in self.wanted.sizes
+        if unfit and change.kind is not ChangeKind.UNDO:
             self.undone = self._notice = None
         if lying and (earlier or (self.wanted.sizes != wanted.sizes and change.kind is not ChangeKind.MOVE)):
             self._suspect = lying.tracks
@@ -256,7 +257,7 @@ class Referee:
             record = self.scorer.snapshot.record
             said = [sorted(move.faces) for move in (record.moves[-2:] if record else ()) if isinstance(move, Throw)]
             hint = None if sorted(landing.faces) in said else hints.NOT_AS_TOLD
-            new = [track for track in tracks if track.born > self.follower.tracker.mark]
+            new = [track for track in tracks if track.rolled and track.born > self.follower.tracker.mark]
             if hint and len(new) in self.wanted.sizes:  # a person has settled that throw, so these may be the next
                 self._revises, self._suspect = False, new
                 self._take(self._landing(new, 1, self.wanted))

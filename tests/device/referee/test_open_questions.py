@@ -126,3 +126,17 @@ def test_a_die_that_was_answered_for_may_be_the_next_throw_by_itself(reason, see
     if game.question:
         game.press()
     assert [line.rstrip("?") for line in game.sheet] == ["Red 2", "Blue 6"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_die_that_was_answered_for_and_is_laid_flat_on_another_face_is_no_throw(seed):
+    game = Simulated(seed=seed, shifting_cargo=True)
+    game.reason = Reason.COCKED
+    die = game.throw(6, 5, 4, 3, 2, unclear={2})[-1]
+    game.press()
+    game.hands.pick(die)
+    die.face = 1
+    game.hands.put_down([die], *game.world.free_spot(die.x, die.y, 1))
+    game.hands.leave()
+    game.wait(4)
+    assert (game.sheet, game.question) == (["Red 65432"], None)

@@ -9,6 +9,7 @@ import pytest
 
 from benchmarks.scripted.tray import ScriptedTray
 from benchmarks.scripted.variety import random_appearance
+from device.rules.moves import ChooseStarter, Stand
 from device.status import Press
 from tests.device.referee.evening import Evening
 from tests.device.referee.simulated import Simulated
@@ -377,3 +378,8 @@ def test_five_dice_in_place_of_a_rounds_last_stand_are_the_admirals_first_throw(
     assert game.sheet[-3:] == ["Blue stands", "Red starts", "Red 53321"]
     game.press(Press.UNDO)
     assert game.sheet[-1] == "Blue 65421"
+    for move in Stand(), ChooseStarter("Blue"):
+        game.tap(move)
+        game.wait()
+    game.press()
+    assert game.sheet[-2:] == ["Blue starts", "Blue 53321"]
