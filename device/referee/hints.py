@@ -7,7 +7,7 @@ from device.referee.landing import Landing
 from device.referee.wanted import UNSEEN, is_fourth_throw, wanted_by
 from device.rules.game import Game, Phase
 from device.rules.house import DICE
-from device.rules.moves import Move, Stand
+from device.rules.moves import Move, Stand, Throw
 from device.rules.turn import ROLE_NAMES
 from vision.reading import Reason
 from vision.watch.follower import Verdict
@@ -24,6 +24,7 @@ PASSED_OVER = "I did not count those dice. If they were a throw, tap it in."
 PARTLY_HIDDEN = "I can't see all the dice. Move your hand, or tap the throw in."
 COULD_NOT_SEE = "I could not see for a while, and the dice have changed. If a throw is missing, tap it in."
 THROWN_AGAIN = "I counted these dice in place of the throw that I asked about."
+ONLY_STAND = "Those five dice only showed that the turn was over. They do not count as a throw."
 LOOKED_BACK = "These dice showed that I had gone wrong. Check the throws marked ? on the sheet."
 NOT_AS_TOLD = "The dice no longer show that throw. If the sheet is wrong, correct it there."
 OVERTAKEN = "The game was changed as those dice landed, so they did not count."
@@ -78,7 +79,9 @@ def question(landing: Landing, guess: Sequence[Move], game: Game, player: str) -
     assert game.turn
     if UNSEEN in guess:
         due = f"{game.turn.player} should throw {_dice(game.turn.to_throw)}"
-        return f"Did I miss a throw? If so, these are {player or 'nobody'}'s dice. If not, they do not count: {due}."
+        if not isinstance(guess[-1], Throw):
+            return f"Did I miss a throw? If so, the turn is over. If not, {due}. These dice do not count."
+        return f"Did I miss a throw? If so, these are {player}'s dice. If not, they do not count: {due}."
     if isinstance(guess[-1], Stand):
         return f"Did {player} stand?"
     reasons = {doubt for doubt in landing.doubts if doubt}

@@ -145,8 +145,7 @@ class Referee:
             self._notice = hints.OVERTAKEN
         self._expect()
         self.follower.memory.last_sizes = ()
-        unfit = self.undone and self.wanted.sizes != wanted.sizes and len(self.undone.faces) not in self.wanted.sizes
-        if unfit and change.kind is not ChangeKind.UNDO:
+        if self.undone and change.kind is not ChangeKind.UNDO and self.wanted.sizes != wanted.sizes:
             self.undone = self._notice = None
         if lying and (earlier or (self.wanted.sizes != wanted.sizes and change.kind is not ChangeKind.MOVE)):
             self._suspect = lying.tracks

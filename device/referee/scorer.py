@@ -137,6 +137,8 @@ class Scorer:
         self.landings = [*before, landing]
         if rewrites or any(step.landing is not asked for step in steps[same:-1]):
             return game, hints.LOOKED_BACK
+        if isinstance(moves[-1], Stand) and landing.faces and not self.asked:
+            return game, hints.ONLY_STAND
         if asked and not old and all(step.landing is not asked for step in steps):
             return game, hints.THROWN_AGAIN
         return game, hints.amended(landing.faces) if old and old is not asked else None

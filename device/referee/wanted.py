@@ -30,14 +30,11 @@ def stand_in(game: Game | None) -> Move | None:
 
 
 def moves_of(throw: Throw, game: Game, *, missed: bool = False) -> tuple[Move, ...]:
-    """With `missed`, the turn in play ended unseen. If the game ends or a roll-off follows, the dice do not count."""
+    """With `missed`, the turn in play ended unseen. If no ordinary turn follows a stand, only the stand counts."""
     before = (stand_in(game) if len(throw.faces) == DICE else None) or (UNSEEN if missed else None)
     if before is None:
         return (throw,)
-    after = play(game, before)
-    if after.phase is Phase.CHOOSING:
-        return (before, *moves_of(throw, after))
-    return (before, throw) if after.phase is Phase.PLAYING else (before,)
+    return (before, throw) if play(game, before).phase is Phase.PLAYING else (before,)
 
 
 def guessed(asked: StoredQuestion | None, game: Game | None) -> tuple[Move, ...]:

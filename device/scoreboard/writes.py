@@ -110,7 +110,7 @@ class Writes:
             self.play(move, version)
 
     def throw(self, faces: Any, keep: Any = None, stand_first: bool = False, version: Version = None) -> None:
-        """If no ordinary turn follows the stand, only the stand counts."""
+        """If no ordinary turn follows the stand, only the stand counts, as at the tray."""
         played: list[Move] = [Stand(), Throw(faces, keep)] if stand_first else [Throw(faces, keep)]
         now = self._table.snapshot
         if stand_first and len(faces) == DICE and now.game and play(now.game, Stand()).phase is not Phase.PLAYING:

@@ -9,7 +9,7 @@ import pytest
 
 from benchmarks.scripted.tray import ScriptedTray
 from benchmarks.scripted.variety import random_appearance
-from device.rules.moves import ChooseStarter, Stand
+from device.referee import hints
 from device.status import Press
 from tests.device.referee.evening import Evening
 from tests.device.referee.simulated import Simulated
@@ -370,16 +370,20 @@ def test_too_few_dice_during_the_admirals_choice_wait_for_the_rest():
     assert game.hint == "Waiting for two more dice to start the next turn."
 
 
-def test_five_dice_in_place_of_a_rounds_last_stand_are_the_admirals_first_throw():
+@pytest.mark.parametrize(
+    ("rules", "cargo"), [({"next_starter": "admirals_choice"}, (2, 1)), ({"scoring": "rounds"}, (3, 3))]
+)
+def test_five_dice_that_lead_to_a_choice_or_a_roll_off_are_said_not_to_count(rules, cargo):
+    game = Simulated(**rules)
+    game.type_in("65433 stand")
+    game.throw(6, 5, 4, *cargo)
+    game.rethrow([], 5, 3, 3, 2, 1)
+    assert (game.sheet[-1], game.hint) == ("Blue stands", hints.ONLY_STAND)
+
+
+def test_a_question_does_not_promise_dice_to_the_admiral():
     game = Simulated(next_starter="admirals_choice")
     game.type_in("65433 stand")
-    game.throw(6, 5, 4, 2, 1)
+    game.throw(6, 3, 3, 2, 1)
     game.rethrow([], 5, 3, 3, 2, 1)
-    assert game.sheet[-3:] == ["Blue stands", "Red starts", "Red 53321"]
-    game.press(Press.UNDO)
-    assert game.sheet[-1] == "Blue 65421"
-    for move in Stand(), ChooseStarter("Blue"):
-        game.tap(move)
-        game.wait()
-    game.press()
-    assert game.sheet[-2:] == ["Blue starts", "Blue 53321"]
+    assert game.question.text.endswith("These dice do not count.")
