@@ -19,7 +19,7 @@ CLOSE_UP_INPUTS = (16, 24, 32, 40)  # at which a die that fills the picture is f
 FINDER_SIZES = (8.5, 26.5)
 FINDER_TOO_LARGE = 38
 ENOUGH_SHOWING = 0.38  # less of a face than this need not be noticed
-BARELY_COVERED = 0.87  # from here up a die may be called hidden or not
+BARELY_COVERED = 0.87  # from here up a die may be called hidden or not, unless a pip may be lost
 SLACKS = {0.05: 7, 0.15: 2, 0.25: 1}  # how far off, in sides, a crop is cut, and how often
 CLOSER_SHARE = 0.4  # of crops, cut as for the large inspector's closer views
 NEARBY = 0.7  # sides; from this near the inspector is taught the way to a die, though it is not yet looking at it
@@ -158,7 +158,7 @@ def _way_to(die: Label, place: Place, directions: Image) -> Image:
 
 
 def pose_label(die: Label) -> int:
-    arguable = die.pose is Reason.HIDDEN and BARELY_COVERED < die.showing < 1
+    arguable = die.pose is Reason.HIDDEN and die.showing > BARELY_COVERED and not die.unreadable
     return IGNORED if arguable else inspector.POSES.index(die.pose)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from training.arrange import Placed
 from training.camera import add_glare, photograph
 from training.dice import Style
-from training.labels import Label, Scene, is_readable, on_top, pip_places
+from training.labels import Label, Scene, all_pip_places, is_readable, on_top, pip_places
 from training.randomness import LUMA, RandomGenerator
 from vision.frame import Image
 from vision.reader.inspector import LOGO, NUMERAL
@@ -117,9 +117,10 @@ class Canvas:
             if showing < 0.5 and not self._share_showing(on_top(die, pip_places(die.style, value)), owner):
                 showing /= 2  # a blank corner could belong to anything
             face = NUMERAL if die.style.numerals is not None else LOGO if value in die.style.without_pips else value
-            hidden = showing < 1 or (face < LOGO and not is_readable(picture, self._glare, die, value))
-            pose = die.pose or (Reason.HIDDEN if hidden else None)
-            labels.append(Label(face, x, y, die.size, (die.rise[0], die.rise[1]), pose, showing))
+            faint = face < LOGO and not is_readable(picture, self._glare, die, value)
+            pose = die.pose or (Reason.HIDDEN if showing < 1 or faint else None)
+            unreadable = faint or self._share_showing(on_top(die, all_pip_places(die.style)), owner) < 1
+            labels.append(Label(face, x, y, die.size, (die.rise[0], die.rise[1]), pose, showing, unreadable))
         return Scene(picture, labels, self._negatives)
 
     def _seen_through(self, die: Placed) -> Style:

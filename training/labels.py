@@ -31,6 +31,8 @@ class Label:
     """HIDDEN also if the place for a pip is blown out, or a pip is too faint to see."""
     showing: float
     """The share of a grid over its face that nothing covers."""
+    unreadable: bool = False
+    """The place for a pip is covered or blown out, or a pip is too faint to see."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +50,10 @@ def pip_places(style: Style, value: int) -> Image:
     return np.asarray(places * np.exp(-1j * style.two_turn * (value == 2)))
 
 
+def all_pip_places(style: Style) -> Image:
+    return np.concatenate([pip_places(style, 5), pip_places(style, 6)[4:]])
+
+
 def on_top(die: Placed, places: Image) -> Image:
     """The pixels of such places."""
     return die.project(np.stack([places.real, places.imag, np.full(places.shape, 0.5)], axis=-1))
@@ -59,8 +65,7 @@ def is_readable(picture: Image, glare: Image, die: Placed, value: int) -> bool:
     own = pip_places(die.style, value)[:, None] + _IN_AND_ROUND * radius * (die.style.one_scale if value == 1 else 1)
     shades = _sampled(picture, on_top(die, own)).astype(float)
     contrast = abs(shades[:, :_INSIDE] - np.median(shades[:, _INSIDE:], axis=1, keepdims=True)).max(axis=(1, 2))
-    places = np.concatenate([pip_places(die.style, 5), pip_places(die.style, 6)[4:]])
-    everywhere = on_top(die, places[:, None] + _IN_AND_ROUND[:_INSIDE] * radius)
+    everywhere = on_top(die, all_pip_places(die.style)[:, None] + _IN_AND_ROUND[:_INSIDE] * radius)
     blown = (_sampled(picture, everywhere).min(axis=2) > BLOWN_OUT) & (_sampled(glare, everywhere) > 0)
     return bool(contrast.min() >= LEAST_CONTRAST and not blown.all(axis=1).any())
 
