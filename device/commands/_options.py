@@ -5,16 +5,18 @@ from pathlib import Path
 
 import click
 
+from device.rules.errors import BadInput
 from device.rules.house import HouseRules
 from device.settings.load import default_data_dir
 
 
 def _parse(_context: click.Context, _option: click.Parameter, text: str) -> HouseRules:
     try:
-        given = json.loads(text)
+        return HouseRules.parse(json.loads(text))
+    except BadInput as error:
+        raise click.ClickException(str(error)) from error
     except (ValueError, RecursionError) as error:
         raise click.ClickException(f"--rules must be JSON, such as '{{\"mate\": true}}' ({error}).") from error
-    return HouseRules.parse(given)
 
 
 rules_option = click.option(
