@@ -87,7 +87,7 @@ def question(landing: Landing, guess: Sequence[Move], game: Game, player: str) -
     reasons = {doubt for doubt in landing.doubts if doubt}
     doubtful = [face for face, doubt in zip(landing.faces, landing.doubts, strict=True) if doubt]
     if Reason.STACKED in reasons:
-        return "Is the ringed die on top of another? If so, throw those two again, or tell me what they are."
+        return "One die may be on top of another. If so, throw those two again, or tell me what they are."
     if Reason.COCKED in reasons:
         return "A die is leaning. Lay it flat or throw it again, or tell me what it is."
     if reasons == {Reason.LOGO}:
