@@ -16,7 +16,7 @@ import numpy as np
 from vision.frame import Frame, Image, Outline
 from vision.reader import read
 from vision.reader.area import Place, SearchArea
-from vision.reader.choice import overlap, suppress, with_lean_judged
+from vision.reader.choice import overlap, suppress
 from vision.reader.evidence import SETTLED, Candidate, examine
 from vision.reader.finder import Proposal, propose
 from vision.reader.inspector import inspect
@@ -24,6 +24,7 @@ from vision.reader.pips import count_pips
 from vision.reading import Die
 from vision.watch.detection import BLIND_S, Colour, Detection, Observation
 from vision.watch.gate import MotionGate, thumbnail
+from vision.watch.yardstick import Yardstick
 
 _DARK, _BLACK = 10, 25  # grey levels: the mean of a dark picture, and below which colours are mostly noise
 _LEAST_INTERVAL_S = 0.045  # a quicker camera has every other frame skipped
@@ -38,7 +39,6 @@ _LEAST_PRESENCE = 0.1
 _MOST_LOOKS = 12
 _SAME_PLACE = 0.1  # sides
 _CHANGED_PIXELS, _CHANGED_HUE = 3, 0.15
-_YARDSTICK = 3  # flat dice that show how the camera leans; fewer are compared with the last that many
 
 
 @dataclass
@@ -55,7 +55,7 @@ class Detector:
     """Takes one camera's frames, which are all of one size, from `first` on."""
 
     def __init__(self, first: Frame, outline: Outline | None = None) -> None:
-        self._width, self._grey = first.picture.shape[1], thumbnail(first)
+        (self._height, self._width), self._grey = first.picture.shape[:2], thumbnail(first)
         self._gate = MotionGate(self._grey)
         self._sizes: deque[float] = deque(maxlen=9)
         self._size: float = min(first.picture.shape[:2]) / _DICE_ACROSS
@@ -70,7 +70,7 @@ class Detector:
     def set_outline(self, outline: Outline | None) -> None:
         """Only what is inside is watched and read. All of it gets a new look."""
         self._outline, self._searched, self._read = outline, False, False
-        self._level: list[Die] = []
+        self._yardstick = Yardstick(self._height, self._width)
         self._gate.watch(outline, self._width)
 
     def read_afresh(self) -> None:
@@ -91,7 +91,7 @@ class Detector:
             return Observation(t, blind=blind)
         if self._read_at == -math.inf:
             self._read_all(frame)
-            return Observation(t, self._detections(frame.picture, len(self._seen)))
+            return Observation(t, self._detections(len(self._seen)))
         if not repeated and (change := self._gate.see(t, self._grey)) is not None:
             self._moved_at, self._still_frames, self._searched, self._read = t, 0, False, False
             return Observation(t, self._follow(frame.picture, change), moved=True)
@@ -124,7 +124,7 @@ class Detector:
         ]
         still = [each for each in still if each.die.presence > _LEAST_PRESENCE]
         self._seen = [*still, *fresh]
-        return self._detections(picture, len(still))
+        return self._detections(len(still))
 
     def _rest(self, frame: Frame, quiet: float) -> tuple[Detection, ...]:
         picture, wait = frame.picture, _READ_S if self._sizes and frame.t < self._read_at + _READ_EVERY_S else _SEARCH_S
@@ -139,7 +139,7 @@ class Detector:
         else:
             return self._at_rest
         self._seen = [each for each in self._seen if each.die.presence > _LEAST_PRESENCE]
-        self._at_rest = self._detections(picture, len(self._seen))
+        self._at_rest = self._detections(len(self._seen))
         return self._at_rest
 
     def _search(self, picture: Image) -> None:
@@ -184,12 +184,9 @@ class Detector:
         left, top, right, bottom = np.maximum([*(centre - reach), *(centre + reach + 1)], 0).astype(int).tolist()
         return bool(np.count_nonzero(change[top:bottom, left:right]) >= _CHANGED_PIXELS)
 
-    def _detections(self, picture: Image, still: int) -> tuple[Detection, ...]:
+    def _detections(self, still: int) -> tuple[Detection, ...]:
         """The first `still` of the dice have not changed."""
-        checked = [each.die for each in self._seen if each.checked]
-        dice = with_lean_judged(checked, self._level if len(checked) < _YARDSTICK else (), max(picture.shape[:2]))
-        level, judged = [die for die in dice if not die.doubt], iter(dice)
-        self._level = level if len(level) >= _YARDSTICK else self._level
+        judged = iter(self._yardstick.judged([each.die for each in self._seen if each.checked]))
         return tuple(
             Detection.of(next(judged) if each.checked else each.die, each.colour, checked=each.checked, still=n < still)
             for n, each in enumerate(self._seen)

@@ -1,10 +1,12 @@
 """Detections and tracks at the virtual tray, before any model judges them."""
 
 import math
+from dataclasses import replace
 from itertools import combinations, product
 
 import pytest
 
+from benchmarks.scripted.appearance import Appearance
 from benchmarks.scripted.tray import ScriptedTray
 from benchmarks.soak.rooms import choose_room
 from vision.reading import Reason
@@ -39,21 +41,45 @@ def thrown():
     return scene
 
 
+def aslant():
+    """Under a camera that is 30 degrees off vertical."""
+    return Watched(tray=ScriptedTray(1, replace(Appearance(), tilt=(0.52, 0)), fps=10))
+
+
+def doubts_about_one_die(scene, lands="flat"):
+    scene.tray.throw(6, lands=lands)
+    scene.wait()
+    doubts = [track.reading.doubt for track in scene.tracker.in_view]
+    scene.tray.pick_up()
+    scene.wait()
+    return doubts
+
+
 @pytest.mark.parametrize(("lands", "doubt"), [("flat", None), ("cocked", Reason.COCKED)])
 def test_a_lone_die_is_compared_with_the_dice_that_lay_there_before(thrown, lands, doubt):
     thrown.tray.pick_up()
-    thrown.tray.throw(6, lands=lands)
-    thrown.wait()
-    assert [track.reading.doubt for track in thrown.tracker.in_view] == [doubt]
+    assert doubts_about_one_die(thrown, lands) == [doubt]
 
 
-def test_dice_that_lay_in_another_view_are_no_yardstick(thrown):
-    thrown.tray.pick_up()
-    thrown.wait()
-    thrown.detector.set_outline(thrown.tray.outline[::-1])
-    thrown.tray.throw(6, lands="cocked")
-    thrown.wait()
-    assert [track.reading.doubt for track in thrown.tracker.in_view] == [None]
+@pytest.mark.parametrize(("lands", "doubt"), [("flat", None), ("cocked", Reason.COCKED)])
+def test_the_camera_is_taken_to_look_straight_down_in_the_throw_for_who_starts(lands, doubt):
+    scene = Watched()
+    assert [doubts_about_one_die(scene, each) for each in (lands, "flat", lands)] == [[doubt], [None], [doubt]]
+
+
+def test_a_camera_aslant_puts_only_its_first_lone_die_in_doubt():
+    scene = aslant()
+    assert [doubts_about_one_die(scene) for _ in range(3)] == [[Reason.COCKED], [None], [None]]
+
+
+def test_dice_that_lay_in_another_view_are_no_yardstick():
+    scene = aslant()
+    scene.tray.throw(*FACES)
+    assert scene.wait()[-1] == FACES
+    scene.tray.pick_up()
+    scene.wait()
+    scene.detector.set_outline(scene.tray.outline[::-1])
+    assert doubts_about_one_die(scene) == [Reason.COCKED]
 
 
 def test_blue_dice_as_dark_as_the_green_floor_are_seen_to_go():
