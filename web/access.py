@@ -19,11 +19,10 @@ class Access:
     host_names: tuple[str, ...] = ()
     """Names for this device besides its own."""
     guard_all_writes: bool = False
-    trust_loopback: bool = True
 
     def device(self) -> str | None:
         """The address that is asking; None for this computer itself."""
-        return None if self.trust_loopback and is_loopback() else request.remote_addr or "unknown"
+        return None if is_loopback() else request.remote_addr or "unknown"
 
     def proved(self, token: str) -> Level:
         return Level.HOST if self.device() is None else self.proofs.level_of(token)

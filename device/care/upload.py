@@ -3,12 +3,12 @@
 import errno
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 from device.rules.errors import BadInput, IllegalMove
-from device.storage.disk import is_nearly_full
+from device.storage.disk import is_nearly_full, remove
 from device.storage.failures import StorageError
 from web.limits import UPLOAD_BYTES
 
@@ -55,5 +55,4 @@ class Upload:
 
     def discard(self) -> None:
         self._id = None
-        with suppress(OSError):
-            self._path.unlink()
+        remove(self._path)

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from device.live.backlog import Backlog, Item
 from device.live.pipeline_driver import PipelineDriver
 from device.live.preview import Preview
-from device.live.tray_outline import Corners, TrayOutline
+from device.live.tray_outline import Corners, TrayOutline, as_corners
 from device.panel.buttons import PressFilter
 from device.panel.lights import lights_for, lights_for_count
 from device.panel.pages import Screen, screen_for
@@ -26,6 +26,7 @@ from device.table.snapshot import Snapshot
 from device.table.table import Table
 from device.virtual.camera import VirtualCamera
 from vision.frame import Image, Outline
+from vision.outline import propose_outline
 
 _LONGEST_LANDING_S = HELD_LONGEST_S + 3  # in real time, should frames stop. The page's own patience must be longer
 
@@ -167,11 +168,13 @@ class LiveTray:
             self._driver.pipeline.reread()
 
     def propose_outline(self) -> Corners | None:
-        return self._preview.propose_outline()
+        frame = self._preview.frame
+        outline = propose_outline(frame.picture) if frame else None
+        return as_corners(outline, frame.picture) if frame and outline else None
 
     def set_outline(self, corners: Corners | None) -> None:
         with self._changing():
-            self._preview.set_outline(corners)
+            self._tray_outline.set(corners, frame.picture if (frame := self._preview.frame) else None)
 
     def test_light(self, name: str) -> None:
         self.panel.test_light(name)

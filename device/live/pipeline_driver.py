@@ -47,7 +47,7 @@ class PipelineDriver:
         may_lag: bool = False,
     ) -> None:
         """With `may_lag`, frames can come long after they were taken, and after presses that followed them."""
-        self._table, self._preview, self._panel = table, preview, panel
+        self._table, self._preview, self._panel, self._recorder = table, preview, panel, recorder
         self._recording, self._clock = Recording(recorder, preview, table.snapshot) if recorder else None, clock
         self._warning = ("", -math.inf)
         self._calm_at = self._changed_at = -math.inf
@@ -110,8 +110,8 @@ class PipelineDriver:
         if frame.t < self._changed_at - BLIND_S:  # a person has dealt with whatever it shows
             return
         state = self.pipeline.status.state
-        if self._recording:
-            self._recording.see(frame)
+        if self._recorder:
+            self._recorder.see(frame)
         if state not in (TrayState.ROLLING, TrayState.HAND):
             self._calm_at = frame.t
         elif frame.t - self._calm_at > _RESTLESS_S:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from device.live.tray_outline import Corners, TrayOutline, as_corners
+from device.live.tray_outline import TrayOutline, as_corners
 from device.status import TrayState
 from vision import views
 from vision.frame import Frame, Outline
-from vision.outline import only_tray, propose_outline
+from vision.outline import only_tray
 from vision.quality import BLURRED, TOO_DARK
 from vision.reading import Die, Doubt, Reading
 from vision.watch.detection import Detection
@@ -93,11 +93,3 @@ class Preview:
             "dice": [shown(die) for die in dice],
             "advice": next((words for words, applies in advice.items() if applies), self.fault),
         }
-
-    def propose_outline(self) -> Corners | None:
-        frame = self.frame
-        outline = propose_outline(frame.picture) if frame else None
-        return as_corners(outline, frame.picture) if frame and outline else None
-
-    def set_outline(self, corners: Corners | None) -> None:
-        self.tray_outline.set(corners, frame.picture if (frame := self.frame) else None)

@@ -37,9 +37,6 @@ class Recording:
         self._segment: _Segment | None = None
         self._noted: list[_Segment] = []
 
-    def see(self, frame: Frame) -> None:
-        self._recorder.see(frame)
-
     def observed(self, observation: Observation, frame: Frame | None, referee: Referee) -> None:
         segment, snapshot = self._segment, referee.scorer.snapshot
         if segment is None or segment.version != snapshot.version or len(segment.observations) > _MOST_OBSERVATIONS:

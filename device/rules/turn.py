@@ -13,7 +13,7 @@ ROLE_NAMES = ("ship", "captain", "crew", "mate")
 
 class TurnEnd(StrEnum):
     STOOD = "stood"
-    LAST_THROW = "last_throw"
+    LAST_THROW = "thrown_out"
     SKIPPED = "skipped"
 
 

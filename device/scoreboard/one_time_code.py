@@ -6,8 +6,9 @@ import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
+
+from device.storage.disk import remove
 
 CODE_FILE = "code"
 CODE_SECONDS = 600
@@ -41,8 +42,7 @@ class Codes:
         self._lock = threading.Lock()
         self._code = ""
         self._tries_left = 0
-        with suppress(OSError):
-            self._path.unlink()  # the clock starts again at each boot, so an old code would grow young
+        remove(self._path)  # the clock starts again at each boot, so an old code would grow young
 
     def redeem(self, typed: str) -> bool:
         with self._lock:
@@ -58,6 +58,5 @@ class Codes:
             accepted = matches and self._tries_left > 0 and 0 <= age < CODE_SECONDS
             self._tries_left = 0 if accepted else self._tries_left - 1
             if self._tries_left <= 0:
-                with suppress(OSError):
-                    self._path.unlink()
+                remove(self._path)
             return accepted

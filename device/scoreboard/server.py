@@ -86,20 +86,14 @@ class Server:
 
 
 def serve(
-    table: Table,
-    tray: LiveTray,
-    care: Care,
-    *,
-    browser: BrowserCamera | None = None,
-    https: bool = False,
-    trust_loopback: bool = True,
+    table: Table, tray: LiveTray, care: Care, *, browser: BrowserCamera | None = None, https: bool = False
 ) -> Server:
     """Listens at once and serves on threads of its own. Raises ListenError, for example if the port is busy."""
     settings = care.settings
     address, port = free_address(settings.host, settings.port)
     proofs = Proofs(tray, Codes(care.data_dir).redeem)
     publisher = Publisher(table, tray, proofs, is_camera_unchosen=care.is_camera_unchosen)
-    access = Access(proofs, (settings.host, *settings.host_names), settings.guard_all_writes, trust_loopback)
+    access = Access(proofs, (settings.host, *settings.host_names), settings.guard_all_writes)
     server = Server(address, port, publisher, care.data_dir / FILE)
     api = build_api(table, tray, publisher, proofs, Filming(tray, browser, care), care)
     server.listen(create_app(api, access, lambda secure: server.secure_urls() if secure else server.urls), https=https)

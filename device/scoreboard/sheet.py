@@ -6,11 +6,9 @@ from dataclasses import dataclass
 
 from device.rules.game import Game, Phase, Round, RoundState
 from device.rules.ranking import Stake
-from device.rules.turn import Turn, TurnEnd
+from device.rules.turn import Turn
 from device.storage.record import GameRecord
 from web.api import Json
-
-_ENDINGS = {TurnEnd.STOOD: "stood", TurnEnd.LAST_THROW: "thrown_out", TurnEnd.SKIPPED: "skipped", None: None}
 
 
 def throw_id(position: int) -> int:
@@ -27,7 +25,7 @@ def outcome(turn: Turn) -> Json:
         "score": turn.score if turn.end else None,
         "crew": list(turn.crew),
         "cargo": list(turn.cargo),
-        "ending": _ENDINGS[turn.end],
+        "ending": turn.end and turn.end.value,
     }
 
 

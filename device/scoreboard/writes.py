@@ -75,7 +75,7 @@ class Writes:
 
     def stand(self, version: Version = None) -> None:
         """Like the button, it waits for dice that are landing, and stands on them if the same player may."""
-        self._table.check_version(version)
+        self._table.committer.check_version(version)
         asked, open_question = self._table.snapshot, self._tray.status.question
         self._tray.wait_for_dice()
         now = self._table.snapshot
@@ -97,7 +97,7 @@ class Writes:
 
     def sit_out(self, player: str, away: bool = True, version: Version = None) -> None:
         """A player with a cargo in hand stands on it first."""
-        self._table.check_version(version)
+        self._table.committer.check_version(version)
         now, move = self._table.snapshot, moves.SitOut(player, away)
         game, turn = now.game, now.game and now.game.turn
         if away and game and turn and turn.can_stand and name_key(turn.player) == name_key(move.name):
@@ -151,5 +151,5 @@ class Writes:
         self._tray_at(version if on else None).test_buttons(on)  # stopping is never out of date
 
     def _tray_at(self, version: Version) -> LiveTray:
-        self._table.check_version(version)
+        self._table.committer.check_version(version)
         return self._tray

@@ -77,7 +77,8 @@ def default_data_dir() -> Path:
 
 def load_settings(path: Path | str | None = None) -> Settings:
     """Reads `path`, or else the file that CARGOTRAY_CONFIG names. With neither, gives the defaults."""
-    defaults = _defaults()
+    # The service sets CARGOTRAY_SERVICE, so that it stays reachable whatever the file leaves out.
+    defaults = Settings(host="0.0.0.0", port=80) if os.environ.get("CARGOTRAY_SERVICE") else Settings()
     path = path or os.environ.get("CARGOTRAY_CONFIG")
     if not path:
         return defaults
@@ -88,11 +89,6 @@ def load_settings(path: Path | str | None = None) -> Settings:
     if settings.camera in CAMERA_WORDS or settings.camera.startswith("usb:") or "://" in settings.camera:
         return settings
     return replace(settings, camera=str(Path(path).absolute().parent / settings.camera))
-
-
-def _defaults() -> Settings:
-    """The service sets CARGOTRAY_SERVICE, so that it stays reachable whatever the file leaves out."""
-    return Settings(host="0.0.0.0", port=80) if os.environ.get("CARGOTRAY_SERVICE") else Settings()
 
 
 def apply_keys(document: dict[str, Any], defaults: Settings) -> Settings:

@@ -62,9 +62,7 @@ class DataFolder:
 
     @property
     def size(self) -> int:
-        with self.journal.transaction() as database:
-            (size,) = database.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
-        return int(size[0])
+        return int(self.journal.rows("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")[0][0])
 
     def back_up(self, give_up: Callable[[], bool] = lambda: False) -> None:
         """Replaces the backup in one step, and only with a copy that has been checked. Moves go on meanwhile."""

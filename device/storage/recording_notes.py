@@ -8,6 +8,7 @@ from pathlib import Path
 
 from device.host.files import put_in_place
 from device.rules.names import name_key
+from device.storage.disk import remove
 from device.storage.record import rename_in_move
 
 log = logging.getLogger(__name__)
@@ -49,5 +50,4 @@ def rename_in_notes(recordings: Path, name: str, to: str) -> None:
 
 def _delete(note: Path) -> None:
     for suffix in (".mkv", ".partial", ".json"):
-        with suppress(OSError):
-            note.with_suffix(suffix).unlink()
+        remove(note.with_suffix(suffix))

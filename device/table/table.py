@@ -97,9 +97,6 @@ class Table:
                 return record, record.replay()
         return None
 
-    def check_version(self, version: int | None) -> None:
-        self.committer.check_version(version)
-
     def new_game(
         self,
         names: Sequence[str],
@@ -227,11 +224,10 @@ class Table:
         """Puts `throw` in place of the move at `position`. Unconfirmed, it raises WouldDrop rather than lose moves."""
         # The replay is slow, so it is done without the table's lock, and again if a move was made meanwhile.
         while True:
-            self.check_version(version)
-            now = self.snapshot
-            record, before = _game_of(now)
+            self.committer.check_version(version)
+            record, before = self._current()
             if (checked := _check_correction(record, position, throw, confirm)) is None:
-                return now
+                return self.snapshot
             (fix, game), old = checked, record.played[position]
             misread = old.step if old.source.is_filmed and fix.throw != old.move else None
             correction = _correction(record, fix)
@@ -268,7 +264,9 @@ class Table:
         return self.committer.commit(after, {record.id: (record, self._current()[1])})
 
     def _current(self) -> tuple[GameRecord, Game]:
-        return _game_of(self.snapshot)
+        if (now := self.snapshot).record is None or now.game is None:
+            raise IllegalMove("No game is being played. Start one first.")
+        return now.record, now.game
 
     def _with_known_name(self, move: Move, game: Game) -> Move:
         data = move_to_json(move)
@@ -280,12 +278,6 @@ class Table:
             if isinstance(move, Join) and game.player(data[key]) is None:
                 data[key] = spelt_as_known(data[key], self._known_names())
         return move_from_json(data)
-
-
-def _game_of(snapshot: Snapshot) -> tuple[GameRecord, Game]:
-    if snapshot.record is None or snapshot.game is None:
-        raise IllegalMove("No game is being played. Start one first.")
-    return snapshot.record, snapshot.game
 
 
 def _put_right(record: GameRecord, moves: Sequence[Move] = ()) -> GameRecord:

@@ -1,4 +1,5 @@
 from contextlib import ExitStack
+from unittest.mock import patch
 
 import pytest
 
@@ -9,7 +10,7 @@ from tests.page.rig import Rig
 @pytest.fixture
 def rig(tmp_path):
     """As on a Pi, the tablet is not trusted until it proves that it is at the table."""
-    with Rig(tmp_path, trust_loopback=False) as rig:
+    with patch("web.access.is_loopback", lambda: False), Rig(tmp_path) as rig:
         yield rig
 
 

@@ -8,6 +8,7 @@ import io
 import tempfile
 import threading
 from pathlib import Path
+from unittest.mock import patch
 
 import click
 import cv2
@@ -88,7 +89,8 @@ def _take(names, shots):
     """`shots(scene)` gives the size, colours and file of each screenshot wanted of a scene."""
     with (
         tempfile.TemporaryDirectory() as folder,
-        Rig(Path(folder), tray_type=PicturedTray, trust_loopback=False) as rig,
+        patch("web.access.is_loopback", lambda: False),
+        Rig(Path(folder), tray_type=PicturedTray) as rig,
         Tablet(rig.port) as tablet,
     ):
         for scene in tour(rig, tablet, names):

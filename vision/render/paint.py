@@ -110,12 +110,7 @@ def _sprite(surface: Surface, colour: Image, alpha: Image) -> Image:
     return cv2.resize(grid, (surface.pixels, surface.pixels), interpolation=cv2.INTER_AREA)
 
 
-_OVERHEAD_LAMP = Light()
-
-
-def draw_die(
-    style: Style, size: float, rotation: Image, *, lean: Point = (0.0, 0.0), light: Light = _OVERHEAD_LAMP
-) -> Image:
+def draw_die(style: Style, size: float, rotation: Image, *, lean: Point, light: Light) -> Image:
     """A square 8-bit BGRA sprite with the die's centre in its middle. Colour is not multiplied by alpha.
 
     `size` is the die's side in pixels. `lean` is how far a point shifts in the picture for each unit

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from training.dice import Style
-from vision.render.paint import draw_die, lying
+from vision.render.paint import Light, draw_die, lying
 
 GREEN = (60, 115, 35)
 WHITE_DICE = Style()
@@ -28,7 +28,7 @@ def put(picture, value, x, y, *, size=50, style=WHITE_DICE, spin=0.4, tilt=None)
     height, width = picture.shape[:2]
     lean = ((x - width / 2) / (width * 1.5), (y - height / 2) / (width * 1.5))
     rotation = lying(value, spin) if tilt is None else tilt @ lying(value, spin)
-    sprite = draw_die(style, size, rotation, lean=lean)
+    sprite = draw_die(style, size, rotation, lean=lean, light=Light())
     shadow = np.zeros_like(sprite)
     shadow[..., 3] = cv2.blur(sprite[..., 3], (5, 5)) // 3
     paste(picture, shadow, x + size / 10, y + size / 8)
