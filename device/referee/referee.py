@@ -198,11 +198,11 @@ class Referee:
         if waited and passed and passed.chance >= FAIR and not passed.in_view:  # taken away while a doubt was waited on
             self._revises = False
             self._take(replace(passed, t=self.t))
-        elif not (landing and lying):
+        elif self._revises or not (landing and lying):
             self._hint = hints.not_thrown(self.follower.tracker, self._game, verdict, self._passed, self._busy_since)
             if self._hint == hints.NOT_AS_TOLD and verdict.revised >= WORTH_ASKING:
                 self.scorer.mark_last()
-        elif self._game and self._game.turn and not self._revises:
+        elif self._game and self._game.turn:
             self._wrong_number(landing, self._game)
 
     def _likeliest(self, verdict: Verdict) -> tuple[Landing | None, bool]:

@@ -179,7 +179,7 @@ def test_clearing_the_tray_and_throwing_always_counts(seed):
         assert sorted(last.moves[-1].faces) == sorted(faces)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", [*SEEDS, 67, 109, 114])  # in these three, the dice seem to join the last throw
 def test_a_legal_number_of_rolled_dice_is_never_met_with_silence(seed):
     muddle = RandomPlay(seed)
     for _ in range(6):
