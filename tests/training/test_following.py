@@ -102,8 +102,7 @@ def test_a_flying_die_passes_over_other_dice_and_the_rim():
 
 
 def test_the_exam_has_a_frame_as_often_as_a_camera_would():
-    truth, seen = simulated(3)
-    assert not truth.blind
+    seen = next(seen for truth, seen in map(simulated, range(10)) if not truth.blind)
     assert max(np.diff([each.t for each in seen])) < 0.35
 
 

@@ -92,15 +92,49 @@ def fiddle(players: Players) -> None:
         players.world.wait(0.1)
 
 
-@fidget(0.015, when=lambda players: set(players.loose) & set(players.lying))
+def _turn_to(players: Players, die: Die, face: int) -> None:
+    """Under the fingers, or by picking it up."""
+    hands, world, rng = players.hands, players.world, players.rng
+    if rng.happens(0.4):
+        hands.pick(die)
+        die.face = face
+        hands.put_down([die], *world.free_spot(die.x, die.y, rng.scale(0.2, 1.5)))
+        return
+    hands.touch(die)
+    hands.pause(0.1, 0.6)
+    die.face, die.lie, die.handled = face, "flat", True
+    die.x, die.y = world.free_spot(die.x, die.y, rng.choice([0.02, 0.5]), but=die)
+    hands.pause(0.05, 0.4)
+
+
+@fidget(0.02, when=lambda players: set(players.loose) & set(players.lying))
 def turn_over(players: Players) -> None:
     """A die that has been counted is idly turned to another face."""
     die = players.rng.choice([die for die in players.loose if die in players.lying])
-    players.hands.touch(die)
-    players.hands.pause(0.1, 0.6)
-    die.face, die.handled = players.world.beside(die.face), True
-    die.x, die.y = players.world.free_spot(die.x, die.y, players.rng.choice([0.02, 0.5]), but=die)
-    players.hands.pause(0.05, 0.4)
+    _turn_to(players, die, players.world.beside(die.face))
+
+
+@fidget(0.3, when=lambda players: any(die.lie == "cocked" for die in players.lying))
+def lay_flat(players: Players) -> None:
+    """A leaning die that was answered for is laid flat afterwards, perhaps on its other face."""
+    die = next(die for die in players.lying if die.lie == "cocked")
+    players.hands.pause(0.5, 2)
+    _turn_to(
+        players, die, players.world.beside(die.face) if die in players.loose and players.rng.happens(0.5) else die.face
+    )
+
+
+@fidget(0.45, when=lambda players: players.world.stacks)
+def unstack(players: Players) -> None:
+    """The top die of a stack that was answered for is lifted or pushed off afterwards."""
+    hands, top = players.hands, players.world.stacks[0][0]
+    hands.pause(0.5, 2)
+    spot = players.world.free_spot(top.x, top.y, players.rng.scale(1, 4), but=top)
+    if players.rng.happens(0.4):
+        hands.shift(top, *spot)
+    else:
+        hands.pick(top)
+        hands.put_down([top], *spot)
 
 
 @fidget(0.04)

@@ -276,8 +276,22 @@ def answered(players: Players) -> None:
     players.hands.pause(1, 3)
 
 
-@habit(1.5, when=lambda players: players.count > 1)
+@habit(1, when=lambda players: players.count > 1)
 def stacked(players: Players) -> None:
+    _put_right(players, _throw_a_stack(players))
+
+
+@habit(0.5, when=lambda players: players.count > 1)
+def answered_stack(players: Players) -> None:
+    """The players say what both dice of a stack show, and play on with it as it lies."""
+    _throw_a_stack(players)
+    players.attempts[-1].answers = 1
+    _finish(players)
+    players.hands.pause(1, 3)
+
+
+def _throw_a_stack(players: Players) -> list[Die]:
+    """Gives the top die and the one under it."""
     dice, world, rng = _throw_all(players, "toss"), players.world, players.rng
     slow = rng.choice([0, rng.uniform(2, 12), rng.uniform(2, 12)])  # the lower die may never be seen at rest
     while all(math.hypot(die.vx, die.vy) > slow for die in dice):
@@ -292,15 +306,17 @@ def stacked(players: Players) -> None:
     under.stop()
     top.lie = players.attempts[-1].lie = "stacked"
     under.covered, top.raised = 1 - offset, 0.01
-    _put_right(players, [top, under])
+    world.stacks.append((top, under))
+    return [top, under]
 
 
 def _put_right(players: Players, bad: list[Die], again: float = 0.45) -> None:
-    """The players lay the bad dice flat, or throw them again. They seldom answer the tray's question as well."""
-    players.attempts[-1].answers = 0.1
+    """The players lay the bad dice flat, or throw them again. Dice that are thrown after an answer are a new throw."""
+    rethrown = players.rng.happens(again)
+    players.attempts[-1].answers = 0 if rethrown else 0.15
     _leave_lying(players)
     players.hands.pause(0.3, 2)
-    if players.rng.happens(again):
+    if rethrown:
         players.take_back(bad)
         players.attempts[-1].next_die_at = 1e9
         players.throw(len(bad))
@@ -309,7 +325,7 @@ def _put_right(players: Players, bad: list[Die], again: float = 0.45) -> None:
         players.hands.touch(die)
         die.x, die.y = world.free_spot(die.x, die.y, 0.3, but=die)
         die.face = world.beside(die.face) if die.lie == "cocked" and players.rng.happens(0.15) else die.face
-        die.lie, die.raised, bad[-1].covered = "flat", 0, 0
+        die.lie, die.raised = "flat", 0
         players.hands.pause(0.05, 0.4)
         players.hands.leave()
     _finish(players)

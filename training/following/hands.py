@@ -154,11 +154,7 @@ class Hands:
         self._drop_carried()
         for die in dice:
             (die.x, die.y), die.handled = (x, y) if len(dice) == 1 else world.free_spot(x, y, spread), True
-            die.raised, die.lie, die.covered = (
-                (0 if world.inside(x, y, 0) == (x, y) else rng.uniform(0, 0.2)),
-                "flat",
-                0,
-            )
+            die.raised, die.lie = 0.0 if world.inside(x, y, 0) == (x, y) else rng.uniform(0, 0.2), "flat"
             world.dice.append(die)
         self.pause(0.04, 0.35)
 
@@ -179,7 +175,7 @@ class Hands:
             if other not in dice and hypot(other.x - hand.x, other.y - hand.y) < hand.radius and rng.happens(0.06):
                 (other.x, other.y), other.handled = world.free_spot(other.x, other.y, 0.3, but=other), True
         for die in dice:
-            die.vx, die.vy, die.fate = 0, 0, 0
+            die.vx, die.vy, die.fate = 0.0, 0.0, 0
             die.raised = rng.uniform(0.03, 0.2)
             world.hold(die)
         if rng.happens(0.3):

@@ -283,7 +283,9 @@ class Labeller:
             follower.count((), self._wanted, follower.tracker.mark)
             self._dismissed |= bool(self._counted)
             self._false_count, self._counted = False, None
-        follower.memory.in_question = False
+        follower.memory.in_question, follower.memory.last_sizes = False, ()
+        if self._attempt and self._attempt.lie == "stacked":  # its lower die is no news when it comes to light
+            self._unsure = set()
 
     def _follow_cue(self, t: float) -> None:
         cue, self._cues = self._players.cues[self._cues], self._cues + 1

@@ -82,8 +82,8 @@ class Players:
 
     @property
     def lying(self) -> list[Die]:
-        """The dice on the tray's floor."""
-        return [die for die in self.world.dice if die.likeness == 1 and not die.raised]
+        """The dice on the tray's floor, or on one that is."""
+        return [die for die in self.world.dice if die.likeness == 1 and (not die.raised or die.lie == "stacked")]
 
     def tell(self, words: str) -> None:
         self.story.append((self.world.t, words))

@@ -101,6 +101,8 @@ class World:
         """Those that are in the picture, unless something hides them."""
         self.hand = Hand()
         self.covers: list[Cover] = []
+        self.stacks: list[tuple[Die, Die]] = []
+        """Each is a die, and the one that it lies on."""
         self.shift = (0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
         """The picture's offset, as a path like the hand's."""
         self.shaken = (-9.0, 0.0)
@@ -185,6 +187,17 @@ class World:
             self._carry()
             for die in rolling:
                 self._roll_on(die, step)
+            for top, under in self.stacks[:]:
+                self._unstack(top, under)
+
+    def _unstack(self, top: Die, under: Die) -> None:
+        """The lower die comes to light as the two part."""
+        together = top in self.dice and under in self.dice
+        under.covered = max(0.0, 1 - hypot(top.x - under.x, top.y - under.y)) if together else 0.0
+        if not under.covered:
+            self.stacks.remove((top, under))
+            top.lie = "flat"
+            top.raised = top.raised if any(top is each[0] for each in self.hand.carried) else 0.0
 
     def _carry(self) -> None:
         hand = self.hand

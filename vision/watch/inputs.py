@@ -38,7 +38,7 @@ class Memory:
 
     last: Sequence[Track] = ()
     last_sizes: tuple[int, ...] = ()
-    """What the rules allowed in place of the last."""
+    """What the rules allowed in place of the last. Nothing, once a person has settled it."""
     in_question: bool = False
     die_sizes: deque[float] = field(default_factory=lambda: deque(maxlen=8))
     rolled: deque[float] = field(default_factory=lambda: deque(maxlen=8))

@@ -123,8 +123,6 @@ def test_a_die_that_was_answered_for_may_be_the_next_throw_by_itself(reason, see
     game.throw(2, unclear={2})
     game.press()
     game.rethrow([2], 6)
-    if game.question:
-        game.press()
     assert [line.rstrip("?") for line in game.sheet] == ["Red 2", "Blue 6"]
 
 
@@ -140,3 +138,36 @@ def test_a_die_that_was_answered_for_and_is_laid_flat_on_another_face_is_no_thro
     game.hands.leave()
     game.wait(4)
     assert (game.sheet, game.question) == (["Red 65432"], None)
+
+
+@pytest.fixture(params=range(3))
+def answered_stack(request):
+    """Red's two cargo dice lie one on the other, and Red has said what they show."""
+    game = Simulated(seed=request.param)
+    game.throw(6, 5, 4, 2, 1)
+    game.pick_up(2, 1)
+    top, under = game.let_go(3, 5)
+    game.wait(0.15)
+    top.stop()
+    under.stop()
+    top.x, top.y, top.lie, top.raised = under.x + 0.1, under.y, "stacked", 0.01
+    game.world.stacks.append((top, under))
+    game.wait(3)
+    game.pipeline.answer(game.question.id, [3, 5])
+    game.wait()
+    return game
+
+
+def test_a_stack_that_was_answered_for_may_be_the_next_throw(answered_stack):
+    answered_stack.rethrow([3, 5], 6, 2)
+    assert [line.rstrip("?") for line in answered_stack.sheet] == ["Red 65421", "Red 53", "Red 62"]
+
+
+def test_taking_apart_a_stack_that_was_answered_for_is_no_throw(answered_stack):
+    game = answered_stack
+    top, _ = game.world.stacks[0]
+    game.hands.pick(top)
+    game.hands.put_down([top], *game.world.free_spot(top.x + 2, top.y, 1))
+    game.hands.leave()
+    game.wait(4)
+    assert (game.sheet, game.question) == (["Red 65421", "Red 53"], None)
