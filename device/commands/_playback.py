@@ -104,7 +104,10 @@ class FilmedGame:
 
 
 def play_film(film: Iterable[Frame | Observation], start: Note, stand_at: Sequence[float] = ()) -> FilmedGame:
-    """Goes on from `start`, pressing Stand at the given times. Each question takes its best guess."""
+    """Goes on from `start`, pressing Stand at the given times.
+
+    Each question takes its best guess: in a film at once, and in a recording's detections only if no dice settle it.
+    """
     table = Table.in_memory()
     table.new_game(start.players, start.rules)
     if start.moves:
@@ -119,13 +122,13 @@ def play_film(film: Iterable[Frame | Observation], start: Note, stand_at: Sequen
     pipeline = Pipeline(table, outline=start.outline)
     rests, times = list[Rest](), dict[int, float]()
     pipeline.referee.follower = start.follower or pipeline.referee.follower
-    presses, questions, now, verdict = deque(sorted(stand_at)), 0, 0.0, pipeline.referee.last_verdict
+    presses, questions, now, verdict = deque(sorted(stand_at)), set[int](), 0.0, pipeline.referee.last_verdict
 
-    def settle() -> None:
-        nonlocal questions
-        if pipeline.status.question:
-            questions += 1
-            pipeline.referee.take_guess()
+    def settle(*, guess: bool) -> None:
+        if question := pipeline.status.question:
+            questions.add(question.id)
+            if guess:
+                pipeline.referee.take_guess()
         times.update(pipeline.scorer.times)
 
     for item in film:
@@ -133,12 +136,12 @@ def play_film(film: Iterable[Frame | Observation], start: Note, stand_at: Sequen
         pipeline.see(item) if isinstance(item, Frame) else pipeline.observe(item)
         if verdict is not (verdict := pipeline.referee.last_verdict):
             _explain(pipeline.referee, now - start.began, rests)
-        settle()
+        settle(guess=not start.detections)
         while presses and presses[0] <= now - start.began:
             presses.popleft()
             pipeline.press(Press.STAND)
     pipeline.go_blind(now)
-    settle()
+    settle(guess=True)
     if presses:
         pipeline.go_blind(presses[0] + start.began)
         pipeline.press(Press.STAND)
@@ -147,7 +150,7 @@ def play_film(film: Iterable[Frame | Observation], start: Note, stand_at: Sequen
     kept = [changes[played.step] for played in table.snapshot.record.played if played.step in times]
     withdrawn = sum(changes[step] not in kept for step in times)  # marking a throw makes the same change again
     throws = _throws(table.snapshot, {step: t - start.began for step, t in times.items()})
-    return FilmedGame(throws, questions, table.snapshot, withdrawn, rests)
+    return FilmedGame(throws, len(questions), table.snapshot, withdrawn, rests)
 
 
 def _explain(referee: Referee, t: float, rests: list[Rest]) -> None:

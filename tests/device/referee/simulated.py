@@ -68,6 +68,15 @@ class Simulated(Followed):
         self.unclear = set()
         return dice
 
+    def throw_a_stack(self, upper, lower):
+        top, under = self.let_go(upper, lower)
+        self.wait(0.15)
+        top.stop()
+        under.stop()
+        top.x, top.y, top.lie, top.raised = under.x + 0.1, under.y, "stacked", 0.01
+        self.world.stacks.append((top, under))
+        self.wait(3)
+
     def pick_up(self, *which):
         """Dice, or faces, of which the last to be thrown is meant. With none, all."""
         dice = []
