@@ -257,6 +257,11 @@ class Referee:
             record = self.scorer.snapshot.record
             said = [sorted(move.faces) for move in (record.moves[-2:] if record else ()) if isinstance(move, Throw)]
             hint = None if sorted(landing.faces) in said else hints.NOT_AS_TOLD
+            new = [track for track in tracks if track.rolled and track.born > self.follower.tracker.mark]
+            if len(new) in self.wanted.sizes:  # a person has settled that throw, so these may be the next
+                self._revises, self._suspect = False, new
+                self._take(self._landing(new, 1, self.wanted))
+                return
         elif not revises and last and game and not game.turn and len(last.faces) < len(tracks) == DICE:
             self.scorer.take_guess()  # it ends the game, so these dice only show that nobody will answer
             tracks = ()

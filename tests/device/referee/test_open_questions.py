@@ -140,31 +140,37 @@ def test_a_die_that_was_answered_for_and_is_laid_flat_on_another_face_is_no_thro
     assert (game.sheet, game.question) == (["Red 65432"], None)
 
 
-@pytest.fixture(params=range(3))
-def answered_stack(request):
+def answered_stack(seed):
     """Red's two cargo dice lie one on the other, and Red has said what they show."""
-    game = Simulated(seed=request.param)
+    game = Simulated(seed=seed)
     game.throw(6, 5, 4, 2, 1)
     game.pick_up(2, 1)
-    top, under = game.let_go(3, 5)
-    game.wait(0.15)
-    top.stop()
-    under.stop()
-    top.x, top.y, top.lie, top.raised = under.x + 0.1, under.y, "stacked", 0.01
-    game.world.stacks.append((top, under))
-    game.wait(3)
+    game.throw_a_stack(3, 5)
     game.pipeline.answer(game.question.id, [3, 5])
     game.wait()
     return game
 
 
-def test_a_stack_that_was_answered_for_may_be_the_next_throw(answered_stack):
-    answered_stack.rethrow([3, 5], 6, 2)
-    assert [line.rstrip("?") for line in answered_stack.sheet] == ["Red 65421", "Red 53", "Red 62"]
+@pytest.mark.parametrize("seed", range(3))
+def test_a_stack_that_was_answered_for_may_be_the_next_throw(seed):
+    game = answered_stack(seed)
+    game.rethrow([3, 5], 6, 2)
+    assert [line.rstrip("?") for line in game.sheet] == ["Red 65421", "Red 53", "Red 62"]
 
 
-def test_taking_apart_a_stack_that_was_answered_for_is_no_throw(answered_stack):
-    game = answered_stack
+@pytest.mark.parametrize("seed", [0, 4, 8])
+def test_a_stack_that_was_answered_for_and_rolls_to_the_same_faces_is_counted_or_asked_about(seed):
+    game = answered_stack(seed)
+    game.rethrow([3, 5], 3, 5)
+    game.wait(2)
+    if game.question:
+        game.press()
+    assert [line.rstrip("?") for line in game.sheet] == ["Red 65421", "Red 53", "Red 53"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_taking_apart_a_stack_that_was_answered_for_is_no_throw(seed):
+    game = answered_stack(seed)
     top, _ = game.world.stacks[0]
     game.hands.pick(top)
     game.hands.put_down([top], *game.world.free_spot(top.x + 2, top.y, 1))
