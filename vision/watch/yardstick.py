@@ -9,7 +9,7 @@ _ENOUGH = 3  # flat dice that show how the camera leans
 
 
 class Yardstick:
-    """Until enough dice have lain flat, the camera is taken to look straight down, unless the last die disagreed."""
+    """Until enough dice have lain flat, a die must fit a camera that looks straight down, or else the die before it."""
 
     def __init__(self, height: int, width: int) -> None:
         self._long_side, self._overhead = max(height, width), Die(1, width / 2, height / 2, 1, 1, rise=(0, 0))
@@ -18,8 +18,11 @@ class Yardstick:
 
     def judged(self, dice: Sequence[Die]) -> list[Die]:
         earlier = [each for each in self._latest if not any(overlap(each, die) for die in dice)][-1:]
-        known = () if len(dice) >= _ENOUGH else self._level or [self._overhead, *earlier]
-        judged = with_lean_judged(dice, known, self._long_side)
-        level, self._latest = [die for die in judged if not die.doubt], [*earlier, *dice]
+        few = len(dice) < _ENOUGH
+        judged = with_lean_judged(dice, (self._level or [self._overhead]) if few else (), self._long_side)
+        if few and earlier and not self._level and any(die.doubt for die in judged):
+            judged = with_lean_judged(dice, earlier, self._long_side)
+        level = [die for die in judged if not die.doubt]
         self._level = level if len(level) >= _ENOUGH else self._level
+        self._latest = [*earlier, *(die for die in dice if die.rise and not die.doubt)]
         return judged

@@ -9,9 +9,10 @@ import pytest
 from benchmarks.scripted.appearance import Appearance
 from benchmarks.scripted.tray import ScriptedTray
 from benchmarks.soak.rooms import choose_room
-from vision.reading import Reason
+from vision.reading import Die, Reason
 from vision.watch import detector
 from vision.watch.tracker import Tracker
+from vision.watch.yardstick import Yardstick
 
 FACES = [1, 2, 3, 3, 6]
 
@@ -65,6 +66,12 @@ def test_a_lone_die_is_compared_with_the_dice_that_lay_there_before(thrown, land
 def test_the_camera_is_taken_to_look_straight_down_in_the_throw_for_who_starts(lands, doubt):
     scene = Watched()
     assert [doubts_about_one_die(scene, each) for each in (lands, "flat", lands)] == [[doubt], [None], [doubt]]
+
+
+def test_a_leaning_die_does_not_hide_the_next_that_leans_another_way():
+    yardstick = Yardstick(720, 960)
+    dice = Die(3, 200, 360, 60, 1, rise=(0.4, 0)), Die(6, 760, 360, 60, 1, rise=(-0.4, 0))
+    assert [yardstick.judged([die])[0].doubt for die in dice] == [Reason.COCKED] * 2
 
 
 def test_a_camera_aslant_puts_only_its_first_lone_die_in_doubt():
