@@ -69,7 +69,7 @@ def test_the_model_fits_the_inputs_and_the_order_of_tracks_means_nothing():
 
 
 def test_dice_keep_their_colours_from_throw_to_throw():
-    games = (unwatched(f"test {number}") for number in range(40))
+    games = (unwatched(f"test {number}") for number in range(100))
     mixed = [each for each in games if not each.own_dice and len({*each.hands.person.colours}) == DICE]
     throws = [attempt.dice for each in mixed for attempt in each.attempts if attempt.habit == "plain"]
     assert len(throws) > 5
