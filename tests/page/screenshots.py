@@ -74,10 +74,11 @@ class PicturedTray(FakeTray):
             return _jpeg(self._scene.picture())
 
     def question_picture(self):
-        return _jpeg(annotate(self._scene.picture(), Reading(doubts=(self._doubt,))))
+        with self._drawing:
+            return _jpeg(annotate(self._scene.picture(), Reading(doubts=(self._doubt,))))
 
     def propose_outline(self):
-        height, width = self._scene.picture().shape[:2]
+        width, height = self._scene.appearance.picture_size
         return [(x / width, y / height) for x, y in self._scene.outline]
 
 
