@@ -62,7 +62,10 @@ class Referee:
 
     @property
     def hint(self) -> str | None:
-        return None if self.scorer.asked or not self.wanted.sizes else self._notice or self._hint
+        """A game that is over wants no dice, but a change to its last throws may have changed the winner."""
+        if self.scorer.asked:
+            return None
+        return self._notice or self._hint if self.wanted.sizes else self.scorer.correction
 
     @property
     def can_reread(self) -> bool:

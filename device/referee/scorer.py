@@ -57,6 +57,8 @@ class Scorer:
             )
             self._questions, self.picture = stored.id, None
         self._stored = stored or None
+        self.correction: str | None = None
+        """The hint, if the latest landing changed throws that were on the sheet."""
         self.landings = [self.asked] if self.asked else []
 
     @property
@@ -135,13 +137,16 @@ class Scorer:
             picture = self._listener.picture(landing, ringed=False)
             self._play(steps[-1], len(steps) - 1, unconfirmed=marked, picture=picture)
         self.landings = [*before, landing]
-        if rewrites or any(step.landing is not asked for step in steps[same:-1]):
-            return game, hints.LOOKED_BACK
+        looked_back = rewrites or any(step.landing is not asked for step in steps[same:-1])
+        amended = hints.amended(landing.faces) if old and old is not asked else None
+        self.correction = hints.LOOKED_BACK if looked_back else amended
+        if looked_back:
+            return game, self.correction
         if isinstance(moves[-1], Stand) and landing.faces and not self.asked:
             return game, hints.ONLY_STAND
         if asked and not old and all(step.landing is not asked for step in steps):
             return game, hints.THROWN_AGAIN
-        return game, hints.amended(landing.faces) if old and old is not asked else None
+        return game, amended
 
     def answer(self, faces: Sequence[int] | None) -> None:
         """A person says what the dice in question are or, with None, that they were no throw."""

@@ -5,6 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
+from device.referee.hints import LOOKED_BACK
 from device.rules.game import Phase
 from device.rules.moves import ChooseStarter, Stand, Throw
 from device.status import TrayState
@@ -132,6 +133,10 @@ def _finishing(rig, tablet, names):
     tablet(".race svg.courses").wait_for()
     tablet.button("Rematch").wait_for()
     yield "play-finish"
+    rig.tray.show(hint=LOOKED_BACK)
+    tablet.expect_text(".finish .callout", LOOKED_BACK)
+    yield "play-finish-hint"
+    rig.tray.show(hint=None)
 
 
 def _house_rules(rig, tablet, names):
@@ -222,6 +227,10 @@ def television_tour(rig, television, names):
     rig.play(" 65466 stand" * min(len(names), 4) + " 65411 stand" * (len(names) - 4))
     television("table[aria-label=Tonight]").wait_for()
     yield show("shared-win")
+    rig.tray.show(hint=LOOKED_BACK)
+    television.expect_text("header .reason", LOOKED_BACK)
+    yield show("win-changed")
+    rig.tray.show(hint=None)
     rig.new_game(*names, scoring="chips", round_limit=3)
     rig.play("65433 stand " * len(names) + " 21" * (len(names) - 1))
     yield show("roll-off")

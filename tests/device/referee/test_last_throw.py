@@ -37,6 +37,17 @@ def test_a_die_that_is_read_better_changes_it_only_soon_afterwards(later, line):
     assert game.sheet[-1] == line
 
 
+def test_a_change_to_it_is_announced_until_the_next_game():
+    game = one_throw_to_go()
+    game.throw(2, 3)
+    assert (game.game.winners, game.hint) == (("Red",), None)
+    game.read_better(2, 6)
+    game.rethrow([], 5, 5, 4, 2, 1)
+    assert (game.game.winners, game.hint) == (("Blue",), "I looked again, and changed that throw to 6 and 3.")
+    game.table.rematch()
+    assert game.hint is None
+
+
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize(("picked_up", "faces"), [([2], [6]), ([2, 3], [6, 6]), ([], [6, 6, 5, 2, 1])])
 def test_dice_thrown_straight_after_the_end_change_nothing(picked_up, faces, seed):

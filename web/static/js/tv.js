@@ -71,7 +71,7 @@ function betweenGames(state, players) {
   const tables = [['Tonight', tonight], ...seasons.slice(0, 1).map((season) => [season.current ? season.name : `${season.name}: final table`, season.table])].filter(([, rows]) => rows.length > 0);
   return [
     h('header.fit', h('h1.result', over ? `${victory(state.winners)}!` : 'Ship, Captain and Crew'),
-      h('p.reason', over ? howItWasWon(state) : 'Start a game on a phone or tablet.')),
+      h('p.reason', over ? state.tray.hint || howItWasWon(state) : 'Start a game on a phone or tablet.')),
     h('div.tables',
       tables.length === 0 && vessel({ key: 'rest', crew: state.roles, cargo: [] }),
       over && h('section.fit', h('h2', 'Final scores'), h('ol', players.map(row(state)))),

@@ -49,7 +49,7 @@ function note(state) {
   return result && callout('crown', result);
 }
 
-function callout(picture, text) {
+export function callout(picture, text) {
   return h('div.callout', { key: text }, icon(picture), h('p', text));
 }
 

@@ -9,6 +9,7 @@ import { raceChart } from '../parts/race-chart.js';
 import { scene } from '../parts/scene.js';
 import { redoButton, undoButton } from '../play/actions.js';
 import { lastTurn } from '../play/last-turn.js';
+import { callout } from '../play/stage.js';
 import { withWholeSheet } from '../play/whole-sheet.js';
 import { howItWasWon } from '../words/ending.js';
 import { victory } from '../words/phrases.js';
@@ -54,7 +55,7 @@ function celebration(state) {
     h('div.bunting', Array.from({ length: BUNTING_FLAGS }, (_, seat) => flag(seat))),
     h('div.orders',
       h('h1', title),
-      h('p.reason', howItWasWon(state))),
+      state.tray.hint ? callout('warning', state.tray.hint) : h('p.reason', howItWasWon(state))),
     scene({ key: 'winner', crew: state.roles, cargo: winningCargo(state) })));
 }
 
