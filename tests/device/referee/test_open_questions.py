@@ -3,7 +3,7 @@
 import pytest
 
 from device.rules.house import HouseRules
-from device.rules.moves import Leave, Throw
+from device.rules.moves import Leave, SitOut, Skip, Throw
 from device.status import Press
 from tests.device.referee.simulated import Simulated
 from vision.reading import Reason
@@ -92,6 +92,16 @@ def test_the_five_dice_are_the_next_players_when_the_one_who_was_missed_leaves()
     game.rethrow([], 6, 5, 2, 2, 1)
     game.tap(Leave("Red"))
     assert game.question.text == "Is this Blue's throw?"
+
+
+@pytest.mark.parametrize("move", [Skip(), Leave("Red"), SitOut("Red", True)])
+def test_five_dice_in_question_pass_on_when_their_player_turns_out_to_be_away(move):
+    game = Simulated(("Red", "Blue", "Green"))
+    game.throw(6, 5, 3, 2, 1, unclear={3})
+    game.tap(move)
+    assert game.question.player == "Blue"
+    game.press()
+    assert game.sheet[-1] == "Blue 65321"
 
 
 def test_redoing_a_stand_keeps_the_next_players_dice_in_question():
