@@ -187,8 +187,10 @@ class Table:
 
     def undo(self, *, source: Source = Source.TABLET, version: int | None = None) -> Snapshot:
         """An open question goes first: that was no throw."""
-        with self.committer.command(version):
+        with self.committer.command(version) as now:
             record, _ = self._current()
+            if record.question and now.paused:
+                raise IllegalMove("The tray has a question about the last throw. Resume the game to see it.")
             if record.question:
                 return self.ask(None)
             if not record.log:
