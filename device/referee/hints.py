@@ -78,10 +78,13 @@ def question(landing: Landing, guess: Sequence[Move], game: Game, player: str) -
     """`player` is the one whose move it would be."""
     assert game.turn
     if UNSEEN in guess:
+        so = f"these are {player}'s dice" if isinstance(guess[-1], Throw) else "the turn is over"
+        if game.turn.to_throw == DICE:
+            return f"Did I miss a throw? If so, {so}. If not, press Undo, and I can count them for {game.turn.player}."
         due = f"{game.turn.player} should throw {_dice(game.turn.to_throw)}"
         if not isinstance(guess[-1], Throw):
-            return f"Did I miss a throw? If so, the turn is over. If not, {due}. These dice do not count."
-        return f"Did I miss a throw? If so, these are {player}'s dice. If not, they do not count: {due}."
+            return f"Did I miss a throw? If so, {so}. If not, {due}. These dice do not count."
+        return f"Did I miss a throw? If so, {so}. If not, they do not count: {due}."
     if isinstance(guess[-1], Stand):
         return f"Did {player} stand?"
     reasons = {doubt for doubt in landing.doubts if doubt}

@@ -9,7 +9,7 @@ from device.referee import hints
 from device.referee.landing import FAIR, SURE, WORTH_ASKING, Landing, landing_of
 from device.referee.lying import asked_about, lie_unturned, to_read_again
 from device.referee.scorer import Scorer
-from device.referee.wanted import UNSEEN, wanted_by
+from device.referee.wanted import UNSEEN, afterwards, wanted_by
 from device.rules.correction import replay
 from device.rules.game import Game
 from device.rules.house import DICE
@@ -92,7 +92,7 @@ class Referee:
         elif due and self.wanted.sizes:
             self._weigh(self.follower.verdict(self.wanted))
         elif due and self.scorer.game and (last := self.scorer.last) and self.t - last.t < _AMENDABLE_S:
-            self._weigh(_only_joining(self.follower.verdict(Wanted((DICE,))), last))
+            self._weigh(_only_joining(self.follower.verdict(afterwards(self.scorer.game)), last))
         gone = self.undone and self.t - tracker.moved > _CALM_S and not any(each.in_view for each in self.undone.tracks)
         if gone or (self.undone and observation.blind):
             self.undone = self._notice = None
@@ -102,12 +102,14 @@ class Referee:
             self._take(self.landing)
 
     def answer(self, faces: Sequence[int] | None) -> None:
-        guess, asked, game = self.scorer.guess, self.scorer.asked, self.scorer.game
+        guess, asked = self.scorer.guess, self.scorer.asked
         more = self.is_waiting or self.verdict.busy > 1 / 2
         self.scorer.answer(faces)
         if faces is None:
+            self._mark(self.follower.tracker.mark)
+            if UNSEEN in guess:
+                self._none_missed(self._counted)
             self._counted = ()
-            self._mark(self.follower.tracker.mark, notice=hints.too_many(game) if game and UNSEEN in guess else None)
         elif asked and sorted(faces) != sorted(asked.faces) and (more or not asked.in_view):
             self._tell(faces)  # dice have been thrown again
         self._expect()
@@ -125,7 +127,7 @@ class Referee:
     def changed(self, snapshot: Snapshot) -> None:
         """A person has changed the game."""
         scorer, change, lying, wanted = self.scorer, snapshot.change, self.landing, self.wanted
-        asked, missed = scorer.asked, UNSEEN in scorer.guess
+        asked, missed, counted = scorer.asked, UNSEEN in scorer.guess, self._counted
         lying = lying if lying and lying.chance > 1 / 2 and not self._revises else None
         scorer.restart(snapshot)
         typed = [move.faces for move in change.moves if isinstance(move, Throw) and change.kind is ChangeKind.MOVE]
@@ -137,11 +139,9 @@ class Referee:
             self._tell(typed[-1] if typed else ())
             self._notice = hints.OVERTAKEN if cut_short and not typed else None
         elif earlier or change.kind is ChangeKind.UNDO or (asked and not scorer.asked):
-            undone = self._counted if change.camera_step is not None else ()
+            undone = counted if change.camera_step is not None else ()
             self._mark(self.follower.tracker.mark, notice=hints.TAKEN_BACK if undone else None)
             self.undone = self._landing(undone, 1, Wanted()) if undone else None
-            if missed and change.kind is ChangeKind.OTHER and scorer.game:
-                self._notice = hints.too_many(scorer.game)
         if any(isinstance(move, Throw) for move in change.moves) or asked or change.kind is ChangeKind.NEW_GAME:
             self._counted = ()
         if scorer.asked and not scorer.guess:
@@ -153,14 +153,23 @@ class Referee:
             self.undone = self._notice = None
         if lying and (earlier or (self.wanted.sizes != wanted.sizes and change.kind is not ChangeKind.MOVE)):
             self._suspect = lying.tracks
+        if missed and change.kind is ChangeKind.OTHER and not scorer.asked:
+            self._none_missed(counted)
+
+    def _none_missed(self, five: Sequence[Track]) -> None:
+        """So those dice are too many, or else the throw of the player whose turn it is."""
+        if (game := self.scorer.game) and DICE not in wanted_by(game).sizes:
+            self._notice = hints.too_many(game)
+        elif five:
+            self.undone, self._notice = self._landing(five, 1, Wanted()), hints.TAKEN_BACK
 
     def _expect(self) -> None:
         """While a question is open, its guess is taken to be right."""
         scorer = self.scorer
         self._game: Game | None = scorer.game and replay(scorer.game, scorer.guess)
         self.wanted = wanted_by(self._game)
-        if scorer.asked and scorer.game and not self.wanted.sizes:
-            self.wanted = wanted_by(scorer.game) if UNSEEN in scorer.guess else Wanted((DICE,))
+        if scorer.asked and self._game and not self.wanted.sizes:
+            self.wanted = wanted_by(scorer.game) if UNSEEN in scorer.guess else afterwards(self._game)
         self.follower.memory.in_question = scorer.asked is not None
         self.follower.look_again()
 
@@ -233,7 +242,8 @@ class Referee:
         chance = min(settled, 1 if verdict.busy < WORTH_ASKING else FAIR)
         landing = self._landing(best.tracks, chance, wanted_by(was_wanted) if best.revises else self.wanted)
         laid_flat = best.revises and last and any(last.doubts) and sorted(last.faces) == sorted(landing.faces)
-        return replace(landing, chance=1) if laid_flat else landing, due
+        rolled = all(track.rolled and track.born > self.follower.tracker.mark for track in best.tracks)
+        return replace(landing, chance=1) if laid_flat and not rolled else landing, due
 
     def _has_waited(self, landing: Landing) -> bool:
         """A sure throw counts at once. A doubt gets time to clear, which passes half as fast while something moves."""
@@ -265,7 +275,7 @@ class Referee:
                 self._revises, self._suspect = False, new
                 self._take(self._landing(new, 1, self.wanted))
                 return
-        elif not revises and last and game and not game.turn and len(last.faces) < len(tracks) == DICE:
+        elif not revises and game and not game.turn and len(tracks) == DICE and UNSEEN not in self.scorer.guess:
             self.scorer.take_guess()  # it ends the game, so these dice only show that nobody will answer
             tracks = ()
         else:

@@ -108,16 +108,20 @@ class Scorer:
         old = self.last if revises else None
         if not old:
             self.note(landing)
+        elif old.keep and len(old.faces) == len(landing.faces):  # the kept die may have been moved since
+            landing = replace(landing, keep=old.keep)
         before = [each for each in self.landings if each is not old and each is not landing]
         best, likeliest = self._likeliest(before, replace(landing, chance=1.0), old)
         if best is None:
             return None, None
         steps, asked = (*best.steps[:-1], Step(landing, best.steps[-1].moves)), self.asked
+        amends = old is not None and old is not asked
+        withdrawn = amends and self._played[-1].moves != steps[-1].moves
         same = next(
             (n for n, (a, b) in enumerate(zip(steps, self._played, strict=False)) if a != b),
             min(len(steps) - 1, len(self._played)),
         )
-        rewrites = len(self._played) - same > (old is not None and old is not asked)
+        rewrites = len(self._played) - same > amends
         for number in range(same, len(steps) - 1):
             picture = self.picture if steps[number].landing is asked else None
             self._play(steps[number], number, unconfirmed=True, picture=picture)
@@ -125,8 +129,8 @@ class Scorer:
         game, moves = replay(self._base, [move for step in steps[:-1] for move in step.moves]), steps[-1].moves
         doubtful = any(landing.doubts) and isinstance(moves[-1], Throw)
         unsure = ask or not likeliest or doubtful or rewrites or UNSEEN in moves or landing.chance < FAIR
-        implies_stand = old is not None and old is not asked and len(old.faces) < len(landing.faces) == DICE
-        if UNSEEN in moves and old and old is not asked and not rewrites:  # only a question may end a turn unseen
+        implies_stand = old is not None and amends and len(old.faces) < len(landing.faces) == DICE
+        if UNSEEN in moves and amends and not rewrites:  # only a question may end a turn unseen
             self.snapshot = self._table.undo(source=self._source, version=self.snapshot.version)
             self._played = self._played[:-1]
         if unsure and len(self._played) < len(steps):
@@ -137,16 +141,16 @@ class Scorer:
             picture = self._listener.picture(landing, ringed=False)
             self._play(steps[-1], len(steps) - 1, unconfirmed=marked, picture=picture)
         self.landings = [*before, landing]
-        looked_back = rewrites or any(step.landing is not asked for step in steps[same:-1])
-        amended = hints.amended(landing.faces) if old and old is not asked else None
-        self.correction = hints.LOOKED_BACK if looked_back else amended
-        if looked_back:
-            return game, self.correction
-        if isinstance(moves[-1], Stand) and landing.faces and not self.asked:
-            return game, hints.ONLY_STAND
-        if asked and not old and all(step.landing is not asked for step in steps):
-            return game, hints.THROWN_AGAIN
-        return game, amended
+        if looked_back := rewrites or any(step.landing is not asked for step in steps[same:-1]):
+            hint: str | None = hints.LOOKED_BACK
+        elif isinstance(moves[-1], Stand) and landing.faces and not self.asked:
+            hint = hints.ONLY_STAND
+        elif asked and not old and all(step.landing is not asked for step in steps):
+            hint = hints.THROWN_AGAIN
+        else:
+            hint = hints.amended(landing.faces) if amends else None
+        self.correction = hint if looked_back or withdrawn else None
+        return game, hint
 
     def answer(self, faces: Sequence[int] | None) -> None:
         """A person says what the dice in question are or, with None, that they were no throw."""

@@ -74,7 +74,8 @@ class StandButton:
         if not same_turn or referee.scorer.asked:
             raise IllegalMove("That press came too late, or before the question.")
         if (move := stand_in(game)) is None:
-            referee.scorer.note(Landing((), (), referee.t))
+            if all(each.faces for each in referee.scorer.landings[-1:]):  # a second press tells hindsight nothing new
+                referee.scorer.note(Landing((), (), referee.t))
             raise IllegalMove("The player cannot stand.")
         self.refuses_until = max(pressed_at, referee.t - _HELD_FOR_HAND_S) + DOUBLE_PRESS_S
         return move

@@ -22,6 +22,11 @@ def wanted_by(game: Game | None) -> Wanted:
     return Wanted(sizes, turn.crew, turn.cargo, last_crew, opening=not turn.throws)
 
 
+def afterwards(game: Game) -> Wanted:
+    """What the model is told once the game is over. It knows only play that goes on."""
+    return Wanted((DICE,), last_crew=game.last_turn.crew if game.last_turn else ())
+
+
 def stand_in(game: Game | None) -> Move | None:
     """What the Stand button means. Five new dice imply the same."""
     if game is None or game.turn is None:

@@ -113,3 +113,42 @@ def test_the_right_dice_after_five_too_many_are_not_lost_in_the_last_turn():
     game.wait()
     game.press()
     assert (game.sheet[-2:], game.game.winners) == (["Blue 6654", "Blue stands"], ("Blue",))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_five_dice_in_question_that_win_are_not_replaced_by_the_next_five(seed):
+    game = Simulated(seed=seed, round_limit=1)
+    game.type_in("65433 stand 33221 33221")
+    game.throw(6, 5, 4, 6, 3, unclear={3})
+    game.rethrow([], 5, 5, 2, 2, 1)
+    assert (game.sheet[-1], game.question, game.game.winners) == ("Blue 66543?", None, ("Blue",))
+
+
+def test_five_dice_too_many_twice_over_do_not_end_the_game():
+    game = Simulated(round_limit=1)
+    game.type_in("65433 stand")
+    game.throw(6, 3, 3, 2, 1)
+    game.rethrow([], 5, 3, 2, 2, 1)
+    game.rethrow([], 4, 4, 3, 1, 1)
+    assert game.sheet[-1] == "Blue 63321"
+    assert game.question.text.startswith("Did I miss a throw?")
+
+
+def test_no_change_is_announced_for_dice_that_only_showed_the_last_stand():
+    game = Simulated(round_limit=1)
+    game.type_in("65433 stand")
+    game.throw(6, 5, 4, 2, 1)
+    game.rethrow([], 3, 3, 2, 2, 1)
+    game.read_better(1, 6)
+    assert (game.sheet[-1], game.hint) == ("Blue stands", None)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_kept_die_thrown_after_the_end_does_not_join_it(seed):
+    game = Simulated(seed=seed, round_limit=1, shifting_cargo=True)
+    game.type_in("65433 stand")
+    game.throw(6, 5, 4, 2, 1)
+    game.rethrow([2, 1], 5, 1)
+    game.rethrow([1], 3)
+    game.rethrow([5], 1)
+    assert (game.sheet[-1].rstrip("?"), game.game.winners) == ("Blue 3", ("Blue",))

@@ -187,3 +187,59 @@ def test_taking_apart_a_stack_that_was_answered_for_is_no_throw(seed):
     game.hands.leave()
     game.wait(4)
     assert (game.sheet, game.question) == (["Red 65421", "Red 53"], None)
+
+
+@pytest.mark.parametrize("undo", [lambda game: game.press(Press.UNDO), lambda game: game.table.undo()])
+def test_five_dice_that_fit_can_be_counted_for_the_same_player_when_no_throw_was_missed(undo):
+    game = Simulated()
+    game.throw(5, 3, 3, 2, 1)
+    game.rethrow([3, 3, 2, 1], 4, 2, 2, 1)
+    game.press()
+    game.rethrow([], 6, 3, 3, 2, 1)
+    assert game.question.text.endswith("If not, press Undo, and I can count them for Red.")
+    undo(game)
+    game.wait()
+    game.press()
+    assert (game.sheet, game.question) == (["Red 53321", "Red 63321"], None)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_fourth_throw_and_two_refused_stands_do_not_cost_the_next_player_a_turn(seed):
+    game = Simulated(("Red", "Blue", "Green"), seed=seed)
+    game.throw(6, 5, 4, 2, 1)
+    game.rethrow([2, 1], 1, 1)
+    game.rethrow([1, 1], 2, 3)
+    game.rethrow([2, 3], 6, 6)
+    game.press()
+    game.press()
+    game.rethrow([], 6, 3, 3, 2, 1)
+    assert (game.sheet[-1].rstrip("?"), game.question) == ("Blue 63321", None)
+
+
+def test_a_die_that_becomes_clear_keeps_the_cargo_die_that_lay_there_when_it_was_thrown():
+    game = Simulated(shifting_cargo=True)
+    game.throw(6, 5, 4, 6, 1)
+    game.rethrow([6], 3, unclear={3})
+    game.pick_up(1)
+    game._doubted.clear()
+    game.wait(3)
+    assert (game.sheet[-1], sorted(game.game.turn.cargo)) == ("Red 3", [1, 3])
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_die_that_rolls_to_the_face_in_question_is_not_taken_in_silence_for_that_die(seed):
+    game = Simulated(seed=seed, starter="high_die")
+    game.throw(6, unclear={6})
+    game.rethrow([], 6)
+    assert game.question or game.sheet != ["Red 6"]
+
+
+def test_undo_does_not_dismiss_a_question_that_a_pause_hides():
+    game = Simulated()
+    game.throw(6, 5, 3, 2, 1, unclear={3})
+    game.press(Press.UNDO_HELD)
+    game.press(Press.UNDO)
+    assert game.blinks == 1
+    game.press(Press.UNDO_HELD)
+    game.press()
+    assert game.sheet == ["Red 65321"]
