@@ -102,7 +102,7 @@ class Writes:
         game, turn = now.game, now.game and now.game.turn
         if away and game and turn and turn.can_stand and name_key(turn.player) == name_key(move.name):
             play(game, move)  # is refused if nobody would be left
-            if self._tray.status.question:
+            if self._tray.status.question or (now.record and now.record.question):  # a pause hides it
                 raise IllegalMove("The tray has a question about the last throw. Answer it first.")
             played: list[Move] = [Stand(), move] if turn.player in legal(play(game, Stand())).sit_out else [Stand()]
             self._table.play(played, Source.TABLET, version=now.version)

@@ -10,7 +10,7 @@ import pytest
 from device.rules.moves import Stand, Throw
 from device.scoreboard import publisher
 from device.status import TrayState
-from device.storage.record import Source
+from device.storage.record import Source, StoredQuestion
 from tests.device.table.playing import Disk
 from tests.web import fake_tray
 
@@ -228,6 +228,15 @@ def test_the_state_stays_small_in_a_long_game_of_eight(tablet):
     assert [round_["round"] for round_ in state["sheet"]] == [11, 12]
     assert len(json.dumps(state, separators=(",", ":"))) < 16_000
     assert len(tablet.get(f"games/{state['game']}")["sheet"]) == 12
+
+
+def test_sitting_out_does_not_stand_past_a_question_that_a_pause_hides(site, tablet):
+    tablet.start()
+    tablet.throw(6, 5, 4, 2, 1)
+    site.table.ask(StoredQuestion(1, (6, 3), (None, "unclear")))
+    site.table.set_paused(True)
+    assert "question" in tablet.refused("sit-out", player="Red")[2]
+    assert site.table.snapshot.record.question.faces == (6, 3)
 
 
 def test_a_player_who_sits_out_with_a_cargo_stands_on_it(tablet):
