@@ -35,3 +35,9 @@ def to_read_again(undone: Landing | None, tracker: Tracker, wanted: Wanted) -> l
     others = [each for each in others if len(others) != DICE or each not in crew]
     left = [track for track in undone.tracks if track.in_view] if undone else []
     return next((each for each in (new, left + new, others) if len(each) in wanted.sizes), [])
+
+
+def are_other_dice(typed: Sequence[int], landed: Sequence[int], tracker: Tracker) -> bool:
+    """Whether the dice that have just landed, or are landing, are too unlike a throw that was tapped in to be it."""
+    landing = sum(each.rolled and each.born > tracker.mark and not each.rested for each in tracker.in_view)
+    return (Counter(landed) - Counter(typed)).total() > 1 or landing > len(typed) + 1

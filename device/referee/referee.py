@@ -1,13 +1,12 @@
 """Decides when the follower's verdict is to be acted on."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
 from device.referee import hints
 from device.referee.landing import FAIR, SURE, WORTH_ASKING, Landing, landing_of
-from device.referee.lying import asked_about, lie_unturned, to_read_again
+from device.referee.lying import are_other_dice, asked_about, lie_unturned, to_read_again
 from device.referee.scorer import Scorer
 from device.referee.wanted import UNSEEN, afterwards, wanted_by
 from device.rules.correction import replay
@@ -130,19 +129,20 @@ class Referee:
         asked, missed, counted = scorer.asked, UNSEEN in scorer.guess, self._counted
         lying = lying if lying and lying.chance > 1 / 2 and not self._revises else None
         scorer.restart(snapshot)
+        settled = asked and not scorer.asked
         typed = [move.faces for move in change.moves if isinstance(move, Throw) and change.kind is ChangeKind.MOVE]
         if scorer.logo in change.faces_taken_back:
             scorer.set_logo(None)  # the answer about the logo may have been the mistake
-        earlier = lying and typed and (Counter(lying.faces) - Counter(typed[-1])).total() > 1
+        earlier = bool(typed) and are_other_dice(typed[-1], lying.faces if lying else (), self.follower.tracker)
         if (typed and not earlier) or change.kind in (ChangeKind.NEW_GAME, ChangeKind.PAUSE, ChangeKind.RESUME):
             cut_short = change.kind is not ChangeKind.NEW_GAME and (self.is_waiting or self._notice == hints.OVERTAKEN)
             self._tell(typed[-1] if typed else ())
             self._notice = hints.OVERTAKEN if cut_short and not typed else None
-        elif earlier or change.kind is ChangeKind.UNDO or (asked and not scorer.asked):
+        elif earlier or change.kind is ChangeKind.UNDO or settled:
             undone = counted if change.camera_step is not None else ()
             self._mark(self.follower.tracker.mark, notice=hints.TAKEN_BACK if undone else None)
             self.undone = self._landing(undone, 1, Wanted()) if undone else None
-        if any(isinstance(move, Throw) for move in change.moves) or asked or change.kind is ChangeKind.NEW_GAME:
+        if any(isinstance(move, Throw) for move in change.moves) or settled or change.kind is ChangeKind.NEW_GAME:
             self._counted = ()
         if scorer.asked and not scorer.guess:
             self.answer(None)
@@ -153,7 +153,7 @@ class Referee:
             self.undone = self._notice = None
         if lying and (earlier or (self.wanted.sizes != wanted.sizes and change.kind is not ChangeKind.MOVE)):
             self._suspect = lying.tracks
-        if missed and change.kind is ChangeKind.OTHER and not scorer.asked:
+        if missed and settled and change.kind is ChangeKind.OTHER:
             self._none_missed(counted)
 
     def _none_missed(self, five: Sequence[Track]) -> None:
@@ -168,8 +168,8 @@ class Referee:
         scorer = self.scorer
         self._game: Game | None = scorer.game and replay(scorer.game, scorer.guess)
         self.wanted = wanted_by(self._game)
-        if scorer.asked and self._game and not self.wanted.sizes:
-            self.wanted = wanted_by(scorer.game) if UNSEEN in scorer.guess else afterwards(self._game)
+        if scorer.guess and self._game and not self.wanted.sizes:
+            self.wanted = afterwards(self._game) if isinstance(scorer.guess[-1], Throw) else wanted_by(scorer.game)
         self.follower.memory.in_question = scorer.asked is not None
         self.follower.look_again()
 
@@ -215,8 +215,8 @@ class Referee:
             self._hint = hints.not_thrown(self.follower.tracker, self._game, verdict, self._passed, self._busy_since)
             if self._hint == hints.NOT_AS_TOLD and verdict.revised >= WORTH_ASKING:
                 self.scorer.mark_last()
-        elif self._game and self._game.turn:
-            self._wrong_number(landing, self._game)
+        elif game := next((each for each in (self._game, self.scorer.game) if each and each.turn), None):
+            self._wrong_number(landing, game)
 
     def _likeliest(self, verdict: Verdict) -> tuple[Landing | None, bool]:
         """And whether it is likely enough to be counted or asked about."""

@@ -108,7 +108,7 @@ class Scorer:
         old = self.last if revises else None
         if not old:
             self.note(landing)
-        elif old.keep and len(old.faces) == len(landing.faces):  # the kept die may have been moved since
+        elif old.keep and old.tracks == landing.tracks:  # the kept die may have been moved since
             landing = replace(landing, keep=old.keep)
         before = [each for each in self.landings if each is not old and each is not landing]
         best, likeliest = self._likeliest(before, replace(landing, chance=1.0), old)
@@ -161,11 +161,12 @@ class Scorer:
         agreed = sorted(faces) == sorted(asked.faces) or not any(isinstance(move, Throw) for move in self.guess)
         faces, source = (asked.faces, self._source) if agreed else (tuple(faces), Source.TABLET)
         moves = guessed(self._stored and replace(self._stored, faces=faces), self.snapshot.game)
-        marked = guesses_kept(moves, self.snapshot.game)
+        unasked = agreed and (UNSEEN in moves or not isinstance(moves[-1], Throw))  # the yes was not about the faces
+        marked = guesses_kept(moves, self.snapshot.game) or (unasked and any(asked.doubts))
         self.restart(self._table.play(moves, source, version=version, unconfirmed=marked, picture=self.picture))
         self._listener.counted(self.snapshot)
         logos = {face for face, doubt in zip(faces, asked.doubts, strict=True) if doubt is Reason.LOGO}
-        if logos in ({1}, {6}):  # makers replace no other face
+        if logos in ({1}, {6}) and not unasked:  # makers replace no other face
             self.set_logo(logos.pop())
 
     def take_guess(self) -> None:

@@ -152,3 +152,31 @@ def test_the_kept_die_thrown_after_the_end_does_not_join_it(seed):
     game.rethrow([1], 3)
     game.rethrow([5], 1)
     assert (game.sheet[-1].rstrip("?"), game.game.winners) == ("Blue 3", ("Blue",))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_cargo_thrown_while_the_last_stand_is_in_question_counts(seed):
+    game = Simulated(seed=seed, round_limit=1)
+    game.type_in("65433 stand")
+    game.throw(6, 5, 4, 2, 1)
+    with game.in_the_dark():
+        game.rethrow([], 3, 3, 2, 2, 1)
+    game.rethrow([], 6, 6)
+    game.rethrow([], 5, 5, 4, 2, 1)
+    game.press()
+    assert (game.sheet[-2:], game.game.winners) == (["Blue 66?", "Blue stands"], ("Blue",))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_last_cargo_that_is_thrown_after_a_doubtful_one_is_not_ignored(seed):
+    game = Simulated(seed=seed, round_limit=1)
+    game.type_in("65433 stand")
+    game.throw(6, 5, 4, 2, 1)
+    game.rethrow([2, 1], 1, 1)
+    with game.in_the_dark():
+        game.rethrow([1, 1], 1, 2)
+    game.rethrow([1, 2], 6, 6)
+    game.wait(2)
+    if game.question:
+        game.press()
+    assert game.sheet[-1].rstrip("?") == "Blue 66"

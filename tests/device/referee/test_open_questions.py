@@ -3,7 +3,7 @@
 import pytest
 
 from device.rules.house import HouseRules
-from device.rules.moves import Leave, SitOut, Skip, Throw
+from device.rules.moves import Join, Leave, SitOut, Skip, Throw
 from device.status import Press
 from tests.device.referee.simulated import Simulated
 from vision.reading import Reason
@@ -197,10 +197,11 @@ def test_five_dice_that_fit_can_be_counted_for_the_same_player_when_no_throw_was
     game.press()
     game.rethrow([], 6, 3, 3, 2, 1)
     assert game.question.text.endswith("If not, press Undo, and I can count them for Red.")
+    game.tap(Join("Green", True))
     undo(game)
     game.wait()
     game.press()
-    assert (game.sheet, game.question) == (["Red 53321", "Red 63321"], None)
+    assert (game.sheet[-1], game.game.turn.rolls_left, game.question) == ("Red 63321", 1, None)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -243,3 +244,38 @@ def test_undo_does_not_dismiss_a_question_that_a_pause_hides():
     game.press(Press.UNDO_HELD)
     game.press()
     assert game.sheet == ["Red 65321"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_missed_throw_that_is_tapped_in_as_the_next_dice_land_does_not_lose_them(seed):
+    game = Simulated(seed=seed)
+    game.type_in("65421 11")
+    game.let_go(6, 5, 3, 3, 2)
+    game.wait(0.6)
+    game.tap(Throw((3, 2)))
+    game.settle()
+    if game.question:
+        game.press()
+    assert [line.rstrip("?") for line in game.sheet[2:]] == ["Red 32", "Blue 65332"]
+
+
+@pytest.mark.parametrize("reason", [Reason.LOGO, Reason.UNCLEAR])
+def test_saying_that_a_throw_was_missed_does_not_vouch_for_a_doubtful_face(reason):
+    game = Simulated()
+    game.reason = reason
+    game.throw(6, 3, 3, 2, 2)
+    game.rethrow([], 5, 4, 3, 2, 1, unclear={1})
+    game.press()
+    assert (game.sheet[-1], game.pipeline.scorer.logo) == ("Blue 54321?", None)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_cargo_die_that_was_thrown_is_not_kept_without_a_mark(seed):
+    game = Simulated(seed=seed, shifting_cargo=True)
+    game.reason = Reason.COCKED
+    game.throw(6, 5, 4, 2, 1)
+    game.rethrow([2], 3, unclear={3})
+    game.rethrow([1], 6)
+    if game.question:
+        game.press()
+    assert game.sheet[1:] in (["Red 6?"], ["Red 3?", "Red 6"], ["Red 3?", "Red 6?"])
