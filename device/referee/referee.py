@@ -55,6 +55,8 @@ class Referee:
         self._revises = self._steady = self.rereading = False
         self._suspect: Sequence[Track] = ()
         """Dice that did not count when they landed. If they come to make a throw, that is a question."""
+        self._overtaken_at = -math.inf
+        """When a throw was tapped in as other dice landed. Those are a question too."""
         self._told: Sequence[int] = ()
         """A throw that was tapped in before the camera had seen it."""
         self._expect()
@@ -151,7 +153,9 @@ class Referee:
         self.follower.memory.last_sizes = ()
         if self.undone and change.kind is not ChangeKind.UNDO and self.wanted.sizes != wanted.sizes:
             self.undone = self._notice = None
-        if lying and (earlier or (self.wanted.sizes != wanted.sizes and change.kind is not ChangeKind.MOVE)):
+        if earlier:
+            self._overtaken_at = self.t
+        elif lying and self.wanted.sizes != wanted.sizes and change.kind is not ChangeKind.MOVE:
             self._suspect = lying.tracks
         if missed and settled and change.kind is ChangeKind.OTHER:
             self._none_missed(counted)
@@ -215,8 +219,14 @@ class Referee:
             self._hint = hints.not_thrown(self.follower.tracker, self._game, verdict, self._passed, self._busy_since)
             if self._hint == hints.NOT_AS_TOLD and verdict.revised >= WORTH_ASKING:
                 self.scorer.mark_last()
-        elif game := next((each for each in (self._game, self.scorer.game) if each and each.turn), None):
+        elif game := self._game_in_play():
             self._wrong_number(landing, game)
+
+    def _game_in_play(self) -> Game | None:
+        """If a guess would end it, it is the game without that guess, unless only the faces are in doubt."""
+        asked, guess = self.scorer.asked, self.scorer.guess
+        thrown = asked and any(asked.doubts) and guess and isinstance(guess[-1], Throw)
+        return next((each for each in (self._game, None if thrown else self.scorer.game) if each and each.turn), None)
 
     def _likeliest(self, verdict: Verdict) -> tuple[Landing | None, bool]:
         """And whether it is likely enough to be counted or asked about."""
@@ -282,6 +292,7 @@ class Referee:
             suspect = [track in self._suspect for track in tracks]
             odd = all(suspect) or (any(suspect) and apart > _TOGETHER_S)
             odd |= bool(self._told) and lie_unturned(self._told, self.follower.tracker, self.wanted)
+            odd |= any(self.follower.tracker.mark < each.trail.began <= self._overtaken_at for each in tracks)
             odd |= any(each.after_blind or each.out_of_turn >= WORTH_ASKING for each in tracks)
             game, hint = self.scorer.take(landing, revises=revises, ask=odd and not asked_for)
             hint = hint or (hints.too_many(self._game) if game is None and self._game and self._game.turn else None)
@@ -296,6 +307,7 @@ class Referee:
             before, notice = self.scorer.take(landing)
             if before:
                 self._mark(landing.t, landing, before, notice)
+                self._counted = landing.tracks
                 self._expect()
 
     def _tell(self, faces: Sequence[int]) -> None:

@@ -180,3 +180,29 @@ def test_a_last_cargo_that_is_thrown_after_a_doubtful_one_is_not_ignored(seed):
     if game.question:
         game.press()
     assert game.sheet[-1].rstrip("?") == "Blue 66"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_dice_dropped_back_in_do_not_replace_a_last_throw_with_a_doubtful_face(seed):
+    game = one_throw_to_go(seed=seed)
+    game.throw(6, 3, unclear={3})
+    game.pick_up()
+    game.wait(2)
+    game.throw(1, 2)
+    game.throw(5, 2, 2)
+    if game.question:
+        game.press()
+    assert (game.sheet[-1].rstrip("?"), game.game.winners) == ("Blue 63", ("Blue",))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_throw_that_only_hindsight_took_can_be_undone_and_read_again(seed):
+    game = one_throw_to_go(seed=seed)
+    with game.in_the_dark():
+        game.throw(6, 3)
+    game.rethrow([6, 3], 6, 6)
+    if game.question:
+        game.press()
+    game.press(Press.UNDO)
+    game.press()
+    assert game.sheet[-1] == "Blue 66"

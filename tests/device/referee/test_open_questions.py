@@ -279,3 +279,15 @@ def test_a_cargo_die_that_was_thrown_is_not_kept_without_a_mark(seed):
     if game.question:
         game.press()
     assert game.sheet[1:] in (["Red 6?"], ["Red 3?", "Red 6"], ["Red 3?", "Red 6?"])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_throw_that_is_tapped_in_while_it_lands_among_other_dice_is_not_counted_twice(seed):
+    game = Simulated(seed=seed)
+    game.throw(6, 5, 4, 2, 1)
+    game.pick_up()
+    game.let_go(6, 5, 4, 3, 3)
+    game.wait(0.6)
+    game.tap(Throw((3, 3)))
+    game.settle()
+    assert game.sheet == ["Red 65421", "Red 33"]
