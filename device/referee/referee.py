@@ -169,11 +169,11 @@ class Referee:
 
     def _expect(self) -> None:
         """While a question is open, its guess is taken to be right."""
-        scorer = self.scorer
-        self._game: Game | None = scorer.game and replay(scorer.game, scorer.guess)
+        scorer, guess = self.scorer, self.scorer.guess
+        self._game: Game | None = scorer.game and replay(scorer.game, guess)
         self.wanted = wanted_by(self._game)
-        if scorer.guess and self._game and not self.wanted.sizes:
-            self.wanted = afterwards(self._game) if isinstance(scorer.guess[-1], Throw) else wanted_by(scorer.game)
+        if guess and self._game and not self.wanted.sizes:
+            self.wanted = afterwards(self._game) if isinstance(guess[-1], Throw) else wanted_by(scorer.game)
         self.follower.memory.in_question = scorer.asked is not None
         self.follower.look_again()
 
@@ -223,10 +223,13 @@ class Referee:
             self._wrong_number(landing, game)
 
     def _game_in_play(self) -> Game | None:
-        """If a guess would end it, it is the game without that guess, unless only the faces are in doubt."""
+        """With the guess taken or, if that would end it, without. A throw doubted only for its faces does end it."""
+        if self._game and self._game.turn:
+            return self._game
         asked, guess = self.scorer.asked, self.scorer.guess
-        thrown = asked and any(asked.doubts) and guess and isinstance(guess[-1], Throw)
-        return next((each for each in (self._game, None if thrown else self.scorer.game) if each and each.turn), None)
+        if not (asked and guess) or (any(asked.doubts) and isinstance(guess[-1], Throw)):
+            return None
+        return self.scorer.game
 
     def _likeliest(self, verdict: Verdict) -> tuple[Landing | None, bool]:
         """And whether it is likely enough to be counted or asked about."""
@@ -252,7 +255,7 @@ class Referee:
         chance = min(settled, 1 if verdict.busy < WORTH_ASKING else FAIR)
         landing = self._landing(best.tracks, chance, wanted_by(was_wanted) if best.revises else self.wanted)
         laid_flat = best.revises and last and any(last.doubts) and sorted(last.faces) == sorted(landing.faces)
-        rolled = all(track.rolled and track.born > self.follower.tracker.mark for track in best.tracks)
+        rolled = all(map(self.follower.tracker.rolled_in, best.tracks))
         return replace(landing, chance=1) if laid_flat and not rolled else landing, due
 
     def _has_waited(self, landing: Landing) -> bool:
@@ -280,7 +283,7 @@ class Referee:
             record = self.scorer.snapshot.record
             said = [sorted(move.faces) for move in (record.moves[-2:] if record else ()) if isinstance(move, Throw)]
             hint = None if sorted(landing.faces) in said else hints.NOT_AS_TOLD
-            new = [track for track in tracks if track.rolled and track.born > self.follower.tracker.mark]
+            new = [track for track in tracks if self.follower.tracker.rolled_in(track)]
             if len(new) in self.wanted.sizes:  # a person has settled that throw, so these may be the next
                 self._revises, self._suspect = False, new
                 self._take(self._landing(new, 1, self.wanted))

@@ -62,6 +62,10 @@ class Tracker:
             if track.born < t:
                 self._note_sighting(track)
 
+    def rolled_in(self, track: Track) -> bool:
+        """Whether it has come since the mark, and was seen to roll."""
+        return track.rolled and track.born > self.mark
+
     def set_mark(self, t: float) -> None:
         self.lost = [track for track in self.lost if track.seen >= self.mark or track.seen >= t - _GLIMPSE_S]
         self.mark = t
