@@ -12,7 +12,7 @@ from vision.watch.track import Track, Trail
 
 # Lengths are in sides of a die.
 _CREEP, _SAME_PLACE, _JITTER, _OVERLAP = 0.3, 0.11, 0.08, 0.7
-_ALIKE, _GOOD, _OTHER_COLOUR = 0.3, 0.6, 0.8
+_ALIKE, _FAINT, _GOOD, _OTHER_COLOUR = 0.3, 0.1, 0.6, 0.8
 _LINK_S, _RESTED_S, _NEARBY_S, _GLIMPSE_S, _LONGEST_LULL_S = 0.3, 0.3, 0.7, 2.0, 5.0
 _GONE_ON = 0.9  # the chance that a track has been followed, at which no more links are sought from it
 _MOST_LOST = 40
@@ -73,7 +73,7 @@ class Tracker:
     def _match(self, detections: tuple[Detection, ...], tracks: list[Track | None], spare: list[Track]) -> None:
         t, places = self.t, [place for place, track in enumerate(tracks) if track is None]
         pairs = [
-            (far + (not track.in_view), place, number, track)
+            (far + (not track.in_view or track.quality < _FAINT), place, number, track)
             for number, track in enumerate(spare + self.lost)
             if track.in_view or (track.stopped and not track.replaced)
             for place in places

@@ -22,3 +22,11 @@ def test_a_die_that_comes_to_light_is_the_old_one_only_just_where_that_lay(off, 
         tracker.see(Observation(frame / 10, (six,) if frame < 10 else ()))
     tracker.see(Observation(2, (six._replace(x=100 + off, whole=whole),), moved=True))
     assert [track.born for track in tracker.in_view] == [2 if is_new else 0]
+
+
+def test_a_glimpse_under_a_hand_that_leaves_does_not_take_a_dies_place():
+    tracker, six = Tracker(), Detection(100, 100, 50, 1, 1, 1, (0, 0, 0, 0, 0, 1))
+    glimpse = Detection(88, 105, 50, 0.2, 0.1, 1, (0, 1, 0, 0, 0, 0))
+    for frame, seen in enumerate([(six,)] * 10 + [()] * 5 + [(glimpse,), (six._replace(x=101),)]):
+        tracker.see(Observation(frame / 10, seen, moved=frame >= 10))
+    assert [track.born for track in tracker.in_view] == [0]
