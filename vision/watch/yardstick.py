@@ -24,5 +24,6 @@ class Yardstick:
             judged = with_lean_judged(dice, earlier, self._long_side)
         level = [die for die in judged if not die.doubt]
         self._level = level if len(level) >= _ENOUGH else self._level
-        self._latest = [*earlier, *(die for die in dice if die.rise and not die.doubt)]
+        if clear := [die for die in dice if die.rise and not die.doubt]:
+            self._latest = [*earlier, *clear]
         return judged
