@@ -11,7 +11,7 @@ from vision.reader.network import MODELS
 from vision.watch import linker
 from vision.watch.follower import MODEL
 
-LINKER_ROUNDS, FOLLOWER_ROUNDS, READER_ROUNDS, WEIGHING_PICTURES = 10, 1000, 120, 3000
+LINKER_ROUNDS, FOLLOWER_ROUNDS, READER_ROUNDS, WEIGHING_PICTURES = 10, 1000, 120, 8000
 IN_ORDER = ("linker", "follower", "reader")
 
 

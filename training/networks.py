@@ -1,8 +1,8 @@
 """The shapes of the networks, and their export with only Conv, Relu and Add, which every OpenCV loads alike."""
 
 import bz2
-import copy
 import io
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,9 +13,8 @@ import torch
 from vision.reader import inspector
 from vision.reader.network import INPUTS
 
-ROUNDING, ROUNDED_FROM = 0.1, 5000  # deviations of a layer; how many weights it must have
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
-HALF_PRECISION = DEVICE == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))  # where it is quicker
+HALF_PRECISION = DEVICE == "cuda" or bool(torch.cpu.get_capabilities().get("avx512_bf16"))  # where it is quicker
 
 
 @dataclass(frozen=True)
@@ -27,12 +26,9 @@ class Layer:
     residual: bool = False
 
 
-def _halving(channels: int) -> Layer:
-    return Layer(channels, stride=2)
-
-
-def _refining(channels: int) -> Layer:
-    return Layer(channels, residual=True)
+def _stage(channels: int, refinements: int) -> list[Layer]:
+    """Halves the maps, and then refines them."""
+    return [Layer(channels, stride=2), *[Layer(channels, residual=True)] * refinements]
 
 
 class Stack(torch.nn.ModuleList):  # type: ignore[misc]
@@ -61,24 +57,18 @@ class ConvNet(torch.nn.Module):  # type: ignore[misc]
         raise NotImplementedError
 
     def forward(self, *pictures: Any) -> Any:
-        with torch.autocast("cpu", enabled=HALF_PRECISION and self.training):
+        if self.training:
+            pictures = tuple(each.contiguous(memory_format=torch.channels_last) for each in pictures)
+        with torch.autocast(DEVICE, torch.bfloat16, HALF_PRECISION and self.training, cache_enabled=False):
             maps = self.features(*pictures)
         return self.head(maps.float() if self.training else maps)
 
-    def on(self, *pictures: Any) -> Any:
-        """The output maps for float arrays of (picture, row, column, channel)."""
-        return self(*(torch.from_numpy(each).to(DEVICE).permute(0, 3, 1, 2) for each in pictures))
-
     def exported(self) -> bytes:
-        """In an opset that OpenCV 4.6 loads. Large layers are rounded, so that they compress to a fifth."""
-        rounded = copy.deepcopy(self).eval()
-        for weights in (each.data for each in rounded.parameters() if each.numel() > ROUNDED_FROM):
-            step = weights.std() * ROUNDING
-            weights.copy_((weights / step).round() * step + 0.0)  # the sum leaves no negative zeros
+        """In an opset that OpenCV 4.6 loads."""
         file, examples = io.BytesIO(), tuple(torch.zeros(1, 3, size, size, device=DEVICE) for size in self.input_sizes)
         axes = {INPUTS[0]: {2: "height", 3: "width"}} if len(examples) == 1 else None
         names = {"input_names": [*INPUTS[: len(examples)]], "dynamic_axes": axes}
-        torch.onnx.export(rounded, examples, file, opset_version=11, dynamo=False, **names)
+        torch.onnx.export(self.eval(), examples, file, opset_version=11, dynamo=False, **names)
         return bz2.compress(file.getvalue())
 
     def load(self, path: Path) -> None:
@@ -92,7 +82,7 @@ class Finder(ConvNet):
 
     def __init__(self) -> None:
         super().__init__()
-        self.body = Stack(3, Layer(16, 4, 2), _halving(24), _halving(48), _refining(48), _refining(48), _refining(48))
+        self.body = Stack(3, Layer(16, 4, 2), *_stage(24, 0), *_stage(48, 3))
         self.head = torch.nn.Conv2d(48, 4, 1)
         self.head.bias.data[0] = -3.5  # few cells hold a die
         self.to(DEVICE, memory_format=torch.channels_last)
@@ -102,19 +92,36 @@ class Finder(ConvNet):
 
 
 class Inspector(ConvNet):
-    input_sizes = (inspector.CROP, inspector.WIDE_CROP)
+    """Adds what it makes of the close crop to what it makes of the wide one."""
 
-    def __init__(self, width: int = 1) -> None:
+    def __init__(self, close: Sequence[Layer], wide: Sequence[Layer], both: Sequence[Layer]) -> None:
         super().__init__()
-        few, some, many = 16 * width, 32 * width, 64 * width
-        close = (Layer(few, 4, 2), _halving(some), _refining(some), _refining(some), _halving(many), _refining(many))
-        wide = (Layer(few, 4, 2), _halving(some), _halving(some), _refining(some))
-        self.close = Stack(3, *close, Layer(many, padding=0))
-        self.wide = Stack(3, *wide, Layer(many, 2, padding=0))
-        self.both = Stack(many, Layer(some + many, padding=0))
-        self.head = torch.nn.Conv2d(some + many, inspector.RISE.stop, 1)
+        self.close, self.wide, self.both = Stack(3, *close), Stack(3, *wide), Stack(close[-1].channels, *both)
+        self.head = torch.nn.Conv2d(both[-1].channels, inspector.RISE.stop, 1)
         self.to(DEVICE, memory_format=torch.channels_last)
 
     def features(self, *pictures: Any) -> Any:
         close, wide = pictures
         return self.both(self.close(close) + self.wide(wide))
+
+
+class SmallInspector(Inspector):
+    input_sizes = inspector.CROPS[0]
+
+    def __init__(self) -> None:
+        super().__init__(
+            [Layer(16, 4, 2), *_stage(32, 2), *_stage(64, 1), Layer(64, padding=0)],
+            [Layer(16, 4, 2), *_stage(32, 0), *_stage(32, 1), Layer(64, 2, padding=0)],
+            [Layer(128, padding=0), Layer(128, 1, padding=0, residual=True)],
+        )
+
+
+class LargeInspector(Inspector):
+    input_sizes = inspector.CROPS[1]
+
+    def __init__(self) -> None:
+        super().__init__(
+            [Layer(32, 4, 2), *_stage(48, 2), *_stage(96, 3), *_stage(128, 0)],
+            [Layer(24, 4, 2), *_stage(48, 0), *_stage(64, 2), Layer(128, padding=0)],
+            [Layer(128, residual=True), Layer(192, 4, padding=0), Layer(192, 1, padding=0, residual=True)],
+        )

@@ -11,7 +11,7 @@ class Optimisers:
         self._inner, self._all = inner, [*inner, *rest]
         self._matrices = [_as_matrix(weight.detach()) for weight in inner]
         muon = torch.optim.Muon(self._matrices, weight_decay=0.02, momentum=0.92, ns_steps=4)
-        adam = torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0.0, fused=True)
+        adam = torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=0.0, fused=True, capturable=rest[0].is_cuda)
         self._rates = {muon: muon_rate, adam: adam_rate}
 
     def step(self, pace: float) -> None:

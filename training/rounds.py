@@ -4,46 +4,64 @@ The rate holds until the validation loss has stopped improving, or half of the r
 nothing over as many rounds again.
 """
 
-import multiprocessing
-from concurrent.futures import Executor, ProcessPoolExecutor
-from functools import cache
+from collections.abc import Sequence
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import mean
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
-import cv2
 import torch
 
 from training import batches, fit
-from training.labels import Scene
-from training.networks import ConvNet, Finder, Inspector
+from training.networks import DEVICE, ConvNet, Finder, LargeInspector, SmallInspector
 from training.randomness import RandomGenerator
-from training.scenes import SceneGenerator
+from training.rounding import rounded
+from training.store import CHUNK, Scenes, Store, generated
+from training.targets import SIZE
 from vision.reader.network import Network
 
-SCENES, FINDER_STEPS, INSPECTOR_STEPS = 1400, 400, 900  # in each round
-VALIDATION_SCENES = 800
-REMEMBERED = 30  # rounds whose scenes, 200 kB each, are still learned from
+REMEMBERED = 30  # rounds whose scenes are still learned from
+FINE_TUNING_PACE = 0.05  # the full rate would undo what a long run has learned
 PATIENCE = 8  # rounds
+NETWORKS = {"finder": Finder, "inspector-small": SmallInspector, "inspector-large": LargeInspector}
+
+
+class Round(NamedTuple):
+    scenes: int
+    finder_batch: int
+    finder_steps: int
+    inspector_batch: int
+    inspector_steps: int
+    validation_scenes: int
+
+
+ROUND = Round(8000, 192, 600, 1024, 900, 3000) if DEVICE == "cuda" else Round(1400, 32, 200, 256, 300, 800)
 
 
 class Validation:
     """Fixed batches from scenes that are never learned from."""
 
-    def __init__(self, scenes: list[Scene]) -> None:
-        rng, count = RandomGenerator("validation"), len(scenes) // 10
-        places = batches.dice_places(scenes) + batches.negative_places(rng, scenes)
-        self._finder = [batches.finder_batch(rng, scenes, fit.FINDER_BATCH) for _ in range(count)]
-        drawn = (rng.choices(places, k=fit.INSPECTOR_BATCH) for _ in range(count))
-        self._inspector = [batches.inspector_batch(rng, each) for each in drawn]
+    def __init__(self, chunks: list[Scenes]) -> None:
+        sizes, everything = (pixels for pixels, _ in cycle(fit.FINDER_INPUTS)), torch.arange(CHUNK, device=DEVICE)
+        self._finder = [batches.finder_batch(each, everything, next(sizes)) for each in chunks]
+        self._inspectors = [batches.inspector_batch(each, _some_places(each)) for each in chunks]
 
-    def loss(self, network: ConvNet) -> float:
-        with torch.no_grad():
-            if isinstance(network, Finder):
-                return mean(float(fit.finder_loss(network, *batch)) for batch in self._finder)
-            losses = (fit.inspector_losses(network.on(*crops), wanted)[0] for *crops, wanted in self._inspector)
-            return mean(float(each.mean()) for each in losses)
+    def inputs(self) -> list[list[Sequence[Any]]]:
+        """Each network's batches."""
+        crops = zip(*(crops for crops, _ in self._inspectors), strict=True)
+        return [[(pictures,) for pictures, _ in self._finder], *map(list, crops)]
+
+    def losses(self, finder: ConvNet, *inspectors: ConvNet) -> list[float]:
+        losses = [[fit.finder_loss(finder(pictures), wanted) / CHUNK for pictures, wanted in self._finder]]
+        for n, network in enumerate(inspectors):
+            outputs = ((network(*crops[n]), wanted) for crops, wanted in self._inspectors)
+            losses.append([fit.inspector_losses(*each)[0].mean() for each in outputs])
+        return [mean(map(float, each)) for each in losses]
+
+
+def _some_places(scenes: Scenes) -> Any:
+    return torch.multinomial((scenes.places[..., SIZE] > 0).flatten().float(), 1024, replacement=True)
 
 
 def pace(losses: list[float], most_rounds: int) -> float:
@@ -64,47 +82,37 @@ def train(seed: str, most_rounds: int, checkpoint: Path, out: Path, workers: int
     """Writes the networks into `out`. It goes on from `checkpoint` if there is one."""
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
+    torch.backends.cudnn.benchmark = True
     torch.manual_seed(RandomGenerator(seed).getrandbits(32))
-    networks = {"finder": Finder(), "inspector-small": Inspector(), "inspector-large": Inspector(width=2)}
     saved: dict[str, Any] = torch.load(checkpoint, map_location="cpu") if checkpoint.exists() else {"losses": []}
-    for name, network in networks.items():
-        if name in saved:
-            network.load_state_dict(saved[name])
-        elif fine_tune:
-            network.load(Network(name).path)
-    finder = fit.FinderTrainer(networks["finder"])
-    inspectors = fit.InspectorTrainer(networks["inspector-small"], networks["inspector-large"])
-    averages = dict(zip(networks, (finder.average, inspectors.small.average, inspectors.large.average), strict=True))
-    losses, scenes = saved["losses"], list[Scene]()
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
-        validation = Validation(_scenes(pool, f"{seed}/validation", 0, VALIDATION_SCENES))
-        while share := pace(losses, most_rounds):
-            rng, fresh = RandomGenerator(f"{seed}/{len(losses)}"), _scenes(pool, seed, len(losses) * SCENES, SCENES)
-            scenes = (scenes + fresh)[-REMEMBERED * SCENES :]
-            places = batches.dice_places(fresh) + batches.negative_places(rng, fresh) + finder.mistakes(rng, fresh)
-            inspectors.add(rng, places, REMEMBERED * len(places))
-            filled = min(len(scenes) / SCENES / 5, 1)  # a small store would be learned by heart
-            finder.learn(rng, scenes, round(FINDER_STEPS * filled), share)
-            inspectors.learn(rng, round(INSPECTOR_STEPS * filled), share)
-            latest = [validation.loss(network) for network in averages.values()]
-            losses.append(sum(latest))
-            weights = {name: network.state_dict() for name, network in averages.items()}
-            torch.save({"losses": losses, **weights}, draft := checkpoint.with_suffix(".new"))
-            draft.replace(checkpoint)
-            click.echo(f"reader, round {len(losses)}: validation losses {', '.join(f'{each:.4f}' for each in latest)}")
-    for name, network in averages.items():
-        Network(name, out).path.write_bytes(network.exported())
+    losses, numbers = saved["losses"], range(len(saved["losses"]) * ROUND.scenes, (most_rounds + 1) * ROUND.scenes)
+    held_out = list(generated(f"{seed}/validation", range(ROUND.validation_scenes), workers, 0))
+    validation, store = Validation(held_out), Store(min(REMEMBERED * ROUND.scenes, len(numbers)), held_out[0])
+    fresh = zip(generated(seed, numbers, workers, ROUND.scenes), cycle(fit.MINING_INPUTS))
+    trainers = {name: fit.Trainer(_network(name, saved, fine_tune=fine_tune)) for name in NETWORKS}
+    finder, small, large = trainers.values()
+    while share := pace(losses, most_rounds):
+        torch.manual_seed(RandomGenerator(f"{seed}/{len(losses)}").getrandbits(32))
+        for chunk, pixels in islice(fresh, ROUND.scenes // CHUNK):
+            store.add(fit.with_mistakes(finder.network, chunk, pixels))
+        share *= FINE_TUNING_PACE if fine_tune else 1
+        filled = min(len(store.errors) / ROUND.scenes / 3, 1)  # a small store would be learned by heart
+        fit.teach_finder(finder, store.scenes, ROUND.finder_batch, round(ROUND.finder_steps * filled), share)
+        fit.teach_inspectors(small, large, store, ROUND.inspector_batch, round(ROUND.inspector_steps * filled), share)
+        latest = validation.losses(*(each.average for each in trainers.values()))
+        losses.append(sum(latest))
+        weights = {name: each.average.state_dict() for name, each in trainers.items()}
+        torch.save({"losses": losses, **weights}, draft := checkpoint.with_suffix(".new"))
+        draft.replace(checkpoint)
+        click.echo(f"reader, round {len(losses)}: validation losses {', '.join(f'{each:.4f}' for each in latest)}")
+    for (name, each), examples in zip(trainers.items(), validation.inputs(), strict=True):
+        Network(name, out).path.write_bytes(rounded(each.average, examples).exported())
 
 
-def _scenes(pool: Executor, seed: str, first: int, count: int) -> list[Scene]:
-    return list(pool.map(_scene, [seed] * count, range(first, first + count), chunksize=20))
-
-
-def _scene(seed: str, number: int) -> Scene:
-    return _generator(seed).sample(number)
-
-
-@cache
-def _generator(seed: str) -> SceneGenerator:
-    cv2.setNumThreads(1)
-    return SceneGenerator(seed)
+def _network(name: str, saved: dict[str, Any], *, fine_tune: bool) -> ConvNet:
+    network = NETWORKS[name]()
+    if name in saved:
+        network.load_state_dict(saved[name])
+    elif fine_tune:
+        network.load(Network(name).path)
+    return network

@@ -1,8 +1,8 @@
 """Fits how the reader weighs its witnesses, on generated pictures that the networks have not learned from.
 
 A real photo always differs from the generator's in some way, and then the counter is worth more against the networks.
-So half of these pictures are also altered in ways that training leaves out. Which places get examined, and how often,
-depends on the weights, so they are fitted more than once.
+So a third of these pictures hold things that training leaves out, and half are altered in ways that it leaves out.
+Which places get examined, and how often, depends on the weights, so they are fitted more than once.
 """
 
 import json
@@ -15,7 +15,7 @@ import cv2
 import numpy as np
 import torch
 
-from training.batches import IGNORED, Place, die_at, pose_label
+from training import targets
 from training.labels import Scene
 from training.randomness import RandomGenerator
 from training.scenes import SceneGenerator
@@ -27,7 +27,7 @@ from vision.reader.network import Network
 from vision.reader.search import Search
 
 PASSES = 2
-TRAY = (400, 300, (24, 64))  # its width, its height and the range of its dice's sizes
+TRAY = (400, 300, (20, 64))  # its width, its height and the range of its dice's sizes
 RIDGE = 0.3
 
 
@@ -35,7 +35,8 @@ def fit(seed: str, pictures: int, out: Path) -> None:
     """Weighs the networks in `out`, and writes `weights.json` beside them. The reader uses them all from then on."""
     names = ("finder", "inspector-small", "inspector-large")
     finder.network, inspector.small, inspector.large = (Network(name, out) for name in names)
-    scenes = list(_scenes(f"{seed}/weighing", pictures))
+    generator = SceneGenerator(f"{seed}/weighing")
+    scenes = [_scene(generator, number) for number in range(pictures)]
     for _ in range(PASSES):
         examples = defaultdict(list)
         for scene in scenes:
@@ -46,20 +47,38 @@ def fit(seed: str, pictures: int, out: Path) -> None:
     (out / "weights.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 
-def _scenes(seed: str, count: int) -> Iterator[tuple[Scene, float | None, Image | None]]:
-    """Each with the die size and the floor that the reader is told: crowds, throws in play, and snapshots."""
-    generator, rng = SceneGenerator(seed), RandomGenerator(seed)
-    for number in range(count):
-        size, floor = None, None
-        if number % 4 == 0:
-            scene = generator.sample(number)
-        elif number % 4 == 1:
-            scene = generator.tray(number, *TRAY)
-            size, floor = scene.dice[0].size, generator.empty_tray(number, *TRAY) if rng.happens(0.5) else None
-        else:
-            spread = rng.choice([1, 1, 1.6])
-            scene = generator.tray(number, *TRAY, [rng.scale(1 / spread, spread) for _ in range(rng.randint(1, 5))])
-        yield replace(scene, picture=_unfamiliar(rng, scene.picture)) if rng.happens(0.5) else scene, size, floor
+def _scene(generator: SceneGenerator, number: int) -> tuple[Scene, float | None, Image | None]:
+    """A crowd, a throw in play or a snapshot, with the die size and the floor that the reader is told."""
+    rng, size, floor = RandomGenerator(f"weighing/{number}"), None, None
+    if number % 4 == 0:
+        scene = generator.sample(number)
+    elif number % 4 == 1:
+        scene = generator.tray(number, *TRAY)
+        size, floor = scene.dice[0].size, generator.empty_tray(number, *TRAY) if rng.happens(0.5) else None
+    else:
+        spread = rng.choice([1, 1, 1.6])
+        scene = generator.tray(number, *TRAY, [rng.scale(1 / spread, spread) for _ in range(rng.randint(1, 5))])
+    if rng.happens(1 / 3):
+        _add_strange_thing(rng, scene, floor)
+    return replace(scene, picture=_unfamiliar(rng, scene.picture)) if rng.happens(0.5) else scene, size, floor
+
+
+def _add_strange_thing(rng: RandomGenerator, scene: Scene, floor: Image | None) -> None:
+    """Something lumpy and glossy, clear of the dice. Half of them lay in the empty tray too."""
+    height, width = scene.picture.shape[:2]
+    grain = rng.scale(4, 30)
+    lumps = rng.noise(width, height, grain, grain * rng.scale(0.4, 2.5))
+    across, down = (slope / slope.std() for slope in np.gradient(lumps))
+    lamp = rng.vector(rng.uniform(1, 3))
+    glints = np.exp(-((across - lamp[0]) ** 2 + (down - lamp[1]) ** 2) / rng.scale(0.1, 1)) * rng.uniform(60, 400)
+    shade = np.exp((across * lamp[0] + down * lamp[1]) * rng.scale(0.01, 0.2))
+    thing = cv2.GaussianBlur(shade[..., None] * rng.colour() * rng.scale(0.15, 1) + glints[..., None], (0, 0), 0.8)
+    cover = (rng.noise(width, height, rng.scale(30, 120)) > rng.uniform(-0.3, 0.8)).astype(np.float32)
+    for die in scene.dice:
+        cv2.circle(cover, (round(die.x), round(die.y)), round(die.size * 1.3), (0,), -1)
+    share = cv2.blur(cover, (3, 3))[..., None]
+    for picture in (scene.picture, floor) if floor is not None and rng.happens(0.5) else (scene.picture,):
+        picture[:] = (picture + (thing + rng.noise(width, height, 1.5)[..., None] * 2 - picture) * share).clip(0, 255)
 
 
 def _unfamiliar(rng: RandomGenerator, picture: Image) -> Image:
@@ -86,13 +105,13 @@ def _examples(scene: Scene, die_size: float | None, floor: Image | None) -> Iter
     search.run()
     for candidate in search.chosen(least=0):
         place = candidate.prediction
-        die, certain = die_at(Place(scene, place.x, place.y, place.size))
-        if certain:
-            yield "presence", np.outer((0, 1), candidate.presence_features), int(die is not None)
-        if die and not die.pose:
-            yield "face", candidate.face_features, die.value - 1
-        if die and (pose := pose_label(die)) != IGNORED:
-            yield "pose", candidate.pose_features, pose
+        here, die = targets.die_at(np, targets.table(scene.dice), np.array([place.x, place.y, place.size]))
+        if here != targets.IGNORED:
+            yield "presence", np.outer((0, 1), candidate.presence_features), int(here)
+        if here == 1 and die[targets.POSE] == 0:
+            yield "face", candidate.face_features, int(die[targets.VALUE])
+        if here == 1 and die[targets.POSE] != targets.IGNORED:
+            yield "pose", candidate.pose_features, int(die[targets.POSE])
 
 
 def _regression(examples: list[tuple[Image, int]]) -> Image:

@@ -1,9 +1,9 @@
 import numpy as np
+import pytest
 
-from training.batches import Place, die_at, finder_batch
-from training.randomness import RandomGenerator
+from training import targets
 from training.scenes import SceneGenerator
-from vision.reader import read
+from vision.reader import finder, inspector, read
 from vision.reader.pips import count_pips
 
 
@@ -25,18 +25,31 @@ def test_the_labels_are_what_the_pip_counter_sees():
 
 
 def test_a_view_of_a_whole_die_is_a_die_and_a_view_of_its_pip_is_not():
-    scene = SceneGenerator("test").tray(0, 480, 360, (45, 50))
-    die = scene.dice[0]
-    assert die_at(Place(scene, die.x, die.y, die.size)) == (die, True)
-    assert die_at(Place(scene, die.x, die.y, die.size / 3)) == (None, True)
+    dice = SceneGenerator("test").tray(0, 480, 360, (45, 50)).dice
+    die = dice[2]
+    views = np.array([(die.x, die.y, die.size * share) for share in (1, 1 / 1.7, 1 / 3)])
+    here, rows = targets.die_at(np, targets.table(dice), views)
+    assert here.tolist() == [1, targets.IGNORED, 0]
+    assert rows[0, targets.VALUE] == die.value - 1
 
 
-def test_the_finders_targets_point_at_the_centre_of_their_own_cell():
-    generator = SceneGenerator("test")
-    _, targets = finder_batch(RandomGenerator("test"), [generator.sample(number) for number in range(4)], 8)
-    shifts = targets[:, 1:3].transpose(0, 2, 3, 1)[targets[:, 0] == 1]
-    assert len(shifts) > 0
-    assert np.abs(shifts).max() <= 0.71
+def test_the_inspectors_targets_lead_to_the_die_however_the_crop_is_turned():
+    dice = SceneGenerator("test").tray(0, 480, 360, (45, 50)).dice
+    die, directions = dice[2], inspector.axes(1.0, mirrored=True)
+    place = np.array([die.x + 5, die.y - 8, die.size * 1.2])
+    (wanted,) = targets.for_inspector(np, targets.table(dice)[None], place[None], directions[None])
+    shift, (growth,), rise = np.split(wanted[3:] * inspector.SHIFT_UNIT, [2, 3])
+    assert wanted[:3].tolist() == [1, die.value - 1, 0]
+    assert place[:2] + directions @ shift * place[2] == pytest.approx((die.x, die.y))
+    assert place[2] * np.exp(growth) == pytest.approx(die.size)
+    assert directions @ rise == pytest.approx(die.rise)
+
+
+def test_the_finders_targets_decode_to_the_dice():
+    dice = SceneGenerator("test").tray(0, 256, 256, (30, 40)).dice
+    (wanted,) = targets.for_finder(np, targets.table(dice)[None], np.arange(16), 0.5)
+    found = sorted((each.x, each.y, each.size) for each in finder.decode(wanted[:4], 2, 2, 0.6))
+    assert np.array(found) == pytest.approx(np.array(sorted((die.x, die.y, die.size) for die in dice)), abs=0.001)
 
 
 def test_fresh_trays_are_read_right_or_doubted():

@@ -65,7 +65,7 @@ class Candidate:
         count = [self.agreed and counted == 1, self.agreed and counted == 2, self.agreed and counted > 2, counted > 1]
         size = [self.misfit is None, misfit := min(self.misfit or 0, 1.5), misfit * one]
         odd = self.faces[6:].tolist() + self.poses[1:].tolist()
-        return np.array([1, found, inspected, *count, one, *odd, *size, self.like_floor**2], float)
+        return np.array([1, found, max(found - 2, 0), inspected, *count, one, *odd, *size, self.like_floor**2], float)
 
     @cached_property
     def faces(self) -> Image:
@@ -91,8 +91,7 @@ class Candidate:
 
     @property
     def is_suspect(self) -> bool:
-        """Whether it is worth a doubt. Any hope is enough when both the finder and the counter see a die."""
-        return self.presence > (HOPELESS if self.agreed and self.score > SURE else SUSPECT)
+        return self.presence > 1 - SURE
 
     @property
     def doubt(self) -> Reason | None:
@@ -100,7 +99,7 @@ class Candidate:
         sign, logo = self.face >= LOGO, self.faces[0] + self.faces[LOGO - 1]
         if sign and logo < (SURE if self.misfit is None else SUSPECT):
             return Reason.NUMERAL
-        pose = POSES[1 + int(self.poses[1:].argmax())] if self.poses[0] < LIKELY else None
+        pose = POSES[1 + int(self.poses[1:].argmax())] if self.poses[0] < LIKELY or self.poses[-1] > SUSPECT else None
         if pose and pose is not Reason.COCKED:
             return pose
         if self.presence < LIKELY and len(self.pips) > 1:
@@ -134,11 +133,11 @@ class Candidate:
 
 
 def examine(picture: Image, proposal: Proposal, like_floor: float = 0.0) -> Candidate:
-    """What is at a proposed place. The large inspector sees what is in any doubt, or may possibly be a stack."""
+    """What is at a proposed place. The large inspector sees what is in doubt or dispute, or may be a stack."""
     first = inspect(picture, proposal)
     first = first if _well_placed(proposal, first) else inspect(picture, first)
     candidate, views, looks = Candidate(first, (), proposal.score, like_floor), list[Prediction](), 0
-    while candidate.presence > HOPELESS:
+    while candidate.presence > HOPELESS or (proposal.score > SUSPECT and not looks):
         if not candidate.agreed:
             candidate = replace(candidate, pips=count_pips(picture, candidate.prediction))
         settled = candidate.presence * candidate.faces.max() > SETTLED and candidate.poses.max() > SURE

@@ -18,7 +18,7 @@ STRIDE = 8  # pixels from one of the network's cells to the next
 BEST_SIZE = 15.0  # it knows dice of 8.5 to 26 pixels, so one sweep covers an octave with room to spare
 LEAST_PIXELS = 16  # a smaller die cannot be read
 CONTRAST_WINDOW = (11, 11)  # at a quarter of the size
-CONTRAST_FLOOR = 4.0  # grey levels; keeps the noise on a plain floor from being stretched
+GAIN, CONTRAST_FLOOR = 0.6, 4.0  # the floor, in grey levels, keeps the noise on a plain floor from being stretched
 SAME_BOX = 0.35  # intersection over union
 
 network = Network("finder")
@@ -38,7 +38,7 @@ def normalise(picture: Image) -> Image:
     small = resized(picture, width // 4, height // 4)
     mean = cv2.resize(cv2.blur(small, CONTRAST_WINDOW), (width, height))
     spread = resized(cv2.cvtColor(cv2.absdiff(picture, mean), cv2.COLOR_BGR2GRAY), width // 4, height // 4)
-    gain = cv2.resize(0.6 / (cv2.blur(spread.astype(np.float32), CONTRAST_WINDOW) + CONTRAST_FLOOR), (width, height))
+    gain = cv2.resize(GAIN / (cv2.blur(spread.astype(np.float32), CONTRAST_WINDOW) + CONTRAST_FLOOR), (width, height))
     return cv2.multiply(cv2.subtract(picture, mean, dtype=cv2.CV_32F), cv2.merge([gain] * 3))
 
 

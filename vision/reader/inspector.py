@@ -1,6 +1,6 @@
 """The inspector: a network that looks closely at one place, enlarged to a standard size.
 
-It has two sizes: a small one for the first look, and one four times as dear for what that leaves in doubt. It says
+It has two sizes: a small one for the first look, and one with finer crops for what that leaves in doubt. It says
 whether a six-sided die is there, what it shows, whether it lies properly, and just where it is.
 """
 
@@ -16,9 +16,11 @@ from vision.reader.area import Place
 from vision.reader.network import Network
 from vision.reading import Reason
 
-CROP = 40
-SIDE = 22  # a die's side within the crop, which leaves room for its side faces and what it leans on
-WIDE_CROP, WIDE_SIDE = 32, 7  # the same for a second, coarse crop of the surroundings
+SPANS = (1.82, 4.57)  # sides across the close crop, which shows the side faces, and the wide one of the surroundings
+CROPS = ((40, 32), (56, 48))  # pixels across those two, for the small network and for the large
+BORDER = (1 - 1 / SPANS[0]) / 2  # the share of a close crop on each side of the face
+WIDE_LEVELS = 2 * np.log2((np.arange(256, dtype=np.float32) + 16) / 96)  # what each grey level is in a wide crop
+ALIASING = 1.5  # pixels of the picture to one of a crop, from which small pips would alias
 CONTRAST_FLOOR = 6.0  # grey levels
 POSES = (None, Reason.COCKED, Reason.STACKED, Reason.HIDDEN)
 
@@ -27,7 +29,6 @@ PRESENCE, VALUE, POSE, SHIFT, GROWTH, RISE = 0, slice(1, 9), slice(9, 13), slice
 LOGO, NUMERAL = 7, 8  # what a face may show besides 1 to 6 pips
 SHIFT_UNIT = 0.2  # of a side; SHIFT, GROWTH and RISE are counted in these, to be near 1
 
-CLOSER = 0.76  # the share of a crop's width that a closer one covers
 _TURN = 1.1  # radians between views
 _LEVELS, _UPRIGHT = np.arange(256.0)[:, None], np.eye(2)
 small, large = Network("inspector-small"), Network("inspector-large")
@@ -52,10 +53,10 @@ def axes(angle: float, mirrored: bool) -> Image:
     return np.array([[cos * flip, -sin], [sin * flip, cos]])
 
 
-def square_crop(picture: Image, place: Place, side: int, pixels: int, directions: Image = _UPRIGHT) -> Image:
+def square_crop(picture: Image, place: Place, side: float, pixels: int, directions: Image = _UPRIGHT) -> Image:
     """A square crop centred on a place, in which the die is `side` pixels across."""
     x, y, step = place.x, place.y, place.size / side
-    fine = 1 if step < 1.5 else 2  # sampled finer and then averaged, or small pips would alias
+    fine = 1 if step < ALIASING else 2  # sampled finer, and then averaged
     (a, b), (c, d) = (directions * (step / fine)).tolist()
     middle = (pixels * fine - 1) / 2
     matrix = np.array([[a, b, x - (a + b) * middle], [c, d, y - (c + d) * middle]])
@@ -64,26 +65,25 @@ def square_crop(picture: Image, place: Place, side: int, pixels: int, directions
     return resized(crop, pixels, pixels)
 
 
-def crops(picture: Image, place: Place, directions: Image) -> tuple[Image, Image]:
-    """The close crop and the wide one, scaled by the colour and contrast of the face so that a dark die is clear."""
-    close = square_crop(picture, place, SIDE, CROP, directions)
-    wide = square_crop(picture, place, WIDE_SIDE, WIDE_CROP, directions)
-    border = (CROP - SIDE) // 2
-    mean, deviation = cv2.meanStdDev(close[border:-border, border:-border])
+def crops(picture: Image, place: Place, directions: Image, pixels: tuple[int, int]) -> tuple[Image, Image]:
+    """The close crop is scaled so that a dark face is clear. The wide one keeps its brightness, which shows glare."""
+    close, wide = (square_crop(picture, place, n / span, n, directions) for span, n in zip(SPANS, pixels, strict=True))
+    edge = round(len(close) * BORDER)
+    mean, deviation = cv2.meanStdDev(close[edge:-edge, edge:-edge])
     gain = 1 / (math.sqrt(float((deviation * deviation).sum()) / 3) + CONTRAST_FLOOR)
     levels = ((_LEVELS - mean.T) * gain).clip(-4, 4).astype(np.float32)[None]
-    return cv2.LUT(close, levels), cv2.LUT(wide, levels)
+    return cv2.LUT(close, levels), cv2.LUT(wide, WIDE_LEVELS)
 
 
 def inspect(picture: Image, place: Place, view: int = 0) -> Prediction:
-    """View 0 is the small network's. The large one's are turned; odd ones are mirrored and, on a big die, closer."""
-    span, directions = CLOSER if view % 2 and place.size > CROP else 1, axes(view * _TURN, view % 2 == 1)
-    output = (large if view else small)(*crops(picture, place, directions * span)).ravel().astype(float)
-    shift = directions @ output[SHIFT] * SHIFT_UNIT * span * place.size
+    """View 0 is the small network's. The large one's are turned, and odd ones are mirrored."""
+    directions = axes(view * _TURN, view % 2 == 1)
+    output = (large if view else small)(*crops(picture, place, directions, CROPS[view > 0])).ravel().astype(float)
+    shift = directions @ output[SHIFT] * SHIFT_UNIT * place.size
     return Prediction(
         x=place.x + float(shift[0]),
         y=place.y + float(shift[1]),
-        size=span * place.size * math.exp(min(max(output[GROWTH] * SHIFT_UNIT, -0.5), 0.5)),
+        size=place.size * math.exp(min(max(output[GROWTH] * SHIFT_UNIT, -0.5), 0.5)),
         logits=output[: POSE.stop],
         rise=directions @ output[RISE] * SHIFT_UNIT,
     )

@@ -108,8 +108,7 @@ class Search:
                 continue
             like_floor = 0.0 if self.floor is None else floor_likeness(self.picture, self.floor, proposal)
             if like_floor < SAME_MARKS:
-                size = math.sqrt(proposal.size * sizes[0]) if len(sizes) == 1 else proposal.size  # edges may not show
-                candidate = examine(self.picture, replace(proposal, size=size), like_floor)
+                candidate = examine(self.picture, proposal, like_floor)
                 false_leads += candidate.presence < LIKELY
                 self._candidates += [candidate] if candidate.presence > HOPELESS else []
 

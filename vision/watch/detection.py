@@ -6,8 +6,7 @@ from vision.reading import Die, Reason
 
 BLIND_S = 1.5
 """A camera that sends nothing new for this long can miss a whole throw."""
-SURE_OF_LOGO = 0.88
-"""The reader counts a logo against a thing's being a die. Without that, this chance would be one that it is sure of."""
+
 
 Colour: TypeAlias = tuple[float, float, float]
 """Logs of brightness, of red over green and of blue over green. The first counts for less: shadows change it."""
@@ -40,9 +39,9 @@ class Detection(NamedTuple):
         return cls(x, y, size, presence, whole, flat, chances, checked, still, die.doubt, symbol, colour)
 
     def with_logo_as(self, face: int) -> "Detection":
-        """A logo is taken for that face. These dice have one, so it no longer counts against a thing's being a die."""
-        chances, plain = tuple(float(each == face) for each in range(1, 7)), self.symbol * self.presence * self.flat
-        if self.doubt is Reason.LOGO or (self.doubt is Reason.UNCLEAR and plain > SURE_OF_LOGO):
+        """A logo is taken for that face."""
+        chances = tuple(float(each == face) for each in range(1, 7))
+        if self.doubt is Reason.LOGO:
             return self._replace(presence=1.0, chances=chances, doubt=None)
         return self._replace(chances=chances) if self.symbol > 1 / 2 else self
 

@@ -17,7 +17,7 @@ from vision.frame import Frame, Image, Outline
 from vision.reader import read
 from vision.reader.area import Place, SearchArea
 from vision.reader.choice import overlap, suppress
-from vision.reader.evidence import SETTLED, Candidate, examine
+from vision.reader.evidence import HOPELESS, SETTLED, Candidate, examine
 from vision.reader.finder import Proposal, propose
 from vision.reader.inspector import inspect
 from vision.reader.pips import count_pips
@@ -34,8 +34,8 @@ _READ_EVERY_S = 60.0  # in a tray that is never still for that long
 _DICE_ACROSS = 14  # the picture's short side in dice, until a die has been measured
 _FIRST_SWEEPS = (1.3, 0.8)  # times that size: the two that are tried until then
 _COARSER = 1.3  # while things move, the finder gets a smaller picture
-_LEAST_SCORE, _LEAST_SCORE_AT_REST = 0.15, 0.03
-_LEAST_PRESENCE = 0.1
+_LEAST_SCORE, _SCORE_WHERE_ONE_LAY = 0.03, 0.15
+_LEAST_PRESENCE = 0.1  # of a die at rest; one that moves is blurred, and need only not be hopeless
 _MOST_LOOKS = 12
 _SAME_PLACE = 0.1  # sides
 _CHANGED_PIXELS, _CHANGED_HUE = 3, 0.15
@@ -109,9 +109,9 @@ class Detector:
         area = SearchArea(picture, self._outline, lately)
         moved = [each for each in self._seen if self._has_changed(change, each.die) or _hue_changed(picture, each)]
         still = [each for each in self._seen if each not in moved]
-        proposals = self._propose(area, still, _COARSER, _LEAST_SCORE)
+        proposals = self._propose(area, still, _COARSER)
         proposals += [
-            Proposal(each.die.x, each.die.y, each.die.size, _LEAST_SCORE)
+            Proposal(each.die.x, each.die.y, each.die.size, _SCORE_WHERE_ONE_LAY)
             for each in moved
             if each.checked and not any(overlap(each.die, other) for other in proposals)
         ]
@@ -119,7 +119,7 @@ class Detector:
         candidates = [_quick_candidate(picture, each, moved) for each in proposals]
         fresh = [
             _Found(new.die, new.score, _colour(picture, new.prediction), _lay_there(new.prediction, moved))
-            for new in suppress(candidates, [each.die for each in still], self._sizes, _LEAST_PRESENCE)
+            for new in suppress(candidates, [each.die for each in still], self._sizes, HOPELESS)
             if area.holds(new.prediction)
         ]
         still = [each for each in still if each.die.presence > _LEAST_PRESENCE]
@@ -144,7 +144,7 @@ class Detector:
 
     def _search(self, picture: Image) -> None:
         area, sure = SearchArea(picture, self._outline, None), [each for each in self._seen if not each.die.doubt]
-        candidates = [examine(picture, each) for each in self._propose(area, sure, 1, _LEAST_SCORE_AT_REST)]
+        candidates = [examine(picture, each) for each in self._propose(area, sure, 1)]
         found = suppress(candidates, [each.die for each in sure], self._sizes, _LEAST_PRESENCE)
         self._add(picture, [(each.die, each.score) for each in found if area.holds(each.prediction)], area)
 
@@ -161,9 +161,9 @@ class Detector:
         self._seen = [each for each in (*others, *found) if area.holds(each.die)]
         self._measure(found)
 
-    def _propose(self, area: SearchArea, known: Sequence[_Found], coarser: float, least_score: float) -> list[Proposal]:
+    def _propose(self, area: SearchArea, known: Sequence[_Found], coarser: float) -> list[Proposal]:
         shares = [coarser] if self._sizes else _FIRST_SWEEPS
-        found = propose(area, [self._size * share for share in shares], least_score)
+        found = propose(area, [self._size * share for share in shares], _LEAST_SCORE)
         return [each for each in found if not any(overlap(each, other.die) for other in known)][:_MOST_LOOKS]
 
     def _examine(self, picture: Image, seen: Sequence[_Found]) -> None:

@@ -1,6 +1,5 @@
 """Dice with a picture in place of the 1 are asked about once."""
 
-import math
 from dataclasses import replace
 
 import pytest
@@ -15,10 +14,9 @@ from tests.vision.reader.candidates import candidate
 from training.dice import Style
 from training.randomness import RandomGenerator
 from training.styles import with_logo
-from vision.reader.evidence import SURE, WEIGHTS
 from vision.reader.inspector import LOGO
 from vision.reading import Reason
-from vision.watch.detection import SURE_OF_LOGO, Detection
+from vision.watch.detection import Detection
 
 
 @pytest.fixture
@@ -79,15 +77,12 @@ def test_an_answer_is_forgotten_only_when_a_die_with_that_face_is_taken_back(put
     assert game.table.snapshot.record.logo == logo
 
 
-def test_a_known_logo_is_forgiven_as_much_as_the_reader_holds_against_it():
-    logo, six = (candidate(face, counted=0).presence_features @ WEIGHTS["presence"] for face in (LOGO, 6))
-    assert 1 / (1 + (1 / SURE - 1) * math.exp(six - logo)) == pytest.approx(SURE_OF_LOGO, abs=0.01)
+def test_the_reader_does_not_hold_a_logo_against_a_things_being_a_die():
+    logo, six = (candidate(face, presence=0.99, counted=0).presence for face in (LOGO, 6))
+    assert logo >= six
 
 
-@pytest.mark.parametrize(
-    ("presence", "flat", "symbol", "cleared"),
-    [(0.9, 1, 1, True), (0.7, 1, 1, False), (0.9, 0.4, 1, False), (0.9, 1, 0.6, False)],
-)
-def test_a_known_logo_clears_only_the_doubt_that_it_caused(presence, flat, symbol, cleared):
-    seen = Detection(0, 0, 50, presence, 1, flat, (1, 0, 0, 0, 0, 0), doubt=Reason.UNCLEAR, symbol=symbol)
-    assert (seen.with_logo_as(1).doubt is None) == cleared
+@pytest.mark.parametrize(("doubt", "left"), [(Reason.LOGO, None), (Reason.UNCLEAR,) * 2, (Reason.COCKED,) * 2])
+def test_a_known_logo_clears_only_the_doubt_that_it_caused(doubt, left):
+    seen = Detection(0, 0, 50, 0.9, 1, 1, (1, 0, 0, 0, 0, 0), doubt=doubt, symbol=1)
+    assert (seen.with_logo_as(6).value, seen.with_logo_as(6).doubt) == (6, left)

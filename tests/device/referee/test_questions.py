@@ -74,13 +74,7 @@ def test_a_throw_typed_in_takes_the_place_of_the_question(asked):
     assert (asked.sheet, asked.question) == (["Red 66666"], None)
 
 
-HINTED = pytest.mark.xfail(
-    reason="its top die looks over 96% flat, so the tray only waits for one more die", strict=True
-)
-HINTED_SEEDS = [pytest.param(seed, marks=HINTED) for seed in (7000, 7010)]
-
-
-@pytest.mark.parametrize("seed", [*HINTED_SEEDS, 7003, 7013, 7018, 7045, 7097])
+@pytest.mark.parametrize("seed", [7000, 7003, 7010, 7013, 7018, 7045, 7097])
 def test_a_stack_whose_top_die_looks_all_but_flat_is_asked_about(seed):
     assert not_flat.response(seed, "stacked") == "asked"
 

@@ -1,9 +1,11 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from tests.vision.reader.candidates import candidate
 from tests.vision.reader.trays import felt, put
+from vision.reader import inspector
 from vision.reader.evidence import examine
 from vision.reader.finder import Proposal
 from vision.reading import Reason
@@ -56,3 +58,14 @@ def test_a_die_is_found_from_a_proposal_that_is_on_its_edge(value):
 def test_a_speck_that_the_finder_and_the_counter_like_is_no_suspect_among_far_larger_dice():
     speck = candidate(1, size=25, presence=0.2, score=0.98)
     assert (speck.beside([25]).is_suspect, speck.beside([90]).is_suspect) == (True, False)
+
+
+@pytest.mark.parametrize(("whole", "doubt"), [(0.7, Reason.HIDDEN), (0.97, None)])
+def test_a_face_that_may_well_be_hidden_is_a_doubt(whole, doubt):
+    assert candidate(counted=0, hidden=1 - whole).doubt is doubt
+
+
+@pytest.mark.parametrize(("score", "found"), [(0.9, True), (0.05, False)])
+def test_the_large_inspector_decides_between_the_finder_and_the_small_one(monkeypatch, score, found):
+    monkeypatch.setattr(inspector, "small", lambda *_: np.eye(inspector.RISE.stop)[inspector.PRESENCE] * -6)
+    assert (examine(put(felt(), 4, 240, 180), Proposal(240, 180, 50, score)).presence > 0.99) == found

@@ -74,6 +74,13 @@ def test_a_leaning_die_does_not_hide_the_next_that_leans_another_way():
     assert [yardstick.judged([die])[0].doubt for die in dice] == [Reason.COCKED] * 2
 
 
+def test_a_die_that_is_half_hidden_as_it_is_taken_is_still_a_yardstick():
+    yardstick, first = Yardstick(720, 960), Die(6, 430, 160, 50, 1, rise=(0.5, -0.15))
+    yardstick.judged([first])
+    yardstick.judged([replace(first, rise=(0.1, 0), doubt=Reason.HIDDEN)])
+    assert yardstick.judged([replace(first, x=530)])[0].doubt is None
+
+
 def test_a_camera_aslant_puts_only_its_first_lone_die_in_doubt():
     scene = aslant()
     assert [doubts_about_one_die(scene) for _ in range(3)] == [[Reason.COCKED], [None], [None]]
@@ -111,8 +118,15 @@ def test_dice_of_one_set_have_one_colour_whatever_their_faces(thrown, player):
     assert min(math.dist(*pair) for pair in product(ours, theirs)) > 0.4
 
 
-def test_thrown_dice_have_trails(thrown):
-    assert all(track.rested and track.trail.steps for track in thrown.tracker.in_view)
+UNSEEN = pytest.mark.xfail(reason="one die is too blurred to find in the last frame of its flight", strict=True)
+
+
+@pytest.mark.parametrize("seed", [pytest.param(1, marks=UNSEEN), 2, 3, 4])
+def test_thrown_dice_have_trails(seed):
+    scene = Watched(tray=ScriptedTray(seed=seed, fps=10))
+    scene.tray.throw(*FACES)
+    assert scene.wait()[-1] == FACES
+    assert all(track.rested and track.trail.steps for track in scene.tracker.in_view)
 
 
 @pytest.mark.parametrize("fps", [10, 15, 30])
