@@ -92,6 +92,7 @@ bench: .venv/.test tools
 	[ -z "$$missed" ] || { echo "Missed:$$missed" >&2; exit 1; }
 
 model: .venv-train/.train
+	.venv-train/bin/python -m pytest --quiet --noconftest tests/training/test_reader.py
 	.venv-train/bin/python -m training $(ARGS)
 
 .venv/.run: pyproject.toml

@@ -55,9 +55,10 @@ def train(
     try:
         from training import rounds, weighing
         from training.following import fit, links
+        from training.networks import DEVICE
     except ImportError as error:
         raise click.ClickException(f"training needs {error.name}: pip install -e '.[train]'") from error
-    checkpoints = folder_of_run(checkpoints, seed, effort, out, fine_tune, sorted(without))
+    checkpoints = folder_of_run(checkpoints, seed, effort, out, fine_tune, sorted(without), DEVICE)
     for folder in (checkpoints, out or MODELS):
         folder.mkdir(parents=True, exist_ok=True)
     models = models or still_to_train(checkpoints)

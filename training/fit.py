@@ -25,7 +25,7 @@ MINING_SCORE = 0.01
 MINING_INPUTS = (32, 56, 88, 112, 160, 224)  # it also sweeps scales at which a die is too large or small for it
 DRAWN_BY = (0.04, 0.8)  # the least and most error that counts, so that none is forgotten or learned by heart
 MADE_UP_FOR = 0.7  # at 0, rare answers would seem as likely as usual ones; at 1, hard places would get no emphasis
-AVERAGING = 0.005  # the share of each step's weights in their running average
+AVERAGING = 0.02  # the share of each step's weights in their running average
 COCKED = inspector.POSES.index(Reason.COCKED)
 
 

@@ -85,7 +85,8 @@ def train(seed: str, most_rounds: int, checkpoint: Path, out: Path, workers: int
     torch.backends.cudnn.benchmark = True
     torch.manual_seed(RandomGenerator(seed).getrandbits(32))
     saved: dict[str, Any] = torch.load(checkpoint, map_location="cpu") if checkpoint.exists() else {"losses": []}
-    losses, numbers = saved["losses"], range(len(saved["losses"]) * ROUND.scenes, (most_rounds + 1) * ROUND.scenes)
+    losses, begun = saved["losses"], len(saved["losses"])
+    numbers = range(begun * ROUND.scenes, (most_rounds + 1) * ROUND.scenes)
     held_out = list(generated(f"{seed}/validation", range(ROUND.validation_scenes), workers, 0))
     validation, store = Validation(held_out), Store(min(REMEMBERED * ROUND.scenes, len(numbers)), held_out[0])
     fresh = zip(generated(seed, numbers, workers, ROUND.scenes), cycle(fit.MINING_INPUTS))
@@ -96,7 +97,7 @@ def train(seed: str, most_rounds: int, checkpoint: Path, out: Path, workers: int
         for chunk, pixels in islice(fresh, ROUND.scenes // CHUNK):
             store.add(fit.with_mistakes(finder.network, chunk, pixels))
         share *= FINE_TUNING_PACE if fine_tune else 1
-        filled = min(len(store.errors) / ROUND.scenes / 3, 1)  # a small store would be learned by heart
+        filled = min((len(losses) - begun + 1) / 3, 1)  # a small store would be learned by heart
         fit.teach_finder(finder, store.scenes, ROUND.finder_batch, round(ROUND.finder_steps * filled), share)
         fit.teach_inspectors(small, large, store, ROUND.inspector_batch, round(ROUND.inspector_steps * filled), share)
         latest = validation.losses(*(each.average for each in trainers.values()))

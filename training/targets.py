@@ -16,7 +16,7 @@ FINDER_TOO_LARGE = 38
 ENOUGH_SHOWING = 0.38  # less of a face than this need not be noticed
 BARELY_COVERED = 0.87  # from here up a die may be called hidden or not, unless a pip may be lost
 NEARBY = 0.7  # sides; from this near the inspector is taught the way to a die, though it is not yet looking at it
-MOST_DICE = 24
+MOST_DICE = 24  # the most crowded scene has 22
 
 # The columns of a table of dice. A place has the first three.
 X, Y, SIZE, SHOWING, VALUE, POSE, RISE_X, RISE_Y = range(8)

@@ -36,7 +36,7 @@ def fit(seed: str, pictures: int, out: Path) -> None:
     names = ("finder", "inspector-small", "inspector-large")
     finder.network, inspector.small, inspector.large = (Network(name, out) for name in names)
     generator = SceneGenerator(f"{seed}/weighing")
-    scenes = [_scene(generator, number) for number in range(pictures)]
+    scenes = [_scene(generator, RandomGenerator(f"{seed}/{number}/altered"), number) for number in range(pictures)]
     for _ in range(PASSES):
         examples = defaultdict(list)
         for scene in scenes:
@@ -47,9 +47,9 @@ def fit(seed: str, pictures: int, out: Path) -> None:
     (out / "weights.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 
-def _scene(generator: SceneGenerator, number: int) -> tuple[Scene, float | None, Image | None]:
+def _scene(generator: SceneGenerator, rng: RandomGenerator, number: int) -> tuple[Scene, float | None, Image | None]:
     """A crowd, a throw in play or a snapshot, with the die size and the floor that the reader is told."""
-    rng, size, floor = RandomGenerator(f"weighing/{number}"), None, None
+    size, floor = None, None
     if number % 4 == 0:
         scene = generator.sample(number)
     elif number % 4 == 1:

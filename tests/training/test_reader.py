@@ -56,5 +56,5 @@ def test_rounded_weights_give_nearly_the_same_answers_and_compress_well():
     network, pictures = Finder().eval(), torch.cat([tensor(scene.picture) for scene in SCENES])
     learned_from, other = (batches.normalised(batches.shrunk(pictures, pixels)) for pixels in (224, 160))
     coarse = rounded(network, [(learned_from,)])
-    assert (coarse(other) - network(other)).std() < 0.05 * (network(other)[:, 1:]).std()
+    assert (coarse(other) - network(other)).std() < 0.027 * network(other)[:, 1:].std()  # plainly rounded: 0.036
     assert len(coarse.exported()) < len(network.exported()) / 3

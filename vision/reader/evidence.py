@@ -23,7 +23,7 @@ from vision.reading import Die, Pip, Reason
 
 WEIGHTS = {name: np.array(each) for name, each in json.loads((MODELS / "weights.json").read_bytes()).items()}
 
-SUSPECT, LIKELY, SURE, SETTLED = 0.2, 0.5, 0.93, 0.99  # chances: worth a doubt, a die, no doubt, no further crop
+SUSPECT, LIKELY, SURE, SETTLED = 0.2, 0.5, 0.93, 0.99  # chances: worth heeding, a die, no doubt, no further crop
 HOPELESS = 0.03
 WELL_PLACED = 0.1  # sides; a prediction from further off is only good for finding the centre
 MOST_VIEWS = 3  # by the large inspector
@@ -99,7 +99,8 @@ class Candidate:
         sign, logo = self.face >= LOGO, self.faces[0] + self.faces[LOGO - 1]
         if sign and logo < (SURE if self.misfit is None else SUSPECT):
             return Reason.NUMERAL
-        pose = POSES[1 + int(self.poses[1:].argmax())] if self.poses[0] < LIKELY or self.poses[-1] > SUSPECT else None
+        pose = POSES[1 + int(self.poses[1:].argmax())] if self.poses[0] < LIKELY else None
+        pose = Reason.HIDDEN if self.poses[-1] > SUSPECT and pose is not Reason.STACKED else pose
         if pose and pose is not Reason.COCKED:
             return pose
         if self.presence < LIKELY and len(self.pips) > 1:

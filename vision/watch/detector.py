@@ -108,7 +108,7 @@ class Detector:
         self._last_change, self._at_rest = change, None
         area = SearchArea(picture, self._outline, lately)
         moved = [each for each in self._seen if self._has_changed(change, each.die) or _hue_changed(picture, each)]
-        still = [each for each in self._seen if each not in moved]
+        still = [each for each in self._seen if each not in moved and each.die.presence > _LEAST_PRESENCE]
         proposals = self._propose(area, still, _COARSER)
         proposals += [
             Proposal(each.die.x, each.die.y, each.die.size, _SCORE_WHERE_ONE_LAY)

@@ -2,7 +2,7 @@ import pytest
 
 from tests.vision.reader.candidates import candidate
 from vision.reader.choice import suppress, with_lean_judged
-from vision.reader.evidence import SUSPECT
+from vision.reader.evidence import SURE
 from vision.reading import Die, Pip, Reason
 
 PIP = Pip(0, 0, 4)
@@ -10,7 +10,7 @@ PLACES = [(150, 150), (800, 200), (500, 380), (200, 600), (820, 560)]
 
 
 def values(*candidates):
-    return sorted(kept.face for kept in suppress(candidates, (), (), SUSPECT))
+    return sorted(kept.face for kept in suppress(candidates, (), (), 1 - SURE))
 
 
 def test_a_huddle_of_dice_is_not_one_giant_die():

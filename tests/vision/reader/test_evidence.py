@@ -65,6 +65,12 @@ def test_a_face_that_may_well_be_hidden_is_a_doubt(whole, doubt):
     assert candidate(counted=0, hidden=1 - whole).doubt is doubt
 
 
+def test_it_is_hidden_though_it_is_likelier_to_lean_which_the_other_dice_could_clear():
+    slanted = candidate(hidden=0.5)
+    slanted.prediction.logits[inspector.POSE] = np.log([0.1, 0.62, 0.001, 0.28])
+    assert (slanted.poses.argmax(), slanted.doubt) == (1, Reason.HIDDEN)
+
+
 @pytest.mark.parametrize(("score", "found"), [(0.9, True), (0.05, False)])
 def test_the_large_inspector_decides_between_the_finder_and_the_small_one(monkeypatch, score, found):
     monkeypatch.setattr(inspector, "small", lambda *_: np.eye(inspector.RISE.stop)[inspector.PRESENCE] * -6)
