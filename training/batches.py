@@ -29,10 +29,8 @@ _WIDE_LEVELS = torch.tensor(inspector.WIDE_LEVELS, device=DEVICE)
 
 def finder_batch(scenes: Scenes, chosen: Any, pixels: int) -> tuple[Any, Any]:
     """The chosen scenes at that size, turned and mirrored, and their `targets.for_finder`."""
-    pictures, dice = (
-        _recoloured(shrunk(scenes.pictures[chosen], pixels), _colour_orders(len(chosen))),
-        scenes.dice[chosen],
-    )
+    pictures = _recoloured(shrunk(scenes.pictures[chosen], pixels), _colour_orders(len(chosen)))
+    dice = scenes.dice[chosen]
     turned = _happens(0.5, len(chosen))
     pictures = torch.where(turned, pictures.mT, pictures)
     dice[..., :SIZE] = torch.where(turned[..., 0], dice[..., :SIZE].flip(-1), dice[..., :SIZE])
@@ -74,10 +72,8 @@ def inspector_batch(scenes: Scenes, chosen: Any) -> tuple[list[tuple[Any, Any]],
     places = torch.cat([exact[:, :SIZE] + _normal(count, 2) * slack * exact[:, SIZE:], size], 1)
     angle, flip = torch.rand(count, device=DEVICE) * math.tau, _normal(count).sign()
     directions = torch.stack([angle.cos() * flip, -angle.sin(), angle.sin() * flip, angle.cos()], 1).view(count, 2, 2)
-    pictures, stretched = (
-        scenes.pictures[scene].permute(0, 3, 1, 2).float(),
-        directions + _normal(count, 2, 2) * STRETCH,
-    )
+    pictures = scenes.pictures[scene].permute(0, 3, 1, 2).float()
+    stretched = directions + _normal(count, 2, 2) * STRETCH
     order, gamma = _colour_orders(count), (_normal(count, 1, 1, 1) * GAMMA).exp()
     blur = (torch.rand(count, 1, 1, 1, device=DEVICE) * 1.5 - 0.7) * _happens(REFOCUSED, count)
     pairs = []

@@ -103,9 +103,10 @@ def _examples(scene: Scene, die_size: float | None, floor: Image | None) -> Iter
     """The name of a regression, a row of features for each answer, and which answer is true."""
     search = Search(scene.picture, SearchArea(scene.picture, None, None), die_size, floor=floor)
     search.run()
+    dice = targets.table(scene.dice)
     for candidate in search.chosen(least=0):
         place = candidate.prediction
-        here, die = targets.die_at(np, targets.table(scene.dice), np.array([place.x, place.y, place.size]))
+        here, die = targets.die_at(np, dice, np.array([place.x, place.y, place.size]))
         if here != targets.IGNORED:
             yield "presence", np.outer((0, 1), candidate.presence_features), int(here)
         if here == 1 and die[targets.POSE] == 0:

@@ -21,6 +21,7 @@ from torch.nn import functional
 from device.referee.landing import SURE
 from training.following.labels import FACTS, Examples, examples
 from training.following.losses import IDENTITY, chance_of_counting, losses
+from training.networks import DEVICE
 from training.optimiser import Optimisers
 from vision.watch.follower import STACKED, THROWS, WEIGHTS
 from vision.watch.inputs import ALONE, DICE
@@ -32,7 +33,6 @@ MUON_RATE, ADAM_RATE = 0.005, 0.002
 _CHUNK = 16
 _RAREST_KEPT, _ALWAYS_KEPT_LOSS = 0.03, 0.25
 _LATE_KEPT, _PROMPT_S, _PATIENT_S = 0.1, 0.4, 1.5  # the referee's waits, when it is sure and when it is not
-_DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
 
 class Schedule(NamedTuple):
@@ -120,13 +120,13 @@ class ReplayBuffer:
 
     def add(self, fresh: list[Examples], weights: dict[str, Any]) -> float:
         """Gives their mean loss, which is fair because the network has not seen them."""
-        groups = [Examples(*(torch.from_numpy(column).to(_DEVICE) for column in each)) for each in fresh]
+        groups = [Examples(*(torch.from_numpy(column).to(DEVICE) for column in each)) for each in fresh]
         with torch.no_grad():
             scored = [_scored(weights, each) for each in groups]
         shares = _shares_wanted(groups, torch.cat([counts for _, counts in scored]))
         for group, (loss, _), share in zip(groups, scored, shares, strict=True):
             chance = (loss.clamp(min=0) / _ALWAYS_KEPT_LOSS).sqrt().clamp(_RAREST_KEPT, 1)
-            order = torch.randperm(len(chance), device=_DEVICE)
+            order = torch.randperm(len(chance), device=DEVICE)
             kept = order[torch.rand_like(chance) < (chance * share)[order]]
             self._keep(group.tracks.shape[1], [column[kept] for column in (*group, 1 / chance)])
         return float(torch.cat([loss for loss, _ in scored]) @ torch.cat(shares) / torch.cat(shares).sum())
@@ -154,7 +154,7 @@ class ReplayBuffer:
 
 class Trainer:
     def __init__(self, weights: dict[str, Any]) -> None:
-        self.weights = {name: each.to(_DEVICE).requires_grad_() for name, each in weights.items()}
+        self.weights = {name: each.to(DEVICE).requires_grad_() for name, each in weights.items()}
         inner = [name for name, each in weights.items() if each.dim() == 2 and name not in ("outcomes", "members")]
         rest = [each for name, each in self.weights.items() if name not in inner]
         self._optimisers = Optimisers([self.weights[name] for name in inner], rest, MUON_RATE, ADAM_RATE)
