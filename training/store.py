@@ -41,7 +41,7 @@ class _Source(torch.utils.data.Dataset):  # type: ignore[misc]
 def generated(seed: str, numbers: range, workers: int, ahead: int) -> Iterator[Scenes]:
     """In chunks. The workers go on until they are about that many scenes `ahead`."""
     options = {"sampler": numbers, "num_workers": workers, "prefetch_factor": ahead // CHUNK // workers + 1}
-    chunks = iter(torch.utils.data.DataLoader(_Source(seed), CHUNK, **options))
+    chunks = iter(torch.utils.data.DataLoader(_Source(seed), CHUNK, multiprocessing_context="spawn", **options))
     return (Scenes(*(column.to(DEVICE) for column in chunk)) for chunk in chunks)
 
 
