@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from device.referee.landing import WORTH_ASKING, Landing
+from device.referee.landing import GUESS, WORTH_ASKING, Landing
 from device.referee.wanted import UNSEEN, is_fourth_throw, moves_of, stand_in, wanted_by
 from device.rules.correction import replay
 from device.rules.game import Game, Phase
@@ -32,13 +32,18 @@ class History(NamedTuple):
 
 
 def histories(
-    game: Game, landings: Sequence[Landing], played: tuple[Step, ...], asked: Landing | None
+    game: Game, landings: Sequence[Landing], played: tuple[Step, ...], missed: Landing | None
 ) -> list[History]:
-    """The likeliest first. The one that was `played` is among them. A landing with no faces is a refused Stand."""
-    found, unopposed = [History(0, game)], [asked, *(step.landing for step in played if UNSEEN in step.moves)]
+    """The likeliest first. The one that was `played` is among them. A landing with no faces is a refused Stand.
+
+    `missed` is the one in question, if the tray has asked whether it missed a throw before it.
+    """
+    found, unopposed = [History(0, game)], [missed, *(step.landing for step in played if UNSEEN in step.moves)]
     for landing in landings:
         stands = landing.chance >= WORTH_ASKING and any(step.landing is landing for step in played)
-        doubt = (1 - landing.chance) * (_OVERLOOKED if stands else 1)  # one that only hindsight took rests on that
+        guessed = any(landing.doubts) and landing is not landings[-1]  # such dice are often thrown again
+        chance = min(landing.chance, GUESS) if guessed else landing.chance
+        doubt = (1 - chance) * (_OVERLOOKED if stands else 1)  # one that only hindsight took rests on that
         unseen = 0 if landing in unopposed else _ENDED_UNSEEN
         after = (new for each in found for new in _after(each, landing, doubt, unseen))
         ranked = sorted(after, key=lambda each: each.cost)

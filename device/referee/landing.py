@@ -10,6 +10,7 @@ from vision.watch.inputs import Wanted
 from vision.watch.track import Track, faces_of
 
 SURE, FAIR, WORTH_ASKING = 0.98, 0.85, 0.15  # a chance: count the throw, count it marked `?`, ask
+GUESS = 0.75  # the chance that a guess is right, when nobody objects to it
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,11 +38,12 @@ def landing_of(tracks: Sequence[Track], chance: float, t: float, wanted: Wanted,
 
 def _kept(thrown: Sequence[Track], wanted: Wanted, follower: Follower) -> int | None:
     """The cargo die that was not picked up, if that can be told. Another player's dice may lie there too."""
-    lying = [track for track in follower.tracker.in_view if track.rested and track not in thrown]
+    lying = [track for track in follower.tracker.in_view if track.stopped and track not in thrown]
     others, crew = faces_of(lying), Counter(wanted.crew)
-    left = set(others - crew if crew <= others else others) & set(wanted.cargo)
+    crew = crew if crew <= others else Counter()  # it may have been taken out
+    left = set(others - crew) & set(wanted.cargo)
     if len(left) > 1:
-        left &= set(faces_of(track for track in lying if track in follower.memory.last))
+        left &= set(faces_of(track for track in lying if track in follower.memory.last) - crew)
     return left.pop() if len(left) == 1 else None
 
 

@@ -244,8 +244,7 @@ class Referee:
         self._revises = bool(best and best.revises)
         lifted = last and Reason.COCKED in last.doubts and self.t - self.follower.tracker.moved < _CALM_S
         if last and last.tracks and not due and last.in_view and not lifted:  # its dice may be seen better by now
-            chance = FAIR if last.chance < SURE and not any(last.doubts) else 1
-            again = self._landing(last.tracks, chance, wanted_by(was_wanted))
+            again = self._landing(last.tracks, last.chance, wanted_by(was_wanted))
             if not any(again.doubts) and (any(last.doubts) or again.faces != last.faces):
                 self._revises = True
                 return again, True

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from device.referee import hints
 from device.referee.hindsight import History, Step, histories
-from device.referee.landing import FAIR, SURE, Landing
+from device.referee.landing import FAIR, GUESS, SURE, Landing
 from device.referee.wanted import UNSEEN, guessed, guesses_kept, wanted_by
 from device.rules.correction import replay
 from device.rules.game import Game
@@ -20,9 +20,14 @@ from device.table.snapshot import Snapshot
 from device.table.table import Table
 from vision.reading import Reason
 
-_GUESS = 0.75  # the chance that a guess is right, when nobody objects to it
 _BETTER = 0.5  # how much less another history must cost, to take the place of the one played
 _LOOKS_BACK = 7
+
+
+def _is_other_throw(landing: Landing, asked: Landing) -> bool:
+    """Nobody was asked to throw these dice again, so those in question may have been the real throw."""
+    new = {*asked.tracks}.isdisjoint(landing.tracks) and sorted(asked.faces) != sorted(landing.faces)
+    return new and not any(asked.doubts)
 
 
 class ScorerListener(Protocol):
@@ -53,7 +58,7 @@ class Scorer:
             self.asked = None
         elif self.asked is None or (stored.id, stored.faces) != (self._questions, self.asked.faces):
             self.asked = Landing(
-                stored.faces, tuple(Reason(each) if each else None for each in stored.doubts), 0, _GUESS, stored.keep
+                stored.faces, tuple(Reason(each) if each else None for each in stored.doubts), 0, GUESS, stored.keep
             )
             self._questions, self.picture = stored.id, None
         self._stored = stored or None
@@ -116,6 +121,7 @@ class Scorer:
             return None, None
         steps, asked = (*best.steps[:-1], Step(landing, best.steps[-1].moves)), self.asked
         amends = old is not None and old is not asked
+        ousts = asked is not None and old is asked and _is_other_throw(landing, asked)
         withdrawn = amends and self._played[-1].moves != steps[-1].moves
         same = next(
             (n for n, (a, b) in enumerate(zip(steps, self._played, strict=False)) if a != b),
@@ -128,16 +134,16 @@ class Scorer:
         assert self._base
         game, moves = replay(self._base, [move for step in steps[:-1] for move in step.moves]), steps[-1].moves
         doubtful = any(landing.doubts) and isinstance(moves[-1], Throw)
-        unsure = ask or not likeliest or doubtful or rewrites or UNSEEN in moves or landing.chance < FAIR
+        unsure = ask or not likeliest or rewrites or UNSEEN in moves or landing.chance < FAIR
         implies_stand = old is not None and amends and len(old.faces) < len(landing.faces) == DICE
         if UNSEEN in moves and amends and not rewrites:  # only a question may end a turn unseen
             self.snapshot = self._table.undo(source=self._source, version=self.snapshot.version)
             self._played = self._played[:-1]
-        if unsure and len(self._played) < len(steps):
-            landing = replace(landing, chance=_GUESS)
+        if (unsure or doubtful) and len(self._played) < len(steps):
+            landing = replace(landing, chance=GUESS) if unsure else landing
             self._ask(landing, missed=UNSEEN in moves, again=old is asked is not None)
         else:
-            marked = unsure or landing.chance < SURE or implies_stand or guesses_kept(moves, game)
+            marked = unsure or doubtful or ousts or implies_stand or landing.chance < SURE or guesses_kept(moves, game)
             picture = self._listener.picture(landing, ringed=False)
             self._play(steps[-1], len(steps) - 1, unconfirmed=marked, picture=picture)
         self.landings = [*before, landing]
@@ -145,11 +151,11 @@ class Scorer:
             hint: str | None = hints.LOOKED_BACK
         elif isinstance(moves[-1], Stand) and landing.faces and not self.asked:
             hint = hints.ONLY_STAND
-        elif asked and not old and all(step.landing is not asked for step in steps):
+        elif ousts or (asked and not old and all(step.landing is not asked for step in steps)):
             hint = hints.THROWN_AGAIN
         else:
             hint = hints.amended(landing.faces) if amends else None
-        self.correction = hint if looked_back or withdrawn else None
+        self.correction = hint if looked_back or withdrawn or ousts else None
         return game, hint
 
     def answer(self, faces: Sequence[int] | None) -> None:
@@ -187,7 +193,8 @@ class Scorer:
     def _likeliest(self, before: list[Landing], landing: Landing, old: Landing | None) -> tuple[History | None, bool]:
         """Of those that count the landing, and whether no other is likelier. Dice that fit always have one."""
         played = tuple(step for step in self._played if step.landing is not old)
-        found = histories(self._base, [*before, landing], played, self.asked) if self._base else []
+        missed = self.asked if UNSEEN in self.guess else None
+        found = histories(self._base, [*before, landing], played, missed) if self._base else []
         found.sort(key=lambda each: each.cost + _BETTER * (each.steps[: len(played)] != played))
         best = next((each for each in found if each.steps and each.steps[-1].landing is landing), None)
         fits = len(landing.faces) in wanted_by(self.game_before_last if old else self.game).sizes

@@ -113,6 +113,11 @@ class Simulated(Followed):
         self.pipeline.referee.follower.look_again()
         self.wait(2)
 
+    def see_clearly(self):
+        """The reader's doubts end."""
+        self.unclear, self._doubted = set(), []
+        self.wait(3)
+
     def hesitate(self, chance, busy=0.0):
         """The follower gives its likeliest dice only that chance, until `follower.verdict` is deleted."""
         follower = self.pipeline.referee.follower

@@ -1,5 +1,6 @@
 """What is made of the dice of a throw before it is counted."""
 
+import numpy as np
 import pytest
 
 from device.referee.landing import landing_of
@@ -25,3 +26,27 @@ def test_a_die_that_may_be_stacked_is_asked_about_if_one_is_missing(chance, othe
 
 def test_no_die_is_stacked_when_all_are_in_plain_view():
     assert landed({"flat": 0.3, "doubt": Reason.STACKED}, 4).doubts == (None,) * 5
+
+
+def kept(*, crew, last, strangers, just_come=()):
+    """A lone 1 is thrown for a cargo of 2 and 5. These lie beside it: dice of the last throw, and other players'."""
+    follower, faces = Follower(), (1, *crew, *last, *strangers, *just_come)
+    seen = [Detection(100 * n, 0, 50, 1, 1, 1, tuple(np.eye(6)[face - 1])) for n, face in enumerate(faces)]
+    for t, count in [(0, len(seen) - len(just_come)), (0.5, len(seen)), (0.6, len(seen))]:
+        follower.tracker.see(Observation(t, tuple(seen[:count])))
+    thrown, *others = follower.tracker.in_view
+    follower.memory.last = others[: len(crew) + len(last)]
+    return landing_of([thrown], 1, 0, Wanted((2, 1), (6, 5, 4), (2, 5)), follower).keep
+
+
+@pytest.mark.parametrize(
+    ("lying", "keep"),
+    [
+        ({"crew": (6, 5, 4), "last": (5,), "strangers": (2,)}, 5),
+        ({"crew": (6, 5, 4), "last": (2,), "strangers": (5,)}, 2),
+        ({"crew": (), "last": (5,), "strangers": (2,)}, 5),
+        ({"crew": (6, 5, 4), "last": (), "strangers": (5,), "just_come": (2,)}, None),
+    ],
+)
+def test_neither_the_crew_nor_another_players_die_is_taken_for_the_kept_cargo(lying, keep):
+    assert kept(**lying) == keep

@@ -2,6 +2,7 @@
 
 import pytest
 
+from device.referee import hints
 from device.rules.game import Phase
 from device.rules.moves import EndEarly
 from device.status import Press
@@ -206,3 +207,14 @@ def test_a_throw_that_only_hindsight_took_can_be_undone_and_read_again(seed):
     game.press(Press.UNDO)
     game.press()
     assert game.sheet[-1] == "Blue 66"
+
+
+@pytest.mark.parametrize("rounds", [1, 5], ids=["the last turn", "an earlier turn"])
+def test_hindsight_goes_back_to_a_throw_in_question_in_any_turn(rounds):
+    game = Simulated(round_limit=rounds)
+    game.type_in("65433 stand")
+    with game.in_the_dark():
+        game.throw(6, 2, 2, 4, 3)
+    game.rethrow([], 5, 4, 1, 4, 2)
+    game.rethrow([], 1, 4, 3, 5)
+    assert (game.sheet[2:], game.hint) == (["Blue 64322?", "Blue 5431"], hints.LOOKED_BACK)

@@ -220,10 +220,11 @@ def test_a_fourth_throw_and_two_refused_stands_do_not_cost_the_next_player_a_tur
 def test_a_die_that_becomes_clear_keeps_the_cargo_die_that_lay_there_when_it_was_thrown():
     game = Simulated(shifting_cargo=True)
     game.throw(6, 5, 4, 6, 1)
+    game.hesitate(1.0)
     game.rethrow([6], 3, unclear={3})
+    del game.pipeline.referee.follower.verdict
     game.pick_up(1)
-    game._doubted.clear()
-    game.wait(3)
+    game.see_clearly()
     assert (game.sheet[-1], sorted(game.game.turn.cargo)) == ("Red 3", [1, 3])
 
 

@@ -100,3 +100,31 @@ def test_a_leaning_die_that_comes_to_look_flat_counts_only_if_it_is_left_alone(h
     game.pipeline.referee.follower.look_again()
     game.wait(0.6)
     assert game.sheet == sheet
+
+
+@pytest.mark.parametrize(("chance", "sheet"), [(0.3, []), (0.9, ["Red 63221?"]), (0.999, ["Red 63221"])])
+def test_a_face_that_becomes_clear_does_not_show_that_the_dice_were_thrown(chance, sheet):
+    game = Simulated()
+    follower = game.hesitate(chance)
+    game.throw(6, 3, 2, 2, 1, unclear={3})
+    assert game.question.doubtful
+    follower.verdict = lambda _: Verdict()
+    game.see_clearly()
+    assert game.sheet == sheet
+    assert (game.question and game.question.text) == (None if sheet else "Is this Red's throw?")
+
+
+@pytest.mark.parametrize(
+    ("unclear", "line", "hint"), [((), "Red 54421?", hints.THROWN_AGAIN), ({3}, "Red 54421", None)]
+)
+def test_dice_that_take_the_place_of_a_question_are_marked_unless_they_were_asked_for(unclear, line, hint):
+    game = Simulated()
+    follower = game.hesitate(0.5)
+    game.throw(6, 3, 2, 2, 1, unclear=unclear)
+    follower.verdict = lambda _: Verdict()
+    game.rethrow([], 5, 4, 4, 2, 1)
+    in_its_place = Verdict([Candidate(tuple(follower.tracker.in_view), 0.999, revises=True)])
+    follower.verdict = lambda _: Verdict() if game.sheet else in_its_place
+    follower.look_again()
+    game.wait()
+    assert (game.sheet, game.hint) == ([line], hint)
