@@ -116,6 +116,7 @@ class Scorer:
         elif old.keep and old.tracks == landing.tracks:  # the kept die may have been moved since
             landing = replace(landing, keep=old.keep)
         before = [each for each in self.landings if each is not old and each is not landing]
+        ask |= bool(not old and self.game and not replay(self.game, self.guess).turn)  # the game may be over
         best, likeliest = self._likeliest(before, replace(landing, chance=1.0), old)
         if best is None:
             return None, None
