@@ -138,7 +138,7 @@ def examine(picture: Image, proposal: Proposal, like_floor: float = 0.0) -> Cand
     first = inspect(picture, proposal)
     first = first if _well_placed(proposal, first) else inspect(picture, first)
     candidate, views, looks = Candidate(first, (), proposal.score, like_floor), list[Prediction](), 0
-    while candidate.presence > HOPELESS or (proposal.score > SUSPECT and not looks):
+    while candidate.presence > HOPELESS or (proposal.score > HOPELESS and not views):
         if not candidate.agreed:
             candidate = replace(candidate, pips=count_pips(picture, candidate.prediction))
         settled = candidate.presence * candidate.faces.max() > SETTLED and candidate.poses.max() > SURE

@@ -131,6 +131,6 @@ def test_five_dice_in_question_are_the_next_players_once_the_missed_turn_is_skip
 def test_a_history_gains_nothing_by_ending_the_game_before_the_dice_stop():
     game = Simulated(round_limit=1)
     game.type_in("65433 stand")
-    first, second, *too_few, third = map(landing, ["32211", "63321", "21", "53", "3321"])
-    best, *_ = histories(game.game, [first, second, *too_few, third], (), None)
+    first, second, too_many, third = map(landing, ["32211", "63321", "53221", "3321"])
+    best, *_ = histories(game.game, [first, second, too_many, third], (), None)
     assert [step.landing for step in best.steps] == [first, second, third]

@@ -71,7 +71,7 @@ def test_it_is_hidden_though_it_is_likelier_to_lean_which_the_other_dice_could_c
     assert (slanted.poses.argmax(), slanted.doubt) == (1, Reason.HIDDEN)
 
 
-@pytest.mark.parametrize(("score", "found"), [(0.9, True), (0.05, False)])
+@pytest.mark.parametrize(("score", "found"), [(0.9, True), (0.05, True), (0.02, False)])
 def test_the_large_inspector_decides_between_the_finder_and_the_small_one(monkeypatch, score, found):
     monkeypatch.setattr(inspector, "small", lambda *_: np.eye(inspector.RISE.stop)[inspector.PRESENCE] * -6)
     assert (examine(put(felt(), 4, 240, 180), Proposal(240, 180, 50, score)).presence > 0.99) == found

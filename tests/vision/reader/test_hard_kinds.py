@@ -137,3 +137,13 @@ def test_numeral_dice_are_doubts_and_never_pip_dice(seed, count):
     reading = read(throw(ALL, style=numeral_style(RandomGenerator(f"test/{seed}"))), count=count)
     assert reading.faces == []
     assert Reason.NUMERAL in {doubt.reason for doubt in reading.doubts}
+
+
+@pytest.mark.parametrize(
+    ("seed", "number"),
+    [("fresh trays 9", 1361), ("fresh trays 9", 1879), ("choose 38", 4454)],
+    ids=["dark and flush", "translucent on keys", "marbled"],
+)
+def test_a_die_that_the_finder_and_the_small_inspector_hardly_see_is_not_lost(seed, number):
+    scene = SceneGenerator(seed).tray(number, 640, 480)
+    assert read(scene.picture, die_size=scene.dice[0].size).faces == sorted(die.value for die in scene.dice)
