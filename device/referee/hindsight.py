@@ -14,7 +14,7 @@ from device.rules.moves import Move, Throw
 _MISSED, _ENDED_UNSEEN = 6.0, 4.5  # the tray did not see a throw; the last of a turn
 _MISREAD = 3.0  # a doubtful die shows another face
 _EARLY_STAND, _FOURTH_THROW, _TOO_FEW, _NOT_MEANT = 3.0, 3.0, 3.5, 7.0  # the players erred
-_AFTER_THE_END = 3.0  # they throw on when the game is over
+_AFTER_THE_END = 4.0  # they throw on when the game is over, however often
 _OVERLOOKED = 0.1  # the chance that a false throw stays on the sheet, with nobody objecting
 _KEPT, _HOPELESS = 12, 8.0  # how many are kept, and how far behind the best they may be
 
@@ -29,7 +29,7 @@ class History(NamedTuple):
     game: Game
     steps: tuple[Step, ...] = ()
     astray: bool = False
-    """A throw of this turn was missed, so nothing fits until the next turn begins."""
+    """A throw of this turn was missed, so nothing fits until the next turn begins. Or play goes on after the end."""
 
 
 def histories(
@@ -64,9 +64,13 @@ def _after(history: History, landing: Landing, doubt: float, unseen: float) -> I
         yield history._replace(cost=cost + _EARLY_STAND * (not astray))
         yield from [counted(0, (stand,))] if (stand := stand_in(game)) else ()
         return
-    error = _NOT_MEANT if count in (*sizes, DICE) else _FOURTH_THROW if is_fourth_throw(count, game) else _TOO_FEW
-    error = _AFTER_THE_END if not sizes else 0 if astray and count < DICE else error
-    yield history._replace(cost=cost - math.log(doubt + (1 - doubt) * math.exp(-error)))
+    if not sizes:
+        error = _AFTER_THE_END * (not astray)
+    elif astray and count < DICE:
+        error = 0
+    else:
+        error = _NOT_MEANT if count in (*sizes, DICE) else _FOURTH_THROW if is_fourth_throw(count, game) else _TOO_FEW
+    yield History(cost - math.log(doubt + (1 - doubt) * math.exp(-error)), game, steps, astray or not sizes)
     if count in sizes and not astray:
         keep = landing.keep if count < sizes[0] and landing.keep in wanted_by(game).cargo else None
         yield counted(0, moves_of(Throw(landing.faces, keep), game))

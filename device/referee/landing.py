@@ -43,7 +43,9 @@ def _kept(thrown: Sequence[Track], wanted: Wanted, follower: Follower) -> int | 
     crew = crew if crew <= others else Counter()  # it may have been taken out
     left = set(others - crew) & set(wanted.cargo)
     if len(left) > 1:
-        left &= set(faces_of(track for track in lying if track in follower.memory.last) - crew)
+        last = follower.memory.last
+        boarded = Counter(wanted.crew[::-1][: max(len(last) - len(wanted.cargo), 0)]) & crew  # in that throw
+        left &= set(faces_of(track for track in lying if track in last) - boarded)
     return left.pop() if len(left) == 1 else None
 
 

@@ -253,9 +253,10 @@ class Referee:
         settled = best.chance / max(1 - verdict.busy, 1 / 2)  # the doubt that more dice are coming is waited out
         chance = min(settled, 1 if verdict.busy < WORTH_ASKING else FAIR)
         landing = self._landing(best.tracks, chance, wanted_by(was_wanted) if best.revises else self.wanted)
-        laid_flat = best.revises and last and any(last.doubts) and sorted(last.faces) == sorted(landing.faces)
-        rolled = all(map(self.follower.tracker.rolled_in, best.tracks))
-        return replace(landing, chance=1) if laid_flat and not rolled else landing, due
+        same = best.revises and last and any(last.doubts) and sorted(last.faces) == sorted(landing.faces)
+        if last and same and not all(map(self.follower.tracker.rolled_in, best.tracks)):  # a die was laid flat
+            landing = replace(landing, chance=max(last.chance, FAIR))
+        return landing, due
 
     def _has_waited(self, landing: Landing) -> bool:
         """A sure throw counts at once. A doubt gets time to clear, which passes half as fast while something moves."""

@@ -21,13 +21,12 @@ from device.table.table import Table
 from vision.reading import Reason
 
 _BETTER = 0.5  # how much less another history must cost, to take the place of the one played
+_REPLACED = 0.1  # the chance left to a throw in question, when other dice have taken its place
 _LOOKS_BACK = 7
 
 
-def _is_other_throw(landing: Landing, asked: Landing) -> bool:
-    """Nobody was asked to throw these dice again, so those in question may have been the real throw."""
-    new = {*asked.tracks}.isdisjoint(landing.tracks) and sorted(asked.faces) != sorted(landing.faces)
-    return new and not any(asked.doubts)
+def _are_other_dice(one: Landing, other: Landing) -> bool:
+    return {*one.tracks}.isdisjoint(other.tracks) and sorted(one.faces) != sorted(other.faces)
 
 
 class ScorerListener(Protocol):
@@ -115,6 +114,9 @@ class Scorer:
             self.note(landing)
         elif old.keep and old.tracks == landing.tracks:  # the kept die may have been moved since
             landing = replace(landing, keep=old.keep)
+        gone = [replace(old, chance=_REPLACED)] if old and old is self.asked and _are_other_dice(old, landing) else []
+        if ousts := any(not any(each.doubts) for each in gone):  # nobody was told to throw them again
+            landing = replace(landing, chance=min(landing.chance, FAIR))
         before = [each for each in self.landings if each is not old and each is not landing]
         ask |= bool(not old and self.game and not replay(self.game, self.guess).turn)  # the game may be over
         best, likeliest = self._likeliest(before, replace(landing, chance=1.0), old)
@@ -122,7 +124,6 @@ class Scorer:
             return None, None
         steps, asked = (*best.steps[:-1], Step(landing, best.steps[-1].moves)), self.asked
         amends = old is not None and old is not asked
-        ousts = asked is not None and old is asked and _is_other_throw(landing, asked)
         withdrawn = amends and self._played[-1].moves != steps[-1].moves
         same = next(
             (n for n, (a, b) in enumerate(zip(steps, self._played, strict=False)) if a != b),
@@ -144,10 +145,10 @@ class Scorer:
             landing = replace(landing, chance=GUESS) if unsure else landing
             self._ask(landing, missed=UNSEEN in moves, again=old is asked is not None)
         else:
-            marked = unsure or doubtful or ousts or implies_stand or landing.chance < SURE or guesses_kept(moves, game)
+            marked = unsure or doubtful or implies_stand or landing.chance < SURE or guesses_kept(moves, game)
             picture = self._listener.picture(landing, ringed=False)
             self._play(steps[-1], len(steps) - 1, unconfirmed=marked, picture=picture)
-        self.landings = [*before, landing]
+        self.landings = [*before, *gone, landing]
         if looked_back := rewrites or any(step.landing is not asked for step in steps[same:-1]):
             hint: str | None = hints.LOOKED_BACK
         elif isinstance(moves[-1], Stand) and landing.faces and not self.asked:

@@ -134,3 +134,13 @@ def test_a_history_gains_nothing_by_ending_the_game_before_the_dice_stop():
     first, second, too_many, third = map(landing, ["32211", "63321", "53221", "3321"])
     best, *_ = histories(game.game, [first, second, too_many, third], (), None)
     assert [step.landing for step in best.steps] == [first, second, third]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_start_throw_in_question_is_not_lost_when_the_next_players_is_taken_for_it_thrown_again(seed):
+    game = Simulated(seed=seed, starter="high_die")
+    game.throw(4, unclear={4})
+    game.rethrow([], 2)
+    game.rethrow([], 6, 3, 3, 6, 4)
+    game.rethrow([3, 3, 4, 6], 4, 5, 5, 6)
+    assert [line.rstrip("?") for line in game.sheet] == ["Red 4", "Blue 2", "Red 66433", "Red 6554"]

@@ -28,14 +28,14 @@ def test_no_die_is_stacked_when_all_are_in_plain_view():
     assert landed({"flat": 0.3, "doubt": Reason.STACKED}, 4).doubts == (None,) * 5
 
 
-def kept(*, crew, last, strangers, just_come=()):
+def kept(*, crew, last, strangers, just_come=(), aboard_before=False):
     """A lone 1 is thrown for a cargo of 2 and 5. These lie beside it: dice of the last throw, and other players'."""
     follower, faces = Follower(), (1, *crew, *last, *strangers, *just_come)
     seen = [Detection(100 * n, 0, 50, 1, 1, 1, tuple(np.eye(6)[face - 1])) for n, face in enumerate(faces)]
     for t, count in [(0, len(seen) - len(just_come)), (0.5, len(seen)), (0.6, len(seen))]:
         follower.tracker.see(Observation(t, tuple(seen[:count])))
     thrown, *others = follower.tracker.in_view
-    follower.memory.last = others[: len(crew) + len(last)]
+    follower.memory.last = [thrown, *others[len(crew) * aboard_before : len(crew) + len(last)]]
     return landing_of([thrown], 1, 0, Wanted((2, 1), (6, 5, 4), (2, 5)), follower).keep
 
 
@@ -44,6 +44,7 @@ def kept(*, crew, last, strangers, just_come=()):
     [
         ({"crew": (6, 5, 4), "last": (5,), "strangers": (2,)}, 5),
         ({"crew": (6, 5, 4), "last": (2,), "strangers": (5,)}, 2),
+        ({"crew": (6, 5, 4), "last": (5,), "strangers": (2,), "aboard_before": True}, 5),
         ({"crew": (), "last": (5,), "strangers": (2,)}, 5),
         ({"crew": (6, 5, 4), "last": (), "strangers": (5,), "just_come": (2,)}, None),
     ],

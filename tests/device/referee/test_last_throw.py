@@ -218,3 +218,12 @@ def test_hindsight_goes_back_to_a_throw_in_question_in_any_turn(rounds):
     game.rethrow([], 5, 4, 1, 4, 2)
     game.rethrow([], 1, 4, 3, 5)
     assert (game.sheet[2:], game.hint) == (["Blue 64322?", "Blue 5431"], hints.LOOKED_BACK)
+
+
+def test_playing_on_for_fun_does_not_rewrite_the_last_turn():
+    game = Simulated(round_limit=1)
+    game.type_in("65433 stand")
+    game.throw(6, 3, 3, 2, 1)
+    for faces in ("53221", "44311", "55321", "65466", "33221"):
+        game.rethrow([], *map(int, faces))
+    assert (game.sheet[2:], game.question.text[:19]) == (["Blue 63321"], "Did I miss a throw?")
