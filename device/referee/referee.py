@@ -25,13 +25,15 @@ _SECOND_THOUGHTS = 0.05  # the chance left to a throw that was likely for a time
 _CALM_S, _BUSY_WAIT_S, _LONGEST_WAIT_S = 0.25, 4.0, 2.5  # the second is multiplied by the chance of more dice
 _TOGETHER_S = 0.8
 _AMENDABLE_S = 5.0  # in which the throw that ended a game may be read better, or joined by a late die
+_LATE_DIE_S = 3.0  # after the first, in which that die must land
 _TOLD_S = 4.0  # in which dice that were tapped in may come to light. Later, the same faces are a question
 
 
 def _only_joining(verdict: Verdict, last: Landing) -> Verdict:
     """Once the game is over, people play with the dice. Only a second cargo die may still belong to it."""
     pairs = (each for each in verdict.candidates if each.revises and len(each.tracks) == 2)
-    return verdict._replace(candidates=[each for each in pairs if {*last.tracks} < {*each.tracks}])
+    prompt = (each for each in pairs if abs(each.tracks[0].born - each.tracks[1].born) < _LATE_DIE_S)
+    return verdict._replace(candidates=[each for each in prompt if {*last.tracks} < {*each.tracks}])
 
 
 class Referee:

@@ -8,6 +8,8 @@ from typing import TypeAlias
 
 from training.following.colours import mixed, varied
 from training.following.world import Die, World, along
+from training.randomness import RandomGenerator
+from vision.reader.evidence import HOPELESS, SURE
 from vision.reading import Reason
 from vision.watch.detection import BLIND_S, Colour, Detection, Observation
 
@@ -191,16 +193,18 @@ class Detector:
         size = sight.bias + rng.gauss(0, 0.018) + room.slant[0] * (die.x / room.width - 0.5)
         size += room.slant[1] * (die.y / room.height - 0.5)
         if blur and rng.happens(blur * 1.3):
-            sure, presence, size = rng.uniform(0.35, 1), 1 - 0.88 * rng.random() ** 2, size + rng.gauss(0.04, 0.1)
+            sure, presence = 0.25 + 0.75 * _chance(rng, 0.5, 2.2), _chance(rng, 1, 3)
+            size += rng.gauss(0.04, 0.1)
             face = rng.randint(1, 6) if rng.happens(blur * (1.2 - sure)) else face
         if soft:
             face, sure = sight.soft_face if spoilt else face, min(sure, rng.uniform(0.4, 1.05), 1)
             presence, size = presence * (1 - 0.7 * rng.random() ** 3), size + rng.uniform(0, 0.1)
-        if tumbling and rng.happens(0.3 + blur):
-            flat = rng.uniform(0.05 if die.spins_until else 0.4, 1)
+        if tumbling and rng.happens(room.on_edge * min(speed / 5 + bool(die.spins_until), 1)):
+            flat = min(flat, 1 - 0.96 * rng.random() ** 2)
+            presence *= _chance(rng, 2 + 5 * flat, 4)
         if hidden > 0.04 and rng.happens(1 / (1 + math.exp((0.22 - hidden) * 14))):
             whole, doubt, size = 0.3 * rng.random() ** 2, Reason.HIDDEN, size + rng.gauss(-0.05, 0.08)
-            sure, presence = min(sure, 1 - hidden * rng.random()), presence * (1 - 1.2 * hidden * rng.random() ** 2)
+            sure, presence = min(sure, 1 - hidden * rng.random() ** 2), presence * _chance(rng, 9 - 14 * hidden, 3.5)
             face = rng.randint(1, 6) if rng.happens(hidden * 1.1) else face
         elif hidden > 0.04:
             whole, face = 1 - 0.45 * rng.random() ** 2, max(face - (hidden > 0.1 and rng.happens(room.lost_pips)), 1)
@@ -212,11 +216,11 @@ class Detector:
             doubt, sure = doubt or Reason.UNCLEAR, min(sure, rng.choice([1, rng.uniform(0.6, 1)]))
         elif pose := self._pose(die, sight):
             flat, doubt, size = min(flat, pose[0]), doubt or pose[1], size + pose[2]
-        doubt = doubt or (Reason.COCKED if flat < 0.5 else Reason.UNCLEAR if sure < 0.985 or presence < 0.82 else None)
+        doubt = doubt or (Reason.COCKED if flat < 0.5 else Reason.UNCLEAR if sure * presence < SURE else None)
         jitter = room.jitter + 0.15 * blur * (sure < 1) + 0.15 * hidden
         x, y = (sight.x + rng.gauss(0, jitter)) * PIXELS, (sight.y + rng.gauss(0, jitter)) * PIXELS
         size = PIXELS * die.size * (1 + die.raised) * math.exp(size)
-        if presence < 0.1:
+        if presence < (HOPELESS if speed or hidden else 0.1):
             return None
         chances, colour = self._chances(face, sure), self._colour(die, blur, hidden)
         return Detection(x, y, size, presence, whole, flat, chances, checked, False, doubt, 0, colour)
@@ -237,7 +241,7 @@ class Detector:
             flat = 1 - min(4e6 ** (0.67 - sight.pose), rng.uniform(0.85, 1))  # one in four looks flat
             return flat, Reason.STACKED if flat < 0.5 else None, 0.035
         if die.lie == "cocked" and not die.unsettled:
-            return 0.2 + 0.85 * math.sqrt(sight.pose), Reason.COCKED if sight.pose < 0.85 else None, 0
+            return 1 - 0.9 * (1 - sight.pose) ** 3, Reason.COCKED if sight.pose < 0.85 else None, 0
         if self._room.leans and not die.moving and rng.happens(self._room.leans * (25 if die.handled else 1)):
             return rng.uniform(0.3, 1), Reason.COCKED, 0
         return None
@@ -253,7 +257,7 @@ class Detector:
     def _phantom(self, x: float, y: float, *like: Die) -> Detection:
         rng = self._rng
         face, size = rng.choice((1, 1, 1, 1, 2, 2, 3, 4, 5, 6)), PIXELS * math.exp(rng.gauss(-0.05, 0.18))
-        presence, whole, flat = 0.1 + 0.9 * rng.random() ** 2, rng.random() ** 0.5, rng.random() ** 0.3
+        presence, whole, flat = HOPELESS + (1 - HOPELESS) * rng.random() ** 3, rng.random() ** 0.5, rng.random() ** 0.3
         chances, doubt = self._chances(face, rng.uniform(0.3, 1)), Reason.UNCLEAR if whole > 0.5 else Reason.HIDDEN
         colour = varied(rng.choice([self._skin, self._room.floor, *[die.colour for die in like]]), 0.1, rng)
         return Detection(x * PIXELS, y * PIXELS, size, presence, whole, flat, chances, doubt=doubt, colour=colour)
@@ -291,6 +295,11 @@ class Detector:
         since, strength = t - self._world.shaken[0], self._world.shaken[1]
         sway = strength * math.exp(-2.5 * since) if since < 2 else 0
         return (x + sway * math.sin(since * 21), y + sway * math.sin(since * 17)) if sway else (x, y)
+
+
+def _chance(rng: RandomGenerator, logit: float, spread: float) -> float:
+    """As a network gives them of a poor view: mostly near 0 or 1."""
+    return 1 / (1 + math.exp(-rng.gauss(logit, spread)))
 
 
 def _hidden(die: Die, capsules: Sequence[tuple[float, float, float, float, float]]) -> tuple[float, bool]:

@@ -99,10 +99,10 @@ def knock(players: Players) -> None:
     _finish(players)
 
 
-@habit(2.5)
+@habit(3.5)
 def spinner(players: Players) -> None:
     die = _throw_all(players, "toss")[-1]
-    die.spins_until = players.world.t + players.rng.scale(0.8, 8)
+    die.spins_until = players.world.t + players.rng.choice([players.rng.scale(0.8, 8), players.rng.uniform(2, 12)])
     _finish(players)
 
 
@@ -115,7 +115,7 @@ def late_die(players: Players) -> None:
         count = left if left < players.count and players.rng.happens(0.75) else players.rng.randint(1, max(left - 1, 1))
         players.throw(count, "toss" if players.may_shift or players.rng.happens(0.5) else None)
         left -= count
-        players.world.wait(players.rng.uniform(0.1, 1.3 if players.may_shift else 3) * bool(left))
+        players.world.wait(players.rng.uniform(0.1, 1.3 if players.may_shift else 4) * bool(left))
     _finish(players)
 
 

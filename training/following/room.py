@@ -37,6 +37,8 @@ class Room:
     """Short freezes, a second."""
     blur: float
     """How much of a die's chance of being found well is lost for each side a second."""
+    on_edge: float
+    """How often a tumbling die looks as if it leans."""
     at_first: float
     """How often a moving die is found before any has been measured, against how often it is later."""
     slant: tuple[float, float]
@@ -98,12 +100,13 @@ def choose_room(rng: RandomGenerator) -> Room:
         echoes=sometimes(0.25, 0.01, 0.5),
         stalls=sometimes(0.1, 0.003, 0.03),
         blur=rng.scale(0.002, 0.07),
+        on_edge=min(rng.uniform(0.2, 1.3), 1),
         at_first=rng.choice([1, rng.random()]),
         slant=(rng.gauss(0, 0.08), rng.gauss(0, 0.12)),
         rim=sometimes(0.2, 0.1, 0.4),
         size_error=rng.scale(0.01, 0.055),
         jitter=rng.scale(0.008, 0.03),
-        nerve=rng.uniform(0.3, 0.65),
+        nerve=rng.uniform(0.3, 0.8),
         lost_pips=rng.scale(0.02, 0.3),
         flaws=0.001 + sometimes(0.06, 0.005, 0.04),
         leans=sometimes(0.15, 0.002, 0.02),

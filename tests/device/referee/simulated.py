@@ -17,6 +17,7 @@ ROOM = Room(
     slant=(0, 0), rim=0, size_error=0.015, jitter=0.01, nerve=0.5, flaws=0, hand_ghosts=0, marks=0, restless=0,
     hunts=0, wobble=0, drift=0, leans=0, stops_at=2, unnoticed=0, softness=0, unevenness=0.01,
     slides_at=4, gives=0.6, tips=0, at_first=1, floor=(1.7, -0.5, -0.3), tints=0.02, lost_pips=0, grip=1,
+    on_edge=0.6,
 )  # fmt: skip
 PERSON = Person(1.5, 2.3, 1, 0, 1, 1, (), {}, "leave", (0, 0), (1, 0, 0, 0))
 

@@ -144,7 +144,7 @@ def test_no_change_is_announced_for_dice_that_only_showed_the_last_stand():
     assert (game.sheet[-1], game.hint) == ("Blue stands", None)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, 1, 2, 3, 13, 18])
 def test_the_kept_die_thrown_after_the_end_does_not_join_it(seed):
     game = Simulated(seed=seed, round_limit=1, shifting_cargo=True)
     game.type_in("65433 stand")
