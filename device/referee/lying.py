@@ -39,5 +39,5 @@ def to_read_again(undone: Landing | None, tracker: Tracker, wanted: Wanted) -> l
 
 def are_other_dice(typed: Sequence[int], landed: Sequence[int], tracker: Tracker) -> bool:
     """Whether the dice that have just landed, or are landing, are too unlike a throw that was tapped in to be it."""
-    landing = sum(tracker.rolled_in(each) and not each.rested for each in tracker.in_view)
+    landing = sum(each.born > tracker.mark and not each.rested for each in tracker.in_view)
     return (Counter(landed) - Counter(typed)).total() > 1 or landing > len(typed) + 1

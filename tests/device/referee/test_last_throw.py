@@ -7,6 +7,7 @@ from device.rules.game import Phase
 from device.rules.moves import EndEarly
 from device.status import Press
 from tests.device.referee.simulated import Simulated
+from tests.device.referee.test_hindsight import landing
 
 
 def one_throw_to_go(**rules):
@@ -213,11 +214,11 @@ def test_a_throw_that_only_hindsight_took_can_be_undone_and_read_again(seed):
 def test_hindsight_goes_back_to_a_throw_in_question_in_any_turn(rounds):
     game = Simulated(round_limit=rounds)
     game.type_in("65433 stand")
-    with game.in_the_dark():
-        game.throw(6, 2, 2, 4, 3)
-    game.rethrow([], 5, 4, 1, 4, 2)
-    game.rethrow([], 1, 4, 3, 5)
-    assert (game.sheet[2:], game.hint) == (["Blue 64322?", "Blue 5431"], hints.LOOKED_BACK)
+    scorer = game.pipeline.scorer
+    for faces in ("62243", "54142"):
+        scorer.take(landing(faces), ask=True)
+    _, hint = scorer.take(landing("1435"))
+    assert (game.sheet[2:], hint) == (["Blue 64322?", "Blue 5431"], hints.LOOKED_BACK)
 
 
 def test_playing_on_for_fun_does_not_rewrite_the_last_turn():

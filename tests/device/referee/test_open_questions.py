@@ -250,12 +250,12 @@ def test_undo_does_not_dismiss_a_question_that_a_pause_hides():
     assert game.sheet == ["Red 65321"]
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_a_missed_throw_that_is_tapped_in_as_the_next_dice_land_does_not_lose_them(seed):
+@pytest.mark.parametrize(("seed", "after"), [(0, 0.6), (1, 0.6), (2, 0.6), (3, 0.6), (6, 0.6), (0, 0.3), (13, 0.3)])
+def test_a_missed_throw_that_is_tapped_in_as_the_next_dice_land_does_not_lose_them(seed, after):
     game = Simulated(seed=seed)
     game.type_in("65421 11")
     game.let_go(6, 5, 3, 3, 2)
-    game.wait(0.6)
+    game.wait(after)
     game.tap(Throw((3, 2)))
     game.settle()
     if game.question:

@@ -42,6 +42,96 @@ def test_four_dice_that_turn_out_to_be_five_are_a_question(press, then):
     assert game.sheet == ["Red 63321", *then]
 
 
+@pytest.mark.parametrize(("chance", "line"), [(0.3, "Red 63321?"), (0.05, "Red 63321")])
+def test_a_throw_that_may_have_been_another_is_marked_on_the_sheet(chance, line):
+    game = Simulated()
+    game.pipeline.picture = lambda *_, **__: b"as it was counted"
+    game.throw(6, 3, 3, 2, 1)
+    follower, version = game.pipeline.referee.follower, game.table.snapshot.version
+    game.pipeline.picture = lambda *_, **__: b"later"
+    follower.verdict = lambda _: Verdict([Candidate(tuple(follower.tracker.in_view[:5]), chance, revises=True)])
+    follower.look_again()
+    game.wait(4)
+    assert (game.sheet, game.table.snapshot.version - version) == ([line], line.count("?"))
+    assert game.table.picture(game.table.snapshot.record.played[-1].step) == b"as it was counted"
+
+
+def test_a_flickering_mark_does_not_put_off_the_hint_about_dice_that_have_gone():
+    game = Simulated()
+    game.pipeline.referee.follower.verdict = lambda _: Verdict(busy=0.9)
+    mark = Detection(60, 60, 40, 0.3, 1, 1, (1, 0, 0, 0, 0, 0), doubt=Reason.UNCLEAR)
+    game.let_go(6, 3, 3)
+    game.world.settle()
+    game.dice.clear()
+    game._filter = lambda seen: seen._replace(detections=(mark,) * (int(seen.t * 5) % 2))
+    game.wait(0.5)
+    assert game.hint is None
+    game.wait(1.5)
+    assert game.hint == hints.PARTLY_HIDDEN
+
+
+def test_dice_that_were_probably_not_all_there_are_not_counted_when_the_next_ones_come():
+    game = Simulated(starter="high_die")
+    follower = game.hesitate(0.35, busy=0.6)
+    game.let_go(5)
+    game.world.settle()
+    game.wait(0.5)
+    game.dice.clear()
+    game.wait(1)
+    follower.verdict = lambda _: Verdict(busy=0.96)
+    game.throw(3)
+    sure = Verdict([Candidate(tuple(follower.tracker.in_view), 0.999)])
+    follower.verdict = lambda _: Verdict() if game.sheet else sure
+    follower.look_again()
+    game.wait()
+    assert game.sheet == ["Red 3"]
+
+
+@pytest.mark.parametrize(("hand", "sheet"), [(True, []), (False, ["Red 5"])], ids=["being picked up", "left alone"])
+def test_a_leaning_die_that_comes_to_look_flat_counts_only_if_it_is_left_alone(hand, sheet):
+    game = Simulated(starter="high_die")
+    game.reason = Reason.COCKED
+    game.throw(5, unclear={5})
+    assert game.question
+    game._doubted.clear()
+    game._filter = lambda seen: seen._replace(moved=hand)
+    (track,) = game.pipeline.referee.follower.tracker.in_view
+    track.reading = track.reading._replace(doubt=None)
+    game.pipeline.referee.follower.look_again()
+    game.wait(0.6)
+    assert game.sheet == sheet
+
+
+@pytest.mark.parametrize(("chance", "sheet"), [(0.3, []), (0.9, ["Red 63221?"]), (0.999, ["Red 63221"])])
+def test_a_face_that_becomes_clear_does_not_show_that_the_dice_were_thrown(chance, sheet):
+    game = Simulated()
+    follower = game.hesitate(chance)
+    game.throw(6, 3, 2, 2, 1, unclear={3})
+    assert game.question.doubtful
+    follower.verdict = lambda _: Verdict()
+    game.see_clearly()
+    assert game.sheet == sheet
+    assert (game.question and game.question.text) == (None if sheet else "Is this Red's throw?")
+
+
+@pytest.mark.parametrize(
+    ("unclear", "line", "hint"), [((), "Red 54421?", hints.THROWN_AGAIN), ({3}, "Red 54421", None)]
+)
+def test_dice_that_take_the_place_of_a_question_are_marked_unless_they_were_asked_for(unclear, line, hint):
+    game = Simulated()
+    follower = game.hesitate(0.5)
+    game.throw(6, 3, 2, 2, 1, unclear=unclear)
+    follower.verdict = lambda _: Verdict()
+    game.rethrow([], 5, 4, 4, 2, 1)
+    in_its_place = Verdict([Candidate(tuple(follower.tracker.in_view), 0.999, revises=True)])
+    follower.verdict = lambda _: Verdict() if game.sheet else in_its_place
+    follower.look_again()
+    game.wait()
+    assert (game.sheet, game.hint) == ([line], hint)
+    game.read_better(1, 2)
+    assert game.sheet == [line.replace("1", "2")]
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_a_die_that_is_laid_flat_does_not_make_an_unlikely_throw_certain(seed):
     game = Simulated(seed=seed)
