@@ -37,7 +37,9 @@ def to_read_again(undone: Landing | None, tracker: Tracker, wanted: Wanted) -> l
     return next((each for each in (new, left + new, others) if len(each) in wanted.sizes), [])
 
 
-def are_other_dice(typed: Sequence[int], landed: Sequence[int], tracker: Tracker) -> bool:
+def are_other_dice(typed: Sequence[int], landed: Sequence[int], tracker: Tracker, then: Wanted) -> bool:
     """Whether the dice that have just landed, or are landing, are too unlike a throw that was tapped in to be it."""
     landing = sum(each.born > tracker.mark and not each.rested for each in tracker.in_view)
-    return (Counter(landed) - Counter(typed)).total() > 1 or landing > len(typed) + 1
+    strange, absent = (Counter(landed) - Counter(typed)).total(), (Counter(typed) - Counter(landed)).total()
+    next_throw = (absent > 1 and len(landed) in then.sizes) or (landing < len(typed) - 1 and landing in then.sizes)
+    return next_throw or strange > 1 or landing > len(typed) + 1

@@ -137,7 +137,8 @@ class Referee:
         typed = [move.faces for move in change.moves if isinstance(move, Throw) and change.kind is ChangeKind.MOVE]
         if scorer.logo in change.faces_taken_back:
             scorer.set_logo(None)  # the answer about the logo may have been the mistake
-        earlier = bool(typed) and are_other_dice(typed[-1], lying.faces if lying else (), self.follower.tracker)
+        landed = lying.faces if lying else ()
+        earlier = bool(typed) and are_other_dice(typed[-1], landed, self.follower.tracker, wanted_by(scorer.game))
         if (typed and not earlier) or change.kind in (ChangeKind.NEW_GAME, ChangeKind.PAUSE, ChangeKind.RESUME):
             cut_short = change.kind is not ChangeKind.NEW_GAME and (self.is_waiting or self._notice == hints.OVERTAKEN)
             self._tell(typed[-1] if typed else ())

@@ -295,3 +295,37 @@ def test_a_throw_that_is_tapped_in_while_it_lands_among_other_dice_is_not_counte
     game.tap(Throw((3, 3)))
     game.settle()
     assert game.sheet == ["Red 65421", "Red 33"]
+
+
+@pytest.mark.parametrize("cargo", ["62", "32", "66"])
+def test_a_cargo_that_did_not_fit_is_asked_about_once_the_missed_throw_is_tapped_in(cargo):
+    game = Simulated()
+    game.throw(6, 4, 3, 2, 1)
+    game.rethrow([4, 3, 2, 1], *map(int, cargo))
+    game.type_in("5432")
+    game.wait(3)
+    assert game.question
+    game.press()
+    assert game.sheet == ["Red 64321", "Red 5432", f"Red {cargo}"]
+
+
+def test_a_throw_that_is_tapped_in_because_its_ship_was_not_seen_is_not_taken_for_the_next():
+    game = Simulated()
+    game.throw(3, 3, 2, 1)
+    game.type_in("63321")
+    game.wait(3)
+    assert (game.sheet, game.question, game.hint) == (["Red 63321"], None, None)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_cargo_that_lands_as_the_missed_throw_is_tapped_in_is_not_lost(seed):
+    game = Simulated(seed=seed)
+    game.throw(6, 4, 3, 2, 1)
+    game.pick_up(4, 3, 2, 1)
+    game.let_go(6, 2)
+    game.wait(0.6)
+    game.tap(Throw((5, 4, 3, 2)))
+    game.settle()
+    if game.question:
+        game.press()
+    assert [line.rstrip("?") for line in game.sheet] == ["Red 64321", "Red 5432", "Red 62"]
