@@ -25,7 +25,7 @@ _REPLACED = 0.1  # the chance left to a throw in question, when other dice have 
 _LOOKS_BACK = 7
 
 
-def _are_other_dice(one: Landing, other: Landing) -> bool:
+def _are_unrelated(one: Landing, other: Landing) -> bool:
     return {*one.tracks}.isdisjoint(other.tracks) and sorted(one.faces) != sorted(other.faces)
 
 
@@ -114,7 +114,7 @@ class Scorer:
             self.note(landing)
         elif old.keep and old.tracks == landing.tracks:  # the kept die may have been moved since
             landing = replace(landing, keep=old.keep)
-        gone = [replace(old, chance=_REPLACED)] if old and old is self.asked and _are_other_dice(old, landing) else []
+        gone = [replace(old, chance=_REPLACED)] if old and old is self.asked and _are_unrelated(old, landing) else []
         if ousts := any(not any(each.doubts) for each in gone):  # nobody was told to throw them again
             landing = replace(landing, chance=min(landing.chance, FAIR))
         before = [each for each in self.landings if each is not old and each is not landing]
