@@ -42,8 +42,8 @@ def histories(
     found, unopposed = [History(0, game)], [missed, *(step.landing for step in played if UNSEEN in step.moves)]
     for landing in landings:
         stands = landing.chance >= WORTH_ASKING and any(step.landing is landing for step in played)
-        guessed = any(landing.doubts) and landing is not landings[-1]  # such dice are often thrown again
-        chance = min(landing.chance, GUESS) if guessed else landing.chance
+        doubtful = any(landing.doubts) and landing is not landings[-1]  # such dice are often thrown again
+        chance = min(landing.chance, GUESS) if doubtful else landing.chance
         doubt = (1 - chance) * (_OVERLOOKED if stands else 1)  # one that only hindsight took rests on that
         unseen = 0 if landing in unopposed else _ENDED_UNSEEN
         after = (new for each in found for new in _after(each, landing, doubt, unseen))

@@ -115,7 +115,7 @@ class Scorer:
         elif old.keep and old.tracks == landing.tracks:  # the kept die may have been moved since
             landing = replace(landing, keep=old.keep)
         gone = [replace(old, chance=_REPLACED)] if old and old is self.asked and _are_unrelated(old, landing) else []
-        if ousts := any(not any(each.doubts) for each in gone):  # nobody was told to throw them again
+        if ousts := bool(gone) and not any(gone[0].doubts):  # nobody was told to throw them again
             landing = replace(landing, chance=min(landing.chance, FAIR))
         before = [each for each in self.landings if each is not old and each is not landing]
         ask |= bool(not old and self.game and not replay(self.game, self.guess).turn)  # the game may be over

@@ -182,7 +182,7 @@ class Detector:
         blur = min(speed * room.blur * (1.6 if tumbling else 0.9), 0.92)
         blur, soft = max(blur, 0.5 * bool(die.spins_until)), world.t < world.blurred_until
         spoilt = soft and rng.happens(room.softness)
-        found = (1 - blur * 0.75) * (1 / (1 + math.exp((hidden - room.nerve) * 12)) if hidden > 0.05 else 1)
+        found = (1 - blur * 0.75) * (_sigmoid((room.nerve - hidden) * 12) if hidden > 0.05 else 1)
         found *= min(1.0, die.likeness * 1.5) * (0.3 if 0.1 < sight.flaw < 0.4 and not searching else 1)
         found *= sight.spinning if die.spins_until and not (die.vx or die.vy) else 1
         found *= 0 if spoilt and not sight.soft_face else 1 if searching else 0.996
@@ -202,7 +202,7 @@ class Detector:
         if tumbling and rng.happens(room.on_edge * min(speed / 5 + bool(die.spins_until), 1)):
             flat = min(flat, 1 - 0.96 * rng.random() ** 2)
             presence *= _chance(rng, 2 + 5 * flat, 4)
-        if hidden > 0.04 and rng.happens(1 / (1 + math.exp((0.22 - hidden) * 14))):
+        if hidden > 0.04 and rng.happens(_sigmoid((hidden - 0.22) * 14)):
             whole, doubt, size = 0.3 * rng.random() ** 2, Reason.HIDDEN, size + rng.gauss(-0.05, 0.08)
             sure, presence = min(sure, 1 - hidden * rng.random() ** 2), presence * _chance(rng, 9 - 14 * hidden, 3.5)
             face = rng.randint(1, 6) if rng.happens(hidden * 1.1) else face
@@ -299,7 +299,11 @@ class Detector:
 
 def _chance(rng: RandomGenerator, logit: float, spread: float) -> float:
     """As a network gives them of a poor view: mostly near 0 or 1."""
-    return 1 / (1 + math.exp(-rng.gauss(logit, spread)))
+    return _sigmoid(rng.gauss(logit, spread))
+
+
+def _sigmoid(logit: float) -> float:
+    return 1 / (1 + math.exp(-logit))
 
 
 def _hidden(die: Die, capsules: Sequence[tuple[float, float, float, float, float]]) -> tuple[float, bool]:
