@@ -1,5 +1,6 @@
 """What happens between throws. None of it is a throw."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -92,6 +93,19 @@ def fiddle(players: Players) -> None:
         players.world.wait(0.1)
 
 
+@fidget(0.012, when=lambda players: players.count > 2 and set(players.loose) & set(players.lying))
+def spin(players: Players) -> None:
+    """A die that has been counted is spun like a top."""
+    world, rng = players.world, players.rng
+    die = rng.choice([die for die in players.loose if die in players.lying])
+    players.hands.touch(die)
+    players.hands.pause(0.1, 0.5)
+    die.handled, die.lie, die.spins_until = True, "flat", world.t + rng.scale(0.5, 4)
+    world.roll(die, rng.angle(), rng.scale(2, 12), rng.randint(1, 6))
+    players.hands.leave(wait=False)
+    world.settle()
+
+
 def _turn_to(players: Players, die: Die, face: int) -> None:
     """Under the fingers, or by picking it up."""
     hands, world, rng = players.hands, players.world, players.rng
@@ -124,10 +138,10 @@ def lay_flat(players: Players) -> None:
     )
 
 
-@fidget(0.45, when=lambda players: players.world.stacks)
+@fidget(0.45, when=lambda players: any(die.lie == "stacked" for die in players.lying))
 def unstack(players: Players) -> None:
-    """The top die of a stack that was answered for is lifted or pushed off afterwards."""
-    hands, top = players.hands, players.world.stacks[0][0]
+    """The top die of a pile, or of a stack that was answered for, is lifted or pushed off."""
+    hands, top = players.hands, next(die for die in players.lying if die.lie == "stacked")
     hands.pause(0.5, 2)
     spot = players.world.free_spot(top.x, top.y, players.rng.scale(1, 4), but=top)
     if players.rng.happens(0.4):
@@ -158,6 +172,30 @@ def sort(players: Players) -> None:
 def sweep(players: Players) -> None:
     players.may_hurry(0.1)
     players.hands.sweep(_some(players))
+
+
+@fidget(0.015)
+def tilt(players: Players) -> None:
+    """An edge of the tray is lifted or the table is jolted, and the dice slide with no hand on them."""
+    world, rng = players.world, players.rng
+    way, far, lag = rng.angle(), rng.scale(0.3, 10), rng.choice([0, rng.uniform(0, 0.15)])
+    for die in rng.sample(players.lying, len(players.lying)):
+        speed, die.handled = math.sqrt(2 * world.room.friction * world.room.grip * far * rng.uniform(0.5, 1)), True
+        world.roll(die, way + rng.gauss(0, 0.15), speed, 0)
+        world.wait(lag * rng.random())
+    world.settle()
+
+
+def _flat_crew(players: Players) -> list[Die]:
+    return [die for die in players.crew if die in players.lying and die.lie == "flat" and not die.covered]
+
+
+@fidget(0.03, when=lambda players: len(_flat_crew(players)) > 1)
+def pile(players: Players) -> None:
+    """One kept die is put on another."""
+    rng, (top, under) = players.rng, players.rng.sample(_flat_crew(players), 2)
+    players.hands.pick(top)
+    players.hands.put_down([top], under.x + rng.gauss(0, 0.1), under.y + rng.gauss(0, 0.1), on=under)
 
 
 @fidget(0.025, when=lambda players: set(players.crew) & set(players.lying))
@@ -213,7 +251,7 @@ def head(players: Players) -> None:
 
 @fidget(0.03, when=_always)
 def clutter(players: Players) -> None:
-    """A small thing is put in the tray or taken out. Some look just like a 1."""
+    """A small thing is put or tossed in the tray, or taken out. Some look just like a 1."""
     rng, things = players.rng, [thing for thing in players.world.dice if thing.likeness < 1]
     if things and rng.happens(0.7):
         players.hands.pick(things[0])
@@ -221,7 +259,11 @@ def clutter(players: Players) -> None:
     likeness = rng.choice([rng.uniform(0.1, 0.9), rng.uniform(0.9, 0.999)])
     thing = Die(1 if likeness > 0.9 else rng.choice([1, 1, 1, 2, 4]), rng.scale(0.6, 1.35), likeness=likeness)
     thing.colour = rng.choice([*players.hands.person.colours, *choose_colours(rng)])
-    players.hands.put_down([thing], *players.world.free_spot(*players.world.spot(1), 0.1))
+    if rng.happens(0.7):
+        players.hands.put_down([thing], *players.world.free_spot(*players.world.spot(1), 0.1))
+    else:
+        STYLES["toss"][0](players.hands, [thing], lambda *_: None, players.world.spot())
+        players.world.settle()
 
 
 @fidget(0.06, when=_always)
@@ -259,6 +301,9 @@ def blind(players: Players) -> None:
     players.go_blind(seconds)
     if players.rng.happens(0.2):
         shove(players)
+    if players.lying and players.rng.happens(0.3):
+        players.rng.choice([nudge, sort, sweep])(players)
+        players.hands.leave()
     players.world.wait(seconds + 0.5)
 
 

@@ -6,8 +6,9 @@ from typing import NamedTuple, TypeAlias
 
 from device.rules.game import Phase
 from device.rules.house import DICE
+from training.following.hands import middle
 from training.following.players import Players
-from training.following.world import Die
+from training.following.world import Cover, Die
 
 Act: TypeAlias = Callable[[Players], None]
 
@@ -60,7 +61,7 @@ def plain(players: Players) -> None:
 
 @habit(10)
 def snatch(players: Players) -> None:
-    """The hand is back almost as the dice stop: for the next throw's dice, or only to rest on them."""
+    """The hand is back almost as the dice stop: for the crew or the next throw's dice, or only to rest on them."""
     dice = _throw_all(players)
     players.complete()
     seconds = players.rng.uniform(0.3, 0.6) + players.world.room.interval
@@ -72,6 +73,9 @@ def snatch(players: Players) -> None:
         players.hands.leave()
     elif players.opening:
         players.pick_up(players.lying, seconds)
+    elif players.unsorted and players.rng.happens(0.3):
+        players.world.move_hand(players.unsorted[0].x, players.unsorted[0].y, seconds)
+        players.sort_crew()
     else:
         players.pick_up(list(players.loose), seconds)
         players.holding = True
@@ -96,6 +100,24 @@ def knock(players: Players) -> None:
     players.begin()
     targets = [(die.x, die.y) for die in players.lying] or [players.world.spot()]
     players.throw(players.count, players.rng.choice(["toss", "toss", "pour"]), players.rng.choice(targets))
+    _finish(players)
+
+
+@habit(5, when=lambda players: not players.opening and players.crew)
+def helped(players: Players) -> None:
+    """As the dice land, another player's hand shields the kept ones, and may move them or take them out."""
+    world, rng = players.world, players.rng
+    _throw_all(players)
+    if crew := [die for die in players.crew if die in players.lying]:
+        (x, y), radius, reaching = middle(crew), rng.uniform(1.8, 3.3), rng.uniform(0.2, 0.5)
+        home, ends = players.hands.off_tray(9, rng.angle()), world.t + 2 * reaching + rng.scale(0.1, 1)
+        world.covers.append(Cover(x, y, radius, home, world.t, ends, reaching))
+        world.wait(reaching)
+        takes, spread = rng.happens(0.3), rng.choice([0, 0.3, radius / 2])
+        for die in (die for die in crew if math.dist((x, y), (die.x, die.y)) < radius and spread):
+            (die.x, die.y), die.handled = world.free_spot(die.x, die.y, spread, but=die), True
+            if takes:
+                world.dice.remove(die)
     _finish(players)
 
 
@@ -232,7 +254,7 @@ def all_five(players: Players) -> None:
     _finish(players)
 
 
-@habit(1, when=lambda players: not players.holding)
+@habit(2, when=lambda players: not players.holding)
 def unseen(players: Players) -> None:
     """The dice are thrown while the camera shows nothing."""
     early = players.rng.happens(0.6)
@@ -240,6 +262,8 @@ def unseen(players: Players) -> None:
         players.get_ready()
         players.holding = True
     began, players.world.blind_until = players.world.t, 1e9
+    if (crew := [die for die in players.crew if die in players.lying]) and players.rng.happens(0.3):
+        players.hands.sweep(crew)
     _throw_all(players)
     players.come_to_rest()
     players.world.blind_until = players.world.t + players.rng.uniform(1.6, 4)
@@ -304,9 +328,8 @@ def _throw_a_stack(players: Players) -> list[Die]:
     there = x + offset * math.cos(way), y + offset * math.sin(way)
     world.fly(top, *there, (math.dist(there, (top.x, top.y)) + 0.01) / seconds)
     under.stop()
-    top.lie = players.attempts[-1].lie = "stacked"
-    under.covered, top.raised = 1 - offset, 0.01
-    world.stacks.append((top, under))
+    world.stack(top, under)
+    players.attempts[-1].lie = "stacked"
     return [top, under]
 
 

@@ -142,8 +142,8 @@ class Hands:
             self._lift(handful)
             dice, seconds = [die for die in dice if die not in handful], None
 
-    def put_down(self, dice: Sequence[Die], x: float, y: float, spread: float = 0.5) -> None:
-        """A lone die goes just there, and several near there."""
+    def put_down(self, dice: Sequence[Die], x: float, y: float, spread: float = 0.5, on: Die | None = None) -> None:
+        """A lone die goes just there, perhaps `on` another, and several near there."""
         world, rng, hand = self.world, self.rng, self.world.hand
         there = self.behind(x, y, self.grip())
         if len(dice) == 1 and rng.happens(0.4):
@@ -156,6 +156,8 @@ class Hands:
             (die.x, die.y), die.handled = (x, y) if len(dice) == 1 else world.free_spot(x, y, spread), True
             die.raised, die.lie = 0.0 if world.inside(x, y, 0) == (x, y) else rng.uniform(0, 0.2), "flat"
             world.dice.append(die)
+        if on:
+            world.stack(dice[0], on)
         self.pause(0.04, 0.35)
 
     def _rake(self, dice: Sequence[Die]) -> None:
@@ -205,7 +207,7 @@ def choose_person(rng: RandomGenerator, styles: dict[str, float], die_size: floa
         die_size=die_size,
         colours=colours,
         styles=styles | {favourite: styles[favourite] + loyalty},
-        keeps=rng.choice(["out", "out", "corner", "corner", "leave", "leave", "leave", "rim"]),
+        keeps=rng.choice(["out", "out", "corner", "corner", "row", "leave", "leave", "leave", "rim"]),
         corner=(rng.choice([0, 1, rng.random()]), rng.choice([0, 1])),
         gathers=tuple(weight * rng.scale(0.1, 3) for weight in (6, 2, 1.5, 0.7)),
     )

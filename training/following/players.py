@@ -146,9 +146,10 @@ class Players:
         x, y = world.inside(
             hands.person.corner[0] * room.width, hands.person.corner[1] * room.height, rng.uniform(0.7, 2)
         )
-        if keeps == "corner" and rng.happens(0.6):
+        if keeps == "row" or (keeps == "corner" and rng.happens(0.6)):
+            step = math.copysign(rng.uniform(1.1, 1.4), room.width / 2 - x) if keeps == "row" else 0
             for die in dice:
-                hands.shift(die, *world.free_spot(x, y, 0.2, but=die))
+                hands.shift(die, *world.free_spot(x + step * self.crew.index(die), y, 0.05 if step else 0.2, but=die))
             return
         hands.gather(dice)
         if keeps == "corner":

@@ -152,6 +152,11 @@ class World:
         die.x, die.y = x, y
         die.stop()
 
+    def stack(self, top: Die, under: Die) -> None:
+        top.lie, top.raised = "stacked", 0.01
+        self.stacks.append((top, under))
+        self._unstack(top, under)
+
     def inside(self, x: float, y: float, border: float = 0.6) -> tuple[float, float]:
         return min(max(x, border), self.room.width - border), min(max(y, border), self.room.height - border)
 

@@ -74,8 +74,8 @@ class Simulated(Followed):
         self.wait(0.15)
         top.stop()
         under.stop()
-        top.x, top.y, top.lie, top.raised = under.x + 0.1, under.y, "stacked", 0.01
-        self.world.stacks.append((top, under))
+        top.x, top.y = under.x + 0.1, under.y
+        self.world.stack(top, under)
         self.wait(3)
 
     def pick_up(self, *which):
