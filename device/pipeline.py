@@ -105,7 +105,7 @@ class Pipeline:
     def observe(self, observation: Observation, frame: Frame | None = None) -> None:
         """Takes what a detector made of a frame, now or earlier."""
         self._catch_up()
-        self._sees, landing = not observation.blind, self.referee.landing
+        self._sees, landing = not observation.blind, self.referee.pending.landing
         if self._listener:
             self._listener.observed(observation, frame)
         try:
@@ -115,7 +115,7 @@ class Pipeline:
         except (IllegalMove, StorageError) as refusal:
             self.referee.refuse(str(refusal))
             self._refuse()
-        if frame and (landing := self.referee.landing or landing) and landing.in_view:
+        if frame and (landing := self.referee.pending.landing or landing) and landing.in_view:
             self._landed = frame.picture
         self._release_stand()
 

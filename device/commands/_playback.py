@@ -121,7 +121,8 @@ def play_film(film: Iterable[Frame | Observation], start: Note, stand_at: Sequen
     table.subscribe(note)
     pipeline = Pipeline(table, outline=start.outline)
     rests, times = list[Rest](), dict[int, float]()
-    pipeline.referee.follower = start.follower or pipeline.referee.follower
+    if start.follower:
+        pipeline.referee.go_on_with(start.follower)
     presses, questions, now, verdict = deque(sorted(stand_at)), set[int](), 0.0, pipeline.referee.last_verdict
 
     def settle(*, guess: bool) -> None:

@@ -199,7 +199,7 @@ class LiveTray:
         if self.status.question:
             raise IllegalMove("The tray has a question about the last throw. Answer it first.")
         referee = self._driver.pipeline.referee
-        if self.status.state is TrayState.ROLLING or referee.is_waiting or not self._virtual.throw(count, kept):
+        if self.status.state is TrayState.ROLLING or referee.pending.is_waiting or not self._virtual.throw(count, kept):
             raise IllegalMove("The dice are still rolling.")
         referee.dice_due_at = self._virtual.rests_at
 

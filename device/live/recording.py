@@ -43,7 +43,7 @@ class Recording:
             follower, in_question = follower_to_json(referee.follower), referee.scorer.asked is not None
             segment = self._segment = _Segment(snapshot.version, follower, in_question)
         segment.observations.append(observation)
-        if frame and observation.detections is not None and (referee.is_waiting or referee.rereading):
+        if frame and observation.detections is not None and (referee.pending.is_waiting or referee.rereading):
             self._recorder.keep_read(frame)
         if referee.rereading and observation.detections is not None:
             self._note(snapshot, (), (), "read again")

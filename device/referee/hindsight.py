@@ -29,7 +29,7 @@ class History(NamedTuple):
     game: Game
     steps: tuple[Step, ...] = ()
     astray: bool = False
-    """A throw of this turn was missed, so nothing fits until the next turn begins. Or play goes on after the end."""
+    """No dice fit until a turn begins, and that has been paid for: a throw was missed, or the game is over."""
 
 
 def histories(

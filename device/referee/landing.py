@@ -11,6 +11,7 @@ from vision.watch.track import Track, faces_of
 
 SURE, FAIR, WORTH_ASKING = 0.98, 0.85, 0.15  # a chance: count the throw, count it marked `?`, ask
 GUESS = 0.75  # the chance that a guess is right, when nobody objects to it
+TOGETHER_S = 0.8  # dice that are thrown together land within this
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,12 +29,12 @@ class Landing:
         return all(track.in_view for track in self.tracks)
 
 
-def landing_of(tracks: Sequence[Track], chance: float, t: float, wanted: Wanted, follower: Follower) -> Landing:
+def landing_of(tracks: Sequence[Track], chance: float, wanted: Wanted, follower: Follower) -> Landing:
     tracks = sorted(tracks, key=lambda track: track.x)
     dice = _with_stack_judged(tracks, wanted.sizes)
     keep = _kept(tracks, wanted, follower) if len(dice) < len(wanted.cargo) else None
     faces, doubts = tuple(die.value for die in dice), tuple(die.doubt for die in dice)
-    return Landing(faces, doubts, t, chance, keep, tuple(tracks), dice)
+    return Landing(faces, doubts, follower.tracker.heard, chance, keep, tuple(tracks), dice)
 
 
 def _kept(thrown: Sequence[Track], wanted: Wanted, follower: Follower) -> int | None:

@@ -109,51 +109,42 @@ class Scorer:
 
     def take(self, landing: Landing, *, revises: bool = False, ask: bool = False) -> tuple[Game | None, str | None]:
         """Counts it or asks about it, if any likely history has it. Gives the game before it, and a hint."""
-        old = self.last if revises else None
+        old, asked = self.last if revises else None, self.asked
         if not old:
             self.note(landing)
+            ask |= bool(self.game and not replay(self.game, self.guess).turn)  # the game may be over
         elif old.keep and old.tracks == landing.tracks:  # the kept die may have been moved since
             landing = replace(landing, keep=old.keep)
-        gone = [replace(old, chance=_REPLACED)] if old and old is self.asked and _are_unrelated(old, landing) else []
+        gone = [replace(old, chance=_REPLACED)] if old and old is asked and _are_unrelated(old, landing) else []
         if ousts := bool(gone) and not any(gone[0].doubts):  # nobody was told to throw them again
             landing = replace(landing, chance=min(landing.chance, FAIR))
         before = [each for each in self.landings if each is not old and each is not landing]
-        ask |= bool(not old and self.game and not replay(self.game, self.guess).turn)  # the game may be over
         best, likeliest = self._likeliest(before, replace(landing, chance=1.0), old)
-        if best is None:
+        if not (best and self._base):
             return None, None
-        steps, asked = (*best.steps[:-1], Step(landing, best.steps[-1].moves)), self.asked
-        amends = old is not None and old is not asked
-        withdrawn = amends and self._played[-1].moves != steps[-1].moves
-        same = next(
-            (n for n, (a, b) in enumerate(zip(steps, self._played, strict=False)) if a != b),
-            min(len(steps) - 1, len(self._played)),
-        )
-        rewrites = len(self._played) - same > amends
-        for number in range(same, len(steps) - 1):
-            picture = self.picture if steps[number].landing is asked else None
-            self._play(steps[number], number, unconfirmed=True, picture=picture)
-        assert self._base
-        game, moves = replay(self._base, [move for step in steps[:-1] for move in step.moves]), steps[-1].moves
-        doubtful = any(landing.doubts) and isinstance(moves[-1], Throw)
-        unsure = ask or not likeliest or rewrites or UNSEEN in moves or landing.chance < FAIR
-        implies_stand = old is not None and amends and len(old.faces) < len(landing.faces) == DICE
+        earlier, moves, amends = best.steps[:-1], best.steps[-1].moves, old not in (None, asked)
+        game = replay(self._base, [move for step in earlier for move in step.moves])
+        withdrawn = amends and self._played[-1].moves != moves
+        rewrites, looked_back = self._play_earlier(earlier, amends=amends)
         if UNSEEN in moves and amends and not rewrites:  # only a question may end a turn unseen
             self.snapshot = self._table.undo(source=self._source, version=self.snapshot.version)
             self._played = self._played[:-1]
-        if (unsure or doubtful) and len(self._played) < len(steps):
+        unsure = ask or not likeliest or rewrites or UNSEEN in moves or landing.chance < FAIR
+        doubtful = unsure or (any(landing.doubts) and isinstance(moves[-1], Throw))
+        if doubtful and len(self._played) <= len(earlier):  # one that takes a counted throw's place is only marked
             landing = replace(landing, chance=GUESS) if unsure else landing
-            self._ask(landing, missed=UNSEEN in moves, again=old is asked is not None)
+            self._ask(landing, missed=UNSEEN in moves, again=old is not None and not amends)
         else:
-            marked = unsure or doubtful or implies_stand or landing.chance < SURE or guesses_kept(moves, game)
+            implies_stand = old is not None and amends and len(old.faces) < len(landing.faces) == DICE
+            marked = doubtful or implies_stand or landing.chance < SURE or guesses_kept(moves, game)
             picture = self._listener.picture(landing, ringed=False)
-            self._play(steps[-1], len(steps) - 1, unconfirmed=marked, picture=picture)
+            self._play(Step(landing, moves), len(earlier), unconfirmed=marked, picture=picture)
         self.landings = [*before, *gone, landing]
-        if looked_back := rewrites or any(step.landing is not asked for step in steps[same:-1]):
+        if looked_back:
             hint: str | None = hints.LOOKED_BACK
-        elif isinstance(moves[-1], Stand) and landing.faces and not self.asked:
+        elif isinstance(moves[-1], Stand) and not self.asked:
             hint = hints.ONLY_STAND
-        elif ousts or (asked and not old and all(step.landing is not asked for step in steps)):
+        elif ousts or (asked and not old and all(step.landing is not asked for step in earlier)):
             hint = hints.THROWN_AGAIN
         else:
             hint = hints.amended(landing.faces) if amends else None
@@ -201,6 +192,15 @@ class Scorer:
         best = next((each for each in found if each.steps and each.steps[-1].landing is landing), None)
         fits = len(landing.faces) in wanted_by(self.game_before_last if old else self.game).sizes
         return (best, True) if best and best is found[0] else (best if fits else None, False)
+
+    def _play_earlier(self, steps: Sequence[Step], *, amends: bool) -> tuple[bool, bool]:
+        """Those that are new. Says whether any on the sheet are lost, and whether more than a guess was taken."""
+        asked, played = self.asked, self._played
+        same = sum(steps[: number + 1] == played[: number + 1] for number in range(len(steps)))
+        for number, step in enumerate(steps[same:], same):
+            self._play(step, number, unconfirmed=True, picture=self.picture if step.landing is asked else None)
+        rewrites = len(played) - same > amends
+        return rewrites, rewrites or any(step.landing is not asked for step in steps[same:])
 
     def _play(self, step: Step, number: int, *, unconfirmed: bool, picture: bytes | None) -> None:
         """As the tray's step of that `number`, in place of all from there on."""

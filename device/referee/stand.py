@@ -22,24 +22,23 @@ _HELD_FOR_LATE_DIE_S = 4.0
 def is_rolling(referee: Referee) -> bool:
     tracker = referee.follower.tracker
     moving = any(track.trail.steps and not track.stopped for track in tracker.in_view)
-    return (moving and not tracker.blind) or (is_handled(referee) and referee.verdict.busy > 1 / 2)
+    return (moving and not tracker.blind) or (is_handled(referee) and referee.pending.verdict.busy > 1 / 2)
 
 
 def is_handled(referee: Referee) -> bool:
-    return referee.t - referee.follower.tracker.moved < _MOVING_S
+    return referee.pending.calm < _MOVING_S
 
 
 def dice_may_be_coming(referee: Referee, pressed_at: float) -> bool:
     """Whether a Stand, from the button or the page, should go on waiting."""
-    waited, landing, game = referee.t - pressed_at, referee.landing, referee.scorer.game
+    waited, landing, game = referee.t - pressed_at, referee.pending.landing, referee.scorer.game
     if game and game.phase is Phase.CHOOSING:  # five dice would mean the same
         return False
-    if is_rolling(referee) or referee.is_waiting or referee.t < referee.dice_due_at:
+    if is_rolling(referee) or referee.pending.is_waiting or referee.t < referee.dice_due_at:
         return waited < HELD_LONGEST_S
     part = landing and landing.chance > WORTH_ASKING and max(track.born for track in landing.tracks) > pressed_at - 1
-    if part or referee.verdict.busy > 1 / 2:
-        calm = min(waited, referee.t - referee.follower.tracker.moved)
-        return waited < HELD_LONGEST_S and calm < _HELD_FOR_LATE_DIE_S
+    if part or referee.pending.verdict.busy > 1 / 2:
+        return waited < HELD_LONGEST_S and min(waited, referee.pending.calm) < _HELD_FOR_LATE_DIE_S
     last, wanted, in_view = referee.scorer.last, referee.wanted, referee.follower.tracker.in_view
     all_there = Counter(wanted.crew + wanted.cargo) <= faces_of(in_view)
     lying = wanted.cargo and (all_there or (last and len(last.tracks) >= len(wanted.cargo) and last.in_view))

@@ -163,7 +163,7 @@ def test_a_throw_long_cleared_away_is_not_replaced_by_the_next():
 def test_a_throw_that_a_pause_cuts_short_is_explained_on_resuming(told):
     told.unclear = {2}
     told.let_go(5, 3, 2, 1)
-    while not told.pipeline.referee.is_waiting:
+    while not told.pipeline.referee.pending.is_waiting:
         told.wait(0.02)
     told.table.set_paused(True)
     told.wait()

@@ -16,7 +16,7 @@ def landed(top, others, chance=0.0):
     tracker = follower.tracker
     tracker.see(Observation(0, (plain._replace(**top), *(plain._replace(x=100 * n + 100) for n in range(others)))))
     tracker.in_view[0].stacked = chance
-    return landing_of(tracker.in_view, 1, 0, Wanted((5,)), follower)
+    return landing_of(tracker.in_view, 1, Wanted((5,)), follower)
 
 
 @pytest.mark.parametrize(("chance", "others", "stacked"), [(0.3, 3, 2), (0.05, 3, 0), (0.3, 4, 0)])
@@ -36,7 +36,7 @@ def kept(*, crew, last, strangers, just_come=(), aboard_before=False):
         follower.tracker.see(Observation(t, tuple(seen[:count])))
     thrown, *others = follower.tracker.in_view
     follower.memory.last = [thrown, *others[len(crew) * aboard_before : len(crew) + len(last)]]
-    return landing_of([thrown], 1, 0, Wanted((2, 1), (6, 5, 4), (2, 5)), follower).keep
+    return landing_of([thrown], 1, Wanted((2, 1), (6, 5, 4), (2, 5)), follower).keep
 
 
 @pytest.mark.parametrize(

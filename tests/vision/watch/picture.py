@@ -32,7 +32,7 @@ def main():
     evening.wait()
     referee, began = evening.pipeline.referee, evening.tray.now
     evening.observed = lambda seen, frame: frames.append((seen.detections or (), frame.picture))
-    evening.counted = lambda _: chances.extend(referee.verdict.candidates)
+    evening.counted = lambda _: chances.extend(referee.pending.verdict.candidates)
     evening.throw(4, 3, 2)
     moving = [(found, picture) for found, picture in frames if len(found) == 5 and not all(d.still for d in found)]
     panels = detections, tracks, verdict = moving[1][1].copy(), frames[-1][1].copy(), frames[-1][1].copy()
