@@ -168,6 +168,8 @@ class Pipeline:
 
     def _press_stand(self) -> None:
         if question := self.scorer.question:
+            if self.referee.t < self._stand.refuses_until:
+                raise IllegalMove("That press came before the question could be read.")
             self._stand.refuses_until = self.referee.t + DOUBLE_PRESS_S
             self.referee.answer(question.faces)
         elif self.referee.undone:

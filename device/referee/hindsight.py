@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from device.referee.landing import GUESS, WORTH_ASKING, Landing
-from device.referee.wanted import UNSEEN, is_fourth_throw, moves_of, stand_in, wanted_by
+from device.referee.wanted import UNSEEN, is_fourth_throw, is_thrown_out, moves_of, stand_in, wanted_by
 from device.rules.correction import replay
 from device.rules.game import Game, Phase
 from device.rules.house import DICE
@@ -14,6 +14,7 @@ from device.rules.moves import Move, Throw
 _MISSED, _ENDED_UNSEEN = 6.0, 4.5  # the tray did not see a throw; the last of a turn
 _MISREAD = 3.0  # a doubtful die shows another face
 _EARLY_STAND, _FOURTH_THROW, _TOO_FEW, _NOT_MEANT = 3.0, 3.0, 3.5, 7.0  # the players erred
+_LATE_STAND = 0.5  # they press Stand though the last throw has ended the turn
 _AFTER_THE_END = 4.0  # they throw on when the game is over, however often
 _OVERLOOKED = 0.1  # the chance that a false throw stays on the sheet, with nobody objecting
 _KEPT, _HOPELESS = 12, 8.0  # how many are kept, and how far behind the best they may be
@@ -61,7 +62,7 @@ def _after(history: History, landing: Landing, doubt: float, unseen: float) -> I
         return History(cost + extra - math.log(1 - doubt), replay(game, moves), (*steps, Step(landing, moves)))
 
     if not count:
-        yield history._replace(cost=cost + _EARLY_STAND * (not astray))
+        yield history._replace(cost=cost + (_LATE_STAND if is_thrown_out(game) else _EARLY_STAND) * (not astray))
         yield from [counted(0, (stand,))] if (stand := stand_in(game)) else ()
         return
     if not sizes:

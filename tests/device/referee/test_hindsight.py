@@ -144,3 +144,12 @@ def test_a_start_throw_in_question_is_not_lost_when_the_next_players_is_taken_fo
     game.rethrow([], 6, 3, 3, 6, 4)
     game.rethrow([3, 3, 4, 6], 4, 5, 5, 6)
     assert [line.rstrip("?") for line in game.sheet] == ["Red 4", "Blue 2", "Red 66433", "Red 6554"]
+
+
+def test_a_fourth_throw_and_a_stand_on_it_do_not_give_the_turn_to_another_player():
+    game = Simulated(scoring="points", next_starter="admirals_choice")
+    for faces in ("53332", "65443", "52", "22"):
+        game.pipeline.scorer.take(landing(faces))
+    game.press()
+    game.pipeline.scorer.take(landing("54331"))
+    assert (game.sheet, game.question) == (["Red 53332", "Red 65443", "Red 52", "Blue 54331"], None)

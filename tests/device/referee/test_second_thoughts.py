@@ -143,3 +143,46 @@ def test_a_die_that_is_laid_flat_does_not_make_an_unlikely_throw_certain(seed):
     game.hands.leave()
     game.see_clearly()
     assert game.sheet == ([] if game.question else ["Red 63221?"])
+
+
+def passed_over(game, *faces):
+    """The follower thinks that those dice were laid down."""
+    game.hesitate(0.05)
+    game.throw(*faces)
+    assert game.question is None
+
+
+@pytest.mark.parametrize(
+    ("before", "faces", "line"),
+    [("", (6, 5, 4, 2, 1), "Red 65421"), ("63321 3321", (5, 4, 2, 2), "Red 5422")],
+    ids=["first throw", "last throw"],
+)
+def test_stand_on_a_cargo_that_was_passed_over_asks_about_it(before, faces, line):
+    game = Simulated()
+    game.type_in(before)
+    passed_over(game, *faces)
+    game.press()
+    assert (game.question.player, sorted(game.question.faces)) == ("Red", sorted(faces))
+    game.wait(1)
+    game.press()
+    assert game.sheet[-1] == line
+
+
+def test_a_double_press_does_not_answer_the_question_that_it_raised():
+    game = Simulated()
+    passed_over(game, 6, 5, 4, 2, 1)
+    game.pipeline.press(Press.STAND)
+    game.wait(0.3)
+    game.press()
+    assert (game.sheet, game.question.text, game.blinks) == ([], "Is this Red's throw?", 2)
+
+
+@pytest.mark.parametrize(
+    ("before", "faces"), [("", (6, 5, 3, 2, 1)), ("65421 21 21", (6, 5, 4, 2, 1))], ids=["no cargo", "late press"]
+)
+def test_a_stand_that_cannot_be_for_the_dice_passed_over_or_need_not_be_only_blinks(before, faces):
+    game = Simulated()
+    game.type_in(before)
+    passed_over(game, *faces)
+    game.press()
+    assert (game.question, game.blinks) == (None, 1)
