@@ -198,14 +198,14 @@ class Referee:
             self.undone = self._notice = None
         if pending.is_waiting:
             return
+        if verdict.revised >= WORTH_ASKING:
+            self.scorer.mark_last()
         landing, passed, self._hint = pending.landing, pending.passed, None
         lying = landing and landing.chance > 1 / 2 and all(each.rested or not each.in_view for each in landing.tracks)
         if waited > 2 * CALM_S and passed and passed.chance >= FAIR and not passed.in_view:
             self._take(replace(passed, t=self.t))  # they were taken away while a doubt was waited on
         elif pending.revises or not (landing and lying):
             self._hint = hints.not_thrown(self.follower.tracker, self._game, verdict, passed, pending.idle_at)
-            if self._hint == hints.NOT_AS_TOLD and verdict.revised >= WORTH_ASKING:
-                self.scorer.mark_last()
         elif game := self._game_in_play():
             self._wrong_number(landing, game)
 

@@ -186,3 +186,14 @@ def test_a_stand_that_cannot_be_for_the_dice_passed_over_or_need_not_be_only_bli
     passed_over(game, *faces)
     game.press()
     assert (game.question, game.blinks) == (None, 1)
+
+
+def test_a_doubt_that_comes_as_the_dice_are_picked_up_marks_the_throw():
+    game = Simulated()
+    game.throw(6, 3, 3, 2, 1)
+    follower = game.pipeline.referee.follower
+    doubt = [Verdict([Candidate(tuple(follower.memory.last), 0.3, revises=True)])]
+    follower.verdict = lambda _: doubt.pop() if doubt else Verdict()
+    follower.look_again()
+    game.pick_up(3, 3, 2, 1)
+    assert game.sheet == ["Red 63321?"]
