@@ -44,14 +44,16 @@ class SearchArea:
 
     def holds(self, place: Place, slack: float = 0.0) -> bool:
         """Whether a place's centre is in the picture and the tray, or within `slack` pixels of that."""
-        if min(place.x, place.y, *(self._extent - (place.x, place.y))) < -slack:
+        if min(place.x, place.y, self._picture.shape[1] - place.x, self._picture.shape[0] - place.y) < -slack:
             return False
         return self._outline is None or cv2.pointPolygonTest(self._outline, (place.x, place.y), True) >= -slack
 
     def has_changed(self, place: Place) -> bool:
-        if self._changed is None:
-            return True
-        centre, scale = np.array([place.x, place.y]), self._changed.shape[::-1] / self._extent
-        left, top = np.maximum((centre - place.size * 0.7) * scale, 0).astype(int)
-        right, bottom = np.maximum((centre + place.size * 0.7) * scale + 1, 0).astype(int)
-        return bool(self._changed[top:bottom, left:right].any())
+        return self._changed is None or bool(around(place, 0.7, self._changed, self._picture).any())
+
+
+def around(place: Place, sides: float, mask: Image, picture: Image) -> Image:
+    """The part of a mask within that many sides of a place in the picture, which may be larger than the mask."""
+    across, down, reach = mask.shape[1] / picture.shape[1], mask.shape[0] / picture.shape[0], place.size * sides
+    rows = slice(max(int((place.y - reach) * down), 0), max(int((place.y + reach) * down + 1), 0))
+    return mask[rows, max(int((place.x - reach) * across), 0) : max(int((place.x + reach) * across + 1), 0)]

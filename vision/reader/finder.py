@@ -52,12 +52,6 @@ def decode(maps: Image, scale_x: float, scale_y: float, least_score: float) -> l
     return [Proposal(*row) for row in np.stack([x, y, size, 1 / (1 + np.exp(-logit))], axis=1).tolist()]
 
 
-def distinct(proposals: Sequence[Proposal], same_box: float = SAME_BOX) -> list[Proposal]:
-    """The best proposal for each place and size, best first."""
-    boxes = [(each.x - each.size / 2, each.y - each.size / 2, each.size, each.size) for each in proposals]
-    return [proposals[best] for best in cv2.dnn.NMSBoxes(boxes, [each.score for each in proposals], 0, same_box)]
-
-
 def propose(area: SearchArea, sizes: Sequence[float], least_score: float, same_box: float = SAME_BOX) -> list[Proposal]:
     """Where new dice may be, best first, after one sweep for each of `sizes` (a die's side in pixels)."""
     left, top, region = area.to_search(sizes)
@@ -67,5 +61,7 @@ def propose(area: SearchArea, sizes: Sequence[float], least_score: float, same_b
         columns, rows = (max(2, round(length * BEST_SIZE / size / STRIDE)) * STRIDE for length in (width, height))
         region = resized(region, columns, rows)
         found += decode(network(normalise(region)), width / columns, height / rows, least_score)
-    placed = (replace(each, x=each.x + left, y=each.y + top) for each in distinct(found, same_box))
+    boxes = [(each.x - each.size / 2, each.y - each.size / 2, each.size, each.size) for each in found]
+    distinct = (found[best] for best in cv2.dnn.NMSBoxes(boxes, [each.score for each in found], 0, same_box))
+    placed = (replace(each, x=each.x + left, y=each.y + top) for each in distinct)
     return [each for each in placed if area.holds(each, slack=each.size / 3) and area.has_changed(each)]

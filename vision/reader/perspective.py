@@ -4,7 +4,7 @@ A flat die's top is displaced from its foot by a *rise* that depends only on whe
 camera's own tilt, plus a part that grows with the distance from the point beneath the lens.
 """
 
-from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -17,7 +17,8 @@ LOOSEST_FIT = 0.16  # if the others agree less well than this, they are no yards
 SHORTEST = 0.7  # the share of its true rise that a die may seem to have, when its sides are hard to see
 
 
-def misfits(dice: Sequence[Die], long_side: float) -> list[float | None]:
+@lru_cache(maxsize=2)  # dice lie still while others roll
+def misfits(dice: tuple[Die, ...], long_side: float) -> list[float | None]:
     """How far, in sides, each die's rise is from any that the others allow. None where they cannot say."""
     if len(dice) < 2:
         return [None] * len(dice)

@@ -15,7 +15,7 @@ import numpy as np
 
 from vision.frame import Frame, Image, Outline
 from vision.reader import read
-from vision.reader.area import Place, SearchArea
+from vision.reader.area import Place, SearchArea, around
 from vision.reader.choice import overlap, suppress
 from vision.reader.evidence import HOPELESS, SETTLED, Candidate, examine
 from vision.reader.finder import Proposal, propose
@@ -107,7 +107,7 @@ class Detector:
         lately = change if self._last_change is None else cv2.bitwise_or(change, self._last_change)
         self._last_change, self._at_rest = change, None
         area = SearchArea(picture, self._outline, lately)
-        moved = [each for each in self._seen if self._has_changed(change, each.die) or _hue_changed(picture, each)]
+        moved = [each for each in self._seen if _has_changed(each, change, picture)]
         still = [each for each in self._seen if each not in moved and each.die.presence > _LEAST_PRESENCE]
         proposals = self._propose(area, still, _COARSER)
         proposals += [
@@ -178,12 +178,6 @@ class Detector:
         self._sizes.extend(each.die.size for each in seen if not each.die.doubt)
         self._size = median(self._sizes or [self._size])
 
-    def _has_changed(self, change: Image, die: Die) -> bool:
-        centre = np.array([die.x, die.y]) * change.shape[1] / self._width
-        reach = 0.6 * die.size * change.shape[1] / self._width
-        left, top, right, bottom = np.maximum([*(centre - reach), *(centre + reach + 1)], 0).astype(int).tolist()
-        return bool(np.count_nonzero(change[top:bottom, left:right]) >= _CHANGED_PIXELS)
-
     def _detections(self, still: int) -> tuple[Detection, ...]:
         """The first `still` of the dice have not changed."""
         judged = iter(self._yardstick.judged([each.die for each in self._seen if each.checked]))
@@ -207,8 +201,10 @@ def _colour(picture: Image, place: Place) -> Colour:
     return round(0.4 * (blue + green + red) / 3, 2), round(red - green, 2), round(blue - green, 2)
 
 
-def _hue_changed(picture: Image, found: _Found) -> bool:
-    """The gate sees only grey, in which a die as dark as the floor can go unnoticed."""
+def _has_changed(found: _Found, change: Image, picture: Image) -> bool:
+    """The gate sees only grey, in which a die as dark as the floor can go unnoticed. So its hue is checked too."""
+    if np.count_nonzero(around(found.die, 0.6, change, picture)) >= _CHANGED_PIXELS:
+        return True
     return math.dist(_colour(picture, found.die)[1:], found.colour[1:]) > _CHANGED_HUE
 
 

@@ -36,7 +36,7 @@ class MotionGate:
     def __init__(self, first: Image) -> None:
         self._watched: Image = np.full_like(first, 255)
         self._anchor = self._previous = _detail(first)
-        self._noise = 0.0
+        self._anchor_edges, self._noise = _edges(self._anchor), 0.0
         self._thresholds: Image | None = None
         self._noise_at = 0.0
 
@@ -56,12 +56,12 @@ class MotionGate:
         excess = cv2.subtract(cv2.absdiff(detail, self._anchor), cv2.LUT(grey, self._thresholds))
         if cv2.countNonZero(self._where(excess > 0)) < _LEAST_PIXELS:
             return None
-        now, then = (cv2.morphologyEx(each, cv2.MORPH_GRADIENT, _SQUARE) for each in (detail, self._anchor))
-        mask = self._where(excess > _TREMBLE * cv2.min(now, then))
+        mask = self._where(excess > _TREMBLE * cv2.min(_edges(detail), self._anchor_edges))
         if cv2.countNonZero(mask) < _LEAST_PIXELS:
             return None
         around = cv2.dilate(mask, np.ones((_SMOOTH_PX, _SMOOTH_PX), np.uint8))
         self._anchor = cv2.copyTo(detail, around, self._anchor)
+        self._anchor_edges = _edges(self._anchor)
         return mask
 
     def _where(self, found: Image) -> Image:
@@ -78,3 +78,7 @@ class MotionGate:
 def _detail(grey: Image) -> Image:
     levels = cv2.LUT(grey, _LOG)
     return cv2.subtract(levels, cv2.blur(levels, (_SMOOTH_PX, _SMOOTH_PX)))
+
+
+def _edges(detail: Image) -> Image:
+    return cv2.morphologyEx(detail, cv2.MORPH_GRADIENT, _SQUARE)
