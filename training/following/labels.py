@@ -145,8 +145,8 @@ class Labeller:
         if counted and attempt.next_die_at > t + 1e6:  # a die that is to be thrown again has been picked up
             return NOTHING, []
         found = {die: self._track_of(die, tracks) for die in attempt.dice}
-        members = {die: track for die, track in found.items() if track and (track.in_view or not die.covered)}
-        unseen = any(die not in members and not die.covered for die in attempt.dice)
+        members = {die: track for die, track in found.items() if track and (track.in_view or not attempt.hides(die))}
+        unseen = any(die not in members and not attempt.hides(die) for die in attempt.dice)
         rolling = any(die.unsettled and not die.handled for die in attempt.dice)
         if (
             unseen
@@ -232,8 +232,8 @@ class Labeller:
         wanted, faces = wanted_by(game), tuple(die.face for die in attempt.dice)
         missed = len(faces) not in wanted.sizes
         self._counted = {die: self._members.get(die) for die in attempt.dice}
-        tracks = [track for die, track in self._counted.items() if track and (track.in_view or not die.covered)]
-        self._unsure = {die for die in attempt.dice if die.lie != "flat" or die.covered}
+        tracks = [track for die, track in self._counted.items() if track and (track.in_view or not attempt.hides(die))]
+        self._unsure = {die for die in attempt.dice if attempt.leaves_unclear(die)}
         asks = missed or any(track.reading.doubt for track in tracks) or len(tracks) < len(faces) or rng.happens(0.03)
         self._set_game(replay(game, moves_of(Throw(faces), game, missed=missed)))
         self._astray |= missed

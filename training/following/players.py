@@ -36,6 +36,13 @@ class Attempt:
     answers: float = 0.6
     """The chance that a question about it is answered."""
 
+    def hides(self, die: Die) -> bool:
+        """Whether it landed under another. Dice that a player piles up afterwards have been seen."""
+        return self.lie == "stacked" and die.covered > 0
+
+    def leaves_unclear(self, die: Die) -> bool:
+        return self.hides(die) or (self.lie == "stacked" if die.lie == "stacked" else die.lie != "flat")
+
 
 class Cue(NamedTuple):
     """Something done with the buttons or the tablet, and the game afterwards."""
