@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from device.referee.landing import GUESS, WORTH_ASKING, Landing
-from device.referee.wanted import UNSEEN, is_fourth_throw, is_thrown_out, moves_of, stand_in, wanted_by
+from device.referee.wanted import UNSEEN, is_fourth_throw, moves_of, stand_in, wanted_by
 from device.rules.correction import replay
 from device.rules.game import Game, Phase
 from device.rules.house import DICE
 from device.rules.moves import Move, Throw
+from device.rules.turn import TurnEnd
 
 _MISSED, _ENDED_UNSEEN = 6.0, 4.5  # the tray did not see a throw; the last of a turn
 _MISREAD = 3.0  # a doubtful die shows another face
-_EARLY_STAND, _FOURTH_THROW, _TOO_FEW, _NOT_MEANT = 3.0, 3.0, 3.5, 7.0  # the players erred
-_LATE_STAND = 0.5  # they press Stand though the last throw has ended the turn
+_EARLY_STAND, _LATE_STAND, _FOURTH_THROW, _TOO_FEW, _NOT_MEANT = 3.0, 0.5, 3.0, 3.5, 7.0  # the players erred
 _AFTER_THE_END = 4.0  # they throw on when the game is over, however often
 _OVERLOOKED = 0.1  # the chance that a false throw stays on the sheet, with nobody objecting
 _KEPT, _HOPELESS = 12, 8.0  # how many are kept, and how far behind the best they may be
@@ -31,6 +31,15 @@ class History(NamedTuple):
     steps: tuple[Step, ...] = ()
     astray: bool = False
     """No dice fit until a turn begins, and that has been paid for: a throw was missed, or the game is over."""
+    dropped: int = 0
+    """The number of dice in the latest landing, if it did not count."""
+
+    @property
+    def invites_stand(self) -> bool:
+        """A turn has ended with its last throw, and perhaps one too many. Many players press Stand all the same."""
+        game, last = self.game, self.game.last_turn
+        ended = bool(game.turn and not game.turn.throws and last and last.end is TurnEnd.LAST_THROW)
+        return ended and (not self.dropped or is_fourth_throw(self.dropped, game))
 
 
 def histories(
@@ -56,13 +65,13 @@ def histories(
 
 def _after(history: History, landing: Landing, doubt: float, unseen: float) -> Iterator[History]:
     """`unseen` is the cost of taking five dice to show that a turn ended unseen."""
-    (cost, game, steps, astray), count, sizes = history, len(landing.faces), wanted_by(history.game).sizes
+    (cost, game, steps, astray, _), count, sizes = history, len(landing.faces), wanted_by(history.game).sizes
 
     def counted(extra: float, moves: tuple[Move, ...]) -> History:
         return History(cost + extra - math.log(1 - doubt), replay(game, moves), (*steps, Step(landing, moves)))
 
     if not count:
-        yield history._replace(cost=cost + (_LATE_STAND if is_thrown_out(game) else _EARLY_STAND) * (not astray))
+        yield history._replace(cost=cost + (_LATE_STAND if history.invites_stand else _EARLY_STAND) * (not astray))
         yield from [counted(0, (stand,))] if (stand := stand_in(game)) else ()
         return
     if not sizes:
@@ -71,7 +80,7 @@ def _after(history: History, landing: Landing, doubt: float, unseen: float) -> I
         error = 0
     else:
         error = _NOT_MEANT if count in (*sizes, DICE) else _FOURTH_THROW if is_fourth_throw(count, game) else _TOO_FEW
-    yield History(cost - math.log(doubt + (1 - doubt) * math.exp(-error)), game, steps, astray or not sizes)
+    yield History(cost - math.log(doubt + (1 - doubt) * math.exp(-error)), game, steps, astray or not sizes, count)
     if count in sizes and not astray:
         keep = landing.keep if count < sizes[0] and landing.keep in wanted_by(game).cargo else None
         yield counted(0, moves_of(Throw(landing.faces, keep), game))

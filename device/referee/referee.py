@@ -111,10 +111,6 @@ class Referee:
         self._expect()
         self.follower.memory.last_sizes = ()
 
-    def ask_about(self, passed: Landing) -> None:
-        """A player has behaved as if these dice were a throw."""
-        self._take(replace(passed, t=self.t), ask=True)
-
     def take_guess(self) -> None:
         self.scorer.take_guess()
         self._expect()

@@ -175,9 +175,11 @@ class Scorer:
 
     def mark_last(self) -> None:
         """The tray is no longer sure of its last throw."""
-        if self._played and not self.asked and (record := self.snapshot.record) and not record.played[-1].unconfirmed:
-            picture = self._table.picture(record.played[-1].step)
-            self._play(self._played[-1], len(self._played) - 1, unconfirmed=True, picture=picture)
+        last = record.played[-1] if self._played and not self.asked and (record := self.snapshot.record) else None
+        if last and isinstance(last.move, Throw) and not last.unconfirmed:
+            self._play(
+                self._played[-1], len(self._played) - 1, unconfirmed=True, picture=self._table.picture(last.step)
+            )
 
     def set_logo(self, face: int | None) -> None:
         with suppress(StorageError):

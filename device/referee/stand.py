@@ -5,11 +5,10 @@ from collections import Counter
 
 from device.referee.landing import WORTH_ASKING, Landing
 from device.referee.referee import Referee
-from device.referee.wanted import is_thrown_out, stand_in, turn_key, wanted_by
-from device.rules.engine import play
+from device.referee.wanted import stand_in, turn_key
 from device.rules.errors import IllegalMove
-from device.rules.game import Game, Phase
-from device.rules.moves import Move, Throw
+from device.rules.game import Phase
+from device.rules.moves import Move
 from vision.watch.track import faces_of
 
 HELD_LONGEST_S = 12.0
@@ -46,15 +45,6 @@ def dice_may_be_coming(referee: Referee, pressed_at: float) -> bool:
     return is_handled(referee) and not lying and waited < _HELD_FOR_HAND_S  # if the cargo lies, the hand is empty
 
 
-def _explains_a_press(passed: Landing, game: Game) -> bool:
-    """Whether those dice would give a cargo, when nothing else would make a player press Stand."""
-    if game.phase is not Phase.PLAYING or len(passed.faces) not in wanted_by(game).sizes or is_thrown_out(game):
-        return False
-    after = play(game, Throw(passed.faces))
-    turn = after.turn if after.turn and after.turn.throws else after.last_turn
-    return bool(turn and turn.cargo)
-
-
 class StandButton:
     """Its methods raise IllegalMove when a press is refused."""
 
@@ -81,12 +71,10 @@ class StandButton:
         if not same_turn and game and game.last_turn and game.last_turn.rolls_left:
             return None  # the next player's dice have implied it
         if not same_turn or referee.scorer.asked:
+            self.refuses_until = pressed_at + DOUBLE_PRESS_S  # or a double press would answer the question
             raise IllegalMove("That press came too late, or before the question.")
         if (move := stand_in(game)) is None:
-            if (passed := referee.pending.passed) and game and _explains_a_press(passed, game):
-                self.refuses_until = referee.t + DOUBLE_PRESS_S  # or a second press would answer
-                referee.ask_about(passed)
-            elif all(each.faces for each in referee.scorer.landings[-1:]):  # a second press tells hindsight nothing new
+            if all(each.faces for each in referee.scorer.landings[-1:]):  # a second press tells hindsight nothing new
                 referee.scorer.note(Landing((), (), referee.t))
             raise IllegalMove("The player cannot stand.")
         self.refuses_until = max(pressed_at, referee.t - _HELD_FOR_HAND_S) + DOUBLE_PRESS_S

@@ -5,7 +5,6 @@ from device.rules.game import Game, Phase
 from device.rules.house import DICE
 from device.rules.legal_moves import legal
 from device.rules.moves import ChooseStarter, Move, Skip, Stand, Throw
-from device.rules.turn import TurnEnd
 from device.storage.record import StoredQuestion
 from vision.watch.inputs import Wanted
 
@@ -66,11 +65,6 @@ def handed_over_too(asked: StoredQuestion | None, game: Game | None) -> tuple[Mo
 def turn_key(game: Game | None) -> object:
     """The same for as long as one turn lasts."""
     return (game.phase, game.round, game.turn.player) if game and game.turn else None
-
-
-def is_thrown_out(game: Game) -> bool:
-    """Whether a turn has just ended with its last throw. Many players press Stand all the same."""
-    return bool(game.turn and not game.turn.throws and game.last_turn and game.last_turn.end is TurnEnd.LAST_THROW)
 
 
 def is_fourth_throw(count: int, game: Game) -> bool:

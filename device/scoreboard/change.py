@@ -22,7 +22,7 @@ def describe(snapshot: Snapshot) -> Json:
 
 def _events(snapshot: Snapshot) -> Iterator[Json]:
     change, game = snapshot.change, snapshot.change.before
-    if game is None or snapshot.game is None:
+    if game is None or snapshot.game is None or change.kind is ChangeKind.OTHER:
         return
     if change.correction:
         yield _corrected(change.correction, game)

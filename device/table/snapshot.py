@@ -19,7 +19,7 @@ class ChangeKind(StrEnum):
     PAUSE = "pause"
     RESUME = "resume"
     OTHER = "other"
-    """No move was made. The version is as it was, unless a player was renamed or a question dismissed."""
+    """The game is as it was. So is the version, unless a player was renamed, a question dismissed or a throw marked."""
 
 
 @dataclass(frozen=True)

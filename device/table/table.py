@@ -182,7 +182,8 @@ class Table:
             elif game.turn != before.turn:
                 record = _put_right(record, moves)
             step = Step(now.version + 1, tuple(moves), source, unconfirmed)
-            change = Change(ChangeKind.MOVE, source, moves=step.moves, before=before)
+            kind = ChangeKind.OTHER if amend and game == now.game else ChangeKind.MOVE
+            change = Change(kind, source, moves=step.moves, before=before)
             return self.committer.advance(record.with_entry(step), game, change, picture)
 
     def undo(self, *, source: Source = Source.TABLET, version: int | None = None) -> Snapshot:

@@ -214,3 +214,19 @@ def test_stand_on_the_tablet_while_the_next_throw_is_being_read_loses_nothing(ma
     may_stand.observed = stand_once_five_are_read
     may_stand.throw(6, 3, 3, 2, 1)
     assert may_stand.sheet == ["Red 65421", "Red stands", "Blue 63321"]
+
+
+def test_a_double_press_does_not_answer_the_question_that_the_first_press_waited_for():
+    game = Simulated()
+    game.unclear = {2}
+    game.let_go(6, 5, 4, 2, 1)
+    while not game.pipeline.referee.pending.is_waiting:
+        game.wait(0.02)
+    game.pipeline.press(Press.STAND)
+    while not game.question:
+        game.wait(0.02)
+    game.press()
+    assert (game.sheet, game.blinks) == ([], 2)
+    game.wait(1)
+    game.press()
+    assert game.sheet == ["Red 65421"]

@@ -153,3 +153,12 @@ def test_a_fourth_throw_and_a_stand_on_it_do_not_give_the_turn_to_another_player
     game.press()
     game.pipeline.scorer.take(landing("54331"))
     assert (game.sheet, game.question) == (["Red 53332", "Red 65443", "Red 52", "Blue 54331"], None)
+
+
+def test_two_dice_and_a_stand_show_a_missed_throw_though_the_last_turn_used_all_its_throws():
+    game = Simulated(scoring="points")
+    for faces in ("63321", "3321", "3321", "66"):
+        game.pipeline.scorer.take(landing(faces))
+    game.press()
+    game.pipeline.scorer.take(landing("65411"))
+    assert (game.question.text[:19], game.question.player) == ("Did I miss a throw?", "Red")

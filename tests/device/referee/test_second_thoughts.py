@@ -2,7 +2,9 @@
 
 import pytest
 
+from device.panel.sounds import cue_for
 from device.referee import hints
+from device.scoreboard.change import describe
 from device.status import Press
 from tests.device.referee.simulated import Simulated
 from tests.device.referee.test_hindsight import landing
@@ -145,55 +147,25 @@ def test_a_die_that_is_laid_flat_does_not_make_an_unlikely_throw_certain(seed):
     assert game.sheet == ([] if game.question else ["Red 63221?"])
 
 
-def passed_over(game, *faces):
-    """The follower thinks that those dice were laid down."""
-    game.hesitate(0.05)
-    game.throw(*faces)
-    assert game.question is None
-
-
-@pytest.mark.parametrize(
-    ("before", "faces", "line"),
-    [("", (6, 5, 4, 2, 1), "Red 65421"), ("63321 3321", (5, 4, 2, 2), "Red 5422")],
-    ids=["first throw", "last throw"],
-)
-def test_stand_on_a_cargo_that_was_passed_over_asks_about_it(before, faces, line):
-    game = Simulated()
-    game.type_in(before)
-    passed_over(game, *faces)
-    game.press()
-    assert (game.question.player, sorted(game.question.faces)) == ("Red", sorted(faces))
-    game.wait(1)
-    game.press()
-    assert game.sheet[-1] == line
-
-
-def test_a_double_press_does_not_answer_the_question_that_it_raised():
-    game = Simulated()
-    passed_over(game, 6, 5, 4, 2, 1)
-    game.pipeline.press(Press.STAND)
-    game.wait(0.3)
-    game.press()
-    assert (game.sheet, game.question.text, game.blinks) == ([], "Is this Red's throw?", 2)
-
-
-@pytest.mark.parametrize(
-    ("before", "faces"), [("", (6, 5, 3, 2, 1)), ("65421 21 21", (6, 5, 4, 2, 1))], ids=["no cargo", "late press"]
-)
-def test_a_stand_that_cannot_be_for_the_dice_passed_over_or_need_not_be_only_blinks(before, faces):
-    game = Simulated()
-    game.type_in(before)
-    passed_over(game, *faces)
-    game.press()
-    assert (game.question, game.blinks) == (None, 1)
-
-
-def test_a_doubt_that_comes_as_the_dice_are_picked_up_marks_the_throw():
+def test_a_doubt_that_comes_as_the_dice_are_picked_up_marks_the_throw_and_does_not_call_it_again():
     game = Simulated()
     game.throw(6, 3, 3, 2, 1)
     follower = game.pipeline.referee.follower
     doubt = [Verdict([Candidate(tuple(follower.memory.last), 0.3, revises=True)])]
     follower.verdict = lambda _: doubt.pop() if doubt else Verdict()
     follower.look_again()
+    news = []
+    game.table.subscribe(lambda snapshot: news.append((cue_for(snapshot), describe(snapshot)["events"])))
     game.pick_up(3, 3, 2, 1)
-    assert game.sheet == ["Red 63321?"]
+    assert (game.sheet, news) == (["Red 63321?"], [(None, [])])
+
+
+def test_a_doubt_about_dice_that_only_implied_a_stand_changes_nothing():
+    game = Simulated(scoring="single_round")
+    game.type_in("65433 stand 65433")
+    game.throw(3, 3, 2, 2, 1)
+    follower, version = game.pipeline.referee.follower, game.table.snapshot.version
+    follower.verdict = lambda _: Verdict([Candidate(tuple(follower.memory.last), 0.3, revises=True)])
+    follower.look_again()
+    game.wait(4)
+    assert (game.sheet[-1], game.table.snapshot.version) == ("Blue stands", version)
