@@ -161,10 +161,7 @@ def answered_stack(seed):
     return game
 
 
-ASKS = pytest.mark.xfail(reason="the model is unsure of it, so the tray asks", strict=True)
-
-
-@pytest.mark.parametrize("seed", [0, 1, pytest.param(2, marks=ASKS), 3])
+@pytest.mark.parametrize("seed", range(4))
 def test_a_stack_that_was_answered_for_may_be_the_next_throw(seed):
     game = answered_stack(seed)
     game.rethrow([3, 5], 6, 2)
