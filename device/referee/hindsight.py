@@ -65,7 +65,7 @@ def histories(
 
 def _after(history: History, landing: Landing, doubt: float, unseen: float) -> Iterator[History]:
     """`unseen` is the cost of taking five dice to show that a turn ended unseen."""
-    (cost, game, steps, astray, _), count, sizes = history, len(landing.faces), wanted_by(history.game).sizes
+    (cost, game, steps, astray, dropped), count, sizes = history, len(landing.faces), wanted_by(history.game).sizes
 
     def counted(extra: float, moves: tuple[Move, ...]) -> History:
         return History(cost + extra - math.log(1 - doubt), replay(game, moves), (*steps, Step(landing, moves)))
@@ -76,8 +76,8 @@ def _after(history: History, landing: Landing, doubt: float, unseen: float) -> I
         return
     if not sizes:
         error = _AFTER_THE_END * (not astray)
-    elif astray and count < DICE:
-        error = 0
+    elif astray and count < DICE:  # a turn never needs more dice than before, except for its cargo
+        error = _TOO_FEW * (count > max(dropped, 2))
     else:
         error = _NOT_MEANT if count in (*sizes, DICE) else _FOURTH_THROW if is_fourth_throw(count, game) else _TOO_FEW
     yield History(cost - math.log(doubt + (1 - doubt) * math.exp(-error)), game, steps, astray or not sizes, count)
@@ -92,4 +92,4 @@ def _after(history: History, landing: Landing, doubt: float, unseen: float) -> I
         if count == DICE and (astray or (game.turn.throws and not game.turn.can_stand)):
             yield counted(unseen * (not astray), moves_of(Throw(landing.faces), game, missed=True))
         elif count < sizes[0] and count not in sizes and not astray:
-            yield history._replace(cost=cost + _MISSED - math.log(1 - doubt), astray=True)
+            yield history._replace(cost=cost + _MISSED - math.log(1 - doubt), astray=True, dropped=count)

@@ -162,3 +162,10 @@ def test_two_dice_and_a_stand_show_a_missed_throw_though_the_last_turn_used_all_
     game.press()
     game.pipeline.scorer.take(landing("65411"))
     assert (game.question.text[:19], game.question.player) == ("Did I miss a throw?", "Red")
+
+
+def test_stray_dice_do_not_cast_doubt_on_a_legal_throw_of_more_dice():
+    game = Simulated()
+    for faces in ("66555", "5", "2", "441"):
+        game.pipeline.scorer.take(landing(faces))
+    assert (game.sheet, game.question) == (["Red 66555", "Red 441"], None)
