@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from device.referee.landing import Landing
+from device.referee.landing import WORTH_ASKING, Landing
 from device.referee.wanted import UNSEEN, is_fourth_throw, wanted_by
 from device.rules.game import Game, Phase
 from device.rules.house import DICE
@@ -128,4 +128,7 @@ def not_thrown(tracker: Tracker, game: Game | None, verdict: Verdict, passed: La
     legal = strangers and {len(new), strangers.total(), sum(track.rolled for track in new)} & {*wanted.sizes}
     if new and steady > _STEADY_S and (legal or (passed and passed.in_view)):
         return NOT_THROWN
+    counts = (len(each.tracks) for each in verdict.candidates if each.chance >= WORTH_ASKING and not each.revises)
+    if game and new and steady > _STEADY_S and is_fourth_throw(count := next(counts, 0), game):
+        return wrong_number(count, game)  # true even if they are only the kept dice, dropped back in
     return PASSED_OVER if passed and passed.chance > _WORTH_SAYING and not passed.in_view else None

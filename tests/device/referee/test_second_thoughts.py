@@ -169,3 +169,12 @@ def test_a_doubt_about_dice_that_only_implied_a_stand_changes_nothing():
     follower.look_again()
     game.wait(4)
     assert (game.sheet[-1], game.table.snapshot.version) == ("Blue stands", version)
+
+
+@pytest.mark.parametrize(("chance", "hint"), [(0.3, "Red's turn is over. Blue throws all five."), (0.05, None)])
+def test_dice_that_may_be_a_fourth_throw_get_the_hint_about_one(chance, hint):
+    game = Simulated()
+    game.type_in("65421 21 21")
+    game.hesitate(chance)
+    game.throw(3, 2)
+    assert game.hint == hint
