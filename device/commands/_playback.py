@@ -17,7 +17,7 @@ from device.rules.errors import BadInput
 from device.rules.house import HouseRules
 from device.rules.moves import Move, Throw, move_from_json
 from device.status import Press
-from device.table.snapshot import Change, Snapshot
+from device.table.snapshot import Change, ChangeKind, Snapshot
 from device.table.table import Table
 from vision.frame import Frame, Outline
 from vision.watch.detection import Observation
@@ -148,8 +148,8 @@ def play_film(film: Iterable[Frame | Observation], start: Note, stand_at: Sequen
         pipeline.press(Press.STAND)
     table.close()
     assert table.snapshot.record
-    kept = [changes[played.step] for played in table.snapshot.record.played if played.step in times]
-    withdrawn = sum(changes[step] not in kept for step in times)  # marking a throw makes the same change again
+    kept = {played.step for played in table.snapshot.record.played if played.step in times}
+    withdrawn = sum(changes[step].kind is ChangeKind.MOVE for step in times) - len(kept)
     throws = _throws(table.snapshot, {step: t - start.began for step, t in times.items()})
     return FilmedGame(throws, len(questions), table.snapshot, withdrawn, rests)
 
