@@ -186,6 +186,48 @@ def tilt(players: Players) -> None:
     world.settle()
 
 
+@fidget(0.02, when=_between_turns)
+def tumble(players: Players) -> None:
+    """The dice turn over as the tray is tipped, or as they are shoved towards the next player."""
+    world, rng, hands, dice = players.world, players.rng, players.hands, players.lying
+    way, far, turning = rng.angle(), rng.scale(1.5, 12), rng.uniform(0.2, 1)
+    if dice and rng.happens(0.6):
+        x, y = middle(dice)
+        hands.go(x - 3 * math.cos(way), y - 3 * math.sin(way))
+        world.send_hand(x + 2 * math.cos(way), y + 2 * math.sin(way), rng.uniform(0.2, 0.6))
+    for die in dice:
+        speed, die.handled = math.sqrt(2 * world.room.friction * far * rng.uniform(0.5, 1)), True
+        world.roll(die, way + rng.gauss(0, 0.25), speed, rng.randint(1, 6) * rng.happens(turning))
+        world.wait(rng.uniform(0, 0.1))
+    world.settle()
+
+
+@fidget(0.015)
+def show(players: Players) -> None:
+    """A die is held up and turned in the fingers, and then put back as it was."""
+    world, rng, hands, die = players.world, players.rng, players.hands, players.rng.choice(players.lying)
+    hands.pick(die)
+    hands.go(*world.spot())
+    for _ in range(rng.randint(1, 3)):
+        shown = die.showing(rng.randint(1, 6))
+        (shown.x, shown.y), shown.raised, shown.on_hand = (world.hand.x, world.hand.y), rng.scale(0.15, 1.2), True
+        world.dice.append(shown)
+        hands.pause(0.2, 1.2)
+        world.dice.remove(shown)
+    hands.put_down([die], *world.free_spot(die.x, die.y, rng.scale(0.2, 2)))
+
+
+@fidget(0.01, when=lambda players: players.count > 2 and not players.opening)
+def spare(players: Players) -> None:
+    """A die that is not in play is put or tossed in the tray, and left there."""
+    rng, hands = players.rng, players.hands
+    die = Die(rng.randint(1, 6), hands.person.die_size, colour=rng.choice(hands.person.colours))
+    STYLES[rng.choice(["toss", "drop"])][0](hands, [die], lambda *_: None, players.world.spot())
+    players.world.settle()
+    hands.leave()
+    hands.pause(1, 3)
+
+
 def _flat_crew(players: Players) -> list[Die]:
     return [die for die in players.crew if die in players.lying and die.lie == "flat" and not die.covered]
 

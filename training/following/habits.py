@@ -1,7 +1,7 @@
 """What can happen in a throw. Each habit ends with one more throw in the game, and says when it is possible."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
 from device.rules.game import Phase
@@ -51,6 +51,22 @@ def _finish(players: Players) -> None:
 def _leave_lying(players: Players) -> None:
     players.come_to_rest()
     players.look()
+
+
+def _meddle(players: Players, landed: Sequence[Die], chance: float = 0.25) -> None:
+    """The throw is not yet whole, but its dice are pointed at or moved, and crew is taken out."""
+    world, rng, hands = players.world, players.rng, players.hands
+    if not (landed := [die for die in landed if die in world.dice]) or not rng.happens(chance):
+        return
+    for die in rng.sample(landed, min(rng.randint(1, 3), len(landed))):
+        if die.face in players.game.rules.roles and rng.happens(0.6):
+            hands.pick(die)
+        elif rng.happens(0.7):
+            hands.shift(die, *world.free_spot(die.x, die.y, rng.scale(1, 5), but=die))
+        else:
+            hands.touch(die)
+            hands.pause(0.1, 1)
+    hands.leave()
 
 
 @habit(50)
@@ -103,18 +119,17 @@ def knock(players: Players) -> None:
     _finish(players)
 
 
-@habit(5, when=lambda players: not players.opening and players.crew)
+@habit(6, when=lambda players: players.own_dice or (not players.opening and players.crew))
 def helped(players: Players) -> None:
-    """As the dice land, another player's hand shields the kept ones, and may move them or take them out."""
-    world, rng = players.world, players.rng
-    _throw_all(players)
-    if crew := [die for die in players.crew if die in players.lying]:
-        (x, y), radius, reaching = middle(crew), rng.uniform(1.8, 3.3), rng.uniform(0.2, 0.5)
+    """As the dice land, another hand shields those that lay there, and may move them or take them out."""
+    world, rng, thrown = players.world, players.rng, _throw_all(players)
+    if others := [die for die in players.lying if die not in thrown and not die.moving]:
+        (x, y), radius, reaching = middle(others), rng.uniform(1.8, 3.3), rng.uniform(0.2, 0.5)
         home, ends = players.hands.off_tray(9, rng.angle()), world.t + 2 * reaching + rng.scale(0.1, 1)
         world.covers.append(Cover(x, y, radius, home, world.t, ends, reaching))
         world.wait(reaching)
         takes, spread = rng.happens(0.3), rng.choice([0, 0.3, radius / 2])
-        for die in (die for die in crew if math.dist((x, y), (die.x, die.y)) < radius and spread):
+        for die in (die for die in others if math.dist((x, y), (die.x, die.y)) < radius and spread):
             (die.x, die.y), die.handled = world.free_spot(die.x, die.y, spread, but=die), True
             if takes:
                 world.dice.remove(die)
@@ -128,6 +143,51 @@ def spinner(players: Players) -> None:
     _finish(players)
 
 
+@habit(1)
+def stopped_spinner(players: Players) -> None:
+    """A hand or a finger comes down on a die that spins."""
+    die, world = _throw_all(players, "toss")[-1], players.world
+    die.spins_until = math.inf
+    world.wait(players.rng.uniform(1, 4))
+    players.hands.touch(die)
+    die.spins_until = world.t
+    players.hands.pause(0.1, 0.8)
+    players.hands.leave()
+    _finish(players)
+
+
+@habit(2.5, when=_can_split)
+def eager(players: Players) -> None:
+    """The dice are sorted while one still spins."""
+    *landed, spinning = _throw_all(players, "toss")
+    spinning.spins_until = players.world.t + players.rng.uniform(2.5, 8)
+    while any(die.moving for die in landed):
+        players.world.wait(0.04)
+    players.world.wait(players.rng.uniform(0.5, 1.2))
+    _meddle(players, landed, chance=1)
+    _finish(players)
+
+
+@habit(4, when=lambda players: _can_split(players) and not (players.handing_over or players.holding))
+def one_by_one(players: Players) -> None:
+    """Each die or handful lies where it is until the one before it has been thrown."""
+    rng, shared = players.rng, players.crew if players.opening and not players.own_dice else []
+    old = (
+        [] if players.opening and players.own_dice else [die for die in players.loose + shared if die in players.lying]
+    )
+    waiting = rng.sample(old, min(len(old), rng.choice([players.count - 1, rng.randint(1, players.count - 1)])))
+    players.get_ready(leaving=waiting)
+    players.begin()
+    players.throw(players.count - len(waiting))
+    while waiting:
+        handful = [waiting.pop() for _ in range(rng.choice([1, 1, len(waiting)]))]
+        players.come_to_rest()
+        players.hands.pause(0.2, 1.2)
+        players.pick_up(handful)
+        players.throw(len(handful))
+    _finish(players)
+
+
 @habit(4, when=lambda players: players.count > 1)
 def late_die(players: Players) -> None:
     players.get_ready()
@@ -137,7 +197,9 @@ def late_die(players: Players) -> None:
         count = left if left < players.count and players.rng.happens(0.75) else players.rng.randint(1, max(left - 1, 1))
         players.throw(count, "toss" if players.may_shift or players.rng.happens(0.5) else None)
         left -= count
-        players.world.wait(players.rng.uniform(0.1, 1.3 if players.may_shift else 4) * bool(left))
+        players.world.wait(gap := players.rng.uniform(0.1, 1.3 if players.may_shift else 4) * bool(left))
+        if gap > 2:
+            _meddle(players, [die for die in players.attempts[-1].dice if not die.moving], chance=0.4)
     _finish(players)
 
 
@@ -180,9 +242,9 @@ def added_to_a_fourth_throw(players: Players) -> None:
     _finish(players)
 
 
-@habit(3, when=_can_split)
+@habit(4, when=_can_split)
 def bounce(players: Players) -> None:
-    """A die jumps out of the tray, at once or after rolling, and is thrown again."""
+    """A die jumps out of the tray, at once or after rolling, and is thrown again when it has been found."""
     players.get_ready()
     players.begin()
     stray, world, rng = players.throw(players.count, "toss", lost=1)[0], players.world, players.rng
@@ -197,7 +259,8 @@ def bounce(players: Players) -> None:
         world.fly(stray, x, y, max(math.hypot(stray.vx, stray.vy), rng.uniform(12, 35)))
     world.dice.remove(stray)
     _leave_lying(players)
-    players.hands.pause(0.3, 4)
+    _meddle(players, players.attempts[-1].dice)
+    players.hands.pause(0.3, rng.choice([4, 60]))
     players.throw(1)
     _finish(players)
 
@@ -221,8 +284,9 @@ def wrong_keep(players: Players) -> None:
     left = players.rng.choice(players.loose)
     players.get_ready(leaving=[left])
     players.begin()
-    players.throw(players.count - 1)
+    landed = players.throw(players.count - 1)
     _leave_lying(players)
+    _meddle(players, landed)
     players.pick_up([left])
     players.throw(1)
     _finish(players)
@@ -254,6 +318,24 @@ def all_five(players: Players) -> None:
     _finish(players)
 
 
+@habit(2, when=lambda players: len(players.crew) > 1 and not (players.opening or players.holding))
+def one_too_many(players: Players) -> None:
+    """A kept die is thrown with the others, which does not count. It is set right, and they are thrown again."""
+    kept = players.crew[-1]
+    players.pick_up([*players.loose, kept])
+    players.begin()
+    dice = players.throw(players.count + 1)
+    _leave_lying(players)
+    players.hands.pause(0.5, 3)
+    players.take_back(dice)
+    players.crew.append(kept := kept.showing(kept.face))
+    if players.rng.happens(0.6):
+        players.hands.put_down([kept], *players.world.free_spot(*players.world.spot(1), 0.1))
+    players.begin()
+    players.throw(players.count)
+    _finish(players)
+
+
 @habit(2, when=lambda players: not players.holding)
 def unseen(players: Players) -> None:
     """The dice are thrown while the camera shows nothing."""
@@ -277,6 +359,21 @@ def cocked(players: Players) -> None:
     dice = _throw_all(players, "toss")
     dice[-1].lie = players.attempts[-1].lie = "cocked"
     _put_right(players, dice[-1:])
+
+
+@habit(0.7)
+def thumped(players: Players) -> None:
+    """The table is knocked until a leaning die falls flat, on either face, with no hand near it."""
+    die, attempt, world = _throw_all(players, "toss")[-1], players.attempts[-1], players.world
+    die.lie = attempt.lie = "cocked"
+    attempt.answers = 0
+    _leave_lying(players)
+    players.hands.pause(0.3, 2)
+    world.shaken = world.t, players.rng.scale(0.03, 0.4)
+    die.face = world.beside(die.face) if players.rng.happens(0.3) else die.face
+    die.lie, (die.x, die.y) = "flat", world.free_spot(die.x, die.y, 0.3, but=die)
+    world.wait(0.3)
+    _finish(players)
 
 
 @habit(0.7)
@@ -338,7 +435,8 @@ def _put_right(players: Players, bad: list[Die], again: float = 0.45) -> None:
     rethrown = players.rng.happens(again)
     players.attempts[-1].answers = 0 if rethrown else 0.15
     _leave_lying(players)
-    players.hands.pause(0.3, 2)
+    _meddle(players, [die for die in players.attempts[-1].dice if die not in bad])
+    players.hands.pause(0.3, players.rng.choice([2, 2, 20]))
     if rethrown:
         players.take_back(bad)
         players.attempts[-1].next_die_at = 1e9

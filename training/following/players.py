@@ -110,7 +110,7 @@ class Players:
         if self.holding:
             self.holding = False
         elif self.opening:
-            self.take_over()
+            self.take_over(leaving)
         else:
             if self.rng.happens(0.5):
                 self.sort_crew()
@@ -121,7 +121,7 @@ class Players:
             self.hands.leave()
             self.hands.pause(0.05, 1.5)
 
-    def take_over(self) -> None:
+    def take_over(self, leaving: Sequence[Die] = ()) -> None:
         """The next player gathers the dice. One who has their own may leave the last player's lying."""
         names = list(self.people)
         player = names[(names.index(self.turn.player) + self.handing_over) % len(names)]
@@ -130,7 +130,7 @@ class Players:
         spare = self.count < DICE and self.rng.happens(0.4)
         dice = [die for die in self.world.dice if die.likeness == 1]
         spared = self.crew + self.loose if self.own_dice and self.rng.happens(0.8) else self.crew if spare else []
-        self.pick_up([die for die in dice if die not in spared])
+        self.pick_up([die for die in dice if die not in spared and die not in leaving])
         self.crew, self.loose, self.unsorted = [], [], []
 
     def pick_up(self, dice: Sequence[Die], seconds: float | None = None) -> None:

@@ -83,7 +83,7 @@ def choose_room(rng: RandomGenerator) -> Room:
     def sometimes(chance: float, low: float, high: float) -> float:
         return rng.scale(low, high) if rng.happens(chance) else 0.0
 
-    width = rng.scale(11, 24)
+    width = rng.scale(9.5, 28)
     return Room(
         width=width,
         height=max(9, width * rng.uniform(0.6, 1)),

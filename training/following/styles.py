@@ -56,6 +56,19 @@ def toss(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float, 
 
 
 @style(1.5)
+def lob(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float, float]) -> None:
+    """The dice fall from above the picture and scatter, with no hand near."""
+    world, rng = hands.world, hands.rng
+    hands.leave()
+    height, spread = rng.uniform(0.3, 1.2), rng.scale(0.5, 3)
+    for die in dice:
+        (die.x, die.y), die.raised = world.free_spot(*aim, spread), height
+        face, die.face = die.face, rng.randint(1, 6)
+        world.roll(die, rng.angle(), math.sqrt(2 * world.room.friction * rng.scale(1, 12)), face)
+        release(die, 0)
+
+
+@style(1.5)
 def shake(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float, float]) -> None:
     """Dice may show between the fingers."""
     world, rng, hand = hands.world, hands.rng, hands.world.hand
@@ -133,6 +146,22 @@ def pour(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float, 
     mouth = hands.behind(hands.world.hand.x, hands.world.hand.y, -rng.uniform(0, 2))
     _let_go(hands, dice, release, aim, far=rng.scale(0.5, 8), gap=rng.scale(0.01, 0.1), start=mouth)
     _linger(hands, dice, rng.uniform(0.05, 1.8))
+
+
+@style(1.2)
+def open_cup(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float, float]) -> None:
+    """Some dice show in a cup that is held over the tray, and show other faces after each rattle."""
+    world, rng, hand = hands.world, hands.rng, hands.world.hand
+    hands.go(*world.spot())
+    raised = rng.uniform(0.1, 0.45)
+    for _ in range(rng.randint(1, 3)):
+        shown = [die.showing(rng.randint(1, 6)) for die in dice[: rng.randint(1, len(dice))]]
+        _lay_on_hand(hands, shown, raised)
+        hands.pause(0.1, 1.5)
+        world.move_hand(hand.x + rng.gauss(0, 1), hand.y + rng.gauss(0, 1), rng.uniform(0.1, 0.3))
+        world.dice, hand.carried = [die for die in world.dice if die not in shown], []
+        hands.pause(0.05, 0.5)
+    pour(hands, dice, release, aim)
 
 
 @style(4)
