@@ -11,7 +11,7 @@ from training.following.habits import Act, throw_once_too_often
 from training.following.hands import middle
 from training.following.players import Players
 from training.following.styles import STYLES
-from training.following.world import Cover, Die, along
+from training.following.world import Cover, Die
 
 
 class Fidget(NamedTuple):
@@ -310,20 +310,11 @@ def clutter(players: Players) -> None:
 
 @fidget(0.06, when=_always)
 def shove(players: Players) -> None:
-    """The tray or the camera is bumped, perhaps in the middle of what comes next."""
+    """The tray or the camera is bumped."""
     world, rng = players.world, players.rng
     if rng.happens(0.4):
         players.hands.go(*players.hands.off_tray(rng.uniform(-1, 2)))
-    far = rng.scale(0.1, 0.9)
-    world.shift = (
-        world.t,
-        world.t + rng.scale(0.05, 0.6),
-        *along(world.shift, world.t),
-        rng.gauss(0, far),
-        rng.gauss(0, far),
-    )
-    if rng.happens(0.5):
-        world.shaken = world.t, rng.scale(0.05, 0.5)
+    world.bump()
     world.wait(0.3)
 
 

@@ -54,8 +54,10 @@ def _leave_lying(players: Players) -> None:
 
 
 def _meddle(players: Players, landed: Sequence[Die], chance: float = 0.25) -> None:
-    """The throw is not yet whole, but its dice are pointed at or moved, and crew is taken out."""
+    """Before the throw is whole, the tray is bumped, its dice are pointed at or moved, or crew is taken out."""
     world, rng, hands = players.world, players.rng, players.hands
+    if rng.happens(0.1):
+        world.bump()
     if not (landed := [die for die in landed if die in world.dice]) or not rng.happens(chance):
         return
     for die in rng.sample(landed, min(rng.randint(1, 3), len(landed))):
@@ -95,6 +97,15 @@ def snatch(players: Players) -> None:
     else:
         players.pick_up(list(players.loose), seconds)
         players.holding = True
+
+
+@habit(2)
+def jolted(players: Players) -> None:
+    """The tray or the camera is bumped as the dice land."""
+    _throw_all(players)
+    players.world.wait(players.rng.uniform(0, 1))
+    players.world.bump()
+    _finish(players)
 
 
 @habit(4)
@@ -168,19 +179,43 @@ def eager(players: Players) -> None:
     _finish(players)
 
 
-@habit(4, when=lambda players: _can_split(players) and not (players.handing_over or players.holding))
-def one_by_one(players: Players) -> None:
-    """Each die or handful lies where it is until the one before it has been thrown."""
-    rng, shared = players.rng, players.crew if players.opening and not players.own_dice else []
-    old = (
-        [] if players.opening and players.own_dice else [die for die in players.loose + shared if die in players.lying]
-    )
-    waiting = rng.sample(old, min(len(old), rng.choice([players.count - 1, rng.randint(1, players.count - 1)])))
+def _can_leave_some(players: Players) -> bool:
+    """Some of the dice that are to be thrown lie in the tray, and the others would be no throw."""
+    return _can_split(players) and not (players.handing_over or players.holding) and bool(_to_pick_up(players))
+
+
+def _to_pick_up(players: Players) -> list[Die]:
+    dice = players.loose if not players.opening else [] if players.own_dice else players.loose + players.crew
+    return [die for die in dice if die in players.lying]
+
+
+def _throw_a_few(players: Players) -> list[Die]:
+    """Gives the others, which lie where they were."""
+    rng, old, most = players.rng, _to_pick_up(players), players.count - 1
+    waiting = rng.sample(old, min(len(old), rng.choice([most, rng.randint(1, most)])))
     players.get_ready(leaving=waiting)
     players.begin()
     players.throw(players.count - len(waiting))
+    return waiting
+
+
+@habit(2.5, when=_can_leave_some)
+def toyed_with(players: Players) -> None:
+    """A die or two are rolled idly while the others lie there. Then all are picked up and thrown."""
+    waiting = _throw_a_few(players)
+    _leave_lying(players)
+    players.take_back(players.attempts[-1].dice + waiting)
+    players.begin()
+    players.throw(players.count)
+    _finish(players)
+
+
+@habit(4, when=_can_leave_some)
+def one_by_one(players: Players) -> None:
+    """Each die or handful lies where it is until the one before it has been thrown."""
+    waiting = _throw_a_few(players)
     while waiting:
-        handful = [waiting.pop() for _ in range(rng.choice([1, 1, len(waiting)]))]
+        handful = [waiting.pop() for _ in range(players.rng.choice([1, 1, len(waiting)]))]
         players.come_to_rest()
         players.hands.pause(0.2, 1.2)
         players.pick_up(handful)

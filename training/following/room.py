@@ -95,7 +95,7 @@ def choose_room(rng: RandomGenerator) -> Room:
         bounce=rng.uniform(0.3, 0.8),
         gives=min(rng.uniform(0.2, 1.2), 1),
         tips=sometimes(0.75, 0.1, 0.7),
-        interval=1 / rng.choice([7, 7, 7.5, 8, 8, 10, 10, 12, 12.5, 15, 15, 15, 15, 15, 15, 20, 20]),
+        interval=1 / rng.choice([5, 7, 7, 7.5, 8, 8, 10, 10, 12, 12.5, 15, 15, 15, 15, 15, 15, 20, 20]),
         drops=sometimes(0.3, 0.02, 0.2),
         echoes=sometimes(0.25, 0.01, 0.5),
         stalls=sometimes(0.1, 0.003, 0.03),

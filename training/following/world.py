@@ -133,6 +133,14 @@ class World:
         self.send_hand(x, y, seconds)
         self.wait(seconds)
 
+    def bump(self) -> None:
+        """The picture shifts for good, and may shake."""
+        rng, far = self.rng, self.rng.scale(0.1, 0.9)
+        ends, there = self.t + rng.scale(0.05, 0.6), (rng.gauss(0, far), rng.gauss(0, far))
+        self.shift = (self.t, ends, *along(self.shift, self.t), *there)
+        if rng.happens(0.5):
+            self.shaken = self.t, rng.scale(0.05, 0.5)
+
     def hold(self, die: Die) -> None:
         self.hand.carried.append((die, die.x - self.hand.x, die.y - self.hand.y))
         die.handled = True
