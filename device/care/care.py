@@ -62,6 +62,8 @@ class Care:
         self._upload = Upload(self.data_dir / "upload.partial")
         self._lock = threading.Lock()
         self.is_restarting = False
+        self.secure_port: int | None = None
+        """Where a filming phone will look for the tray after a restart."""
         self._to_restore: Path | None = None
         self._outcome: dict[str, Any] | None = None
         self._findings: list[dict[str, Any]] = []

@@ -2,7 +2,7 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -64,8 +64,13 @@ class Server:
                 self._secure.use(self._certificate)
         return urls_for(self.address, self._secure.port, secure=True) if self._secure else []
 
-    def listen(self, app: Flask, *, https: bool) -> None:
-        for port in ((self.port + HTTPS_PORT - HTTP_PORT) % 2**16, 0) if https else ():
+    @property
+    def secure_port(self) -> int | None:
+        return self._secure.port if self._secure else None
+
+    def listen(self, app: Flask, secure_ports: Sequence[int]) -> None:
+        """HTTPS takes the first of those that it can."""
+        for port in secure_ports:
             try:
                 self._renew()
                 self._secure = WebServer(app, free_address(self.address, port), self._certificate)
@@ -96,7 +101,9 @@ def serve(
     access = Access(proofs, (settings.host, *settings.host_names), settings.guard_all_writes)
     server = Server(address, port, publisher, care.data_dir / FILE)
     api = build_api(table, tray, publisher, proofs, Filming(tray, browser, care), care)
-    server.listen(create_app(api, access, lambda secure: server.secure_urls() if secure else server.urls), https=https)
+    app = create_app(api, access, lambda secure: server.secure_urls() if secure else server.urls)
+    server.listen(app, (care.secure_port or (port + HTTPS_PORT - HTTP_PORT) % 2**16, 0) if https else ())
+    care.secure_port = server.secure_port
     return server
 
 

@@ -84,3 +84,11 @@ def test_a_phone_makes_itself_the_camera_only_if_none_has_been_chosen(tmp_path, 
         assert ask(appliance, "/api/state")[1]["camera_unchosen"] is (camera == "auto")
         assert ask(appliance, "/api/camera/start", {}, invited(appliance))[0] == status
     assert Care(tmp_path, Settings(camera=camera)).settings.camera == ("browser" if status == 200 else camera)
+
+
+def test_a_restart_keeps_the_https_port_though_the_usual_one_is_another(tmp_path):
+    care = Care(tmp_path, Settings(camera="browser", port=0))
+    with running(care, pytest.fail) as appliance:
+        (first,) = appliance.server.secure_urls()
+    with running(care, pytest.fail) as appliance:
+        assert appliance.server.secure_urls() == [first]
