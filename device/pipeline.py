@@ -12,7 +12,7 @@ from typing import Protocol
 from device.referee.landing import Landing
 from device.referee.referee import Referee
 from device.referee.scorer import Scorer
-from device.referee.stand import DOUBLE_PRESS_AFTER_REREAD_S, DOUBLE_PRESS_S, StandButton, is_handled, is_rolling
+from device.referee.stand import DOUBLE_PRESS_AFTER_REREAD_S, StandButton, is_handled, is_rolling
 from device.rules.errors import BadInput, IllegalMove
 from device.rules.moves import Throw
 from device.status import Press, TrayState, TrayStatus
@@ -168,15 +168,14 @@ class Pipeline:
 
     def _press_stand(self) -> None:
         if question := self.scorer.question:
-            if self.referee.t < self._stand.refuses_until:
-                raise IllegalMove("That press came before the question could be read.")
-            self._stand.refuses_until = self.referee.t + DOUBLE_PRESS_S
+            self._stand.press(self.referee.t)
             self.referee.answer(question.faces)
         elif self.referee.undone:
-            self._stand.refuses_until = self.referee.t + DOUBLE_PRESS_AFTER_REREAD_S
+            self._stand.press(self.referee.t, DOUBLE_PRESS_AFTER_REREAD_S)
             self.reread()
         else:
-            self._stand.press(self.referee)
+            self._stand.press(self.referee.t)
+            self._stand.hold(self.referee)
             self._release_stand()
 
     def _press_undo(self) -> None:

@@ -34,7 +34,7 @@ def _only_joining(verdict: Verdict, last: Landing) -> Verdict:
 
 class Referee:
     def __init__(self, scorer: Scorer) -> None:
-        self.scorer, self.follower, self.t = scorer, Follower(), -math.inf
+        self.scorer, self.follower = scorer, Follower()
         self.pending = Pending(self.follower, scorer)
         self.last_verdict: tuple[Verdict, tuple[int, ...]] = Verdict(), ()
         """With the sizes of throw that were wanted. It outlasts being acted on."""
@@ -56,6 +56,10 @@ class Referee:
         self._expect()
 
     @property
+    def t(self) -> float:
+        return self.follower.tracker.heard
+
+    @property
     def hint(self) -> str | None:
         """A game that is over wants no dice, but a change to its last throws may have changed the winner."""
         if self.scorer.asked:
@@ -71,7 +75,7 @@ class Referee:
         self.follower, self.pending = follower, Pending(follower, self.scorer)
 
     def see(self, observation: Observation) -> None:
-        self.t, tracker = observation.t, self.follower.tracker
+        tracker = self.follower.tracker
         if (logo := self.scorer.logo) and (seen := observation.detections):
             observation = observation._replace(detections=tuple(each.with_logo_as(logo) for each in seen))
         due = self.follower.see(observation)

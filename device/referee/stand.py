@@ -53,9 +53,14 @@ class StandButton:
         """When it was pressed, and whose turn it was."""
         self.refuses_until = -math.inf
 
-    def press(self, referee: Referee) -> None:
-        turn = turn_key(referee.scorer.game)
-        if self.held or turn is None or referee.t < self.refuses_until:
+    def press(self, t: float, then_refuses_s: float = DOUBLE_PRESS_S) -> None:
+        """Whatever it means, the second of a double press must not mean something else."""
+        if self.held or t < self.refuses_until:
+            raise IllegalMove("That press came too soon after the last.")
+        self.refuses_until = t + then_refuses_s
+
+    def hold(self, referee: Referee) -> None:
+        if (turn := turn_key(referee.scorer.game)) is None:
             raise IllegalMove("There is nothing to stand on.")
         self.held = referee.t, turn
 
@@ -71,7 +76,6 @@ class StandButton:
         if not same_turn and game and game.last_turn and game.last_turn.rolls_left:
             return None  # the next player's dice have implied it
         if not same_turn or referee.scorer.asked:
-            self.refuses_until = pressed_at + DOUBLE_PRESS_S  # or a double press would answer the question
             raise IllegalMove("That press came too late, or before the question.")
         if (move := stand_in(game)) is None:
             if all(each.faces for each in referee.scorer.landings[-1:]):  # a second press tells hindsight nothing new

@@ -2,6 +2,7 @@
 
 import pytest
 
+from device.referee.landing import Landing
 from device.rules.game import Phase
 from device.rules.house import HouseRules
 from device.rules.moves import Stand
@@ -225,6 +226,17 @@ def test_a_double_press_does_not_answer_the_question_that_the_first_press_waited
     game.pipeline.press(Press.STAND)
     while not game.question:
         game.wait(0.02)
+    game.press()
+    assert (game.sheet, game.blinks) == ([], 2)
+    game.wait(1)
+    game.press()
+    assert game.sheet == ["Red 65421"]
+
+
+def test_a_double_press_does_not_answer_a_question_that_came_just_after_the_first_was_refused():
+    game = Simulated()
+    game.pipeline.press(Press.STAND)
+    game.pipeline.scorer.take(Landing((6, 5, 4, 2, 1), (None,) * 5, game.world.t), ask=True)
     game.press()
     assert (game.sheet, game.blinks) == ([], 2)
     game.wait(1)
