@@ -219,13 +219,25 @@ def show(players: Players) -> None:
 
 @fidget(0.01, when=lambda players: players.count > 2 and not players.opening)
 def spare(players: Players) -> None:
-    """A die that is not in play is put or tossed in the tray, and left there."""
-    rng, hands = players.rng, players.hands
-    die = Die(rng.randint(1, 6), hands.person.die_size, colour=rng.choice(hands.person.colours))
-    STYLES[rng.choice(["toss", "drop"])][0](hands, [die], lambda *_: None, players.world.spot())
-    players.world.settle()
-    hands.leave()
-    hands.pause(1, 3)
+    """A die that is not in play is thrown in, and left there."""
+    _roll_one(players)
+
+
+@fidget(0.012, when=lambda players: players.count > 2 and not players.opening and _flat_crew(players))
+def roll_crew(players: Players) -> None:
+    """A kept die is rolled idly, and then set right."""
+    die = players.rng.choice(_flat_crew(players))
+    players.hands.pick(die)
+    players.take_back(_roll_one(players))
+    players.hands.put_down([die], *players.world.free_spot(die.x, die.y, players.rng.scale(0.3, 4)))
+
+
+def _roll_one(players: Players) -> list[Die]:
+    players.begin()
+    dice = players.throw(1)
+    players.come_to_rest()
+    players.look()
+    return dice
 
 
 def _flat_crew(players: Players) -> list[Die]:

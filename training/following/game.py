@@ -44,10 +44,10 @@ def play_game(
     world, own_dice = World(choose_room(rng), rng), rng.happens(0.3)
     names = _NAMES[: rng.choice([2, 2, 3, 4])]
     unlike = own_dice and rng.happens(0.5)
-    colours = choose_colours(rng)
+    colours, mismatch = choose_colours(rng), rng.uniform(0.05, 0.2) * rng.happens(0.1)
     sets = [choose_colours(rng) if own_dice and rng.happens(0.8) else colours for _ in names]
     people = {
-        name: choose_person(rng, styles, rng.scale(0.8, 1.2) if unlike else 1, its)
+        name: choose_person(rng, styles, rng.scale(0.8, 1.2) if unlike else 1, mismatch, its)
         for name, its in zip(names, sets, strict=True)
     }
     players = Players(world, new_game(names, _house_rules(rng)), people, own_dice=own_dice)

@@ -108,6 +108,16 @@ def jolted(players: Players) -> None:
     _finish(players)
 
 
+@habit(120, when=lambda players: players.opening and players.count < DICE and players.lying and not players.holding)
+def compared(players: Players) -> None:
+    """In the throw for who starts, or a roll-off, the earlier dice are left lying. The next may follow at once."""
+    players.may_hurry(0.3)
+    players.get_ready(leaving=players.lying[0 if players.own_dice else players.count - DICE :])
+    players.begin()
+    players.throw(players.count)
+    _finish(players)
+
+
 @habit(4)
 def covered(players: Players) -> None:
     """A hand or a fingertip is over a die before it has stopped, and stays."""
@@ -181,7 +191,7 @@ def eager(players: Players) -> None:
 
 def _can_leave_some(players: Players) -> bool:
     """Some of the dice that are to be thrown lie in the tray, and the others would be no throw."""
-    return _can_split(players) and not (players.handing_over or players.holding) and bool(_to_pick_up(players))
+    return _can_split(players) and not players.holding and bool(_to_pick_up(players))
 
 
 def _to_pick_up(players: Players) -> list[Die]:
@@ -191,7 +201,7 @@ def _to_pick_up(players: Players) -> list[Die]:
 
 def _throw_a_few(players: Players) -> list[Die]:
     """Gives the others, which lie where they were."""
-    rng, old, most = players.rng, _to_pick_up(players), players.count - 1
+    rng, old, most = players.rng, _to_pick_up(players), 1 if players.handing_over else players.count - 1
     waiting = rng.sample(old, min(len(old), rng.choice([most, rng.randint(1, most)])))
     players.get_ready(leaving=waiting)
     players.begin()
@@ -201,7 +211,7 @@ def _throw_a_few(players: Players) -> list[Die]:
 
 @habit(2.5, when=_can_leave_some)
 def toyed_with(players: Players) -> None:
-    """A die or two are rolled idly while the others lie there. Then all are picked up and thrown."""
+    """Only some dice are rolled, idly or by mistake, while the others lie there. Then all are picked up and thrown."""
     waiting = _throw_a_few(players)
     _leave_lying(players)
     players.take_back(players.attempts[-1].dice + waiting)
@@ -329,9 +339,18 @@ def wrong_keep(players: Players) -> None:
 
 @habit(70, when=lambda players: players.may_shift and len(players.loose) == 2)
 def shift_cargo(players: Players) -> None:
+    """The cargo die that is kept may be left lying, taken out, or picked up and put down again."""
     kept = min(players.rng.sample(players.loose, 2), key=lambda die: die.lie != "flat")
     face = kept.face if kept.face in players.turn.cargo else max(players.turn.cargo)
-    players.get_ready(leaving=[kept])
+    hands, world, rng = players.hands, players.world, players.rng
+    moved = kept in players.lying and not players.holding and rng.happens(0.35)
+    players.get_ready(leaving=[] if moved and rng.happens(0.4) else [kept])
+    if moved:
+        if kept in world.dice:
+            hands.pick(kept)
+        if rng.happens(0.7):
+            hands.put_down([kept], *world.free_spot(*rng.choice([(kept.x, kept.y), world.spot(0.7)]), 1))
+        hands.pause(0.05, 1.5)
     players.begin()
     players.throw(1)
     players.complete(kept, face)

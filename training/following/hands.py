@@ -27,6 +27,8 @@ class Person:
     corner: tuple[float, float]
     gathers: tuple[float, ...]
     """How often they scoop dice up, pick them singly, sweep them together first, or rake them in."""
+    mismatch: float = 0.0
+    """The share by which one of their dice may be larger or smaller than `die_size`."""
 
 
 class Hands:
@@ -195,7 +197,9 @@ def middle(dice: Sequence[Die]) -> tuple[float, float]:
     return sum(die.x for die in dice) / len(dice), sum(die.y for die in dice) / len(dice)
 
 
-def choose_person(rng: RandomGenerator, styles: dict[str, float], die_size: float, colours: Sequence[Colour]) -> Person:
+def choose_person(
+    rng: RandomGenerator, styles: dict[str, float], die_size: float, mismatch: float, colours: Sequence[Colour]
+) -> Person:
     favourite = rng.choices(list(styles), list(styles.values()))[0]
     loyalty = rng.choice([0, 0, 0.5, 3, 20, 100]) * sum(styles.values())
     return Person(
@@ -210,4 +214,5 @@ def choose_person(rng: RandomGenerator, styles: dict[str, float], die_size: floa
         keeps=rng.choice(["out", "out", "corner", "corner", "row", "leave", "leave", "leave", "rim"]),
         corner=(rng.choice([0, 1, rng.random()]), rng.choice([0, 1])),
         gathers=tuple(weight * rng.scale(0.1, 3) for weight in (6, 2, 1.5, 0.7)),
+        mismatch=mismatch,
     )

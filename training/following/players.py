@@ -69,6 +69,9 @@ class Players:
         """`handing_over`: the player has stood without pressing Stand."""
         self._lone_cargo_at = -LONE_CARGO_S
         self._last_faces: list[int] = []
+        self._thrower, self._sets = self.turn.player, dict[str, list[Die]]()
+        self._sets_stay = own_dice and self.rng.happens(0.25)
+        """Each player's dice lie in the tray until their next turn."""
 
     @property
     def turn(self) -> Turn:
@@ -130,6 +133,9 @@ class Players:
         spare = self.count < DICE and self.rng.happens(0.4)
         dice = [die for die in self.world.dice if die.likeness == 1]
         spared = self.crew + self.loose if self.own_dice and self.rng.happens(0.8) else self.crew if spare else []
+        self._sets[self._thrower], self._thrower = self.crew + self.loose, player
+        if self._sets_stay:
+            spared = [die for name, its in self._sets.items() if name != player for die in its]
         self.pick_up([die for die in dice if die not in spared and die not in leaving])
         self.crew, self.loose, self.unsorted = [], [], []
 
@@ -189,8 +195,9 @@ class Players:
         hands, attempt, styles = self.hands, self.attempts[-1], self.hands.person.styles
         style = style or self.rng.choices(list(styles), list(styles.values()))[0]
         faces = self.faces(count, 0.015 if style in ("slam", "drop", "pour") else 0.07)
+        size, ratio = hands.person.die_size, 1 + hands.person.mismatch
         dice = [
-            Die(face, hands.person.die_size, colour=colour)
+            Die(face, size * self.rng.scale(1 / ratio, ratio), colour=colour)
             for face, colour in zip(faces, self._colours(), strict=False)
         ]
 

@@ -54,7 +54,8 @@ def recent(tracker: Tracker, memory: Memory) -> list[Track]:
         if track in memory.last or (track.seen > since and (track.stopped or _ends_a_trail(track, tracker)))
     ]
     if len(tracks) > MOST_TRACKS:
-        tracks.sort(key=lambda each: each.seen + 10 * (each.quality + each.rested + 2 * (each in memory.last)))
+        news = {each: (each.born > tracker.mark) + 2 * (each in memory.last) for each in tracks}
+        tracks.sort(key=lambda each: each.seen + 10 * (each.quality + each.rested + news[each]))
     return tracks[-MOST_TRACKS:]
 
 
