@@ -1,7 +1,7 @@
 """What can happen in a throw. Each habit ends with one more throw in the game, and says when it is possible."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from device.rules.game import Phase
@@ -53,14 +53,15 @@ def _leave_lying(players: Players) -> None:
     players.look()
 
 
-def _meddle(players: Players, landed: Sequence[Die], chance: float = 0.25) -> None:
-    """Before the throw is whole, the tray is bumped, its dice are pointed at or moved, or crew is taken out."""
+def _meddle(players: Players, chance: float = 0.25) -> None:
+    """Before the throw is whole, the tray is bumped, dice are pointed at or moved, or crew is taken out."""
     world, rng, hands = players.world, players.rng, players.hands
     if rng.happens(0.1):
         world.bump()
-    if not (landed := [die for die in landed if die in world.dice]) or not rng.happens(chance):
+    dice = [die for die in players.lying if die.lie == "flat" and not (die.moving or die.covered)]
+    if not dice or not rng.happens(chance):
         return
-    for die in rng.sample(landed, min(rng.randint(1, 3), len(landed))):
+    for die in rng.sample(dice, min(rng.randint(1, 3), len(dice))):
         if die.face in players.game.rules.roles and rng.happens(0.6):
             hands.pick(die)
         elif rng.happens(0.7):
@@ -185,7 +186,7 @@ def eager(players: Players) -> None:
     while any(die.moving for die in landed):
         players.world.wait(0.04)
     players.world.wait(players.rng.uniform(0.5, 1.2))
-    _meddle(players, landed, chance=1)
+    _meddle(players, chance=1)
     _finish(players)
 
 
@@ -244,7 +245,7 @@ def late_die(players: Players) -> None:
         left -= count
         players.world.wait(gap := players.rng.uniform(0.1, 1.3 if players.may_shift else 4) * bool(left))
         if gap > 2:
-            _meddle(players, [die for die in players.attempts[-1].dice if not die.moving], chance=0.4)
+            _meddle(players, chance=0.4)
     _finish(players)
 
 
@@ -289,7 +290,7 @@ def added_to_a_fourth_throw(players: Players) -> None:
 
 @habit(4, when=_can_split)
 def bounce(players: Players) -> None:
-    """A die jumps out of the tray, at once or after rolling, and is thrown again when it has been found."""
+    """A die jumps out of the tray, at once or after rolling. It is thrown again, or put in as it fell."""
     players.get_ready()
     players.begin()
     stray, world, rng = players.throw(players.count, "toss", lost=1)[0], players.world, players.rng
@@ -304,9 +305,16 @@ def bounce(players: Players) -> None:
         world.fly(stray, x, y, max(math.hypot(stray.vx, stray.vy), rng.uniform(12, 35)))
     world.dice.remove(stray)
     _leave_lying(players)
-    _meddle(players, players.attempts[-1].dice)
+    _meddle(players)
     players.hands.pause(0.3, rng.choice([4, 60]))
-    players.throw(1)
+    if rng.happens(0.75):
+        players.throw(1)
+    else:
+        found = stray.showing(rng.randint(1, 6))
+        players.hands.put_down([found], *world.free_spot(*world.spot(1), 0.1))
+        found.handled = False  # it is part of the throw from now on
+        players.attempts[-1].dice.append(found)
+        players.hands.leave()
     _finish(players)
 
 
@@ -329,9 +337,9 @@ def wrong_keep(players: Players) -> None:
     left = players.rng.choice(players.loose)
     players.get_ready(leaving=[left])
     players.begin()
-    landed = players.throw(players.count - 1)
+    players.throw(players.count - 1)
     _leave_lying(players)
-    _meddle(players, landed)
+    _meddle(players)
     players.pick_up([left])
     players.throw(1)
     _finish(players)
@@ -485,13 +493,14 @@ def _throw_a_stack(players: Players) -> list[Die]:
 
 
 def _put_right(players: Players, bad: list[Die], again: float = 0.45) -> None:
-    """The players lay the bad dice flat, or throw them again. Dice that are thrown after an answer are a new throw."""
+    """The players lay the first bad die flat, or throw it or both again. After an answer, that would be a new throw."""
     rethrown = players.rng.happens(again)
     players.attempts[-1].answers = 0 if rethrown else 0.15
     _leave_lying(players)
-    _meddle(players, [die for die in players.attempts[-1].dice if die not in bad])
+    _meddle(players)
     players.hands.pause(0.3, players.rng.choice([2, 2, 20]))
     if rethrown:
+        bad = bad[: players.rng.choice([1, 2])]
         players.take_back(bad)
         players.attempts[-1].next_die_at = 1e9
         players.throw(len(bad))

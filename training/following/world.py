@@ -135,7 +135,7 @@ class World:
 
     def bump(self) -> None:
         """The picture shifts for good, and may shake."""
-        rng, far = self.rng, self.rng.scale(0.1, 0.9)
+        rng, far = self.rng, self.rng.scale(0.1, self.rng.choice([0.9, 0.9, 0.9, 5]))
         ends, there = self.t + rng.scale(0.05, 0.6), (rng.gauss(0, far), rng.gauss(0, far))
         self.shift = (self.t, ends, *along(self.shift, self.t), *there)
         if rng.happens(0.5):
