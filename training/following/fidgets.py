@@ -217,27 +217,69 @@ def show(players: Players) -> None:
     hands.put_down([die], *world.free_spot(die.x, die.y, rng.scale(0.2, 2)))
 
 
-@fidget(0.01, when=lambda players: players.count > 2 and not players.opening)
-def spare(players: Players) -> None:
-    """A die that is not in play is thrown in, and left there."""
-    _roll_one(players)
+def _loose_dice_lie(players: Players) -> bool:
+    return not players.opening and bool(players.loose) and set(players.loose) <= set(players.lying)
 
 
-@fidget(0.012, when=lambda players: players.count > 2 and not players.opening and _flat_crew(players))
+@fidget(0.02, when=_loose_dice_lie)
+def strays(players: Players) -> None:
+    """Spare dice, or another player's, are put or tossed in while those that are to be thrown lie untouched."""
+    rng, hands = players.rng, players.hands
+    colours = rng.choice([hands.person.colours, choose_colours(rng)])[: rng.choice([1, 2, min(players.count, 4)])]
+    dice = [Die(rng.randint(1, 6), hands.person.die_size, colour=colour) for colour in colours]
+    if rng.happens(0.4):
+        hands.lay_out(dice)
+    else:
+        _drop_in(players, dice)
+    hands.leave()
+    hands.pause(1, 3)
+    if rng.happens(0.5):
+        hands.gather(dice)
+
+
+@fidget(0.025, when=lambda players: _loose_dice_lie(players) and _flat_crew(players))
 def roll_crew(players: Players) -> None:
-    """A kept die is rolled idly, and then set right."""
-    die = players.rng.choice(_flat_crew(players))
-    players.hands.pick(die)
-    players.take_back(_roll_one(players))
-    players.hands.put_down([die], *players.world.free_spot(die.x, die.y, players.rng.scale(0.3, 4)))
-
-
-def _roll_one(players: Players) -> list[Die]:
-    players.begin()
-    dice = players.throw(1)
-    players.come_to_rest()
+    """A kept die or two are rolled idly, and then set right."""
+    rng, hands, crew = players.rng, players.hands, _flat_crew(players)
+    dice = rng.sample(crew, min(len(crew), rng.choice([1, 1, 2])))
+    hands.gather(dice)
+    _drop_in(players, rolled := [die.showing(rng.randint(1, 6)) for die in dice])
     players.look()
-    return dice
+    hands.gather(rolled)
+    hands.lay_out(dice)
+
+
+@fidget(0.02, when=_loose_dice_lie)
+def restored(players: Players) -> None:
+    """A throw is taken back, and the dice are laid out as they were. To the follower, Undo is like this pause."""
+    rng, hands = players.rng, players.hands
+    players.cue("pause")
+    hands.gather(players.loose)
+    _drop_in(players, rolled := [die.showing(rng.randint(1, 6)) for die in players.loose])
+    players.look()
+    players.cue("pause")
+    hands.pause(0.3, 3)
+    hands.gather(rolled)
+    if rng.happens(0.5):
+        hands.leave()
+    hands.pause(0.1, 2)
+    hands.lay_out(players.loose)
+    hands.leave()
+    players.look()
+
+
+def _drop_in(players: Players, dice: list[Die]) -> None:
+    """They roll, and are no throw."""
+    world, rng = players.world, players.rng
+    if rng.happens(0.5):
+        STYLES[rng.choice(["toss", "drop"])][0](players.hands, dice, lambda *_: None, world.spot())
+    else:
+        players.hands.go(*world.spot(rng.choice([0, 2])))
+        for die in dice:
+            (die.x, die.y), die.raised = world.free_spot(world.hand.x, world.hand.y, 0.5), 0.1
+            world.roll(die, rng.angle(), rng.scale(2, 25), rng.randint(1, 6))
+    players.hands.leave(wait=False)
+    world.settle()
 
 
 def _flat_crew(players: Players) -> list[Die]:
@@ -281,8 +323,7 @@ def think_again(players: Players) -> None:
         if players.rng.happens(0.3):
             players.hands.leave()
         players.hands.pause(0.1, 1)
-        for handful in [dice] if players.rng.happens(0.6) else [[die] for die in dice]:
-            players.hands.put_down(handful, *players.world.free_spot(x, y, 2), players.rng.uniform(0.5, 1.2))
+        players.hands.lay_out(dice, (x, y))
 
 
 @fidget(0.01, when=lambda players: players.crew and not players.opening)
@@ -352,24 +393,15 @@ def blind(players: Players) -> None:
     players.world.wait(seconds + 0.5)
 
 
-@fidget(0.22, when=lambda players: _between_turns(players) and players.crew and not players.handing_over)
+@fidget(0.22, when=lambda players: _between_turns(players) and players.crew)
 def handback(players: Players) -> None:
-    """The kept dice are dropped back into the tray for the next player."""
-    world, rng = players.world, players.rng
-    kept, players.crew = players.crew, []
-    players.hands.gather(kept)
-    players.hands.pause(0.05, 2)
-    kept = [die.showing(rng.randint(1, 6)) for die in kept]
-    if rng.happens(0.5):
-        STYLES[rng.choice(["toss", "drop"])][0](players.hands, kept, lambda *_: None, world.spot())
-    else:
-        players.hands.go(*world.spot(rng.choice([0, 2])))
-        for die in kept:
-            (die.x, die.y), die.raised = world.free_spot(world.hand.x, world.hand.y, 0.5), 0.1
-            world.roll(die, rng.angle(), rng.scale(2, 25), rng.randint(1, 6))
-    players.loose += kept
-    players.hands.leave(wait=False)
-    world.settle()
+    """The kept dice are dropped back into the tray for the next player, together or singly."""
+    rng, kept, players.crew = players.rng, players.crew, []
+    for handful in [kept] if rng.happens(0.8) else [[die] for die in kept]:
+        players.hands.gather(handful)
+        players.hands.pause(0.05, 2)
+        _drop_in(players, dropped := [die.showing(rng.randint(1, 6)) for die in handful])
+        players.loose += dropped
 
 
 @fidget(0.05, when=_between_turns)

@@ -62,7 +62,7 @@ def _meddle(players: Players, chance: float = 0.25) -> None:
     if not dice or not rng.happens(chance):
         return
     for die in rng.sample(dice, min(rng.randint(1, 3), len(dice))):
-        if die.face in players.game.rules.roles and rng.happens(0.6):
+        if die.face in players.roles and rng.happens(0.6):
             hands.pick(die)
         elif rng.happens(0.7):
             hands.shift(die, *world.free_spot(die.x, die.y, rng.scale(1, 5), but=die))
@@ -210,12 +210,23 @@ def _throw_a_few(players: Players) -> list[Die]:
     return waiting
 
 
-@habit(2.5, when=_can_leave_some)
+@habit(3.5, when=_can_leave_some)
 def toyed_with(players: Players) -> None:
-    """Only some dice are rolled, idly or by mistake, while the others lie there. Then all are picked up and thrown."""
-    waiting = _throw_a_few(players)
+    """Only some dice are rolled, once or more, while the others lie there. Then all are picked up and thrown."""
+    old, waiting = _to_pick_up(players), _throw_a_few(players)
     _leave_lying(players)
-    players.take_back(players.attempts[-1].dice + waiting)
+    while players.rng.happens(0.35):
+        count = len(players.attempts[-1].dice)
+        players.take_back(players.attempts[-1].dice)
+        players.begin()
+        players.throw(count)
+        _leave_lying(players)
+    if players.rng.happens(0.3):
+        players.take_back(players.attempts[-1].dice)
+        players.hands.lay_out([die for die in old if die not in waiting])
+        players.hands.leave()
+        players.look()
+    players.take_back(players.attempts[-1].dice + old)
     players.begin()
     players.throw(players.count)
     _finish(players)

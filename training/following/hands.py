@@ -162,6 +162,12 @@ class Hands:
             world.stack(dice[0], on)
         self.pause(0.04, 0.35)
 
+    def lay_out(self, dice: Sequence[Die], near: tuple[float, float] | None = None) -> None:
+        """Puts dice down, together or singly."""
+        x, y = near or self.world.spot()
+        for handful in [dice] if self.rng.happens(0.6) else [[die] for die in dice]:
+            self.put_down(handful, *self.world.free_spot(x, y, 2), self.rng.uniform(0.5, 1.2))
+
     def _rake(self, dice: Sequence[Die]) -> None:
         """The fingers tumble the dice towards the palm."""
         hand = self.world.hand

@@ -87,6 +87,11 @@ class Players:
         return DICE if self.handing_over else self.turn.to_throw
 
     @property
+    def roles(self) -> tuple[int, ...]:
+        """The faces that have yet to come aboard."""
+        return self.game.rules.roles[0 if self.opening else len(self.turn.crew) :]
+
+    @property
     def may_shift(self) -> bool:
         return not self.opening and self.turn.can_stand and self.game.rules.may_shift
 
@@ -181,12 +186,11 @@ class Players:
     def faces(self, count: int, repeats: float) -> list[int]:
         """Luck is helped, so that cargo and repeated faces come up often."""
         faces = [self.rng.randint(1, 6) for _ in range(count)]
-        roles = self.game.rules.roles[0 if self.opening else len(self.turn.crew) :]
         if not self.opening and self.turn.cargo and self.rng.happens(0.12):
             return [*self.turn.cargo, *faces][:count]
         if self.rng.happens(repeats) and len(lay := self._last_faces[-count:]) == count:
             return lay
-        return [*roles, *faces][:count] if self.rng.happens(0.2) else faces
+        return [*self.roles, *faces][:count] if self.rng.happens(0.2) else faces
 
     def throw(
         self, count: int, style: str | None = None, aim: tuple[float, float] | None = None, *, lost: int = 0
@@ -233,7 +237,7 @@ class Players:
     def complete(self, keep: Die | None = None, kept_face: int | None = None) -> None:
         """The attempt's dice are a throw: it goes into the game, and those that come aboard join the crew."""
         self.come_to_rest()
-        attempt, roles = self.attempts[-1], self.game.rules.roles[0 if self.opening else len(self.turn.crew) :]
+        attempt, roles = self.attempts[-1], self.roles
         faces = tuple(die.face for die in attempt.dice)
         attempt.rested, attempt.moves = self.world.t, moves_of(Throw(faces, kept_face), self.game)
         self.loose = [*attempt.dice, *([keep] if keep else [])]
