@@ -8,7 +8,7 @@ from device.referee.landing import GUESS, WORTH_ASKING, Landing
 from device.referee.wanted import UNSEEN, is_fourth_throw, moves_of, stand_in, wanted_by
 from device.rules.correction import replay
 from device.rules.game import Game, Phase
-from device.rules.house import DICE
+from device.rules.house import DICE, THROWS
 from device.rules.moves import Move, Throw
 from device.rules.turn import TurnEnd
 
@@ -63,6 +63,12 @@ def histories(
     return found
 
 
+def _was_cut_short(game: Game) -> bool:
+    """Whether the last turn ran out of throws sooner than usual."""
+    last = game.last_turn
+    return bool(last and last.end is TurnEnd.LAST_THROW and len(last.throws) < THROWS)
+
+
 def _after(history: History, landing: Landing, doubt: float, unseen: float) -> Iterator[History]:
     """`unseen` is the cost of taking five dice to show that a turn ended unseen."""
     (cost, game, steps, astray, dropped), count, sizes = history, len(landing.faces), wanted_by(history.game).sizes
@@ -78,6 +84,8 @@ def _after(history: History, landing: Landing, doubt: float, unseen: float) -> I
         error = _AFTER_THE_END * (not astray)
     elif astray and count < DICE:  # a turn never needs more dice than before, except for its cargo
         error = _TOO_FEW * (count > max(dropped, 2))
+    elif count <= dropped and _was_cut_short(game) and is_fourth_throw(dropped, game):
+        error = 0  # a player who has forgotten the limit throws on
     else:
         error = _NOT_MEANT if count in (*sizes, DICE) else _FOURTH_THROW if is_fourth_throw(count, game) else _TOO_FEW
     yield History(cost - math.log(doubt + (1 - doubt) * math.exp(-error)), game, steps, astray or not sizes, count)

@@ -28,6 +28,11 @@ class Landing:
     def in_view(self) -> bool:
         return all(track.in_view for track in self.tracks)
 
+    def as_guess(self) -> "Landing":
+        """Dice that lie with some thrown out of turn are seldom meant as a throw."""
+        out_of_turn = max((track.out_of_turn for track in self.tracks), default=0)
+        return replace(self, chance=GUESS + (1 - 2 * GUESS) * out_of_turn)
+
 
 def landing_of(tracks: Sequence[Track], chance: float, wanted: Wanted, follower: Follower) -> Landing:
     tracks = sorted(tracks, key=lambda track: track.x)

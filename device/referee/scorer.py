@@ -132,7 +132,7 @@ class Scorer:
         unsure = ask or not likeliest or rewrites or UNSEEN in moves or landing.chance < FAIR
         doubtful = unsure or (any(landing.doubts) and isinstance(moves[-1], Throw))
         if doubtful and len(self._played) <= len(earlier):  # one that takes a counted throw's place is only marked
-            landing = replace(landing, chance=GUESS) if unsure else landing
+            landing = landing.as_guess() if unsure else landing
             self._ask(landing, missed=UNSEEN in moves, again=old is not None and not amends)
         else:
             implies_stand = old is not None and amends and len(old.faces) < len(landing.faces) == DICE

@@ -1,5 +1,7 @@
 """Getting back in step after a throw that the tray missed, and handing over dice that the wrong player threw."""
 
+from dataclasses import replace
+
 import pytest
 
 from device.referee import hints
@@ -169,3 +171,28 @@ def test_stray_dice_do_not_cast_doubt_on_a_legal_throw_of_more_dice():
     for faces in ("66555", "5", "2", "441"):
         game.pipeline.scorer.take(landing(faces))
     assert (game.sheet, game.question) == (["Red 66555", "Red 441"], None)
+
+
+def test_a_player_who_forgets_the_limit_and_throws_on_twice_takes_nothing_from_the_next():
+    game = Simulated(first_sets_limit=True)
+    game.throw(6, 5, 4, 2, 1)
+    game.press()
+    game.rethrow([], 6, 3, 3, 2, 1)
+    game.rethrow([3, 3, 2, 1], 5, 2, 2, 1)
+    game.rethrow([2, 2, 1], 3, 3, 1)
+    game.rethrow([], 6, 2, 2, 1, 1)
+    game.rethrow([2, 2, 1, 1], 5, 3, 3, 3)
+    assert game.sheet == ["Red 65421", "Red stands", "Blue 63321", "Red 62211", "Red 5333"]
+
+
+@pytest.mark.parametrize(("out_of_turn", "guess"), [(0, ["Red 33211?"]), (0.9, [])])
+def test_an_unanswered_guess_is_dropped_if_some_of_its_dice_were_thrown_out_of_turn(out_of_turn, guess):
+    game = Simulated()
+    game.hesitate(0.5)
+    game.throw(3, 3, 2, 1, 1)
+    del game.pipeline.referee.follower.verdict
+    asked = game.pipeline.scorer.asked
+    asked.tracks[0].out_of_turn = out_of_turn
+    game.pipeline.scorer.take(replace(asked, chance=0.5), revises=True)
+    game.pipeline.scorer.take(Landing((6, 3, 2, 2, 1), (None,) * 5, game.world.t))
+    assert game.sheet == [*guess, "Red 63221"]
