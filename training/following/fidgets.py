@@ -50,10 +50,15 @@ def _some(players: Players) -> list[Die]:
 
 @fidget(0.05, when=_always)
 def hover(players: Players) -> None:
+    """A hand wanders over the tray, and may come to rest on the dice."""
     players.world.hand.tremor = players.rng.choice([0, 0.05, 0.5])
     for _ in range(players.rng.randint(1, 3)):
         players.hands.go(*players.world.spot(), players.rng.scale(1, 3))
         players.hands.pause(0.05, 2)
+    if players.lying and players.rng.happens(0.2):
+        players.world.hand.tremor = 0
+        players.hands.go(*middle(_some(players)))
+        players.hands.pause(2, 60)
 
 
 @fidget(0.04)
@@ -221,7 +226,7 @@ def _loose_dice_lie(players: Players) -> bool:
     return not players.opening and bool(players.loose) and set(players.loose) <= set(players.lying)
 
 
-@fidget(0.02, when=_loose_dice_lie)
+@fidget(0.015, when=_loose_dice_lie)
 def strays(players: Players) -> None:
     """Spare dice, or another player's, are put or tossed in while those that are to be thrown lie untouched."""
     rng, hands = players.rng, players.hands
@@ -249,9 +254,9 @@ def roll_crew(players: Players) -> None:
     hands.lay_out(dice)
 
 
-@fidget(0.02, when=_loose_dice_lie)
-def restored(players: Players) -> None:
-    """A throw is taken back, and the dice are laid out as they were. To the follower, Undo is like this pause."""
+@fidget(0.03, when=_loose_dice_lie)
+def undone(players: Players) -> None:
+    """A throw is taken back, and cargo may be laid out as it was. To the follower, Undo is like this pause."""
     rng, hands = players.rng, players.hands
     players.cue("pause")
     hands.gather(players.loose)
@@ -259,6 +264,9 @@ def restored(players: Players) -> None:
     players.look()
     players.cue("pause")
     hands.pause(0.3, 3)
+    if not players.turn.cargo or rng.happens(0.6):
+        players.loose = rolled
+        return
     hands.gather(rolled)
     if rng.happens(0.5):
         hands.leave()
@@ -322,23 +330,21 @@ def think_again(players: Players) -> None:
         players.hands.gather(dice)
         if players.rng.happens(0.3):
             players.hands.leave()
-        players.hands.pause(0.1, 1)
+        players.hands.pause(0.1, players.rng.choice([1, 1, 1, 1, 60]))
         players.hands.lay_out(dice, (x, y))
 
 
 @fidget(0.01, when=lambda players: players.crew and not players.opening)
 def crew_returns(players: Players) -> None:
     """Kept dice that were out of the tray are put back in it."""
-    out = [die for die in players.crew if die not in players.lying]
-    players.hands.gather(out)
-    players.hands.put_down(out, *players.world.free_spot(*players.world.spot(1), 0.1))
+    players.return_crew()
 
 
 @fidget(0.04, when=_always)
 def head(players: Players) -> None:
     """A head, a standing cup or a hand on the rim hides part of the tray."""
     world, rng, seat = players.world, players.rng, players.rng.angle()
-    radius, seconds = rng.uniform(2, 7), rng.scale(1.2, 6)
+    radius, seconds = rng.uniform(2, 7), rng.scale(1.2, rng.choice([6, 6, 6, 60]))
     x, y = players.hands.off_tray(rng.uniform(-5, 1), seat)
     world.covers.append(Cover(x, y, radius, players.hands.off_tray(radius + 6, seat), world.t, world.t + seconds))
     world.wait(seconds * rng.choice([1, 1, rng.random()]))

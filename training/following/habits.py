@@ -54,10 +54,13 @@ def _leave_lying(players: Players) -> None:
 
 
 def _meddle(players: Players, chance: float = 0.25) -> None:
-    """Before the throw is whole, the tray is bumped, dice are pointed at or moved, or crew is taken out."""
+    """Before the throw is whole, the tray is bumped, dice are pointed at or moved, or crew comes or goes."""
     world, rng, hands = players.world, players.rng, players.hands
     if rng.happens(0.1):
         world.bump()
+    if players.crew and rng.happens(0.1):
+        players.return_crew()
+        hands.leave()
     dice = [die for die in players.lying if die.lie == "flat" and not (die.moving or die.covered)]
     if not dice or not rng.happens(chance):
         return
@@ -98,6 +101,36 @@ def snatch(players: Players) -> None:
     else:
         players.pick_up(list(players.loose), seconds)
         players.holding = True
+
+
+@habit(4)
+def interrupted(players: Players) -> None:
+    """With the dice in hand, the player waits, or puts the crew back in the tray, or the game is paused."""
+    rng, hands = players.rng, players.hands
+    players.get_ready()
+    if players.crew and rng.happens(0.3):
+        players.return_crew()
+    hands.leave()
+    hands.pause(0.3, 3)
+    if rng.happens(0.6):
+        players.cue("pause")
+        hands.pause(0.5, 5)
+        players.cue("pause")
+    hands.pause(0.5, rng.choice([3, 60]))
+    players.begin()
+    players.throw(players.count)
+    _finish(players)
+
+
+@habit(0.7, when=lambda players: players.loose and not (players.opening or players.holding or players.may_shift))
+def spare_dice(players: Players) -> None:
+    """Other dice are thrown in place of the loose ones, which are cleared away afterwards."""
+    old = list(players.loose)
+    players.get_ready(leaving=old)
+    players.begin()
+    players.throw(players.count)
+    _finish(players)
+    players.hands.gather(old)
 
 
 @habit(2)

@@ -34,6 +34,7 @@ _LEFT_WAITING, _WAITING_S, _MEAN_DELAY_S = 0.4, 2.5, 0.3
 _NEXT_DIE_S = 0.35  # a throw is not complete if another of its dice is let go this soon
 _MISSES, _FALSE_COUNTS, _HASTY_COUNTS, _TYPED_IN, _UNDONE = 0.015, 0.006, 0.015, 0.015, 0.015
 _TEMPTED_COUNTS = 0.15  # at each moment when a die is misread with no doubt, or part of a throw would be legal
+_RESTARTS = 0.3  # of the times that a pause ends
 FACTS = 11
 
 
@@ -299,6 +300,8 @@ class Labeller:
             self._paused ^= cue.action == "pause"
             self._dismissed, self._astray, self._count_at = True, False, math.inf
         self._follower.memory.last_sizes, self._answer_at = (), math.inf
+        if cue.action == "pause" and not self._paused and self._rng.happens(_RESTARTS):
+            self._follower = Follower()
 
     def _set_game(self, game: Game) -> None:
         self._game, self._wanted = game, wanted_by(game)

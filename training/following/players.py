@@ -177,6 +177,12 @@ class Players:
             seat = hands.person.seat + 0.5 + 0.16 * self.crew.index(die)
             hands.put_down([die], *hands.off_tray(rng.uniform(0.1, 0.7) if keeps == "rim" else 2.5, seat))
 
+    def return_crew(self) -> None:
+        """Puts kept dice that are out of the tray back in it."""
+        out = [die for die in self.crew if die not in self.lying]
+        self.hands.gather(out)
+        self.hands.put_down(out, *self.world.free_spot(*self.world.spot(1), 0.1))
+
     def begin(self) -> None:
         """The next dice that are let go begin a new attempt."""
         if self.count <= 2:
