@@ -191,7 +191,7 @@ def tilt(players: Players) -> None:
     world.settle()
 
 
-@fidget(0.02, when=_between_turns)
+@fidget(0.007, when=_between_turns)
 def tumble(players: Players) -> None:
     """The dice turn over as the tray is tipped, or as they are shoved towards the next player."""
     world, rng, hands, dice = players.world, players.rng, players.hands, players.lying
@@ -207,7 +207,7 @@ def tumble(players: Players) -> None:
     world.settle()
 
 
-@fidget(0.015)
+@fidget(0.008)
 def show(players: Players) -> None:
     """A die is held up and turned in the fingers, and then put back as it was."""
     world, rng, hands, die = players.world, players.rng, players.hands, players.rng.choice(players.lying)
@@ -226,7 +226,7 @@ def _loose_dice_lie(players: Players) -> bool:
     return not players.opening and bool(players.loose) and set(players.loose) <= set(players.lying)
 
 
-@fidget(0.015, when=_loose_dice_lie)
+@fidget(0.005, when=_loose_dice_lie)
 def strays(players: Players) -> None:
     """Spare dice, or another player's, are put or tossed in while those that are to be thrown lie untouched."""
     rng, hands = players.rng, players.hands
@@ -242,7 +242,7 @@ def strays(players: Players) -> None:
         hands.gather(dice)
 
 
-@fidget(0.025, when=lambda players: _loose_dice_lie(players) and _flat_crew(players))
+@fidget(0.008, when=lambda players: _loose_dice_lie(players) and _flat_crew(players))
 def roll_crew(players: Players) -> None:
     """A kept die or two are rolled idly, and then set right."""
     rng, hands, crew = players.rng, players.hands, _flat_crew(players)
@@ -254,7 +254,7 @@ def roll_crew(players: Players) -> None:
     hands.lay_out(dice)
 
 
-@fidget(0.03, when=_loose_dice_lie)
+@fidget(0.02, when=_loose_dice_lie)
 def undone(players: Players) -> None:
     """A throw is taken back, and cargo may be laid out as it was. To the follower, Undo is like this pause."""
     rng, hands = players.rng, players.hands

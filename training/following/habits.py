@@ -58,7 +58,7 @@ def _meddle(players: Players, chance: float = 0.25) -> None:
     world, rng, hands = players.world, players.rng, players.hands
     if rng.happens(0.1):
         world.bump()
-    if players.crew and rng.happens(0.1):
+    if players.crew and rng.happens(0.04):
         players.return_crew()
         hands.leave()
     dice = [die for die in players.lying if die.lie == "flat" and not (die.moving or die.covered)]
@@ -103,12 +103,12 @@ def snatch(players: Players) -> None:
         players.holding = True
 
 
-@habit(4)
+@habit(2.5)
 def interrupted(players: Players) -> None:
     """With the dice in hand, the player waits, or puts the crew back in the tray, or the game is paused."""
     rng, hands = players.rng, players.hands
     players.get_ready()
-    if players.crew and rng.happens(0.3):
+    if players.crew and rng.happens(0.15):
         players.return_crew()
     hands.leave()
     hands.pause(0.3, 3)
@@ -122,7 +122,7 @@ def interrupted(players: Players) -> None:
     _finish(players)
 
 
-@habit(0.7, when=lambda players: players.loose and not (players.opening or players.holding or players.may_shift))
+@habit(0.4, when=lambda players: players.loose and not (players.opening or players.holding or players.may_shift))
 def spare_dice(players: Players) -> None:
     """Other dice are thrown in place of the loose ones, which are cleared away afterwards."""
     old = list(players.loose)
@@ -243,7 +243,7 @@ def _throw_a_few(players: Players) -> list[Die]:
     return waiting
 
 
-@habit(3.5, when=_can_leave_some)
+@habit(1.5, when=_can_leave_some)
 def toyed_with(players: Players) -> None:
     """Only some dice are rolled, once or more, while the others lie there. Then all are picked up and thrown."""
     old, waiting = _to_pick_up(players), _throw_a_few(players)
@@ -265,7 +265,7 @@ def toyed_with(players: Players) -> None:
     _finish(players)
 
 
-@habit(4, when=_can_leave_some)
+@habit(2.5, when=_can_leave_some)
 def one_by_one(players: Players) -> None:
     """Each die or handful lies where it is until the one before it has been thrown."""
     waiting = _throw_a_few(players)
@@ -278,7 +278,7 @@ def one_by_one(players: Players) -> None:
     _finish(players)
 
 
-@habit(4, when=lambda players: players.count > 1)
+@habit(6, when=lambda players: players.count > 1)
 def late_die(players: Players) -> None:
     players.get_ready()
     players.begin()
@@ -395,7 +395,7 @@ def shift_cargo(players: Players) -> None:
     kept = min(players.rng.sample(players.loose, 2), key=lambda die: die.lie != "flat")
     face = kept.face if kept.face in players.turn.cargo else max(players.turn.cargo)
     hands, world, rng = players.hands, players.world, players.rng
-    moved = kept in players.lying and not players.holding and rng.happens(0.35)
+    moved = kept in players.lying and not players.holding and rng.happens(0.2)
     players.get_ready(leaving=[] if moved and rng.happens(0.4) else [kept])
     if moved:
         if kept in world.dice:
@@ -424,7 +424,7 @@ def all_five(players: Players) -> None:
     _finish(players)
 
 
-@habit(2, when=lambda players: len(players.crew) > 1 and not (players.opening or players.holding))
+@habit(0.8, when=lambda players: len(players.crew) > 1 and not (players.opening or players.holding))
 def one_too_many(players: Players) -> None:
     """A kept die is thrown with the others, which does not count. It is set right, and they are thrown again."""
     kept = players.crew[-1]
@@ -503,12 +503,12 @@ def answered(players: Players) -> None:
     players.hands.pause(1, 3)
 
 
-@habit(1, when=lambda players: players.count > 1)
+@habit(1.6, when=lambda players: players.count > 1)
 def stacked(players: Players) -> None:
     _put_right(players, _throw_a_stack(players))
 
 
-@habit(0.5, when=lambda players: players.count > 1)
+@habit(0.8, when=lambda players: players.count > 1)
 def answered_stack(players: Players) -> None:
     """The players say what both dice of a stack show, and play on with it as it lies."""
     _throw_a_stack(players)

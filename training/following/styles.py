@@ -129,7 +129,7 @@ def _linger(hands: Hands, dice: Sequence[Die], seconds: float) -> None:
     world.wait(seconds)
 
 
-@style(4)
+@style(7)
 def drop(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float, float]) -> None:
     hands.go(*aim)
     fingers = hands.behind(*aim, -hands.rng.uniform(0, 1.8))
@@ -137,7 +137,7 @@ def drop(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float, 
     _linger(hands, dice, hands.rng.uniform(0.1, 2))
 
 
-@style(4)
+@style(8)
 def pour(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float, float]) -> None:
     """Some may stay under the cup until it is taken away."""
     rng = hands.rng
@@ -164,7 +164,7 @@ def open_cup(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[flo
     pour(hands, dice, release, aim)
 
 
-@style(4)
+@style(6)
 def slam(hands: Hands, dice: Sequence[Die], release: Release, aim: tuple[float, float]) -> None:
     """The dice are left under a cup, which may stand a while before it is lifted."""
     world, rng = hands.world, hands.rng
