@@ -36,8 +36,8 @@ def dice_may_be_coming(referee: Referee, pressed_at: float) -> bool:
         return False
     if is_rolling(referee) or referee.pending.is_waiting or referee.t < referee.dice_due_at:
         return waited < HELD_LONGEST_S
-    part = landing and landing.chance > WORTH_ASKING and max(track.born for track in landing.tracks) > pressed_at - 1
-    if part or referee.pending.verdict.busy > 1 / 2:
+    busy, fresh = referee.pending.verdict.busy, landing and max(each.born for each in landing.tracks) > pressed_at - 1
+    if busy > 1 / 2 or (landing and fresh and landing.chance + busy > WORTH_ASKING):  # part of a throw has come
         return waited < HELD_LONGEST_S and min(waited, referee.pending.calm) < _HELD_FOR_LATE_DIE_S
     last, wanted, in_view = referee.scorer.last, referee.wanted, referee.follower.tracker.in_view
     all_there = Counter(wanted.crew + wanted.cargo) <= faces_of(in_view)

@@ -2,6 +2,8 @@
 
 import math
 
+import pytest
+
 from device.pipeline import Pipeline
 from device.rules.engine import play
 from device.rules.house import HouseRules
@@ -9,6 +11,9 @@ from device.rules.moves import ChooseStarter, Skip, Stand, Throw
 from device.storage.record import Source
 from device.table.table import Table
 from vision.reading import Reason
+
+MARKED = pytest.mark.xfail(reason="the model is not quite sure of these dice, so the throw is marked", strict=True)
+"""Apply it once the faces have been checked."""
 
 
 def doubting(observation, is_doubted, reason=Reason.UNCLEAR):
@@ -86,6 +91,10 @@ class Followed:
                 lines.append(f"{player} {'ends unseen' if move == Skip(unseen=True) else 'stands'}")
             game = play(game, move)
         return lines
+
+    @property
+    def unmarked(self):
+        return [line.rstrip("?") for line in self.sheet]
 
     # The pipeline's listener
 

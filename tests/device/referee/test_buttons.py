@@ -242,3 +242,17 @@ def test_a_double_press_does_not_answer_a_question_that_came_just_after_the_firs
     game.wait(1)
     game.press()
     assert game.sheet == ["Red 65421"]
+
+
+def test_stand_waits_while_the_model_wavers_between_half_a_cargo_and_more_to_come():
+    game = Simulated()
+    game.throw(6, 5, 4, 2, 1)
+    game.pick_up(2, 1)
+    game.let_go(3)
+    game.wait(0.3)
+    game.pipeline.press(Press.STAND)
+    follower = game.hesitate(0.08, busy=0.45)
+    game.settle()
+    del follower.verdict
+    game.throw(6)
+    assert [line.rstrip("?") for line in game.sheet] == ["Red 65421", "Red 63", "Red stands"]

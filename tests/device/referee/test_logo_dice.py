@@ -9,6 +9,7 @@ from benchmarks.scripted.tray import ScriptedTray
 from device.rules.moves import Throw
 from device.status import Press
 from tests.device.referee.evening import Evening
+from tests.device.referee.followed import MARKED
 from tests.device.referee.simulated import Simulated
 from tests.vision.reader.candidates import candidate
 from training.dice import Style
@@ -49,10 +50,12 @@ def test_undoing_the_throw_forgets_the_answer(asked):
     assert "picture" in asked.question.text
 
 
-def test_the_logo_may_stand_for_the_six(asked):
+def test_the_logo_may_stand_for_the_six(asked, request):
     asked.pipeline.answer(asked.question.id, [6 if face == 1 else face for face in asked.question.faces])
     asked.rethrow([3, 2, 1], 1, 2, 2)
-    assert asked.sheet == ["Red 66532", "Red 622"]
+    assert asked.unmarked == ["Red 66532", "Red 622"]
+    request.applymarker(MARKED)
+    assert asked.sheet == asked.unmarked
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from device.rules.moves import Throw
 from device.status import Press
 from device.storage.failures import StorageError
 from tests.device.referee.evening import Evening
+from tests.device.referee.followed import MARKED
 
 
 @pytest.fixture
@@ -80,13 +81,16 @@ def test_a_stack_whose_top_die_looks_all_but_flat_is_asked_about(seed):
 
 
 @pytest.mark.parametrize("lands", ["cocked", "stacked"])
-def test_a_die_that_does_not_lie_flat_is_asked_about_until_it_does(lands):
+def test_a_die_that_does_not_lie_flat_is_asked_about_until_it_does(lands, request):
     evening = Evening()
     evening.throw(6, 5, 3, 2, 4, lands=lands)
     assert (evening.sheet, len(evening.question.faces)) == ([], 5)
     evening.tray.flatten()
     evening.wait()
-    assert (evening.sheet, evening.question) == (["Red 65432"], None)
+    assert (evening.unmarked, evening.question) == (["Red 65432"], None)
+    if lands == "stacked":
+        request.applymarker(MARKED)
+    assert evening.sheet == evening.unmarked
 
 
 def test_a_guess_taken_later_keeps_the_picture_of_its_own_dice(asked):

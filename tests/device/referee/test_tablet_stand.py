@@ -55,7 +55,7 @@ def test_it_is_refused_if_that_cargo_needs_a_question(tmp_path, monkeypatch):
     assert (len(moves), len(question.faces)) == (1, 2)
 
 
-def test_it_waits_as_long_as_the_button_for_a_die_that_spins(tmp_path, monkeypatch, request):
+def test_it_waits_as_long_as_the_button_for_a_die_that_spins(tmp_path, monkeypatch):
     rig = Rig(tmp_path)
     rig.table.play([Throw((6, 5, 4, 2, 1))])
     rig.scene.throw(6, 3, spins=8)
@@ -71,8 +71,6 @@ def test_it_waits_as_long_as_the_button_for_a_die_that_spins(tmp_path, monkeypat
     monkeypatch.setattr(rig.live._lock, "wait_for", wait_by_the_films_clock)
     rig.live.wait_for_dice()
     last = rig.table.snapshot.record.played[-1].move
-    assert sorted((rig.live.status.question or last).faces) == [3, 6]
-    request.applymarker(pytest.mark.xfail(reason="the die is hardly seen as it spins, so the tray asks", strict=True))
     assert sorted(last.faces) == [3, 6]
 
 

@@ -12,6 +12,7 @@ from benchmarks.scripted.variety import random_appearance
 from device.referee import hints
 from device.status import Press
 from tests.device.referee.evening import Evening
+from tests.device.referee.followed import MARKED
 from tests.device.referee.simulated import Simulated
 from vision.frame import Frame
 from vision.watch.follower import Verdict
@@ -198,12 +199,15 @@ def test_shifting_cargo_tells_the_kept_die_from_another_players():
 
 @pytest.mark.parametrize(("cargo", "marked"), [("61", "?"), ("33", "")])
 @pytest.mark.parametrize("unclear", [(), (2,)])
-def test_a_lone_cargo_die_is_marked_if_the_kept_one_is_a_guess(cargo, marked, unclear):
+def test_a_lone_cargo_die_is_marked_if_the_kept_one_is_a_guess(cargo, marked, unclear, request):
     told = Simulated(shifting_cargo=True)
     told.type_in(f"654{cargo}")
     told.throw(2, unclear=unclear)
     if unclear:
         told.press()
+    assert told.unmarked[1:] == ["Red 2"]
+    if not (marked or unclear):
+        request.applymarker(MARKED)
     assert told.sheet[1:] == [f"Red 2{marked}"]
 
 
@@ -217,15 +221,18 @@ def test_a_second_cargo_die_soon_after_the_first_joins_its_throw():
     assert evening.sheet == ["Red 65431", "Red 62"]
 
 
-def test_five_new_dice_mean_that_the_player_stood_and_one_undo_takes_back_both():
+def test_five_new_dice_mean_that_the_player_stood_and_one_undo_takes_back_both(request):
     evening = Evening()
     evening.throw(6, 5, 4, 3, 3)
     evening.rethrow([], 2, 2, 1)
     assert evening.hint.startswith("Waiting for two more dice to start the next turn.")
     evening.throw(6, 1)
-    assert evening.sheet == ["Red 65433", "Red stands", "Blue 62211"]
+    assert evening.unmarked == ["Red 65433", "Red stands", "Blue 62211"]
+    last = evening.sheet[-1]
     evening.table.undo()
     assert evening.sheet == ["Red 65433"]
+    request.applymarker(MARKED)
+    assert last == "Blue 62211"
 
 
 def test_five_new_dice_that_end_the_game_count_only_as_the_stand():
