@@ -156,10 +156,10 @@ def unstack(players: Players) -> None:
         hands.put_down([top], *spot)
 
 
-@fidget(0.04)
+@fidget(0.055)
 def sort(players: Players) -> None:
     """Dice are lined up in order."""
-    players.may_hurry(0.3)
+    players.may_hurry(0.5)
     (x, y), step, upright = players.world.spot(), players.rng.uniform(1.1, 1.7), players.rng.happens(0.3)
     dice = sorted(_some(players), key=lambda die: die.face)
     if at_once := players.rng.happens(0.1):
@@ -175,7 +175,7 @@ def sort(players: Players) -> None:
 
 @fidget(0.04)
 def sweep(players: Players) -> None:
-    players.may_hurry(0.1)
+    players.may_hurry(0.2)
     players.hands.sweep(_some(players))
 
 
@@ -399,9 +399,11 @@ def blind(players: Players) -> None:
     players.world.wait(seconds + 0.5)
 
 
-@fidget(0.22, when=lambda players: _between_turns(players) and players.crew)
+@fidget(0.45, when=lambda players: _between_turns(players) and players.crew)
 def handback(players: Players) -> None:
-    """The kept dice are dropped back into the tray for the next player, together or singly."""
+    """The kept dice are dropped back in for the next player, together or singly. Mostly they had been taken out."""
+    if set(players.crew) <= set(players.lying) and players.rng.happens(0.7):
+        return
     rng, kept, players.crew = players.rng, players.crew, []
     for handful in [kept] if rng.happens(0.8) else [[die] for die in kept]:
         players.hands.gather(handful)

@@ -301,7 +301,7 @@ def two_handfuls(players: Players) -> None:
     first = 2 if players.handing_over else 1
     players.throw(first, "toss")
     players.world.settle()
-    players.world.wait(players.rng.uniform(0.3, 3.2 if players.handing_over else 1))
+    players.world.wait(players.rng.scale(0.3, 3.2 if players.handing_over else 1))
     players.throw(players.count - first, None if players.handing_over else "toss")
     _finish(players)
 

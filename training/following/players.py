@@ -189,12 +189,12 @@ class Players:
             self.world.wait(max(0, self._lone_cargo_at + LONE_CARGO_S - self.world.t) * self.world.hurry)
         self.attempts.append(Attempt(self.world.t, self.game, self.habit))
 
-    def faces(self, count: int, repeats: float) -> list[int]:
-        """Luck is helped, so that cargo and repeated faces come up often."""
+    def faces(self, count: int, *, gentle: bool) -> list[int]:
+        """Luck is helped, so that cargo and repeated faces come up often. Less so if they could pass for tidying."""
         faces = [self.rng.randint(1, 6) for _ in range(count)]
-        if not self.opening and self.turn.cargo and self.rng.happens(0.12):
+        if not self.opening and self.turn.cargo and self.rng.happens(0.05 if gentle else 0.12):
             return [*self.turn.cargo, *faces][:count]
-        if self.rng.happens(repeats) and len(lay := self._last_faces[-count:]) == count:
+        if self.rng.happens(0.015 if gentle else 0.07) and len(lay := self._last_faces[-count:]) == count:
             return lay
         return [*self.roles, *faces][:count] if self.rng.happens(0.2) else faces
 
@@ -204,7 +204,7 @@ class Players:
         """Lets go of that many dice, as part of the latest attempt, and starts to take the hand away."""
         hands, attempt, styles = self.hands, self.attempts[-1], self.hands.person.styles
         style = style or self.rng.choices(list(styles), list(styles.values()))[0]
-        faces = self.faces(count, 0.015 if style in ("slam", "drop", "pour") else 0.07)
+        faces = self.faces(count, gentle=style in ("slam", "drop", "pour"))
         size, ratio = hands.person.die_size, 1 + hands.person.mismatch
         dice = [
             Die(face, size * self.rng.scale(1 / ratio, ratio), colour=colour)
