@@ -17,8 +17,8 @@ from device.panel.pages import Screen, screen_for
 from device.panel.panel import Panel
 from device.panel.sounds import Cue, cue_for
 from device.recorder import Recorder
-from device.referee.stand import HELD_LONGEST_S, dice_may_be_coming
-from device.referee.wanted import wanted_by
+from device.referee.stand import HELD_LONGEST_S, check_not_overtaken, dice_may_be_coming
+from device.referee.wanted import turn_key, wanted_by
 from device.rules.errors import IllegalMove
 from device.status import Press, TrayState, TrayStatus
 from device.storage.record import Source
@@ -147,7 +147,7 @@ class LiveTray:
     def wait_for_dice(self) -> None:
         """Returns once no throw is landing. The Undo button cancels the wait."""
         pipeline, question = self._driver.pipeline, self.status.question
-        pressed_at = pipeline.referee.t
+        pressed_at, turn = pipeline.referee.t, turn_key(self._table.snapshot.game)
         self._driver.expect_frames()
 
         def have_landed() -> bool:
@@ -162,6 +162,7 @@ class LiveTray:
             if stand not in self._stands_waiting:
                 raise IllegalMove("The Undo button cancelled that Stand.")
             self._stands_waiting.remove(stand)
+        check_not_overtaken(pipeline.referee, pressed_at, turn)
 
     def reread(self) -> None:
         with self._changing():

@@ -17,6 +17,7 @@ DOUBLE_PRESS_AFTER_REREAD_S = 0.4  # the player knows these dice already, and ma
 _MOVING_S = 0.3
 _HELD_FOR_HAND_S = 0.6  # dice that a hand lets go are seen rolling by then
 _HELD_FOR_LATE_DIE_S = 4.0
+_AROUND_PRESS_S = 1.0  # a press may be meant for dice that appear this long before or after it
 
 
 def is_rolling(referee: Referee) -> bool:
@@ -36,13 +37,21 @@ def dice_may_be_coming(referee: Referee, pressed_at: float) -> bool:
         return False
     if is_rolling(referee) or referee.pending.is_waiting or referee.t < referee.dice_due_at:
         return waited < HELD_LONGEST_S
-    busy, fresh = referee.pending.verdict.busy, landing and max(each.born for each in landing.tracks) > pressed_at - 1
+    busy = referee.pending.verdict.busy
+    fresh = landing and max(each.born for each in landing.tracks) > pressed_at - _AROUND_PRESS_S
     if busy > 1 / 2 or (landing and fresh and landing.chance + busy > WORTH_ASKING):  # part of a throw has come
         return waited < HELD_LONGEST_S and min(waited, referee.pending.calm) < _HELD_FOR_LATE_DIE_S
     last, wanted, in_view = referee.scorer.last, referee.wanted, referee.follower.tracker.in_view
     all_there = Counter(wanted.crew + wanted.cargo) <= faces_of(in_view)
     lying = wanted.cargo and (all_there or (last and len(last.tracks) >= len(wanted.cargo) and last.in_view))
     return is_handled(referee) and not lying and waited < _HELD_FOR_HAND_S  # if the cargo lies, the hand is empty
+
+
+def check_not_overtaken(referee: Referee, pressed_at: float, turn: object) -> None:
+    """A Stand that has waited in that turn cannot have meant a throw whose dice all came well after it."""
+    dice = last.tracks if (last := referee.scorer.last) and turn == turn_key(referee.scorer.game) else ()
+    if dice and min(each.trail.began for each in dice) > max(pressed_at, referee.dice_due_at) + _AROUND_PRESS_S:
+        raise IllegalMove("Those dice were thrown after Stand was pressed. Press it again to stand on them.")
 
 
 class StandButton:
@@ -77,6 +86,7 @@ class StandButton:
             return None  # the next player's dice have implied it
         if not same_turn or referee.scorer.asked:
             raise IllegalMove("That press came too late, or before the question.")
+        check_not_overtaken(referee, pressed_at, turn)
         if (move := stand_in(game)) is None:
             if all(each.faces for each in referee.scorer.landings[-1:]):  # a second press tells hindsight nothing new
                 referee.scorer.note(Landing((), (), referee.t))

@@ -256,3 +256,15 @@ def test_stand_waits_while_the_model_wavers_between_half_a_cargo_and_more_to_com
     del follower.verdict
     game.throw(6)
     assert [line.rstrip("?") for line in game.sheet] == ["Red 65421", "Red 63", "Red stands"]
+
+
+def test_a_stand_that_waited_for_stray_dice_does_not_end_the_turn_on_a_later_throw():
+    game = Simulated()
+    stray = game.let_go(2, 3, 2)
+    game.wait(0.5)
+    game.pipeline.press(Press.STAND)
+    game.world.settle()
+    game.pick_up(*stray)
+    assert game.pipeline.status.stand_waits
+    game.throw(6, 5, 4, 1, 1)
+    assert (game.unmarked, game.blinks) == (["Red 65411"], 1)

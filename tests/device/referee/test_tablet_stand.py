@@ -92,3 +92,20 @@ def test_the_undo_button_cancels_it_and_takes_nothing_back(tmp_path, monkeypatch
     with pytest.raises(IllegalMove, match="cancelled"):
         rig.live.wait_for_dice()
     assert (rig.table.snapshot.record.moves, rig.live.status.stand_waits) == ([Throw((6, 5, 4, 2, 1))], False)
+
+
+def test_it_is_refused_if_all_the_dice_were_thrown_well_after_it(tmp_path, monkeypatch):
+    rig = Rig(tmp_path)
+    rig.scene.throw(2, 3, 2)
+    rig.scene.wait(0.5)
+    rig.scene.pick_up()
+    rig.scene.throw(6, 5, 4, 1, 1)
+    rig.scene.wait(3)
+    frames = iter(list(rig.scene.frames()))
+    while rig.live.status.state is not TrayState.ROLLING:
+        rig.live.work(next(frames))
+    monkeypatch.setattr(rig.live._lock, "wait_for", lambda *_: [*map(rig.live.work, frames)])
+    with pytest.raises(IllegalMove, match="thrown after"):
+        rig.live.wait_for_dice()
+    assert [sorted(move.faces) for move in rig.table.snapshot.record.moves] == [[1, 1, 4, 5, 6]]
+    assert not rig.live.status.stand_waits
