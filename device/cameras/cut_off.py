@@ -5,6 +5,8 @@ from typing import Any, BinaryIO
 
 import av
 
+from device.cameras.decoding import open_container
+
 TRANSPORT_PACKET_BYTES = (188, 192, 204)
 GIF_ENDING = b"\0;"
 UNSIZED_FORMATS = {"asf", "h264", "hevc", "m4v", "mjpeg", "mpeg", "mpegts", "mpegvideo"}
@@ -22,7 +24,7 @@ def is_cut_off(file: BinaryIO) -> bool:
     start = file.read(256)
     file.seek(0)
     try:
-        with av.open(file, "r", metadata_errors="ignore") as video:
+        with open_container(file) as video:
             kind, stream = video.format.name, video.streams.video[0]
             if kind == "gif":
                 return not ending.endswith(GIF_ENDING)

@@ -5,10 +5,11 @@ import math
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from typing import Any, BinaryIO
 
 import av
 import cv2
+from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 
 from vision.frame import Image
@@ -16,6 +17,8 @@ from vision.frame import Image
 FFMPEG_QUIET = "-8"
 OPENCV_SILENT = 0
 _DRIFT = 1e-4  # seconds a frame by which the camera's clock may be slower than ours
+# Before version 19, PyAV refuses a video whose title is not UTF-8 unless it is told not to.
+_ANY_METADATA: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.split(".")[0]) < 19 else {}
 
 # OpenCV reads this once, when anything first uses FFmpeg.
 os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", FFMPEG_QUIET)
@@ -28,6 +31,11 @@ def open_capture(source: str | int, backend: int) -> cv2.VideoCapture:
         # The function moved between OpenCV 4.6 and 5.
         getattr(cv2.utils, "logging", cv2).setLogLevel(OPENCV_SILENT)
     return cv2.VideoCapture(source, backend)
+
+
+def open_container(source: str | BinaryIO, **options: Any) -> InputContainer:
+    container: InputContainer = av.open(source, "r", **options, **_ANY_METADATA)
+    return container
 
 
 class Decoder:

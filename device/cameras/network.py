@@ -8,7 +8,7 @@ from contextlib import suppress
 import av
 
 from device.cameras import CameraError, without_secrets
-from device.cameras.decoding import ClockOffset, Decoder
+from device.cameras.decoding import ClockOffset, Decoder, open_container
 from device.cameras.usb import SHORTEST_INTERVAL
 from vision.frame import Frame
 
@@ -30,9 +30,7 @@ class NetworkCamera:
     def __init__(self, address: str, clock: Callable[[], float] = time.monotonic) -> None:
         self._name, self._clock = f"The camera at {without_secrets(address)}", clock
         try:
-            self._container = av.open(
-                address, options=_OPTIONS, timeout=(OPEN_SECONDS, STALL_SECONDS), metadata_errors="ignore"
-            )
+            self._container = open_container(address, options=_OPTIONS, timeout=(OPEN_SECONDS, STALL_SECONDS))
         except (av.error.HTTPUnauthorizedError, av.error.HTTPForbiddenError):
             raise CameraError(f"{self._name} {_REFUSED}") from None
         except (av.FFmpegError, ValueError):
@@ -54,7 +52,7 @@ class NetworkCamera:
         with suppress(av.FFmpegError):
             for packet in self._container.demux():
                 now = self._clock()
-                for frame in decoder.frames(packet) if packet.stream.index == self._stream.index else ():
+                for frame in decoder.frames(packet) if packet.stream_index == self._stream.index else ():
                     heard, t = now, self._time_of(frame.time, now)
                     if t - last >= SHORTEST_INTERVAL:
                         last = t

@@ -12,7 +12,7 @@ import numpy as np
 
 from device.cameras import Camera, CameraError, PermanentCameraError
 from device.cameras.cut_off import is_cut_off
-from device.cameras.decoding import Decoder, open_capture
+from device.cameras.decoding import Decoder, open_capture, open_container
 from vision.frame import Frame
 
 ASSUMED_RATE = 30.0
@@ -35,7 +35,7 @@ class VideoFile:
             # By its descriptor, so that FFmpeg takes no odd name for an address or a pattern.
             file = opened.enter_context(self._path.open("rb"))
             try:
-                self._container = opened.enter_context(av.open(file, "r", metadata_errors="ignore"))
+                self._container = opened.enter_context(open_container(file))
             except (av.FFmpegError, OSError, UnicodeError) as error:
                 raise refusal from error
             streams = self._container.streams.video

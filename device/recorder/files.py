@@ -57,7 +57,8 @@ def write_video(path: Path, jpegs: Iterable[tuple[float, bytes]], size: tuple[in
     """The JPEGs as they are, each at its own second."""
     with path.open("wb") as file, av.open(file, "w", format="matroska") as video:
         stream = video.add_stream("mjpeg", rate=15)
-        (stream.width, stream.height), stream.pix_fmt, stream.time_base = size, "yuvj420p", _MILLISECOND
+        codec, stream.time_base = stream.codec_context, _MILLISECOND
+        (codec.width, codec.height), codec.pix_fmt = size, "yuvj420p"
         for t, jpeg in jpegs:
             packet = av.Packet(jpeg)
             packet.stream, packet.time_base = stream, _MILLISECOND

@@ -86,8 +86,8 @@ def test_each_format_plays_when_whole_and_says_when_it_is_cut_off(tmp_path, capf
     path, noise = tmp_path / name, np.random.default_rng(1)
     with av.open(str(path), "w", options=options) as video:
         stream = video.add_stream(codec, rate=25)
-        stream.width, stream.height = 160, 120
-        stream.pix_fmt = {"gif": "rgb8", "mjpeg": "yuvj420p"}.get(codec, "yuv420p")
+        stream.codec_context.width, stream.codec_context.height = 160, 120
+        stream.codec_context.pix_fmt = {"gif": "rgb8", "mjpeg": "yuvj420p"}.get(codec, "yuv420p")
         for _ in range(20):
             picture = noise.integers(0, 255, (120, 160, 3), np.uint8)
             video.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgb24")))
@@ -105,7 +105,7 @@ def test_each_format_plays_when_whole_and_says_when_it_is_cut_off(tmp_path, capf
 def test_a_whole_film_whose_sound_outlasts_its_picture_plays(tmp_path):
     with av.open(str(path := tmp_path / "film.mkv"), "w") as video:
         film, sound = video.add_stream("libx264", rate=10), video.add_stream("pcm_s16le", rate=8000)
-        film.width, film.height = 64, 48
+        film.codec_context.width, film.codec_context.height = 64, 48
         for _ in range(10):
             video.mux(film.encode(av.VideoFrame.from_ndarray(np.zeros((48, 64, 3), np.uint8), format="rgb24")))
         video.mux(film.encode())
@@ -128,6 +128,14 @@ def test_a_film_from_a_phone_held_any_way_up_is_upright(tmp_path, matrix, shape,
     path.write_bytes(data)
     picture = next(VideoFile(path).frames()).picture
     assert (picture.shape[:2], picture[corner].min() > 200) == (shape, True)
+
+
+def test_a_film_whose_tags_are_not_utf_8_plays(tmp_path):
+    path = write_video(tmp_path / "film.avi")
+    data = path.read_bytes()
+    assert b"Lavf" in data
+    path.write_bytes(data.replace(b"Lavf", "café".encode("latin-1")))
+    assert len(times(path)) == 30
 
 
 def test_a_phones_notes_after_the_film_do_no_harm(tmp_path):
