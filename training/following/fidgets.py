@@ -277,10 +277,11 @@ def undone(players: Players) -> None:
 
 
 def _drop_in(players: Players, dice: list[Die]) -> None:
-    """They roll, and are no throw."""
+    """They roll, together or one after another, and may knock those that lie there. They are no throw."""
     world, rng = players.world, players.rng
-    if rng.happens(0.5):
-        STYLES[rng.choice(["toss", "drop"])][0](players.hands, dice, lambda *_: None, world.spot())
+    if rng.happens(0.65):
+        aim = middle(players.lying) if players.lying and rng.happens(0.4) else world.spot()
+        STYLES[rng.choice(["toss", "drop", "trickle"])][0](players.hands, dice, lambda *_: None, aim)
     else:
         players.hands.go(*world.spot(rng.choice([0, 2])))
         for die in dice:
@@ -399,7 +400,7 @@ def blind(players: Players) -> None:
     players.world.wait(seconds + 0.5)
 
 
-@fidget(0.45, when=lambda players: _between_turns(players) and players.crew)
+@fidget(0.6, when=lambda players: _between_turns(players) and players.crew)
 def handback(players: Players) -> None:
     """The kept dice are dropped back in for the next player, together or singly. Mostly they had been taken out."""
     if set(players.crew) <= set(players.lying) and players.rng.happens(0.7):
