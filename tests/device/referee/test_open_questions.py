@@ -161,10 +161,7 @@ def answered_stack(seed):
     return game
 
 
-HIDDEN = pytest.mark.xfail(reason="the lower die is not suspected, so the tray waits for one more", strict=True)
-
-
-@pytest.mark.parametrize("seed", [0, 1, 2, pytest.param(3, marks=HIDDEN)])
+@pytest.mark.parametrize("seed", range(4))
 def test_a_stack_that_was_answered_for_may_be_the_next_throw(seed):
     game = answered_stack(seed)
     game.rethrow([3, 5], 6, 2)

@@ -88,7 +88,7 @@ def test_cargo_thrown_again_counts_though_it_shows_the_same_faces():
     assert evening.sheet == ["Red 65421", "Red 21"]
 
 
-def test_dice_from_a_cup_count_though_never_seen_to_roll(request):
+def test_dice_from_a_cup_count_though_never_seen_to_roll():
     evening = Evening()
     evening.tray.throw_from_cup(6, 5, 3, 2, 1)
     evening.wait()
@@ -96,8 +96,6 @@ def test_dice_from_a_cup_count_though_never_seen_to_roll(request):
     evening.tray.pick_up(3, 2, 1)
     evening.tray.throw_from_cup(4, 4, 2)
     evening.wait()
-    assert evening.sheet in (["Red 65321", "Red 442"], ["Red 65321?", "Red 442"])
-    request.applymarker(pytest.mark.xfail(reason="before any throw, a still palm looks much the same", strict=True))
     assert evening.sheet == ["Red 65321", "Red 442"]
 
 
