@@ -62,7 +62,8 @@ def apply(model: Table, write: Write) -> None:
 
 def matches(tray: Running, model: Table) -> bool:
     def essence(state: Json, game: Json, games: Json) -> list[object]:
-        lines = [{**line, "started": None} for line in (game, *games["games"])]
+        # The two tables read the clock at different moments.
+        lines = [{**line, "started": None, "ended": bool(line.get("ended"))} for line in (game, *games["games"])]
         return [state["version"], state["turn"], state["storage"], lines]
 
     found, expected, logbook = tray.api("state"), game_state(model.snapshot), Games(model)

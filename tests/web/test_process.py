@@ -38,6 +38,20 @@ def test_the_kill_benchmark_notices_a_lost_move(tmp_path, monkeypatch):
     assert kills.measure(1, seed=2, data_dir=tmp_path).wrong == 1
 
 
+def test_the_kill_benchmark_allows_for_a_game_that_its_own_table_ends_later(tmp_path, monkeypatch):
+    def play_to_the_end(tray, model, dice, count):
+        monkeypatch.setattr(model.clock, "stamp", lambda: "2099-01-01T00:00:00Z")
+        start = ("game", {"players": ["Red", "Blue"], "rules": {"target": 10}})
+        for write in (start, ("throw", {"faces": [6, 5, 4, 6, 5]}), ("stand", {})):
+            tray.api(*write)
+            kills.apply(model, write)
+        assert model.snapshot.game.winners == ("Red",)
+        return start
+
+    monkeypatch.setattr(kills, "play_until_killed", play_to_the_end)
+    assert kills.measure(1, seed=2, data_dir=tmp_path).wrong == 0
+
+
 def test_a_second_instance_and_a_busy_port_get_one_line_and_the_first_stops_cleanly_under_a_stream(tmp_path):
     with Running(tmp_path / "one") as first:
         first.wait_for_page()
