@@ -3,8 +3,8 @@
 from device.rules.engine import play
 from device.rules.game import Game, Phase
 from device.rules.house import DICE
-from device.rules.legal_moves import legal
 from device.rules.moves import ChooseStarter, Move, Skip, Stand, Throw
+from device.rules.turn import throw_sizes
 from device.storage.record import StoredQuestion
 from vision.watch.inputs import Wanted
 
@@ -18,7 +18,7 @@ def wanted_by(game: Game | None) -> Wanted:
     last_crew = last.crew if last and not turn.throws else ()
     if game.phase is Phase.CHOOSING:
         return Wanted((DICE,), last_crew=last_crew)
-    sizes = (*legal(game).throw, *([DICE] if turn.can_stand else []))
+    sizes = (*throw_sizes(turn, game.rules), *([DICE] if turn.can_stand else []))
     return Wanted(sizes, turn.crew, turn.cargo, last_crew, opening=not turn.throws)
 
 

@@ -124,8 +124,9 @@ def _sets(tracks: Sequence[Track], logits: Sequence[float], size: int) -> list[t
     best = sum(logit for logit, _ in ranked[:size])
     likeliest: dict[tuple[int, ...], tuple[Track, ...]] = {}
     odds: dict[tuple[int, ...], float] = defaultdict(float)
-    for chosen in combinations(ranked, size):
-        faces = tuple(sorted(track.reading.value for _, track in chosen))
-        likeliest.setdefault(faces, tuple(track for _, track in chosen))
-        odds[faces] += math.exp(sum(logit for logit, _ in chosen) - best)
-    return [(likeliest[faces], each / sum(odds.values())) for faces, each in odds.items()]
+    for chosen in combinations([(logit, track, track.reading.value) for logit, track in ranked], size):
+        its_logits, dice, values = zip(*chosen, strict=True)
+        likeliest.setdefault(faces := tuple(sorted(values)), dice)
+        odds[faces] += math.exp(sum(its_logits) - best)
+    total = sum(odds.values())
+    return [(likeliest[faces], each / total) for faces, each in odds.items()]
