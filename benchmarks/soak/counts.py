@@ -47,6 +47,8 @@ class Tally:
     marked: int = 0
     withdrawn: int = 0
     """Throws that the tray played, and then amended or took back."""
+    needless_hints: int = 0
+    """At most one a throw."""
     not_flat: int = 0
     not_flat_asked: int = 0
     blind_asked: int = 0
@@ -61,6 +63,7 @@ class Tally:
         self.habits += other.habits
         self.marked += other.marked
         self.withdrawn += other.withdrawn
+        self.needless_hints += other.needless_hints
         self.blind_asked += other.blind_asked
         self.too_many_asked += other.too_many_asked
         self.delays += other.delays
@@ -97,7 +100,7 @@ class Tally:
             f"cocked or stacked: {self.not_flat}, asked about: {self.not_flat_asked}",
             f"questions after a blind spell: {self.blind_asked}, about too many dice: {self.too_many_asked}",
             f"throws withdrawn: {self.withdrawn}",
-            f"dice left uncounted with no hint: {self.count(Fault.NO_HINT)}",
+            f"dice left uncounted with no hint: {self.count(Fault.NO_HINT)}, needless hints: {self.needless_hints}",
         ]
         if delays := sorted(self.delays):
             lines.append(f"95% counted within {delays[int(0.95 * len(delays))]:.2f} s of coming to rest")

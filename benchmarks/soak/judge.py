@@ -12,6 +12,7 @@ from typing import Any, Protocol, TypeVar
 from benchmarks.soak.counts import Failure, Fault, Tally
 from benchmarks.soak.truth import Action, Cue, Spell, TrueThrow, Truth
 from device.pipeline import Pipeline
+from device.referee import hints
 from device.rules.engine import play
 from device.rules.game import Game
 from device.rules.moves import ChooseStarter, Move, Stand, Throw
@@ -30,6 +31,8 @@ STUCK_MISSES = 3
 STORY_S = 8.0
 ABOUT_EARLIER = ("I looked again", "That throw is taken back")
 """Hints that excuse no miss."""
+ALARMS = (hints.NOT_THROWN, hints.PASSED_OVER, hints.PARTLY_HIDDEN, hints.NOT_AS_TOLD)
+"""Hints that the sheet may be wrong. They were needless if it turns out to be right."""
 
 
 class Timed(Protocol):
@@ -89,6 +92,8 @@ class _Players:
         """When the page last showed any warning, and a question."""
         self._warned = False
         """Since the latest throw came to rest, the page has shown something new about it."""
+        self._alarmed = False
+        """Since the table was last compared with the truth."""
         self._stale: str | None = None
         """The hint that was showing when it began."""
         self._counted_at: float | None = None
@@ -106,6 +111,7 @@ class _Players:
         status = self._pipeline.status
         if status.hint or status.question or status.faults or status.state is TrayState.NO_CAMERA:
             self._told_at = self._t
+        self._alarmed |= status.hint in ALARMS and status.hint != self._stale
         if status.hint != self._stale:
             self._stale = None
         if (throw := self._throw) and self._t >= throw.rested + NOTICE_S:
@@ -225,6 +231,8 @@ class _Players:
         self._answer(before)
         due, played, self._undone = self._due(before), self._played, ()
         wanted, got = self._in_words(due), self._in_words(played)
+        self.tally.needless_hints += self._alarmed and wanted == got
+        self._alarmed = False
         if wanted == got:
             self._misses *= self._counted_at is None
             return True

@@ -17,6 +17,7 @@ from benchmarks.soak.habits import HABITS
 from benchmarks.soak.judge import judge
 from benchmarks.soak.players import EVERYTHING, film
 from device.cameras.video import VideoFile
+from device.referee import hints
 from device.rules.correction import replay
 from device.rules.moves import Throw
 from device.rules.seating import new_game
@@ -129,6 +130,17 @@ def test_the_judge_names_each_fault(respond, faults, silent):
     tally = judged(respond)
     assert [failure.fault for failure in tally.failures] == faults
     assert (tally.silent, tally.withdrawn) == (silent, respond is amended)
+
+
+@pytest.mark.parametrize(("counts", "needless"), [(True, 1), (False, 0)])
+def test_a_hint_that_the_sheet_may_be_wrong_was_needless_if_it_is_right(counts, needless):
+    def respond(puppet, faces):
+        puppet.status = replace(puppet.status, hint=hints.NOT_THROWN)
+        if counts:
+            puppet.play(faces)
+
+    assert judged(respond).needless_hints == needless
+    assert judged(Puppet.play).needless_hints == 0
 
 
 def test_one_fault_is_counted_once():
