@@ -1,18 +1,14 @@
 """Why dice do not count, and the tray's questions, worded for a child at the table."""
 
-from collections import Counter
 from collections.abc import Sequence
 
-from device.referee.landing import WORTH_ASKING, Landing
+from device.referee.landing import Landing
 from device.referee.wanted import UNSEEN, is_fourth_throw, wanted_by
 from device.rules.game import Game, Phase
 from device.rules.house import DICE
 from device.rules.moves import Move, Stand, Throw
 from device.rules.turn import ROLE_NAMES
 from vision.reading import Reason
-from vision.watch.follower import Verdict
-from vision.watch.track import Track, faces_of
-from vision.watch.tracker import Tracker
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five")
 
@@ -28,8 +24,6 @@ ONLY_STAND = "Those five dice only showed that the turn was over. They do not co
 LOOKED_BACK = "These dice showed that I had gone wrong. Check the throws marked ? on the sheet."
 NOT_AS_TOLD = "The dice no longer show that throw. If the sheet is wrong, correct it there."
 OVERTAKEN = "The game was changed as those dice landed, so they did not count."
-_STEADY_S, _HIDDEN_S = 0.25, 1.0
-_WORTH_SAYING, _CLEAR = 0.1, 0.8  # the chance of a throw that was passed over; the quality of a track
 
 
 def _dice(count: int) -> str:
@@ -102,33 +96,7 @@ def question(landing: Landing, guess: Sequence[Move], game: Game, player: str) -
     return f"Is this {player}'s throw?"
 
 
-def new_dice(tracker: Tracker) -> list[Track]:
-    return [each for each in tracker.in_view if each.rested and each.born > tracker.mark and each.quality > _CLEAR]
-
-
 def wrong_number(count: int, game: Game) -> str:
     if game.turn and game.last_turn and is_fourth_throw(count, game):
         return f"{game.last_turn.player}'s turn is over. {game.turn.player} throws all five."
     return too_few(count, game) if count < max(wanted_by(game).sizes, default=0) else too_many(game)
-
-
-def not_thrown(tracker: Tracker, game: Game | None, verdict: Verdict, passed: Landing | None, t: float) -> str | None:
-    """`passed` is the likeliest legal throw since the mark, and `t` the last time that no dice were awaited."""
-    wanted, new, steady = wanted_by(game), new_dice(tracker), tracker.t - tracker.changed
-    if verdict.busy > 1 / 2:  # doubtful detections may flicker for ever, so only clear ones put the hint off
-        clear = [each for each in tracker.in_view + tracker.lost if each.quality > _CLEAR and each.born > tracker.mark]
-        unseen = tracker.t - max([t, *(each.seen for each in clear)])
-        return PARTLY_HIDDEN if max(steady, unseen) > _HIDDEN_S else None
-    if verdict.revised > _WORTH_SAYING and steady > _STEADY_S:
-        return NOT_AS_TOLD
-    old = faces_of(track for track in tracker.lost if track.born <= tracker.mark <= track.seen + 1)
-    strangers = faces_of(new) - old - Counter(wanted.crew)
-    if tracker.woke > tracker.mark and strangers:
-        return COULD_NOT_SEE
-    legal = strangers and {len(new), strangers.total(), sum(track.rolled for track in new)} & {*wanted.sizes}
-    if new and steady > _STEADY_S and (legal or (passed and passed.in_view)):
-        return NOT_THROWN
-    counts = (len(each.tracks) for each in verdict.candidates if each.chance >= WORTH_ASKING and not each.revises)
-    if game and new and steady > _STEADY_S and is_fourth_throw(count := next(counts, 0), game):
-        return wrong_number(count, game)  # true even if they are only the kept dice, dropped back in
-    return PASSED_OVER if passed and passed.chance > _WORTH_SAYING and not passed.in_view else None

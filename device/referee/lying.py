@@ -3,12 +3,17 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from device.referee.hints import new_dice
 from device.referee.landing import Landing
 from device.rules.house import DICE
 from vision.watch.inputs import Wanted
 from vision.watch.track import Track, faces_of
 from vision.watch.tracker import Tracker
+
+CLEAR = 0.8  # the quality of a track
+
+
+def new_dice(tracker: Tracker) -> list[Track]:
+    return [each for each in tracker.in_view if each.rested and each.born > tracker.mark and each.quality > CLEAR]
 
 
 def lie_unturned(faces: Sequence[int], tracker: Tracker, wanted: Wanted) -> bool:

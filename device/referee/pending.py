@@ -26,13 +26,18 @@ class Pending:
         """They would take the place of the last throw."""
         self.passed: Landing | None = None
         """The likeliest legal throw at any time."""
-        self.idle_at = self._t
-        """The last time that no dice were thought to be moving or hidden."""
+        self.busy_since = math.inf
+        """Since when dice have been thought to be moving or hidden."""
         self._waiting_since, self._steady = math.inf, False
 
     @property
     def _t(self) -> float:
         return self._follower.tracker.heard
+
+    @property
+    def likely(self) -> Landing | None:
+        """New dice that are likelier than not to have been thrown."""
+        return self.landing if self.landing and self.landing.chance > 1 / 2 and not self.revises else None
 
     @property
     def is_waiting(self) -> bool:
@@ -74,8 +79,7 @@ class Pending:
         self._steady = bool(before and landing and before.faces == landing.faces)
         if verdict.busy > 1 / 2:
             self._pass_on(before, complete)
-        else:
-            self.idle_at = self._t
+        self.busy_since = min(self.busy_since, self._t) if verdict.busy > 1 / 2 else math.inf
         sizes = wanted_by(self._scorer.game_before_last).sizes if self.revises else wanted.sizes
         fits = landing is not None and len(landing.faces) in (*sizes, DICE)
         likelier = landing and (not self.passed or landing.chance > self.passed.chance)
@@ -95,7 +99,7 @@ class Pending:
     def _likeliest(self, wanted: Wanted) -> tuple[Landing | None, bool]:
         """And whether it is likely enough to be counted or asked about."""
         verdict, last, was_wanted = self.verdict, self._scorer.last, wanted_by(self._scorer.game_before_last)
-        may_revise = verdict.revised >= 1 / 2 and (self._scorer.asked or verdict.candidates[0].chance >= 1 / 2)
+        may_revise = verdict.revised() >= 1 / 2 and (self._scorer.asked or verdict.candidates[0].chance >= 1 / 2)
         candidates = [each for each in verdict.candidates if may_revise or not each.revises]
         legal = [each for each in candidates if each.revises or len(each.tracks) in (*wanted.sizes, DICE)]
         if sum(each.chance for each in legal) >= WORTH_ASKING and candidates[0].chance <= 1 / 2:

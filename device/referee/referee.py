@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from device.referee import hints
-from device.referee.landing import FAIR, TOGETHER_S, WORTH_ASKING, Landing, landing_of
+from device.referee.landing import FAIR, SURE, TOGETHER_S, WORTH_ASKING, Landing, landing_of
 from device.referee.lying import are_other_dice, asked_about, lie_unturned, to_read_again
 from device.referee.pending import CALM_S, Pending
 from device.referee.scorer import Scorer
+from device.referee.uncounted import hint_about
 from device.referee.wanted import UNSEEN, afterwards, wanted_by
 from device.rules.correction import replay
 from device.rules.game import Game
@@ -127,8 +128,7 @@ class Referee:
     def changed(self, snapshot: Snapshot) -> None:
         """A person has changed the game."""
         scorer, change, pending, sizes = self.scorer, snapshot.change, self.pending, self.wanted.sizes
-        asked, missed, counted = scorer.asked, UNSEEN in scorer.guess, self._counted
-        lying = pending.landing if pending.landing and pending.landing.chance > 1 / 2 and not pending.revises else None
+        asked, missed, counted, lying = scorer.asked, UNSEEN in scorer.guess, self._counted, pending.likely
         scorer.restart(snapshot)
         settled, throws = asked and not scorer.asked, [move for move in change.moves if isinstance(move, Throw)]
         if scorer.logo in change.faces_taken_back:
@@ -198,16 +198,16 @@ class Referee:
             self.undone = self._notice = None
         if pending.is_waiting:
             return
-        if verdict.revised >= WORTH_ASKING:
+        passed, self._hint = pending.passed, None
+        new = pending.likely  # too few or too many, and their hint will say so
+        if verdict.revised(self.scorer.last_faces) >= (WORTH_ASKING if new else 1 - SURE):
             self.scorer.mark_last()
-        landing, passed, self._hint = pending.landing, pending.passed, None
-        lying = landing and landing.chance > 1 / 2 and all(each.rested or not each.in_view for each in landing.tracks)
         if waited > 2 * CALM_S and passed and passed.chance >= FAIR and not passed.in_view:
             self._take(replace(passed, t=self.t))  # they were taken away while a doubt was waited on
-        elif pending.revises or not (landing and lying):
-            self._hint = hints.not_thrown(self.follower.tracker, self._game, verdict, passed, pending.idle_at)
+        elif not (new and all(each.rested or not each.in_view for each in new.tracks)):
+            self._hint = hint_about(pending, self.follower.tracker, self._game, self.scorer.last_faces)
         elif game := self._game_in_play():
-            self._wrong_number(landing, game)
+            self._wrong_number(new, game)
 
     def _game_in_play(self) -> Game | None:
         """With the guess taken or, if that would end it, without. A throw doubted only for its faces does end it."""
@@ -228,9 +228,7 @@ class Referee:
             if len(new) in self.wanted.sizes:  # so these may be the next
                 self._take(landing_of(new, 1, self.wanted, self.follower), ask=True)
                 return
-            moves = record.moves[-2:] if (record := scorer.snapshot.record) else ()
-            said = [sorted(move.faces) for move in moves if isinstance(move, Throw)]
-            hint = None if sorted(landing.faces) in said else hints.NOT_AS_TOLD
+            hint = None if sorted(landing.faces) == sorted(scorer.last_faces) else hints.NOT_AS_TOLD
         elif not revises and game and not game.turn and len(tracks) == DICE and UNSEEN not in scorer.guess:
             scorer.take_guess()  # it ends the game, so these dice only show that nobody will answer
             tracks = ()

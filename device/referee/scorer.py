@@ -93,6 +93,13 @@ class Scorer:
         return self.asked or (self._played[-1].landing if self._played else None)
 
     @property
+    def last_faces(self) -> Sequence[int]:
+        """Of the dice in question, or else of the game's last throw, whoever gave it."""
+        moves = record.moves[-2:] if (record := self.snapshot.record) else ()
+        throws = (move.faces for move in reversed(moves) if isinstance(move, Throw))
+        return self.last.faces if self.last else next(throws, ())
+
+    @property
     def game_before_last(self) -> Game | None:
         return self.game if self.asked or not self._played else self._before_last
 

@@ -21,8 +21,8 @@ MODEL = Path(__file__).with_name("follower.npz")
 WEIGHTS = {name: each.astype(np.float32) for name, each in np.load(MODEL).items()}
 NOTHING, BUSY, THROWS = 0, 1, 2
 """The outcomes. From `THROWS` on come 1 to 5 new dice, and then 1 to 5 dice in place of the last throw."""
-STACKED, OUT_OF_TURN = 2 * DICE, 2 * DICE + 1
-"""A track has a logit of being in each kind of throw, and then these two. The rest serve training."""
+STACKED, OUT_OF_TURN, ON_HAND = 2 * DICE, 2 * DICE + 1, 2 * DICE + 7
+"""A track has a logit of being in each kind of throw, and then of facts about it. The others only serve training."""
 _SLIGHT = 0.002
 _OFTENEST_S, _WHILE_MOVING_S, _BACK_OFF, _GIVE_UP_S = 0.06, 0.3, 0.4, 5.0
 
@@ -36,17 +36,22 @@ class Candidate(NamedTuple):
     revises: bool = False
     """They take the place of the last throw."""
 
+    @property
+    def faces(self) -> list[int]:
+        return sorted(track.reading.value for track in self.tracks)
+
 
 class Verdict(NamedTuple):
     candidates: Sequence[Candidate] = ()
     """The likeliest first."""
     busy: float = 0.0
     """The chance that dice have been thrown, and are still moving or cannot all be seen."""
+    on_hand: float = 0.0
+    """The chance that a die in view lies on a hand or in a cup, for the one that is likeliest to."""
 
-    @property
-    def revised(self) -> float:
-        """The chance that other dice take the place of the last throw."""
-        return sum(each.chance for each in self.candidates if each.revises)
+    def revised(self, faces: Sequence[int] = ()) -> float:
+        """The chance that other dice take the place of the last throw, and do not show these faces."""
+        return sum(each.chance for each in self.candidates if each.revises and each.faces != sorted(faces))
 
 
 class Follower:
@@ -98,7 +103,8 @@ class Follower:
             return Verdict()
         chances, members = chances_of(*self.inputs(tracks, wanted))
         for track, *logits in zip(tracks, members[STACKED], members[OUT_OF_TURN], strict=True):
-            track.stacked, track.out_of_turn = ((1 + math.tanh(logit / 2)) / 2 for logit in logits)
+            track.stacked, track.out_of_turn = map(_sigmoid, logits)
+        raised = [_sigmoid(logit) for track, logit in zip(tracks, members[ON_HAND], strict=True) if track.in_view]
         if not self.memory.last:  # there is no throw to take the place of
             chances[THROWS:] = map(add, chances[THROWS : THROWS + DICE], chances[THROWS + DICE :])
         candidates = [
@@ -108,7 +114,7 @@ class Follower:
             for dice, share in _sets(tracks, members[kind], kind % DICE + 1)
             if chance * share > _SLIGHT
         ]
-        return Verdict(sorted(candidates, key=lambda each: -each.chance), chances[BUSY])
+        return Verdict(sorted(candidates, key=lambda each: -each.chance), chances[BUSY], max(raised, default=0))
 
 
 def chances_of(scene: list[float], rows: list[list[float]]) -> tuple[list[float], list[list[float]]]:
@@ -116,6 +122,10 @@ def chances_of(scene: list[float], rows: list[list[float]]) -> tuple[list[float]
     ops = Operations()
     outcomes, members = forward(WEIGHTS, np.array([scene], np.float32), np.array([rows], np.float32), ops)
     return ops.softmax(outcomes[0]).tolist(), members[0].T.tolist()
+
+
+def _sigmoid(logit: float) -> float:
+    return (1 + math.tanh(logit / 2)) / 2
 
 
 def _sets(tracks: Sequence[Track], logits: Sequence[float], size: int) -> list[tuple[tuple[Track, ...], float]]:

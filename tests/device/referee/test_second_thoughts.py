@@ -1,5 +1,7 @@
 """The tray has counted dice, or failed to, and what it sees next casts doubt on that."""
 
+from dataclasses import replace
+
 import pytest
 
 from device.panel.sounds import cue_for
@@ -44,18 +46,43 @@ def test_four_dice_that_turn_out_to_be_five_are_a_question(press, then):
     assert game.sheet == ["Red 63321", *then]
 
 
-@pytest.mark.parametrize(("chance", "line"), [(0.3, "Red 63321?"), (0.05, "Red 63321")])
+def misread(tracks):
+    """The same dice, but the first shows another face."""
+    first, *others = tracks
+    return replace(first, reading=first.reading._replace(chances=(0, 0, 0, 0, 1, 0))), *others
+
+
+@pytest.mark.parametrize(("chance", "line"), [(0.3, "Red 63321?"), (0.05, "Red 63321?"), (0.01, "Red 63321")])
 def test_a_throw_that_may_have_been_another_is_marked_on_the_sheet(chance, line):
     game = Simulated()
     game.pipeline.picture = lambda *_, **__: b"as it was counted"
     game.throw(6, 3, 3, 2, 1)
     follower, version = game.pipeline.referee.follower, game.table.snapshot.version
     game.pipeline.picture = lambda *_, **__: b"later"
-    follower.verdict = lambda _: Verdict([Candidate(tuple(follower.tracker.in_view[:5]), chance, revises=True)])
+    follower.verdict = lambda _: Verdict([Candidate(misread(follower.memory.last), chance, revises=True)])
     follower.look_again()
     game.wait(4)
     assert (game.sheet, game.table.snapshot.version - version) == ([line], line.count("?"))
     assert game.table.picture(game.table.snapshot.record.played[-1].step) == b"as it was counted"
+
+
+@pytest.mark.parametrize("tapped_in", [False, True])
+def test_dice_that_would_replace_a_throw_with_the_same_faces_cast_no_doubt_on_it(tapped_in):
+    game = Simulated()
+    game.throw(6, 3, 3, 2, 1)
+    follower = game.pipeline.referee.follower
+    dice = tuple(follower.memory.last)
+    if tapped_in:
+        game.table.undo()
+        game.type_in("63321")
+    follower.verdict = lambda _: Verdict([Candidate(dice, 0.3, revises=True)])
+    follower.look_again()
+    game.wait(4)
+    assert (game.sheet, game.hint) == (["Red 63321"], None)
+    follower.verdict = lambda _: Verdict([Candidate(misread(dice), 0.3, revises=True)])
+    follower.look_again()
+    game.wait(4)
+    assert game.hint == hints.NOT_AS_TOLD
 
 
 def test_a_flickering_mark_does_not_put_off_the_hint_about_dice_that_have_gone():
@@ -151,7 +178,7 @@ def test_a_doubt_that_comes_as_the_dice_are_picked_up_marks_the_throw_and_does_n
     game = Simulated()
     game.throw(6, 3, 3, 2, 1)
     follower = game.pipeline.referee.follower
-    doubt = [Verdict([Candidate(tuple(follower.memory.last), 0.3, revises=True)])]
+    doubt = [Verdict([Candidate(misread(follower.memory.last), 0.3, revises=True)])]
     follower.verdict = lambda _: doubt.pop() if doubt else Verdict()
     follower.look_again()
     news = []
@@ -165,7 +192,7 @@ def test_a_doubt_about_dice_that_only_implied_a_stand_changes_nothing():
     game.type_in("65433 stand 65433")
     game.throw(3, 3, 2, 2, 1)
     follower, version = game.pipeline.referee.follower, game.table.snapshot.version
-    follower.verdict = lambda _: Verdict([Candidate(tuple(follower.memory.last), 0.3, revises=True)])
+    follower.verdict = lambda _: Verdict([Candidate(misread(follower.memory.last), 0.3, revises=True)])
     follower.look_again()
     game.wait(4)
     assert (game.sheet[-1], game.table.snapshot.version) == ("Blue stands", version)
