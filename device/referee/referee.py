@@ -199,7 +199,7 @@ class Referee:
         if pending.is_waiting:
             return
         passed, self._hint = pending.passed, None
-        new = pending.likely  # too few or too many, and their hint will say so
+        new = pending.likely  # too few or too many: their hint is warning enough of a slight doubt
         if verdict.revised(self.scorer.last_faces) >= (WORTH_ASKING if new else 1 - SURE):
             self.scorer.mark_last()
         if waited > 2 * CALM_S and passed and passed.chance >= FAIR and not passed.in_view:

@@ -95,8 +95,8 @@ class Scorer:
     @property
     def last_faces(self) -> Sequence[int]:
         """Of the dice in question, or else of the game's last throw, whoever gave it."""
-        moves = record.moves[-2:] if (record := self.snapshot.record) else ()
-        throws = (move.faces for move in reversed(moves) if isinstance(move, Throw))
+        played = record.played[-2:] if (record := self.snapshot.record) else ()
+        throws = (each.move.faces for each in reversed(played) if isinstance(each.move, Throw))
         return self.last.faces if self.last else next(throws, ())
 
     @property

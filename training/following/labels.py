@@ -166,7 +166,7 @@ class Labeller:
         present, thrown = die in players.world.dice, self._attempt is not None and die in self._attempt.dice
         latest = die in self._tracks and self._tracks[die][-1] is track
         facts = (
-            die.lie == "stacked" and track.in_view and track.stopped,  # the referee uses the first two
+            die.lie == "stacked" and track.in_view and track.stopped,  # the follower gives the places of those it uses
             die.out_of_turn and track.in_view and track.stopped,
             *(True, present, thrown, latest, die.handled, die.on_hand, die.unsettled),
             *(die in players.crew and not thrown, track.reading.value == (die.fate or die.face)),
