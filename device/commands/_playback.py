@@ -160,10 +160,10 @@ def _explain(referee: Referee, t: float, rests: list[Rest]) -> None:
     if not verdict.candidates:
         return
     options = [("no throw", list[int](), max(1e-9, 1 - sum(each.chance for each in verdict.candidates)))]
-    for tracks, chance, revises in verdict.candidates:
-        fits = revises or len(tracks) in sizes
-        outcome = "throw" if fits else "part of a throw" if len(tracks) < max(sizes) else "too many dice"
-        options.append((outcome, sorted(track.reading.value for track in tracks), chance))
+    for candidate in verdict.candidates:
+        fits = candidate.revises or len(candidate.tracks) in sizes
+        outcome = "throw" if fits else "part of a throw" if len(candidate.tracks) < max(sizes) else "too many dice"
+        options.append((outcome, candidate.faces, candidate.chance))
     stories: list[dict[str, Any]] = []
     for outcome, faces, chance in sorted(options, key=lambda each: -each[2])[:_BEST_OUTCOMES]:
         score = round(math.log(chance), 3)

@@ -95,9 +95,10 @@ class Scorer:
     @property
     def last_faces(self) -> Sequence[int]:
         """Of the dice in question, or else of the game's last throw, whoever gave it."""
+        if self.last:
+            return self.last.faces
         played = record.played[-2:] if (record := self.snapshot.record) else ()
-        throws = (each.move.faces for each in reversed(played) if isinstance(each.move, Throw))
-        return self.last.faces if self.last else next(throws, ())
+        return next((each.move.faces for each in reversed(played) if isinstance(each.move, Throw)), ())
 
     @property
     def game_before_last(self) -> Game | None:
