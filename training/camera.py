@@ -22,13 +22,14 @@ def add_glare(rng: RandomGenerator, floor: Image) -> None:
     floor += cv2.merge([glare] * 3)
 
 
-def photograph(rng: RandomGenerator, scene: Image, die_size: float, *, coarse: bool) -> Image:
+def photograph(rng: RandomGenerator, scene: Image, die_size: float, *, coarse: bool, blooming: bool = False) -> Image:
     """The 8-bit picture that a camera might take of a float scene whose smallest dice are `die_size` wide.
 
     A `coarse` one is taken with few pixels on each die, and enlarged afterwards.
     """
     height, width = scene.shape[:2]
-    lit = _softened(rng, scene * _illumination(rng, width, height, die_size), die_size)
+    lit = scene * _illumination(rng, width, height, die_size)
+    lit = _bloomed(rng, lit, die_size) if blooming else _softened(rng, lit, die_size)
     mean = float(lit[::8, ::8].mean())
     # Blurring comes before clipping, so that a blown white face eats into its pips as it does in a camera.
     picture = cv2.convertScaleAbs(lit, alpha=min(1.0, BRIGHTEST_MEAN / mean))
@@ -75,6 +76,13 @@ def _softened(rng: RandomGenerator, picture: Image, die_size: float) -> Image:
         cv2.line(streak, np.rint(3 - reach).astype(int).tolist(), np.rint(3 + reach).astype(int).tolist(), (1,))
         return cv2.filter2D(picture, -1, streak / streak.sum())
     return cv2.GaussianBlur(picture, (0, 0), 0.3 + die_size * 0.04 * rng.random() ** 2.5)
+
+
+def _bloomed(rng: RandomGenerator, picture: Image, die_size: float) -> Image:
+    """A soft lens mixes light, not grey levels. So pale pips swell until they touch, and dark ones shrink."""
+    gamma = rng.uniform(1.8, 3)
+    light = cv2.GaussianBlur(cv2.pow(np.maximum(picture, 0), gamma), (0, 0), die_size * rng.uniform(0.015, 0.06))
+    return cv2.pow(light, 1 / gamma)
 
 
 def _noisy(rng: RandomGenerator, picture: Image) -> Image:

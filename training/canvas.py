@@ -88,7 +88,7 @@ class Canvas:
                 self._glare[window] |= glare > STRONG_GLARE
 
     def add_dice(self, dice: list[Placed], blurred: float = 0.0) -> None:
-        """That share of them is `blurred`, by moving or by lying out of focus."""
+        """That share of them is `blurred`, by moving, spinning or lying out of focus."""
         if not dice:
             return
         self._cast_shadows(dice, self._slant)
@@ -104,13 +104,13 @@ class Canvas:
             )
             sprite = paint(surface, self._seen_through(die), self._light, _values_with_top(self._rng, value))
             if self._rng.happens(blurred):
-                sprite = _blurred(self._rng, sprite, die.size)
+                sprite = _spun(self._rng, sprite) if self._rng.happens(0.3) else _blurred(self._rng, sprite, die.size)
             # Sprites land on whole pixels, and the truth must say where they landed.
             self._dice.append((replace(die, centre=np.rint(die.centre) - 0.5), value))
             self._paste(sprite, die.centre, len(self._dice))
 
-    def finish(self, die_size: float, *, coarse: bool = False) -> Scene:
-        picture, labels = photograph(self._rng, self._canvas, die_size, coarse=coarse), []
+    def finish(self, die_size: float, *, coarse: bool = False, blooming: bool = False) -> Scene:
+        picture, labels = photograph(self._rng, self._canvas, die_size, coarse=coarse, blooming=blooming), []
         for owner, (die, value) in enumerate(self._dice, start=1):
             x, y = die.top.tolist()
             showing = self._share_showing(on_top(die, _FACE_GRID), owner)
@@ -177,6 +177,15 @@ def _blurred(rng: RandomGenerator, sprite: Image, size: float) -> Image:
     cv2.line(kernel, ends[0], ends[1], (1,), 1 if moving else 2 * half - 1)
     padded = cv2.copyMakeBorder(sprite, half, half, half, half, cv2.BORDER_REPLICATE)
     return cv2.filter2D(padded, -1, kernel / kernel.sum())
+
+
+def _spun(rng: RandomGenerator, sprite: Image) -> Image:
+    """Turning on the spot while the shutter is open."""
+    degrees, side = rng.scale(10, 180), len(sprite)
+    turns = (cv2.getRotationMatrix2D(((side - 1) / 2,) * 2, each, 1) for each in np.linspace(-0.5, 0.5, 16) * degrees)
+    light = cv2.cvtColor(sprite, cv2.COLOR_RGBA2mRGBA)  # what is clear must add no colour
+    mean = np.mean([cv2.warpAffine(light, turn, (side, side)) for turn in turns], axis=0)
+    return cv2.cvtColor(mean.round().astype(np.uint8), cv2.COLOR_mRGBA2RGBA)
 
 
 def _shadow_of(sprite: Image, depth: float) -> Image:

@@ -16,6 +16,18 @@ def clutter(rng: RandomGenerator, size: float) -> Image:
     return rng.choices(list(kinds), list(kinds.values()))[0](rng, size)
 
 
+def glossy(rng: RandomGenerator, sprite: Image, size: float) -> Image:
+    """The same thing, moulded and polished, and often dark. The lamp's glints on it are not pips."""
+    side = len(sprite)
+    depth = cv2.distanceTransform(sprite[..., 3] // 128, cv2.DIST_L2, 3)
+    lumps = rng.noise(side, side, grain := size * rng.scale(0.15, 0.8)) * grain * rng.uniform(0.1, 0.5)
+    down, across = np.gradient(cv2.GaussianBlur(np.sqrt(depth * size) / 2 + lumps, (0, 0), 1.5))
+    lamp = rng.vector(rng.uniform(0.2, 1))
+    glints = np.exp(-((across - lamp[0]) ** 2 + (down - lamp[1]) ** 2) / rng.scale(0.03, 0.2)) * rng.uniform(100, 500)
+    lit = sprite[..., :3] * rng.choice([1, rng.uniform(0.1, 0.5)]) + glints[..., None]
+    return np.dstack([lit.clip(0, 255).astype(np.uint8), sprite[..., 3]])
+
+
 def cover(rng: RandomGenerator, size: float) -> Image:
     """Something to lie over a die."""
     return rng.choices([hand, _pen, _card, _disc], [5, 1, 2, 1])[0](rng, size)

@@ -49,7 +49,9 @@ class SceneGenerator:
         # Where outlines are lost a stack looks like one die, and would only teach the inspector to doubt them all.
         _fill(rng, arrangement, styles, size, count, stacks=not coarse and like_the_dice is None)
         for _ in range(rng.choice([0, 1, 2, 4, 6])):
-            canvas.add_clutter(props.clutter(rng, min(size, 60)), size, arrangement.dice)
+            thing = props.clutter(rng, min(size, 60))
+            thing = props.glossy(rng, thing, min(size, 60)) if rng.happens(0.3) else thing
+            canvas.add_clutter(thing, size, arrangement.dice)
         for die in arrangement.dice[:3]:
             if in_cups or rng.happens(0.35 if giant else 0.1):
                 canvas.add_mat(
@@ -67,7 +69,8 @@ class SceneGenerator:
         elif not giant and rng.happens(0.4):
             over = rng.choice(arrangement.dice).top if arrangement.dice else np.full(2, SAMPLE_PIXELS / 2)
             canvas.add_cover(props.cover(rng, size), over + rng.vector(size * rng.uniform(0.3, 1.2)), size)
-        return canvas.finish(min([die.size for die in arrangement.dice] + [60]), coarse=coarse)
+        smallest = min([die.size for die in arrangement.dice] + [60])
+        return canvas.finish(smallest, coarse=coarse, blooming=rng.happens(0.5 if coarse else 0.2))
 
     def tray(
         self,
