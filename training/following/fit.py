@@ -19,12 +19,12 @@ import torch
 from torch.nn import functional
 
 from device.referee.landing import SURE
-from training.following.labels import FACTS, Examples, examples
+from training.following.labels import Examples, examples
 from training.following.losses import IDENTITY, chance_of_counting, losses
 from training.networks import DEVICE
 from training.optimiser import Optimisers
-from vision.watch.follower import STACKED, THROWS, WEIGHTS
-from vision.watch.inputs import ALONE, DICE
+from vision.watch.follower import KINDS, THROWS, WEIGHTS, Fact
+from vision.watch.inputs import ALONE
 from vision.watch.network import HEADS, LAYERS, Operations, forward
 
 WIDTH, HIDDEN, PAIR_INPUTS, PAIR_WIDTH = 48, 80, 22, 12
@@ -73,8 +73,8 @@ def new_weights(sample: Examples) -> dict[str, Any]:
         "pairs.attention": (PAIR_WIDTH, LAYERS * HEADS),
         "whole.0": (WIDTH, WIDTH),
         "whole.1": (WIDTH, WIDTH),
-        "outcomes": (WIDTH, THROWS + 2 * DICE),
-        "members": (WIDTH, STACKED + FACTS + IDENTITY),
+        "outcomes": (WIDTH, THROWS + KINDS),
+        "members": (WIDTH, KINDS + len(Fact) + IDENTITY),
     }
     for n in range(LAYERS):
         shapes |= {f"{n}.{name}": (WIDTH, WIDTH) for name in ("query", "key", "value")}

@@ -26,7 +26,7 @@ from training.following.players import Attempt, Players
 from training.following.world import Die
 from training.randomness import RandomGenerator
 from vision.watch.detection import Observation
-from vision.watch.follower import BUSY, NOTHING, THROWS, Follower
+from vision.watch.follower import BUSY, NOTHING, THROWS, Fact, Follower
 from vision.watch.track import Track
 
 _MOMENTS = 0.25  # of those at which the follower is due a verdict
@@ -35,7 +35,6 @@ _NEXT_DIE_S = 0.35  # a throw is not complete if another of its dice is let go t
 _MISSES, _FALSE_COUNTS, _HASTY_COUNTS, _TYPED_IN, _UNDONE = 0.015, 0.006, 0.015, 0.015, 0.015
 _TEMPTED_COUNTS = 0.15  # at each moment when a die is misread with no doubt, or part of a throw would be legal
 _RESTARTS = 0.3  # of the times that a pause ends
-FACTS = 11
 
 
 class Examples(NamedTuple):
@@ -164,14 +163,20 @@ class Labeller:
         if die is None or die.likeness < 1:
             return 0
         present, thrown = die in players.world.dice, self._attempt is not None and die in self._attempt.dice
-        latest = die in self._tracks and self._tracks[die][-1] is track
-        facts = (
-            die.lie == "stacked" and track.in_view and track.stopped,  # the follower gives the places of those it uses
-            die.out_of_turn and track.in_view and track.stopped,
-            *(True, present, thrown, latest, die.handled, die.on_hand, die.unsettled),
-            *(die in players.crew and not thrown, track.reading.value == (die.fate or die.face)),
-        )
-        return sum([fact << place for place, fact in enumerate(facts)])
+        facts = {
+            Fact.STACKED: die.lie == "stacked" and track.in_view and track.stopped,
+            Fact.OUT_OF_TURN: die.out_of_turn and track.in_view and track.stopped,
+            Fact.REAL: True,
+            Fact.PRESENT: present,
+            Fact.THROWN: thrown,
+            Fact.LATEST: die in self._tracks and self._tracks[die][-1] is track,
+            Fact.HANDLED: die.handled,
+            Fact.ON_HAND: die.on_hand,
+            Fact.UNSETTLED: die.unsettled,
+            Fact.CREW: die in players.crew and not thrown,
+            Fact.READ_RIGHT: track.reading.value == (die.fate or die.face),
+        }
+        return sum([holds << fact for fact, holds in facts.items()])
 
     def _track_of(self, die: Die, tracks: Sequence[Track]) -> Track | None:
         """The latest that shows it well enough to count."""

@@ -5,8 +5,7 @@ from typing import Any
 import torch
 from torch.nn import functional
 
-from training.following.labels import FACTS
-from vision.watch.follower import BUSY, STACKED, THROWS
+from vision.watch.follower import BUSY, KINDS, THROWS, Fact
 from vision.watch.inputs import DICE, FACES, LEGAL
 
 IDENTITY = 16
@@ -17,14 +16,14 @@ _STACKS, _OUT_OF_TURN, _FACTS, _IDENTITIES = 0.3, 0.03, 0.015, 0.01  # and those
 
 def losses(batch: Any, outcome_logits: Any, track_logits: Any) -> tuple[Any, Any]:
     """The loss on what the referee uses, and that on what only helps the network to learn."""
-    member_logits, fact_logits, places = track_logits.split([STACKED, FACTS, IDENTITY], -1)
-    bits = torch.arange(FACTS, device=fact_logits.device)
+    member_logits, fact_logits, places = track_logits.split([KINDS, len(Fact), IDENTITY], -1)
+    bits = torch.arange(len(Fact), device=fact_logits.device)
     facts = _cross_entropy(fact_logits, batch.facts[..., None] >> bits & 1).sum(1)
     same = batch.identities[:, :, None] == batch.identities[:, None]
     identities = _cross_entropy(places @ places.swapaxes(1, 2) / 4 - 2, same).triu(1).sum((1, 2))
     throws = _throw_losses(batch, outcome_logits, member_logits)
-    used = throws + _STACKS * facts[:, 0] + _OUT_OF_TURN * facts[:, 1]
-    return used, _FACTS * facts[:, 2:].sum(1) + 2 * _IDENTITIES * identities
+    used = throws + _STACKS * facts[:, Fact.STACKED] + _OUT_OF_TURN * facts[:, Fact.OUT_OF_TURN]
+    return used, _FACTS * facts[:, Fact.REAL :].sum(1) + 2 * _IDENTITIES * identities
 
 
 def chance_of_counting(batch: Any, outcome_logits: Any, track_logits: Any) -> Any:

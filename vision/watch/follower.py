@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from enum import IntEnum
 from itertools import combinations
 from operator import add
 from pathlib import Path
@@ -21,10 +22,16 @@ MODEL = Path(__file__).with_name("follower.npz")
 WEIGHTS = {name: each.astype(np.float32) for name, each in np.load(MODEL).items()}
 NOTHING, BUSY, THROWS = 0, 1, 2
 """The outcomes. From `THROWS` on come 1 to 5 new dice, and then 1 to 5 dice in place of the last throw."""
-STACKED, OUT_OF_TURN, ON_HAND = 2 * DICE, 2 * DICE + 1, 2 * DICE + 7
-"""A track has a logit of being in each kind of throw, and then of facts about it. The others only serve training."""
+KINDS = 2 * DICE
+"""Of throw. A track has a logit of being in each, and then of each `Fact`."""
 _SLIGHT = 0.002
 _OFTENEST_S, _WHILE_MOVING_S, _BACK_OFF, _GIVE_UP_S = 0.06, 0.3, 0.4, 5.0
+
+
+class Fact(IntEnum):
+    """About a track's die. Those that a verdict does not use help the network to learn."""
+
+    STACKED, OUT_OF_TURN, REAL, PRESENT, THROWN, LATEST, HANDLED, ON_HAND, UNSETTLED, CREW, READ_RIGHT = range(11)
 
 
 class Candidate(NamedTuple):
@@ -102,9 +109,10 @@ class Follower:
         if not (tracks := self.tracks()):
             return Verdict()
         chances, members = chances_of(*self.inputs(tracks, wanted))
-        for track, *logits in zip(tracks, members[STACKED], members[OUT_OF_TURN], strict=True):
+        facts = members[KINDS:]
+        for track, *logits in zip(tracks, facts[Fact.STACKED], facts[Fact.OUT_OF_TURN], strict=True):
             track.stacked, track.out_of_turn = map(_sigmoid, logits)
-        raised = [_sigmoid(logit) for track, logit in zip(tracks, members[ON_HAND], strict=True) if track.in_view]
+        raised = [_sigmoid(each) for track, each in zip(tracks, facts[Fact.ON_HAND], strict=True) if track.in_view]
         if not self.memory.last:  # there is no throw to take the place of
             chances[THROWS:] = map(add, chances[THROWS : THROWS + DICE], chances[THROWS + DICE :])
         candidates = [
