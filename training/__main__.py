@@ -74,7 +74,8 @@ def train(
     if "reader" in models:
         checkpoint = checkpoints / "reader.pt"
         rounds.train(seed, math.ceil(READER_ROUNDS * effort), checkpoint, out or MODELS, workers, fine_tune=fine_tune)
-        weighing.fit(seed, round(WEIGHING_PICTURES * min(effort, 1)), out or MODELS)
+        share = 1 if fine_tune else min(effort, 1)  # the product's weights must not give way to a rougher fit
+        weighing.fit(seed, round(WEIGHING_PICTURES * share), out or MODELS, workers)
         checkpoint.unlink()
 
 

@@ -185,7 +185,7 @@ def _spun(rng: RandomGenerator, sprite: Image) -> Image:
     turns = (cv2.getRotationMatrix2D(((side - 1) / 2,) * 2, each, 1) for each in np.linspace(-0.5, 0.5, 16) * degrees)
     light = cv2.cvtColor(sprite, cv2.COLOR_RGBA2mRGBA)  # what is clear must add no colour
     mean = np.mean([cv2.warpAffine(light, turn, (side, side)) for turn in turns], axis=0)
-    return cv2.cvtColor(mean.round().astype(np.uint8), cv2.COLOR_mRGBA2RGBA)
+    return np.asarray(cv2.cvtColor(mean.round().astype(np.uint8), cv2.COLOR_mRGBA2RGBA))
 
 
 def _shadow_of(sprite: Image, depth: float) -> Image:

@@ -6,9 +6,13 @@ Which places get examined, and how often, depends on the weights, so they are fi
 """
 
 import json
+import multiprocessing
 from collections import defaultdict
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import cv2
@@ -31,20 +35,31 @@ TRAY = (400, 300, (20, 64))  # its width, its height and the range of its dice's
 RIDGE = 0.3
 
 
-def fit(seed: str, pictures: int, out: Path) -> None:
-    """Weighs the networks in `out`, and writes `weights.json` beside them. The reader uses them all from then on."""
-    names = ("finder", "inspector-small", "inspector-large")
-    finder.network, inspector.small, inspector.large = (Network(name, out) for name in names)
-    generator = SceneGenerator(f"{seed}/weighing")
-    scenes = [_scene(generator, RandomGenerator(f"{seed}/{number}/altered"), number) for number in range(pictures)]
+def fit(seed: str, pictures: int, out: Path, workers: int) -> None:
+    """Weighs the networks in `out`, and writes `weights.json` beside them."""
+    weights, shares = WEIGHTS, [range(first, pictures, workers) for first in range(workers)]
     for _ in range(PASSES):
         examples = defaultdict(list)
-        for scene in scenes:
-            for name, features, answer in _examples(*scene):
+        with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _use, (out, weights)) as pool:
+            for name, features, answer in chain.from_iterable(pool.map(partial(_examples_from, seed), shares)):
                 examples[name].append((features, answer))
-        WEIGHTS.update({name: _regression(each) for name, each in examples.items()})
-    lines = (f'  "{name}": {json.dumps(weights.round(3).tolist())}' for name, weights in WEIGHTS.items())
+        weights = {name: _regression(examples[name]) for name in weights}
+    lines = (f'  "{name}": {json.dumps(each.round(3).tolist())}' for name, each in weights.items())
     (out / "weights.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+
+def _use(models: Path, weights: dict[str, Image]) -> None:
+    """The reader in this process uses them from now on."""
+    cv2.setNumThreads(1)
+    names = ("finder", "inspector-small", "inspector-large")
+    finder.network, inspector.small, inspector.large = (Network(name, models) for name in names)
+    WEIGHTS.update(weights)
+
+
+def _examples_from(seed: str, numbers: range) -> list[tuple[str, Image, int]]:
+    generator = SceneGenerator(f"{seed}/weighing")
+    scenes = (_scene(generator, RandomGenerator(f"{seed}/{number}/altered"), number) for number in numbers)
+    return [each for scene in scenes for each in _examples(*scene)]
 
 
 def _scene(generator: SceneGenerator, rng: RandomGenerator, number: int) -> tuple[Scene, float | None, Image | None]:
