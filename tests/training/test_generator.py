@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
-from training import targets
+from training import props, targets
+from training.camera import photograph
+from training.randomness import RandomGenerator
 from training.scenes import SceneGenerator
 from vision.reader import finder, inspector, read
 from vision.reader.pips import count_pips
@@ -22,6 +24,27 @@ def test_the_labels_are_what_the_pip_counter_sees():
     agreed = [counted == value for counted, value in counts if counted]
     assert len(agreed) > len(flat) / 2
     assert np.mean(agreed) > 0.98
+
+
+def spot_area(ground, spot, seed):
+    """In pixels, in a photograph that blooms."""
+    scene = np.full((64, 64, 3), ground, np.float32)
+    scene[26:38, 26:38] = spot
+    grey = photograph(RandomGenerator(seed), scene, 50, coarse=False, blooming=True).mean(axis=2)[16:48, 16:48]
+    return (abs(grey - grey[16, 16]) < abs(grey - np.median(grey))).sum()
+
+
+def test_a_pale_pip_blooms_and_a_dark_one_shrinks():
+    pale, dark = (np.median([spot_area(*shades, str(n)) for n in range(9)]) for shades in ((20, 200), (200, 20)))
+    assert dark < 0.8 * 12**2 and pale > 1.1 * 12**2
+
+
+def test_a_glossy_thing_keeps_its_outline_and_glints():
+    card = np.zeros((80, 80, 4), np.uint8)
+    card[10:70, 10:70] = (30, 30, 30, 255)
+    polished = [props.glossy(RandomGenerator(str(seed)), card, 40) for seed in range(9)]
+    assert all(np.array_equal(each[..., 3], card[..., 3]) for each in polished)
+    assert 0.01 < np.median([(each[10:70, 10:70, 0] > 100).mean() for each in polished]) < 0.3
 
 
 def test_a_view_of_a_whole_die_is_a_die_and_a_view_of_its_pip_is_not():

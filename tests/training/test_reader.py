@@ -1,15 +1,19 @@
 """The networks must be trained and shipped as they are used in play. These need the `train` extra."""
 
+import json
+import shutil
+
 import numpy as np
 import pytest
 
 from training.scenes import SceneGenerator
 from vision.frame import resized
 from vision.reader import finder, inspector
+from vision.reader.network import MODELS
 
 torch = pytest.importorskip("torch")
 
-from training import batches, targets  # noqa: E402
+from training import batches, targets, weighing  # noqa: E402
 from training.networks import DEVICE, Finder  # noqa: E402
 from training.rounding import rounded  # noqa: E402
 from training.store import Scenes  # noqa: E402
@@ -58,3 +62,13 @@ def test_rounded_weights_give_nearly_the_same_answers_and_compress_well():
     coarse = rounded(network, [(learned_from,)])
     assert (coarse(other) - network(other)).std() < 0.027 * network(other)[:, 1:].std()  # plainly rounded: 0.036
     assert len(coarse.exported()) < len(network.exported()) / 3
+
+
+def test_the_witnesses_are_weighed_alike_by_any_number_of_workers(tmp_path):
+    fits = []
+    for workers in (1, 2):
+        out = shutil.copytree(MODELS, tmp_path / str(workers))
+        weighing.fit("test", 6, out, workers)
+        fits.append(json.loads((out / "weights.json").read_bytes()))
+    assert fits[0] != json.loads((MODELS / "weights.json").read_bytes())
+    assert fits[1] == {name: pytest.approx(weights, abs=0.01) for name, weights in fits[0].items()}
