@@ -3,6 +3,7 @@ import pytest
 
 from training import props, targets
 from training.camera import photograph
+from training.canvas import _spun
 from training.randomness import RandomGenerator
 from training.scenes import SceneGenerator
 from vision.reader import finder, inspector, read
@@ -36,7 +37,17 @@ def spot_area(ground, spot, seed):
 
 def test_a_pale_pip_blooms_and_a_dark_one_shrinks():
     pale, dark = (np.median([spot_area(*shades, str(n)) for n in range(9)]) for shades in ((20, 200), (200, 20)))
-    assert dark < 0.8 * 12**2 and pale > 1.1 * 12**2
+    assert dark < 0.8 * 12**2
+    assert pale > 1.1 * 12**2
+
+
+def test_spinning_smears_a_dies_corners_and_keeps_its_colour():
+    die = np.zeros((60, 60, 4), np.uint8)
+    die[12:48, 12:48] = (40, 80, 220, 255)
+    spun = _spun(RandomGenerator("spin"), die)
+    assert (spun[..., 3] > 0).sum() > 1.1 * 36**2
+    assert spun[..., 3].mean() == pytest.approx(die[..., 3].mean(), rel=0.02)
+    assert abs(spun[spun[..., 3] > 60][:, :3].astype(int) - (40, 80, 220)).max() < 6
 
 
 def test_a_glossy_thing_keeps_its_outline_and_glints():
