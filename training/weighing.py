@@ -22,6 +22,7 @@ import torch
 from training import targets
 from training.labels import Scene
 from training.randomness import RandomGenerator
+from training.rounds import NETWORKS
 from training.scenes import SceneGenerator
 from vision.frame import Image
 from vision.reader import finder, inspector
@@ -51,8 +52,7 @@ def fit(seed: str, pictures: int, out: Path, workers: int) -> None:
 def _use(models: Path, weights: dict[str, Image]) -> None:
     """The reader in this process uses them from now on."""
     cv2.setNumThreads(1)
-    names = ("finder", "inspector-small", "inspector-large")
-    finder.network, inspector.small, inspector.large = (Network(name, models) for name in names)
+    finder.network, inspector.small, inspector.large = (Network(name, models) for name in NETWORKS)
     WEIGHTS.update(weights)
 
 
