@@ -31,6 +31,8 @@ STUCK_MISSES = 3
 STORY_S = 8.0
 ABOUT_EARLIER = ("I looked again", "That throw is taken back")
 """Hints that excuse no miss."""
+ABOUT_A_MISS = "Did I miss"
+"""The answer is always no, because a missed throw is typed in before the next begins."""
 ALARMS = (hints.NOT_THROWN, hints.PASSED_OVER, hints.PARTLY_HIDDEN, hints.NOT_AS_TOLD)
 """Hints that the sheet may be wrong. They were needless if it turns out to be right."""
 
@@ -172,7 +174,7 @@ class _Players:
             self.tally.not_flat_asked += self._asked_at < since
         elif any(spell.start <= self._t and spell.end >= since for spell in self._truth.blind):
             self.tally.blind_asked += 1
-        elif question.text.startswith("Did I miss") and any(
+        elif question.text.startswith(ABOUT_A_MISS) and any(
             s.start - STORY_S / 4 <= self._t <= s.end for s in self._truth.uncounted
         ):
             self.tally.too_many_asked += 1
@@ -198,8 +200,12 @@ class _Players:
             due = self._due(before)
             owed = _throws(due)[self._throws_on_table :]
             faces = owed[0].faces if owed and len(owed[0].faces) == len(question.faces) else None
-            self._pipeline.answer(question.id, faces)
-            if faces and due[-1] == Stand() and self._in_words(self._played) == self._in_words(due[:-1]):
+            denied = question.text.startswith(ABOUT_A_MISS)
+            self._pipeline.answer(question.id, None if denied else faces)
+            if denied:
+                if faces and self._pipeline.status.can_reread:
+                    self._pipeline.reread()
+            elif faces and due[-1] == Stand() and self._in_words(self._played) == self._in_words(due[:-1]):
                 self._table.play([Stand()], Source.TABLET)  # the press came while the throw was in question
 
     # Comparing

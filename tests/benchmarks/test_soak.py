@@ -143,6 +143,21 @@ def test_a_hint_that_the_sheet_may_be_wrong_was_needless_if_it_is_right(counts, 
     assert judged(Puppet.play).needless_hints == 0
 
 
+def test_the_players_deny_that_a_throw_was_missed_and_have_their_dice_read_again():
+    answers = []
+
+    def respond(puppet, faces):
+        def answer(_, given):
+            answers.append(given)
+            puppet.status = TrayStatus(TrayState.READY, can_reread=True)
+
+        puppet.status = TrayStatus(TrayState.QUESTION, question=Question(1, "Did I miss a throw?", "Blue", faces, ()))
+        puppet.answer, puppet.reread = answer, partial(puppet.play, faces)
+
+    assert [failure.fault for failure in judged(respond).failures] == [Fault.QUESTION]
+    assert answers == [None]
+
+
 def test_one_fault_is_counted_once():
     responses = iter([misread, Puppet.play])
     tally = judged(lambda *given: next(responses)(*given), throws=2)
