@@ -9,12 +9,14 @@ from typing import TypeAlias
 from training.following.colours import mixed, varied
 from training.following.world import Die, World, along
 from training.randomness import RandomGenerator
+from vision.reader.choice import ASKEW
 from vision.reader.evidence import HOPELESS, SURE
 from vision.reading import Reason
 from vision.watch.detection import BLIND_S, Colour, Detection, Observation
 
 PIXELS = 40.0
 """To a side. Nothing that is learned depends on it."""
+_LEANS_NOTICED = 0.85  # the share. It is 0.98 in rendered games, whose dice lean by 30 degrees or more
 _SURE = [tuple(float(face == shown) for face in range(1, 7)) for shown in range(7)]
 
 Source: TypeAlias = tuple[Die | None, bool]
@@ -223,7 +225,14 @@ class Detector:
         if presence < (HOPELESS if speed or hidden else 0.1):
             return None
         chances, colour = self._chances(face, sure), self._colour(die, blur, hidden)
-        return Detection(x, y, size, presence, whole, flat, chances, checked, False, doubt, 0, colour)
+        askew = self._askew(die, sight)
+        return Detection(x, y, size, presence, whole, flat, chances, checked, False, doubt, 0, colour, askew)
+
+    def _askew(self, die: Die, sight: _Sight) -> float:
+        """A flat die is further out where the inspector's view is poor."""
+        if die.lie == "cocked":
+            return ASKEW * math.pow((1 - sight.pose) / (1 - _LEANS_NOTICED), 0.4)
+        return min(-math.log(1 - sight.pose) * 0.45 * math.sqrt(self._room.unevenness), ASKEW)
 
     def _colour(self, die: Die, blur: float, hidden: float) -> Colour:
         """Blur mixes in the floor, and a hand its skin and its shadow. Now and then glare or a large pip spoils it."""
@@ -241,7 +250,8 @@ class Detector:
             flat = 1 - min(4e6 ** (0.67 - sight.pose), rng.uniform(0.85, 1))  # one in four looks flat
             return flat, Reason.STACKED if flat < 0.5 else None, 0.035
         if die.lie == "cocked" and not die.unsettled:
-            return 1 - 0.9 * (1 - sight.pose) ** 3, Reason.COCKED if sight.pose < 0.85 else None, 0
+            flat = 1 - max(0.9 * (1 - sight.pose) ** 3, min(5 * sight.unevenness, 0.45))
+            return flat, Reason.COCKED if sight.pose < _LEANS_NOTICED else None, 0
         if self._room.leans and not die.moving and rng.happens(self._room.leans * (25 if die.handled else 1)):
             return rng.uniform(0.3, 1), Reason.COCKED, 0
         return None

@@ -45,8 +45,7 @@ def readable(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 def with_lean_judged(dice: Sequence[Die], known: Sequence[Die], long_side: float) -> list[Die]:
     """The dice, with one that leans otherwise than the rest in doubt, and those that all lean alike cleared."""
-    measured = tuple(die for die in (*dice, *known) if die.rise and die.doubt in (None, Reason.LOGO, Reason.COCKED))
-    misfit = {die: far for die, far in zip(measured, misfits(measured, long_side), strict=True) if far is not None}
+    misfit = misfits((*dice, *known), long_side)
     askew = [die for die in dice if misfit.get(die, 0) > ASKEW]
     # One cocked die also spoils the yardstick for the others; it is the one that shows most of its sides.
     cocked = max(askew, key=lambda die: misfit[die] + math.hypot(*die.rise or ()), default=None)

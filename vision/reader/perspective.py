@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from vision.reading import Die
+from vision.reading import Die, Reason
 
 # The growth of the rise across the picture's long side, from a long lens to a very wide lens.
 SPREADS = np.linspace(0.3, 2.3, 11)[:, None]
@@ -18,10 +18,11 @@ SHORTEST = 0.7  # the share of its true rise that a die may seem to have, when i
 
 
 @lru_cache(maxsize=2)  # dice lie still while others roll
-def misfits(dice: tuple[Die, ...], long_side: float) -> list[float | None]:
-    """How far, in sides, each die's rise is from any that the others allow. None where they cannot say."""
+def misfits(dice: tuple[Die, ...], long_side: float) -> dict[Die, float]:
+    """How far, in sides, each die's rise is from any that the others allow, where they can say."""
+    dice = tuple(die for die in dice if die.rise and die.doubt in (None, Reason.LOGO, Reason.COCKED))
     if len(dice) < 2:
-        return [None] * len(dice)
+        return {}
     # For each lens, the camera's tilt according to each die; vectors are complex numbers.
     rises = np.array([complex(*die.rise or ()) for die in dice])
     tilts = rises - SPREADS * np.array([complex(die.x, die.y) for die in dice]) / long_side
@@ -30,4 +31,4 @@ def misfits(dice: tuple[Die, ...], long_side: float) -> list[float | None]:
     best, expected = scatter.min(axis=0), rises - tilts + tilts @ others
     nearest = expected * (rises / (expected + 1e-9)).real.clip(SHORTEST, 1)
     least = np.where(scatter < best + FIT_SLACK, abs(rises - nearest), np.inf).min(axis=0)
-    return [far if fit <= LOOSEST_FIT else None for far, fit in zip(least.tolist(), best.tolist(), strict=True)]
+    return {die: far for die, far, fit in zip(dice, least.tolist(), best.tolist(), strict=True) if fit <= LOOSEST_FIT}

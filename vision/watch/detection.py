@@ -29,14 +29,16 @@ class Detection(NamedTuple):
     doubt: Reason | None = None
     symbol: float = 0.0
     colour: Colour = (0, 0, 0)
+    askew: float = 0.0
+    """By how many sides its top is out of place for a flat die, judged by the others. It is 0 if they cannot say."""
 
     @classmethod
-    def of(cls, die: Die, colour: Colour, *, checked: bool, still: bool) -> "Detection":
+    def of(cls, die: Die, colour: Colour, askew: float, *, checked: bool, still: bool) -> "Detection":
         """Rounded, to keep recordings small."""
         x, y, size = (round(length, 1) for length in (die.x, die.y, die.size))
         presence, whole, flat, symbol = (round(each, 4) for each in (die.presence, die.whole, die.flat, die.symbol))
-        chances = tuple(round(chance, 4) for chance in die.chances)
-        return cls(x, y, size, presence, whole, flat, chances, checked, still, die.doubt, symbol, colour)
+        chances, askew = tuple(round(chance, 4) for chance in die.chances), round(askew, 2)
+        return cls(x, y, size, presence, whole, flat, chances, checked, still, die.doubt, symbol, colour, askew)
 
     def with_logo_as(self, face: int) -> "Detection":
         """A logo is taken for that face."""

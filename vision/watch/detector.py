@@ -181,9 +181,10 @@ class Detector:
     def _detections(self, still: int) -> tuple[Detection, ...]:
         """The first `still` of the dice have not changed."""
         judged = iter(self._yardstick.judged([each.die for each in self._seen if each.checked]))
+        dice = [next(judged) if each.checked else (each.die, 0.0) for each in self._seen]
         return tuple(
-            Detection.of(next(judged) if each.checked else each.die, each.colour, checked=each.checked, still=n < still)
-            for n, each in enumerate(self._seen)
+            Detection.of(die, each.colour, askew, checked=each.checked, still=n < still)
+            for n, (each, (die, askew)) in enumerate(zip(self._seen, dice, strict=True))
         )
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from statistics import median, median_low
 from typing import NamedTuple
 
+from vision.reader.choice import ASKEW
 from vision.reading import Reason
 from vision.watch.track import Track, faces_of
 from vision.watch.tracker import Tracker
@@ -160,5 +161,6 @@ def track_rows(
             *track.near_start, *track.near_end, *dice.about(track, wanted),
             track.lull[0], min(track.born - track.lull[1], 5), track.came_on, track.went_on, track.turned,
             (max(uneven[track] - level, 0) / 4) ** 2,  # a stack's top die may only look less flat than the rest
+            (track.askew / ASKEW) ** 4,  # a die that leans too little to be doubted may still be thrown again
         ])  # fmt: skip
     return rows

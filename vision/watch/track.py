@@ -52,6 +52,8 @@ class Track:
     vx: float = 0.0
     vy: float = 0.0
     crept: float = 0.0
+    askew: float = 0.0
+    """When it last lay still and in no doubt. Fingers spoil the measure."""
     sightings: int = 1
     in_view: bool = True
     rested: bool = False

@@ -128,6 +128,8 @@ class Tracker:
 
     def _note_sighting(self, track: Track) -> None:
         track.seen, track.sightings = self.t, track.sightings + 1
+        if track.latest.still and not track.latest.doubt:
+            track.askew = track.latest.askew
         if track.sightings == 2:
             track.near_start, self.changed = self._nearby(track, track.born), self.t
         if not track.rested and self.t - max(track.settled, track.back) >= _RESTED_S:

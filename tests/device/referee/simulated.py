@@ -106,6 +106,20 @@ class Simulated(Followed):
         cut = self.world.t - began
         self._filter = lambda observation: before(observation._replace(t=observation.t - cut))
 
+    @contextmanager
+    def askew(self, face, sides):
+        """Meanwhile, dice with that face look so far askew, and the others not at all."""
+
+        def measured(observation):
+            found = observation.detections
+            return observation._replace(
+                detections=found and tuple(each._replace(askew=sides * (each.value == face)) for each in found)
+            )
+
+        before, self._filter = self._filter, measured
+        yield
+        self._filter = before
+
     def read_better(self, was, now):
         """The die that was read as `was` is read again where it lies, and taken for `now`."""
         (track,) = (each for each in self.pipeline.referee.follower.tracker.in_view if each.reading.value == was)

@@ -245,3 +245,14 @@ def test_undone_dice_are_not_offered_to_the_next_player():
     assert game.hint is None
     game.press()
     assert game.sheet == ["Red 66654", "Red stands"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize(("askew", "faces"), [(0.3, "53221"), (0.03, "43221")], ids=["leaning", "flat"])
+def test_a_die_that_leaned_too_little_for_a_question_may_be_thrown_again(askew, faces, seed):
+    game = Simulated(seed=seed)
+    with game.askew(4, askew):
+        game.throw(4, 3, 2, 2, 1)
+        assert (game.unmarked, game.question) == (["Red 43221"], None)
+        game.rethrow([4], 5)
+    assert game.unmarked == [f"Red {faces}"]

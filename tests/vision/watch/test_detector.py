@@ -71,14 +71,24 @@ def test_the_camera_is_taken_to_look_straight_down_in_the_throw_for_who_starts(l
 def test_a_leaning_die_does_not_hide_the_next_that_leans_another_way():
     yardstick = Yardstick(720, 960)
     dice = Die(3, 200, 360, 60, 1, rise=(0.4, 0)), Die(6, 760, 360, 60, 1, rise=(-0.4, 0))
-    assert [yardstick.judged([die])[0].doubt for die in dice] == [Reason.COCKED] * 2
+    assert [yardstick.judged([die])[0][0].doubt for die in dice] == [Reason.COCKED] * 2
 
 
 def test_a_die_that_is_half_hidden_as_it_is_taken_is_still_a_yardstick():
     yardstick, first = Yardstick(720, 960), Die(6, 430, 160, 50, 1, rise=(0.5, -0.15))
     yardstick.judged([first])
     yardstick.judged([replace(first, rise=(0.1, 0), doubt=Reason.HIDDEN)])
-    assert yardstick.judged([replace(first, x=530)])[0].doubt is None
+    assert yardstick.judged([replace(first, x=530)])[0][0].doubt is None
+
+
+@pytest.mark.parametrize(("lands", "least", "most"), [("flat", 0, 0.1), ("cocked", 0.35, 0.8)])
+def test_a_detection_says_how_far_askew_its_die_is(lands, least, most):
+    scene = Watched()
+    scene.tray.throw(*FACES, lands=lands)
+    scene.wait()
+    *others, furthest = sorted(track.latest.askew for track in scene.tracker.in_view)
+    assert max(others) < 0.2
+    assert least < furthest < most
 
 
 def test_a_camera_aslant_puts_only_its_first_lone_die_in_doubt():

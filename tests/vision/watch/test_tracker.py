@@ -30,3 +30,10 @@ def test_a_glimpse_under_a_hand_that_leaves_does_not_take_a_dies_place():
     for frame, seen in enumerate([(six,)] * 10 + [()] * 5 + [(glimpse,), (six._replace(x=101),)]):
         tracker.see(Observation(frame / 10, seen, moved=frame >= 10))
     assert [track.born for track in tracker.in_view] == [0]
+
+
+def test_fingers_on_a_die_do_not_change_how_far_askew_it_lay():
+    tracker, six = Tracker(), Detection(100, 100, 50, 1, 1, 1, (0, 0, 0, 0, 0, 1), True, True, askew=0.05)
+    for frame, seen in enumerate([six] * 5 + [six._replace(still=False, askew=0.3)]):
+        tracker.see(Observation(frame / 10, (seen,), moved=not seen.still))
+    assert [track.askew for track in tracker.in_view] == [0.05]
