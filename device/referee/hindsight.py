@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from device.referee.landing import GUESS, WORTH_ASKING, Landing
-from device.referee.wanted import UNSEEN, is_fourth_throw, moves_of, stand_in, wanted_by
+from device.referee.wanted import UNSEEN, is_fourth_throw, moves_of, stand_in, throw_of, wanted_by
 from device.rules.correction import replay
 from device.rules.game import Game, Phase
 from device.rules.house import DICE, THROWS
@@ -90,8 +90,7 @@ def _after(history: History, landing: Landing, doubt: float, unseen: float) -> I
         error = _NOT_MEANT if count in (*sizes, DICE) else _FOURTH_THROW if is_fourth_throw(count, game) else _TOO_FEW
     yield History(cost - math.log(doubt + (1 - doubt) * math.exp(-error)), game, steps, astray or not sizes, count)
     if count in sizes and not astray:
-        keep = landing.keep if count < sizes[0] and landing.keep in wanted_by(game).cargo else None
-        yield counted(0, moves_of(Throw(landing.faces, keep), game))
+        yield counted(0, moves_of(throw_of(landing.faces, landing.keep, game), game))
         for place, reason in enumerate(landing.doubts):
             for role in game.rules.roles if reason else ():
                 faces = (*landing.faces[:place], role, *landing.faces[place + 1 :])

@@ -42,12 +42,18 @@ def moves_of(throw: Throw, game: Game, *, missed: bool = False) -> tuple[Move, .
     return (before, throw) if play(game, before).phase is Phase.PLAYING else (before,)
 
 
+def throw_of(faces: tuple[int, ...], keep: int | None, game: Game) -> Throw:
+    """Only a cargo die that is thrown alone keeps the other."""
+    cargo = wanted_by(game).cargo
+    return Throw(faces, keep if len(faces) < len(cargo) and keep in cargo else None)
+
+
 def guessed(asked: StoredQuestion | None, game: Game | None) -> tuple[Move, ...]:
     """The moves that a question stands for: none if there is none, or if its dice no longer fit the game."""
     wanted = wanted_by(game)
     if not (asked and game and len(asked.faces) in (*wanted.sizes, DICE * (game.phase is Phase.PLAYING))):
         return ()
-    throw = Throw(asked.faces, asked.keep if asked.keep in wanted.cargo else None)
+    throw = throw_of(asked.faces, asked.keep, game)
     return moves_of(throw, game, missed=asked.missed or len(asked.faces) not in wanted.sizes)
 
 

@@ -205,3 +205,18 @@ def test_dice_that_may_be_a_fourth_throw_get_the_hint_about_one(chance, hint):
     game.hesitate(chance)
     game.throw(3, 2)
     assert game.hint == hint
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+def test_a_lone_cargo_die_in_question_that_turns_out_to_be_a_stack_keeps_no_die(restarts):
+    game = Simulated(shifting_cargo=True)
+    game.throw(6, 5, 4, 3, 2)
+    game.hesitate(0.4)
+    game.rethrow([2], 1)
+    scorer = game.pipeline.scorer
+    assert (scorer.asked.faces, scorer.asked.keep) == ((1,), 3)
+    scorer.take(replace(scorer.asked, faces=(1, 1), doubts=(Reason.STACKED,) * 2, keep=None), revises=True)
+    if restarts:
+        game.restart()
+    game.pipeline.answer(game.question.id, (1, 6))
+    assert game.game.turn.cargo in ((1, 6), (6, 1))
