@@ -20,7 +20,8 @@ WIDTH, HEIGHT = 640, 480  # the dice are as large as in a bigger frame, and the 
 @click.option("--trays", type=click.IntRange(1), default=2000, show_default=True)
 @click.option("--seed", default="fresh trays", show_default=True)
 @click.option("--floor/--no-floor", default=True, show_default=True, help="Whether the empty tray is known.")
-def main(trays: int, seed: str, floor: bool) -> None:
+@click.option("--glossy", is_flag=True, help="Polish the things that lie beside the dice in half of the trays.")
+def main(trays: int, seed: str, floor: bool, glossy: bool) -> None:
     """Counts whole trays read right, with the dice's size known but not their number."""
     cv2.setNumThreads(1)
     generator = SceneGenerator(seed)
@@ -29,7 +30,7 @@ def main(trays: int, seed: str, floor: bool) -> None:
     reasons: Counter[str] = Counter()
     calibration = Calibration()
     for number in trange(trays, unit="tray", leave=False, disable=None):
-        scene = generator.tray(number, WIDTH, HEIGHT)
+        scene = generator.tray(number, WIDTH, HEIGHT, glossy=glossy)
         empty = generator.empty_tray(number, WIDTH, HEIGHT) if floor else None
         reading = read(scene.picture, die_size=scene.dice[0].size, floor=empty)
         right = reading.faces == sorted(die.value for die in scene.dice)

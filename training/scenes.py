@@ -79,8 +79,13 @@ class SceneGenerator:
         height: int = 720,
         sizes: tuple[float, float] = (45, 90),
         shares: Sequence[float] = (1,) * 5,
+        *,
+        glossy: bool = False,
     ) -> Scene:
-        """Dice that lie flat and uncovered, one for each of `shares` of a size. All else is as in the samples."""
+        """Dice that lie flat and uncovered, one for each of `shares` of a size. All else is as in the samples.
+
+        With `glossy`, the same things lie beside them, but polished.
+        """
         rng = RandomGenerator(f"{self._seed}/tray/{number}")
         size = rng.scale(*sizes)
         canvas = Canvas(rng, self._floors.floor(rng, width, height, size))
@@ -93,8 +98,10 @@ class SceneGenerator:
                 arrangement.line_up(rng.choice(styles))
             else:
                 arrangement.scatter(rng.choice(styles), size * shares[len(arrangement.dice)])
+        polish = RandomGenerator(f"{self._seed}/polish/{number}")
         for _ in range(rng.choice([0, 0, 1, 2])):
-            canvas.add_clutter(props.clutter(rng, size), size, arrangement.dice)
+            thing = props.clutter(rng, size)
+            canvas.add_clutter(props.glossy(polish, thing, size) if glossy else thing, size, arrangement.dice)
         canvas.add_dice(arrangement.dice)
         canvas.add_glare(0.3 * rng.happens(0.1))
         return canvas.finish(size)

@@ -58,6 +58,13 @@ def test_a_glossy_thing_keeps_its_outline_and_glints():
     assert 0.01 < np.median([(each[10:70, 10:70, 0] > 100).mean() for each in polished]) < 0.3
 
 
+def test_polishing_a_trays_clutter_changes_its_picture_and_not_its_dice():
+    generator = SceneGenerator("test")
+    pairs = [[generator.tray(n, 240, 180, (20, 25), glossy=glossy) for glossy in (False, True)] for n in range(8)]
+    assert all([(d.x, d.value) for d in matt.dice] == [(d.x, d.value) for d in shiny.dice] for matt, shiny in pairs)
+    assert {np.array_equal(matt.picture, shiny.picture) for matt, shiny in pairs} == {True, False}
+
+
 def test_a_view_of_a_whole_die_is_a_die_and_a_view_of_its_pip_is_not():
     dice = SceneGenerator("test").tray(0, 480, 360, (45, 50)).dice
     die = dice[2]
