@@ -14,7 +14,7 @@ from vision.watch.track import Track, Trail
 from vision.watch.tracker import Tracker
 
 _NEVER = "never"  # JSON has no infinity
-_DOUBT, _COLOUR = map(Detection._fields.index, ("doubt", "colour"))  # older recordings have no colour
+_DOUBT, _COLOUR = map(Detection._fields.index, ("doubt", "colour"))  # older recordings end at or before the colour
 
 
 def observations_to_json(observations: Sequence[Observation]) -> list[Any]:
@@ -52,11 +52,12 @@ def follower_to_json(follower: Follower) -> dict[str, Any]:
 
 def follower_from_json(data: Any) -> Follower | None:
     """None if it was written by a version whose follower kept other things."""
-    parts = [(data["tracker"], Tracker), (data["memory"], Memory), *((each, Track) for each in data["tracks"])]
+    stored = [{"askew": 0} | each for each in data["tracks"]]
+    parts = [(data["tracker"], Tracker), (data["memory"], Memory), *((each, Track) for each in stored)]
     if any(set(part) != {field.name for field in fields(kind)} for part, kind in parts):
         return None
     tracks = []
-    for each in data["tracks"]:
+    for each in stored:
         seen: dict[str, Any] = {name: _detection(each[name]) for name in ("latest", "reading")}
         rest = {name: _numbers(value) for name, value in each.items() if name not in seen}
         seen["trail"] = Trail(*rest["trail"])

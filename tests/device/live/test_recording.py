@@ -14,7 +14,7 @@ from device.live.tray_outline import TrayOutline, as_corners
 from device.panel.gpio import mock_pins
 from device.panel.panel import Panel
 from device.recorder import Recorder, frame_buffer
-from device.recorder.detections import observations_from_json
+from device.recorder.detections import follower_from_json, observations_from_json
 from device.referee.scorer import Scorer
 from device.rules.house import HouseRules
 from device.rules.moves import EndEarly, Throw
@@ -24,6 +24,7 @@ from device.table.past_games import PastGames
 from device.table.table import Table
 from tests.device.referee.followed import doubting
 from vision.reader import read
+from vision.watch.detection import Detection
 from vision.watch.detector import Detector
 
 
@@ -132,13 +133,18 @@ def test_a_recording_with_no_detections_is_replayed_from_its_video(rig, monkeypa
     assert rig.replayed() == [("Red", [3, 3, 4])]
 
 
-def test_a_recording_whose_detections_have_no_colour_is_replayed(rig):
+@pytest.mark.parametrize("lacking", ["colour", "askew"])
+def test_a_recording_whose_detections_lack_the_newer_fields_is_replayed_with_its_tracks(rig, lacking):
     second_throw(rig)
     rig.table.undo()
     note = rig.note()
     rows = [each for _, found, *_ in note["context"]["detections"] if isinstance(found, list) for each in found]
     rows += [track[name] for track in note["context"]["follower"]["tracks"] for name in ("latest", "reading")]
-    assert all(len(row.pop()) == 3 for row in rows)
+    for row in rows:
+        del row[Detection._fields.index(lacking) :]
+    for track in note["context"]["follower"]["tracks"]:
+        del track["askew"]
+    assert follower_from_json(note["context"]["follower"]).tracker.in_view
     max(rig.folder.glob("*.json")).write_text(json.dumps(note))
     assert rig.replayed() == [("Red", [3, 3, 4])]
 
