@@ -16,16 +16,22 @@ from vision.watch.track import Track, Trail
 MODEL = Path(__file__).with_name("linker.npz")
 WEIGHTS = {name: each.astype(np.float32) for name, each in np.load(MODEL).items()}
 LAYERS = 2
-_LEAST_CHANCE = 0.2
+LEAST_CHANCE = 0.2
+
+
+def link_chances(ended: Sequence[Track], new: Sequence[Track], interval: float) -> list[list[float]]:
+    """For each ended track, that each new one is its die. `interval` is the time between frames."""
+    logits = forward(WEIGHTS, np.array(pair_rows(ended, new, interval), np.float32))
+    chances: list[list[float]] = ((1 + np.tanh(logits / 2)) / 2).tolist()
+    return chances
 
 
 def link(ended: Sequence[Track], new: Sequence[Track], interval: float) -> None:
     """A trail takes the likeliest link. A track's chances are summed over all its links."""
-    logits = forward(WEIGHTS, np.array(pair_rows(ended, new, interval), np.float32))
-    chances = ((1 + np.tanh(logits / 2)) / 2).tolist()
+    chances = link_chances(ended, new, interval)
     links = [(row[n], old, track) for old, row in zip(ended, chances, strict=True) for n, track in enumerate(new)]
     for chance, old, track in sorted(links, key=lambda each: -each[0]):
-        if chance > _LEAST_CHANCE and not old.followed and not track.trail.steps:
+        if chance > LEAST_CHANCE and not old.followed and not track.trail.steps:
             old.followed, wait = True, track.born - old.seen
             track.vx, track.vy = (track.x - old.x) / wait, (track.y - old.y) / wait
             track.trail = _extended(old, track, wait)
@@ -49,7 +55,7 @@ def forward(weights: Mapping[str, Any], pairs: Any, xp: Any = np) -> Any:
 
 
 def pair_rows(ended: Sequence[Track], new: Sequence[Track], interval: float) -> list[list[list[float]]]:
-    """The network's inputs: for each ended track, a row for each new one. `interval` is the time between frames."""
+    """The network's inputs: for each ended track, a row for each new one."""
     looks = [[10 * interval, len(ended) / 3, len(new) / 3, *_look(each.latest), each.latest.checked] for each in new]
     rows = []
     for old in ended:

@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from dataclasses import dataclass, field
+from itertools import compress
 from statistics import median
 
 from vision.reading import Reason
@@ -70,20 +71,20 @@ class Tracker:
         self.lost = [track for track in self.lost if track.seen >= self.mark or track.seen >= t - _GLIMPSE_S]
         self.mark = t
 
-    def _match(self, detections: tuple[Detection, ...], tracks: list[Track | None], spare: list[Track]) -> None:
-        t, places = self.t, [place for place, track in enumerate(tracks) if track is None]
+    def _match(self, detections: tuple[Detection, ...], tracks: list[Track | None], gone: list[Track]) -> None:
+        t, unmatched = self.t, {place: detections[place] for place, track in enumerate(tracks) if track is None}
         pairs = [
             (far + (not track.in_view or track.quality < _FAINT), place, number, track)
-            for number, track in enumerate(spare + self.lost)
+            for number, track in enumerate(gone + self.lost)
             if track.in_view or (track.stopped and not track.replaced)
-            for place in places
-            if (far := track.distance(detections[place])) < _CREEP and _continues(track, detections[place], far)
+            for place, seen in unmatched.items()
+            if (far := track.distance(seen)) < _CREEP and _continues(track, seen, far)
         ]
         for _, place, _, track in sorted(pairs):
-            if tracks[place] is None and track not in tracks:
-                tracks[place] = track
-                self._continue(track, detections[place])
-        gone = [track for track in spare if track not in tracks]
+            free = place in unmatched and track not in tracks
+            if free and (track.in_view or not self._has_rolled_to(place, unmatched, gone)):
+                tracks[place], gone = track, [other for other in gone if other is not track]
+                self._continue(track, unmatched.pop(place))
         self.in_view = [track or self._begin(each) for track, each in zip(tracks, detections, strict=True)]
         for track in gone:
             track.in_view, self.changed = False, t
@@ -91,11 +92,22 @@ class Tracker:
         self.lost = [*kept, *gone]
         if len(self.lost) > _MOST_LOST:
             self.lost = sorted(self.lost, key=lambda each: each.seen + 1e3 * each.rested)[-_MOST_LOST:]
-        ended = [track for track in self.lost if t - track.seen < _LINK_S and track.went_on < _GONE_ON]
-        if ended and (new := [track for track in self.in_view if track.born == t]):
+        if (ended := self._ended(self.lost)) and (new := [track for track in self.in_view if track.born == t]):
             self.link(ended, new)
         for track in (track for track in gone if track.stopped):
             track.near_end = self._nearby(track, t)
+
+    def _ended(self, tracks: list[Track]) -> list[Track]:
+        return [track for track in tracks if self.t - track.seen < _LINK_S and track.went_on < _GONE_ON]
+
+    def _has_rolled_to(self, place: int, unmatched: dict[int, Detection], gone: list[Track]) -> bool:
+        """A die that may have gets a new track: joining it to one that lay there before would lose its trail."""
+        ended = self._ended(gone + self.lost)
+        moving = [not track.stopped and track.distance(unmatched[place]) > _CREEP for track in ended]
+        if not any(moving):
+            return False
+        chances = linker.link_chances(ended, [*map(self._begin, unmatched.values())], median(self.intervals))
+        return sum(row[[*unmatched].index(place)] for row in compress(chances, moving)) > linker.LEAST_CHANCE
 
     def _begin(self, seen: Detection) -> Track:
         t = self.changed = self.t

@@ -37,3 +37,14 @@ def test_fingers_on_a_die_do_not_change_how_far_askew_it_lay():
     for frame, seen in enumerate([six] * 5 + [six._replace(still=False, askew=0.3)]):
         tracker.see(Observation(frame / 10, (seen,), moved=not seen.still))
     assert [track.askew for track in tracker.in_view] == [0.05]
+
+
+@pytest.mark.parametrize(("path_y", "is_new"), [(100, True), (400, False)], ids=["to the place", "far from it"])
+def test_a_die_that_rolls_to_where_one_lay_is_a_new_die_though_it_shows_the_same(path_y, is_new):
+    tracker, six = Tracker(), Detection(100, 100, 50, 1, 1, 1, (0, 0, 0, 0, 0, 1))
+    rolling = [(six._replace(x=x, y=path_y),) for x in (400, 280, 190, 130)]
+    last = (six._replace(x=102),) if is_new else (six._replace(x=102), six._replace(x=102, y=path_y))
+    for frame, seen in enumerate([(six,)] * 10 + [()] * 20 + [*rolling, last]):
+        tracker.see(Observation(frame / 15, seen, moved=frame >= 10))
+    track = tracker.in_view[0]
+    assert (track.born > 0, track.trail.steps) == ((True, 4) if is_new else (False, 0))
