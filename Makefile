@@ -2,7 +2,8 @@
 PYTHON ?= python3
 ARGS ?=
 
-BENCHMARKS ?= $(filter-out blob_baseline browser_camera detector_errors missed_throw replay_cost,$(sort \
+NEED_FILMS = browser_camera missed_throw replay_cost worse_cameras
+BENCHMARKS ?= $(filter-out blob_baseline detector_errors $(NEED_FILMS),$(sort \
   $(patsubst benchmarks/%.py,%,$(wildcard benchmarks/[a-z]*.py)) \
   $(patsubst benchmarks/%/__main__.py,%,$(wildcard benchmarks/[a-z]*/__main__.py))))
 

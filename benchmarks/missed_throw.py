@@ -1,24 +1,18 @@
-"""Cuts a turn's last throw out of each film, and follows the rest: `python -m benchmarks.missed_throw FOLDER`.
+"""Cuts a turn's last throw out of each film, and follows the rest: `python -m benchmarks.missed_throw FOLDER`."""
 
-Beside each film is a JSON file with its players, rules, tray, presses of Stand and throws.
-"""
-
-import json
 import sys
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import click
 import cv2
 
+from benchmarks._films import observations, outline_of, start_of, truth_of
 from device.cameras.video import VideoFile
-from device.commands._playback import Note, play_film
-from device.rules.house import HouseRules
+from device.commands._playback import play_film
 from vision.watch.detection import Observation
-from vision.watch.detector import Detector
 
 READ_S, THROW_S = 0.5, 1.0  # the cut leaves this long after the throw before, and before the next comes to rest
 
@@ -37,7 +31,7 @@ def without_a_throw(truth: Any, seen: Sequence[Observation]) -> Counter[str]:
     start, end = before + READ_S, -min(in_view)[1]
     film = [each._replace(t=each.t - (end - start) * (each.t >= end)) for each in seen if not start <= each.t < end]
     presses = [t - (end - start) * (t >= end) for t in presses]
-    game = play_film(film, Note(truth["players"], HouseRules.parse(truth["rules"])), presses)
+    game = play_film(film, start_of(truth), presses)
     later = [(each.player, sorted(each.faces)) for each in game.throws if each.t > start]
     wanted = [(each["player"], each["faces"]) for each in throws[place + 1 :]]
     doubted = any(not each.sure and start < each.t < after - (end - start) + THROW_S for each in game.throws)
@@ -50,12 +44,10 @@ def main(folder: Path) -> None:
     """Counts the films in which every later throw goes to the right player, and those in which the tray doubts."""
     cv2.setNumThreads(1)
     total = Counter[str]()
-    for path in sorted(folder.glob("*.json")):
-        truth, film = json.loads(path.read_bytes()), path.with_suffix(".mp4")
-        frames = VideoFile(film).frames()
-        detector = Detector(first := next(frames), tuple(map(tuple, truth["tray"])))
-        total.update(tally := without_a_throw(truth, [*map(detector.see, chain([first], frames))]))
-        click.echo(f"{path.stem}: {'right' if tally['right'] else 'wrong'}{', doubted' * tally['doubted']}")
+    for film in sorted(folder.glob("*.mp4")):
+        truth = truth_of(film)
+        total.update(tally := without_a_throw(truth, observations(VideoFile(film).frames(), outline_of(truth))))
+        click.echo(f"{film.stem}: {'right' if tally['right'] else 'wrong'}{', doubted' * tally['doubted']}")
     click.echo(f"{total['films']} films: {total['right']} right, and {total['doubted']} with a question or a mark")
     sys.exit(not 0 < total["films"] == total["right"])
 

@@ -1,6 +1,5 @@
 """What following costs, on films: `python -m benchmarks.replay_cost FILM.mp4...`, each with its truth in FILM.json."""
 
-import json
 import sys
 import time
 from collections.abc import Iterable, Iterator
@@ -10,10 +9,10 @@ import click
 import cv2
 import numpy as np
 
+from benchmarks._films import outline_of, start_of, truth_of
 from benchmarks.blob_baseline import read_blobs
 from device.cameras.video import VideoFile
-from device.commands._playback import Note, play_film
-from device.rules.house import HouseRules
+from device.commands._playback import play_film
 from vision.frame import Frame
 
 MOST_OF_DECODING, MOST_OF_BLOBS = 3.0, 0.5
@@ -36,11 +35,11 @@ def main(films: tuple[Path, ...]) -> None:
     cv2.setNumThreads(1)
     costs, blobs, decoding = list[float](), list[float](), 0.0
     for film in films:
-        truth, began = json.loads(film.with_suffix(".json").read_bytes()), time.process_time()
+        truth, began = truth_of(film), time.process_time()
         for _ in VideoFile(film).frames():
             pass
         decoding += time.process_time() - began
-        start = Note(truth["players"], HouseRules.parse(truth["rules"]), outline=tuple(map(tuple, truth["tray"])))
+        start = start_of(truth, outline_of(truth))
         play_film(_timed(VideoFile(film).frames(), costs, blobs), start, truth["stand_at"])
     ratio, (median, dear), blob = 1 + sum(costs) / decoding, np.percentile(costs, [50, 99]), np.median(blobs)
     print(f"{len(costs)} frames: {ratio:.2f} times the CPU time of decoding alone (target: {MOST_OF_DECODING})")
