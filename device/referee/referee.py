@@ -97,9 +97,10 @@ class Referee:
             observation.blind or (pending.calm > CALM_S and not any(each.in_view for each in undone.tracks))
         ):
             self.undone = self._notice = None
+        outdated = self.wanted.sizes not in ((), self.last_verdict[1])  # the dice are about to be judged again
         if self.rereading and observation.detections is not None:
             self._read_again()
-        elif pending.landing and (pending.is_ripe or (pending.is_waiting and observation.blind)):
+        elif pending.landing and pending.is_waiting and (observation.blind or (pending.is_ripe and not outdated)):
             self._take(pending.landing, revises=pending.revises)
 
     def answer(self, faces: Sequence[int] | None) -> None:

@@ -80,8 +80,9 @@ def test_a_move_overtaken_by_a_change_that_wants_the_same_dice_counts(told, chan
     assert last_throw(told) == "5321"
 
 
-def test_a_move_overtaken_by_a_stand_is_explained():
-    told = Simulated()
+@pytest.mark.parametrize("seed", range(12))  # in some, the next frame brings no new verdict
+def test_a_move_overtaken_by_a_stand_is_explained(seed):
+    told = Simulated(seed=seed)
     told.throw(6, 5, 4, 2, 1)
     told.pick_up(2, 1)
     overtake(told.table, lambda table: table.play([Stand()]))
