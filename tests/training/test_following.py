@@ -121,3 +121,18 @@ def test_a_trial_run_does_not_see_the_checkpoints_of_a_real_one(tmp_path):
     real.mkdir()
     (real / "reader.pt").touch()
     assert (still_to_train(again), still_to_train(trial)) == (("reader",), ("linker", "follower", "reader"))
+
+
+def test_an_error_in_size_lasts_while_a_die_lies_and_not_after_it_has_turned_over():
+    world, sizes = World(replace(ROOM, size_error=0.1), RandomGenerator("sizes")), []
+    world.film = Detector(world, lambda seen, _: sizes.extend(each.size for each in seen.detections or ())).film
+    world.dice.append(die := Die(1, x=5, y=5))
+    steps = {"shaken": [], "turned": []}
+    world.wait(1)
+    for number in range(60):
+        before, turned = sizes[-1], number % 2
+        die.x, die.face = 10.05 - die.x, (die.face + turned - 1) % 6 + 1
+        world.wait(1)
+        steps["turned" if turned else "shaken"].append(np.log(sizes[-1] / before))
+    assert 0 < np.std(steps["shaken"]) < 0.04
+    assert np.std(steps["turned"]) > 0.1

@@ -17,6 +17,7 @@ from vision.watch.detection import BLIND_S, Colour, Detection, Observation
 PIXELS = 40.0
 """To a side. Nothing that is learned depends on it."""
 _LEANS_NOTICED = 0.85  # the share. It is 0.98 in rendered games, whose dice lean by 30 degrees or more
+_NEW_VIEW = 2.0  # sides that a die slides, on average, before it is measured with other errors
 _SURE = [tuple(float(face == shown) for face in range(1, 7)) for shown in range(7)]
 
 Source: TypeAlias = tuple[Die | None, bool]
@@ -52,6 +53,7 @@ class Detector:
         """Without `every_frame`, most of those in which nothing happens are left out."""
         self._every_frame = every_frame
         self._world, self._room, self._rng, self._watcher = world, world.room, world.rng, watcher
+        self._views = RandomGenerator(f"views {world.room}")  # apart, so that how often they change alters no game
         self._sights: dict[Die, _Sight] = {}
         face, size = world.rng.choice([1, 1, 1, 2, 3, 4, 6]), world.rng.uniform(0.55, 1.2)
         self._marks = [
@@ -135,6 +137,8 @@ class Detector:
             step = hypot(x - sight.x, y - sight.y)
             speed = hypot(die.vx, die.vy) or (step / self._room.interval if step < 5 and hidden < 1 else 0)
             checked = sight.seen is not None and step < 0.1
+            if sight.face and (die.face != sight.face or (step > 0.1 and self._views.happens(step / _NEW_VIEW))):
+                self._view_anew(sight)
             sight.x, sight.y, sight.hidden, sight.face, sight.at_rest = x, y, hidden, die.face, not die.unsettled
             sight.seen, sight.examined = self._look(die, sight, speed, checked=checked), False
             fresh.add(die)
@@ -161,11 +165,20 @@ class Detector:
 
     def _meet(self, die: Die) -> _Sight:
         rng, room = self._rng, self._room
-        flaw, bias = rng.random() if rng.happens(room.flaws * 4) else 9.0, rng.gauss(0, room.size_error)
-        unevenness = min(room.unevenness * math.exp(rng.gauss(0, 1)), 0.45)
+        flaw = rng.random() if rng.happens(room.flaws * 4) else 9.0
+        bias, unevenness = self._errors(rng)
         soft_face = rng.choice([0, 0, 0, 1, 1, 1, rng.randint(1, 6)])
         self._sights[die] = _Sight(bias, flaw, rng.choice([0.02, 0.02, 0.2, 1.0]), unevenness, rng.random(), soft_face)
         return self._sights[die]
+
+    def _errors(self, rng: RandomGenerator) -> tuple[float, float]:
+        """In a die's size, and in how evenly its pips lie."""
+        return rng.gauss(0, self._room.size_error), min(self._room.unevenness * math.exp(rng.gauss(0, 1)), 0.45)
+
+    def _view_anew(self, sight: _Sight) -> None:
+        """These errors belong to a face and a place. If they went with the die, the model would know it by them."""
+        sight.bias, sight.unevenness = self._errors(self._views)
+        sight.pose = self._views.random()
 
     def _examine(self, die: Die, sight: _Sight, *, searching: bool) -> None:
         if sight.seen and not sight.seen.doubt:

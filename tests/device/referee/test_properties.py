@@ -163,7 +163,7 @@ def test_no_move_is_illegal_and_none_replaces_a_persons(seed):
 ASKS = pytest.mark.xfail(reason="after many uncounted dice the model is unsure, so the tray asks", strict=True)
 
 
-@pytest.mark.parametrize("seed", [pytest.param(seed, marks=[ASKS] * (seed in (7, 8))) for seed in SEEDS])
+@pytest.mark.parametrize("seed", [pytest.param(seed, marks=[ASKS] * (seed == 7)) for seed in SEEDS])
 def test_clearing_the_tray_and_throwing_always_counts(seed):
     muddle = RandomPlay(seed)
     for _ in range(6):
