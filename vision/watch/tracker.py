@@ -102,8 +102,8 @@ class Tracker:
 
     def _has_rolled_to(self, place: int, unmatched: dict[int, Detection], gone: list[Track]) -> bool:
         """A die that may have gets a new track: joining it to one that lay there before would lose its trail."""
-        ended = self._ended(gone + self.lost)
-        moving = [not track.stopped and track.distance(unmatched[place]) > _CREEP for track in ended]
+        ended, seen = self._ended(gone + self.lost), unmatched[place]
+        moving = [track.trail.steps and not track.stopped and track.distance(seen) > _CREEP for track in ended]
         if not any(moving):
             return False
         chances = linker.link_chances(ended, [*map(self._begin, unmatched.values())], median(self.intervals))
