@@ -53,7 +53,7 @@ class Detector:
         """Without `every_frame`, most of those in which nothing happens are left out."""
         self._every_frame = every_frame
         self._world, self._room, self._rng, self._watcher = world, world.room, world.rng, watcher
-        self._views = RandomGenerator(f"views {world.room}")  # apart, so that how often they change alters no game
+        self._views = RandomGenerator(f"views {world.room}")  # apart, so that new views use up none of the game's draws
         self._sights: dict[Die, _Sight] = {}
         face, size = world.rng.choice([1, 1, 1, 2, 3, 4, 6]), world.rng.uniform(0.55, 1.2)
         self._marks = [
